@@ -1,0 +1,15 @@
+// What the user asks of the hardware.
+#pragma once
+
+#include "tech/cost.h"
+
+typedef enum { GOAL_BALANCED, GOAL_SPEED, GOAL_AREA } Goal;
+
+typedef struct {
+  const Library *library;
+  Picoseconds clock;
+  Goal goal;
+  uint32_t unit_limits[UNIT_CLASS_COUNT]; // zero for no limit
+  const char *dump_after;                 // a stage after which to print the graph, or NULL
+  bool verifies; // checks each stage with the verifier, the interpreter and the schedule checker
+} Settings;

@@ -1,0 +1,25 @@
+// From the user's files to a graph.
+#pragma once
+
+#include "ir/graph.h"
+
+typedef struct {
+  StringVector files;
+  StringVector compiler_flags; // -I and -D, each with its value in one word
+  const char *top;             // NULL for the only candidate
+  bool is_verbatim;            // each operator written becomes one node
+} Source;
+
+typedef enum { LANGUAGE_C, LANGUAGE_DOT } Language;
+
+typedef struct {
+  Language language;
+  Graph *graph;
+  StringVector notes; // what the summary should say about how the input was read
+} Program;
+
+// Chooses the front end by the files' extension. What outlives the graph goes into the arena.
+Program read_program(Arena *arena, const Source *source);
+
+Program read_c(Arena *arena, const Source *source);
+Program read_dot(Arena *arena, const Source *source);

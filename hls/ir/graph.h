@@ -1,0 +1,141 @@
+// The control and data-flow graph, in single-assignment form.
+//
+// A block is a region: it takes parameters where other IRs have phis, runs its nodes in order,
+// effects only where their predicates are set, and then takes the one exit whose predicate is set.
+// If-conversion therefore just makes larger blocks, and an innermost loop becomes one block that
+// jumps to itself. Calls follow one another for ever, so the entry block's parameters are the
+// state that lasts from call to call, and a return hands them their next values.
+#pragma once
+
+#include "ir/interface.h"
+#include "ir/opcode.h"
+#include "support/bits.h"
+#include "support/map.h"
+
+typedef uint32_t NodeId; // zero is no node, so a zeroed table maps nothing
+typedef uint32_t BlockId;
+typedef uint32_t MemoryId;
+typedef IndexVector NodeVector;
+typedef IndexVector BlockVector;
+
+#define NO_NODE ((NodeId)0)
+#define ENTRY_BLOCK ((BlockId)0)
+#define NO_BLOCK ((BlockId)UINT32_MAX)
+
+enum { INDEX_WIDTH = 32 }; // of the word indices that front ends give to loads and stores
+
+typedef struct {
+  Opcode opcode;
+  uint32_t width;     // zero where there is no result
+  BlockId block;      // NO_BLOCK for constants, inputs and signals, which hold everywhere
+  uint32_t attribute; // as the opcode's row says
+  uint32_t operand_count;
+  NodeId replacement; // set by graph_replace
+  NodeId *operands;
+  union {
+    const uint64_t *words;             // of a constant
+    const struct Subscript *subscript; // of a load or store, once recorded
+  };
+  const char *name; // of the variable or graph node that it came from, or NULL
+  Location location;
+} Node;
+
+// What is known of the loop that a block heads. It outlives the code that it was worked out from.
+typedef struct {
+  uint32_t identity;   // the same in every copy and version of the loop; zero until numbered
+  uint64_t trip_count; // runs of the header each time the loop is entered; zero where unknown
+  double likely_trips; // an estimate of that; zero where there is none
+  uint32_t levels;     // source loops inside it that were flattened into it
+} LoopFacts;
+
+typedef struct {
+  NodeVector parameters, nodes, exits;
+  const char *name;  // a label in the source, or NULL
+  Location location; // for the header of a loop, of its `for`, `while` or `do`
+  LoopFacts loop;
+} Block;
+
+typedef enum {
+  MEMORY_LOCAL,    // holds nothing of value when a call starts
+  MEMORY_STATIC,   // starts as `contents` and lasts from call to call
+  MEMORY_ARGUMENT, // an array argument, or the one word behind a pointer argument
+} MemoryKind;
+
+// Memories never overlap.
+typedef struct {
+  const char *name;
+  MemoryKind kind;
+  uint32_t width;
+  uint64_t length;          // in words; zero for an argument of unknown length
+  uint32_t argument;        // for MEMORY_ARGUMENT
+  const uint64_t *contents; // words_for_width(width) limbs a word; NULL for all zeros
+  bool is_read_only;        // no store names it
+  bool is_scalar;           // not an array in the source, so reset restores it if it is static
+  Location location;
+} Memory;
+
+// Names, contents and the interface are not the graph's own: they live as long as the program.
+typedef struct {
+  Arena *arena;
+  const Interface *interface; // NULL for a netlist's logic
+  VECTOR(Node) nodes;
+  VECTOR(Block) blocks;
+  VECTOR(Memory) memories;
+  bool is_verbatim; // keeps each operation as written: the builder folds only wiring and constants
+  Map known_nodes;  // the builder's table of common subexpressions
+} Graph;
+
+// A graph with an empty entry block, in an arena of its own.
+Graph *graph_create(const Interface *interface, bool is_verbatim);
+void graph_destroy(Graph *graph);
+
+BlockId graph_add_block(Graph *graph, Location location);
+MemoryId graph_add_memory(Graph *graph, Memory memory);
+// Appends a copy of the node, as it is, to the right list of its block. Most code wants a Builder.
+NodeId graph_add_node(Graph *graph, const Node *node);
+
+// Adding to the graph moves what these point to; see support/vector.h.
+static inline Node *graph_node(const Graph *graph, NodeId id) { return &graph->nodes.items[id]; }
+static inline Block *graph_block(const Graph *graph, BlockId id) {
+  return &graph->blocks.items[id];
+}
+static inline Memory *graph_memory(const Graph *graph, MemoryId id) {
+  return &graph->memories.items[id];
+}
+
+static inline Opcode node_opcode(const Graph *graph, NodeId id) {
+  return graph_node(graph, id)->opcode;
+}
+static inline uint32_t node_width(const Graph *graph, NodeId id) {
+  return graph_node(graph, id)->width;
+}
+static inline OpcodeKind node_kind(const Graph *graph, NodeId id) {
+  return opcode_traits[node_opcode(graph, id)].kind;
+}
+static inline NodeId node_operand(const Graph *graph, NodeId id, uint32_t index) {
+  return graph_node(graph, id)->operands[index];
+}
+static inline bool node_is_constant(const Graph *graph, NodeId id) {
+  return node_opcode(graph, id) == OP_CONSTANT;
+}
+static inline bool node_is_access(const Graph *graph, NodeId id) {
+  return node_opcode(graph, id) == OP_LOAD || node_opcode(graph, id) == OP_STORE;
+}
+
+// Where the operands of effects and exits stand.
+enum { PREDICATE = 0, INDEX = 1, STORED_VALUE = 2, OUTPUT_VALUE = 1, FIRST_ARGUMENT = 1 };
+
+Bits constant_bits(const Graph *graph, NodeId id);
+// Whether the node is a constant below 2^64, and which.
+bool node_as_unsigned(const Graph *graph, NodeId id, uint64_t *value);
+bool node_is_value(const Graph *graph, NodeId id, uint64_t value);
+bool node_is_all_ones(const Graph *graph, NodeId id);
+
+// Names a node that has no name yet. Constants and inputs stay nameless.
+void graph_name_node(Graph *graph, NodeId id, const char *name);
+
+// Makes every use of a node mean another, from the next rewrite of the graph (ir/rewriter.h) on.
+void graph_replace(Graph *graph, NodeId old, NodeId replacement);
+NodeId graph_resolve(const Graph *graph, NodeId id);
+
+Bits memory_initial_word(const Memory *memory, uint64_t index);

@@ -1,0 +1,68 @@
+// What the outside sees of a design: its arguments, and the ports that they become. A front end
+// fixes it from the source alone, and nothing after changes it.
+#pragma once
+
+#include "support/diagnostic.h"
+#include "support/vector.h"
+
+typedef enum {
+  ARGUMENT_SCALAR,  // passed by value
+  ARGUMENT_POINTER, // a pointer to one value; also an output of a data-flow graph
+  ARGUMENT_ARRAY,   // a dual-port RAM outside the module
+} ArgumentKind;
+
+// One value, or one element of an array.
+typedef struct {
+  uint32_t width; // zero for void
+  bool is_signed;
+  uint32_t size; // in bytes, as native code stores it
+} ValueType;
+
+typedef struct {
+  const char *name; // as the source has it
+  const char *port; // the stem of its ports: a legal and unique Verilog name
+  ArgumentKind kind;
+  ValueType type;
+  uint64_t length; // elements of an array, flattened by rows; zero where unknown
+  // A scalar is read. A pointer is what the code makes it, and read if it is unused. An array is
+  // read, and counts as written unless it is const.
+  bool is_read, is_written;
+  Location location;
+} Argument;
+
+typedef struct {
+  const char *name;   // of the top function or graph
+  const char *module; // the same as a legal Verilog name
+  VECTOR(Argument) arguments;
+  ValueType result;
+  Location location;
+} Interface;
+
+typedef enum {
+  PORT_INPUT,   // x, or x_i
+  PORT_OUTPUT,  // x, or x_o
+  PORT_VALID,   // x_ap_vld, or x_o_ap_vld
+  PORT_ADDRESS, // the rest are an array's, once for each of its RAM ports
+  PORT_ENABLE,
+  PORT_WRITE_ENABLE,
+  PORT_WRITE_DATA,
+  PORT_READ_DATA,
+} PortRole;
+
+enum { ARRAY_PORTS = 2 };
+
+typedef struct {
+  const char *name;
+  PortRole role;
+  uint32_t ram_port; // below ARRAY_PORTS
+  uint32_t width;
+  bool is_output;
+} Port;
+
+typedef VECTOR(Port) PortVector;
+
+// Fills in `module` and each argument's `port`, once all else is known.
+void interface_name_ports(Arena *arena, Interface *interface);
+// In the order of the module's header.
+PortVector argument_ports(Arena *arena, const Argument *argument);
+uint32_t argument_address_width(const Argument *argument);

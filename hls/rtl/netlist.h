@@ -1,0 +1,92 @@
+// A module's hardware: named signals, the logic between them, RAMs and instances of templates.
+// The logic is a graph of one block whose leaves are constants and signals, so the IR's builder,
+// evaluator and costs serve here too. Everything is clocked by ap_clk.
+#pragma once
+
+#include "ir/builder.h"
+#include "tech/cost.h"
+
+typedef enum {
+  SIGNAL_INPUT,
+  SIGNAL_WIRE,     // the value of the assignment whose condition is set; of any, if none is
+  SIGNAL_REGISTER, // takes that value at the clock edge, and holds if no condition is set
+  SIGNAL_DRIVEN,   // by a RAM or an instance
+} SignalKind;
+
+// What a signal is for, which groups it in the Verilog and in reports.
+typedef enum { PART_INTERFACE, PART_CONTROLLER, PART_DATAPATH, PART_UNIT, PART_MEMORY } Part;
+
+typedef struct {
+  NodeId condition, value;
+} Assignment;
+
+typedef struct {
+  SignalKind kind;
+  Part part;
+  bool is_port;        // an output unless it is a SIGNAL_INPUT; ports keep their names and order
+  const char *name;    // for others only a wish: the printer makes it legal and unique
+  const char *comment; // or NULL
+  Location location;
+  NodeId node;  // that reads it
+  NodeId reset; // the constant that ap_rst gives a register, or NO_NODE
+  // At most one condition is set at a time. Without assignments the signal is zero.
+  VECTOR(Assignment) assignments;
+} Signal;
+
+// A port that reads, writes or does both. What it does not use is NO_NODE.
+typedef struct {
+  NodeId enable; // a distributed RAM reads without one
+  NodeId address, write_enable, write_data;
+  NodeId read_data; // a driven signal; from a block RAM, the cycle after `enable`
+} RamPort;
+
+// Addresses have index_width(length) bits. A read of the word that is being written may give
+// anything from a block RAM, and gives the old word from a distributed one. No read gives X.
+typedef struct {
+  Memory memory;
+  RamStyle style;
+  VECTOR(RamPort) ports;
+} Ram;
+
+typedef struct {
+  const char *name;
+  uint32_t value;
+} InstanceParameter;
+
+typedef struct {
+  const char *port;
+  NodeId node; // for an output, a driven signal
+  bool is_output;
+} Connection;
+
+// Of the module weft_TEMPLATE in rtl_templates/TEMPLATE.v, which is printed as TOP_TEMPLATE.
+typedef struct {
+  const char *template, *name;
+  VECTOR(InstanceParameter) parameters;
+  VECTOR(Connection) connections;
+  Cost cost;
+  Location location;
+} Instance;
+
+typedef struct {
+  Arena *arena; // the logic's
+  const char *module;
+  StringVector notes; // lines of the opening comment
+  Graph *logic;
+  NodeId clock, reset; // the first two ports
+  VECTOR(Signal) signals;
+  VECTOR(Ram) rams;
+  VECTOR(Instance) instances;
+} Netlist;
+
+Netlist *netlist_create(const char *module);
+void netlist_destroy(Netlist *netlist);
+
+// Returns the node that reads the signal, which also stands for it.
+NodeId netlist_add_signal(Netlist *netlist, uint32_t width, Signal signal);
+Signal *netlist_signal(const Netlist *netlist, NodeId node);
+// Assignments of the same value are joined, and one that never happens is dropped.
+void netlist_assign(Netlist *netlist, NodeId signal, NodeId condition, NodeId value);
+
+// For each node of the logic, whether it can reach an output port. The rest is no hardware.
+bool *netlist_find_live_nodes(Arena *arena, const Netlist *netlist);

@@ -1,0 +1,21 @@
+// Co-simulation of generated Verilog against the source that it came from.
+#pragma once
+
+#include "front/front.h"
+
+typedef enum { SIMULATOR_VERILATOR, SIMULATOR_ICARUS } Simulator;
+
+typedef struct {
+  const Source *source;
+  const Program *program; // as the front end gave it
+  const char *directory;  // holds TOP.v, and gets the testbench
+  Simulator simulator;
+  const char *testbench; // the user's C file, or NULL for random inputs
+  uint64_t seed;
+  uint32_t calls;          // with random inputs; zero for the default
+  uint64_t maximum_cycles; // of one call; zero for the default
+  bool writes_waveform;
+} Simulation;
+
+// Prints the outcome, and returns whether hardware and source agree.
+bool simulate(Arena *arena, const Simulation *simulation);

@@ -1,0 +1,25 @@
+// Reading inputs and writing outputs. Every failure is reported and ends the program.
+#pragma once
+
+#include "support/vector.h"
+
+#include <stdio.h>
+
+// The whole file, ending in a NUL, less a UTF-8 byte-order mark.
+char *file_read_text(Arena *arena, const char *path);
+
+// The last component of a path without its extension, and the extension with its dot (or "").
+const char *path_stem(Arena *arena, const char *path);
+const char *path_extension(const char *path);
+
+// Makes a directory and its parents.
+void directory_make(Arena *arena, const char *path);
+
+// Files that replace the earlier ones together, once all are written, so that a failed run leaves
+// earlier outputs whole.
+typedef struct OutputSet OutputSet;
+
+OutputSet *outputs_begin(Arena *arena, const char *directory);
+// A stream for a file of that directory. The set closes it.
+FILE *outputs_add(OutputSet *outputs, const char *name);
+void outputs_commit(OutputSet *outputs);
