@@ -1,0 +1,155 @@
+// A child runs in a process group of its own while weft waits with its signals blocked, so that
+// whatever ends the wait, the whole group can be stopped first.
+#include "support/process.h"
+
+#include "support/diagnostic.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+enum { SIGNAL_STATUS = 128, GRACE_MILLISECONDS = 1000 };
+
+void command_add(Arena *arena, Command *command, ...) {
+  va_list words;
+  va_start(words, command);
+  for (const char *word; (word = va_arg(words, const char *));)
+    PUSH(arena, &command->words, word);
+  va_end(words);
+}
+
+static int checked(int result) {
+  if (result < 0)
+    fail_at(NOWHERE, "cannot start another program: %s", strerror(errno));
+  return result;
+}
+
+// The end of a child, the timeout, and those requests to stop that are not being ignored.
+static sigset_t awaited_signals(void) {
+  static const int requests[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGCHLD);
+  sigaddset(&signals, SIGALRM);
+  for (size_t index = 0; index < COUNT_OF(requests); index++) {
+    struct sigaction action;
+    if (sigaction(requests[index], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+      sigaddset(&signals, requests[index]);
+  }
+  return signals;
+}
+
+// Returns only if that fails.
+static void become(const Command *command, char *const *words, int output, int errors) {
+  sigset_t none;
+  sigemptyset(&none);
+  sigprocmask(SIG_SETMASK, &none, NULL);
+  setpgid(0, 0);
+  prctl(PR_SET_PDEATHSIG, SIGTERM); // for when weft is killed outright
+  signal(SIGTTOU, SIG_IGN);         // the group is in the terminal's background
+  int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  if (nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 &&
+      (command->shows_output || dup2(output, STDOUT_FILENO) >= 0) &&
+      (command->shows_errors || dup2(errors, STDERR_FILENO) >= 0) &&
+      (!command->directory || chdir(command->directory) == 0))
+    execvp(words[0], words);
+}
+
+static pid_t start(Arena *arena, const Command *command, int output, int errors) {
+  char **words = NEW_ARRAY(arena, char *, command->words.count + 1);
+  memcpy((void *)words, (const void *)command->words.items, command->words.count * sizeof *words);
+  int report[2]; // closes unwritten when the program starts
+  checked(pipe2(report, O_CLOEXEC));
+  fflush(stdout);
+  pid_t child = checked(fork());
+  int error = 0;
+  if (child == 0) {
+    become(command, words, output, errors);
+    error = errno;
+    _exit(write(report[1], &error, sizeof error) < 0);
+  }
+  close(report[1]);
+  bool has_failed = read(report[0], &error, sizeof error) > 0;
+  close(report[0]);
+  if (!has_failed)
+    return child;
+  waitpid(child, NULL, 0);
+  if (error == ENOENT && command->package)
+    fail_at(NOWHERE, "cannot find the program %s\ninstall it: sudo apt-get install %s", words[0],
+            command->package);
+  fail_at(NOWHERE, "cannot run %s: %s", words[0], strerror(error));
+}
+
+// Asks first, so that compilers remove their temporary files.
+static void stop_group(pid_t group) {
+  kill(-group, SIGTERM);
+  for (uint32_t waited = 0; waited < GRACE_MILLISECONDS;) {
+    pid_t ended = waitpid(-group, NULL, WNOHANG);
+    if (ended < 0)
+      return;
+    if (ended == 0) {
+      nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+      waited++;
+    }
+  }
+  kill(-group, SIGKILL);
+  while (waitpid(-group, NULL, 0) > 0)
+    continue;
+}
+
+// Returns the signal that cut the wait short, or zero.
+static int await(pid_t child, const sigset_t *signals, int *status) {
+  while (waitpid(child, status, WNOHANG) == 0) {
+    int received = sigwaitinfo(signals, NULL);
+    if (received > 0 && received != SIGCHLD)
+      return received;
+  }
+  return 0;
+}
+
+static char *take_captured(Arena *arena, int file, size_t *size) {
+  *size = (size_t)checked((int)lseek(file, 0, SEEK_END));
+  char *text = NEW_ARRAY(arena, char, *size + 1);
+  ASSERT(pread(file, text, *size, 0) == (ssize_t)*size);
+  close(file);
+  return text;
+}
+
+CommandResult command_run(Arena *arena, const Command *command) {
+  ASSERT(command->words.count > 0);
+  int output = checked(memfd_create("output", MFD_CLOEXEC));
+  int errors = checked(memfd_create("errors", MFD_CLOEXEC));
+  sigset_t signals = awaited_signals(), earlier;
+  signal(SIGCHLD, SIG_DFL);
+  prctl(PR_SET_CHILD_SUBREAPER, 1); // so that orphans of the group can be waited for
+  sigprocmask(SIG_BLOCK, &signals, &earlier);
+
+  pid_t child = start(arena, command, output, errors);
+  alarm(command->timeout_seconds);
+  int status = SIGTERM; // stays so if the wait is cut short
+  int interruption = await(child, &signals, &status);
+  alarm(0);
+  stop_group(child);
+  signal(SIGALRM, SIG_IGN); // drops an alarm that came as the child ended
+  sigprocmask(SIG_SETMASK, &earlier, NULL);
+  signal(SIGALRM, SIG_DFL);
+  if (interruption && interruption != SIGALRM)
+    raise(interruption);
+
+  CommandResult result = {
+      .status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status),
+      .timed_out = interruption == SIGALRM,
+  };
+  size_t errors_size;
+  result.output = take_captured(arena, output, &result.output_size);
+  result.errors = take_captured(arena, errors, &errors_size);
+  return result;
+}
