@@ -77,6 +77,7 @@ typedef struct {
   VECTOR(Signal) signals;
   VECTOR(Ram) rams;
   VECTOR(Instance) instances;
+  Map assigned; // from a signal and a value to one more than the index of that assignment
 } Netlist;
 
 Netlist *netlist_create(const char *module);

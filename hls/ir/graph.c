@@ -1,0 +1,101 @@
+#include "ir/graph.h"
+
+#include "support/number.h"
+
+Graph *graph_create(const Interface *interface, bool is_verbatim) {
+  Arena *arena = arena_create();
+  Graph *graph = NEW(arena, Graph);
+  *graph = (Graph){.arena = arena, .interface = interface, .is_verbatim = is_verbatim};
+  // NO_NODE is a leaf of no width, so that asking after it is harmless.
+  PUSH(arena, &graph->nodes, (Node){.opcode = OP_PARAMETER, .block = NO_BLOCK});
+  graph_add_block(graph, interface ? interface->location : NOWHERE);
+  return graph;
+}
+
+void graph_destroy(Graph *graph) { arena_destroy(graph->arena); }
+
+BlockId graph_add_block(Graph *graph, Location location) {
+  PUSH(graph->arena, &graph->blocks, (Block){.location = location});
+  return graph->blocks.count - 1;
+}
+
+MemoryId graph_add_memory(Graph *graph, Memory memory) {
+  PUSH(graph->arena, &graph->memories, memory);
+  return graph->memories.count - 1;
+}
+
+static NodeVector *list_for(Block *block, Opcode opcode) {
+  if (opcode == OP_PARAMETER)
+    return &block->parameters;
+  return opcode_traits[opcode].kind == KIND_EXIT ? &block->exits : &block->nodes;
+}
+
+NodeId graph_add_node(Graph *graph, const Node *node) {
+  Node copy = *node;
+  copy.operands = arena_copy(graph->arena, node->operands, node->operand_count, sizeof(NodeId));
+  if (copy.opcode == OP_CONSTANT)
+    copy.words =
+        arena_copy(graph->arena, node->words, words_for_width(node->width), sizeof(uint64_t));
+  NodeId id = graph->nodes.count;
+  PUSH(graph->arena, &graph->nodes, copy);
+  if (copy.block != NO_BLOCK)
+    PUSH(graph->arena, list_for(graph_block(graph, copy.block), copy.opcode), id);
+  return id;
+}
+
+Bits constant_bits(const Graph *graph, NodeId id) {
+  return bits_from_words(node_width(graph, id), graph_node(graph, id)->words);
+}
+
+bool node_as_unsigned(const Graph *graph, NodeId id, uint64_t *value) {
+  const Node *node = graph_node(graph, id);
+  if (node->opcode != OP_CONSTANT)
+    return false;
+  for (uint32_t index = 1; index < words_for_width(node->width); index++)
+    if (node->words[index])
+      return false;
+  *value = node->words[0];
+  return true;
+}
+
+bool node_is_value(const Graph *graph, NodeId id, uint64_t value) {
+  uint64_t actual;
+  return node_as_unsigned(graph, id, &actual) && actual == value;
+}
+
+bool node_is_all_ones(const Graph *graph, NodeId id) {
+  if (node_width(graph, id) <= 64)
+    return node_is_value(graph, id, low_mask(node_width(graph, id)));
+  return node_is_constant(graph, id) && bits_is_zero(bits_not(constant_bits(graph, id)));
+}
+
+void graph_name_node(Graph *graph, NodeId id, const char *name) {
+  Node *node = graph_node(graph, id);
+  if (!node->name && node->block != NO_BLOCK)
+    node->name = name;
+}
+
+void graph_replace(Graph *graph, NodeId old, NodeId replacement) {
+  replacement = graph_resolve(graph, replacement);
+  ASSERT(node_width(graph, old) == node_width(graph, replacement));
+  if (old != replacement)
+    graph_node(graph, old)->replacement = replacement;
+}
+
+NodeId graph_resolve(const Graph *graph, NodeId id) {
+  NodeId last = id;
+  while (graph_node(graph, last)->replacement)
+    last = graph_node(graph, last)->replacement;
+  while (id != last) { // shortening the chain keeps long ones from costing their length each time
+    NodeId next = graph_node(graph, id)->replacement;
+    graph_node(graph, id)->replacement = last;
+    id = next;
+  }
+  return last;
+}
+
+Bits memory_initial_word(const Memory *memory, uint64_t index) {
+  if (!memory->contents)
+    return bits_from_unsigned(memory->width, 0);
+  return bits_from_words(memory->width, memory->contents + index * words_for_width(memory->width));
+}

@@ -1,0 +1,120 @@
+#include "rtl/netlist.h"
+
+Netlist *netlist_create(const char *module) {
+  Graph *logic = graph_create(NULL, false);
+  Netlist *netlist = NEW(logic->arena, Netlist);
+  *netlist = (Netlist){.arena = logic->arena, .module = module, .logic = logic};
+  Signal input = {.kind = SIGNAL_INPUT, .part = PART_INTERFACE, .is_port = true, .name = "ap_clk"};
+  netlist->clock = netlist_add_signal(netlist, 1, input);
+  input.name = "ap_rst";
+  netlist->reset = netlist_add_signal(netlist, 1, input);
+  return netlist;
+}
+
+void netlist_destroy(Netlist *netlist) { graph_destroy(netlist->logic); }
+
+NodeId netlist_add_signal(Netlist *netlist, uint32_t width, Signal signal) {
+  Node node = {.opcode = OP_SIGNAL,
+               .width = width,
+               .block = NO_BLOCK,
+               .attribute = netlist->signals.count,
+               .location = signal.location};
+  signal.node = graph_add_node(netlist->logic, &node);
+  PUSH(netlist->arena, &netlist->signals, signal);
+  return signal.node;
+}
+
+Signal *netlist_signal(const Netlist *netlist, NodeId node) {
+  ASSERT(node_opcode(netlist->logic, node) == OP_SIGNAL);
+  return &netlist->signals.items[graph_node(netlist->logic, node)->attribute];
+}
+
+void netlist_assign(Netlist *netlist, NodeId signal, NodeId condition, NodeId value) {
+  ASSERT(node_width(netlist->logic, signal) == node_width(netlist->logic, value));
+  if (node_is_value(netlist->logic, condition, 0))
+    return;
+  Signal *target = netlist_signal(netlist, signal);
+  uint32_t *position = map_slot(netlist->arena, &netlist->assigned, pair_key(signal, value));
+  if (*position) {
+    Builder builder = {netlist->logic, ENTRY_BLOCK, NOWHERE};
+    Assignment *same = &target->assignments.items[*position - 1];
+    same->condition = build_or(&builder, same->condition, condition);
+    return;
+  }
+  PUSH(netlist->arena, &target->assignments, (Assignment){condition, value});
+  *position = target->assignments.count;
+}
+
+typedef struct {
+  Arena *arena;
+  const Netlist *netlist;
+  bool *is_live;
+  NodeVector pending;
+  NodeVector *driver_inputs; // for each signal that a RAM or instance drives
+} Liveness;
+
+static void mark(Liveness *liveness, NodeId node) {
+  if (node && !liveness->is_live[node]) {
+    liveness->is_live[node] = true;
+    PUSH(liveness->arena, &liveness->pending, node);
+  }
+}
+
+static void note_driver(Liveness *liveness, NodeVector inputs, NodeId output) {
+  liveness->driver_inputs[graph_node(liveness->netlist->logic, output)->attribute] = inputs;
+}
+
+// A RAM or instance is kept whole if any of its outputs is read.
+static void find_drivers(Liveness *liveness) {
+  const Netlist *netlist = liveness->netlist;
+  FOR_EACH (ram, netlist->rams) {
+    NodeVector pins = {0};
+    FOR_EACH (port, ram->ports) {
+      NodeId all[] = {port->enable, port->address, port->write_enable, port->write_data,
+                      port->read_data};
+      for (uint32_t index = 0; index < COUNT_OF(all); index++)
+        PUSH(liveness->arena, &pins, all[index]);
+    }
+    FOR_EACH (port, ram->ports)
+      if (port->read_data)
+        note_driver(liveness, pins, port->read_data);
+  }
+  FOR_EACH (instance, netlist->instances) {
+    NodeVector pins = {0};
+    FOR_EACH (connection, instance->connections)
+      PUSH(liveness->arena, &pins, connection->node);
+    FOR_EACH (connection, instance->connections)
+      if (connection->is_output)
+        note_driver(liveness, pins, connection->node);
+  }
+}
+
+static void mark_sources(Liveness *liveness, NodeId id) {
+  const Node *node = graph_node(liveness->netlist->logic, id);
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    mark(liveness, node->operands[index]);
+  if (node->opcode != OP_SIGNAL)
+    return;
+  const Signal *signal = netlist_signal(liveness->netlist, id);
+  mark(liveness, signal->reset);
+  FOR_EACH (assignment, signal->assignments) {
+    // A wire with one value has it always.
+    if (signal->kind != SIGNAL_WIRE || signal->assignments.count > 1)
+      mark(liveness, assignment->condition);
+    mark(liveness, assignment->value);
+  }
+  FOR_EACH (pin, liveness->driver_inputs[node->attribute])
+    mark(liveness, *pin);
+}
+
+bool *netlist_find_live_nodes(Arena *arena, const Netlist *netlist) {
+  Liveness liveness = {arena, netlist, NEW_ARRAY(arena, bool, netlist->logic->nodes.count),
+                       .driver_inputs = NEW_ARRAY(arena, NodeVector, netlist->signals.count)};
+  find_drivers(&liveness);
+  FOR_EACH (signal, netlist->signals)
+    if (signal->is_port && signal->kind != SIGNAL_INPUT)
+      mark(&liveness, signal->node);
+  while (liveness.pending.count)
+    mark_sources(&liveness, POP(&liveness.pending));
+  return liveness.is_live;
+}
