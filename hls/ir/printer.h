@@ -1,0 +1,18 @@
+// The text form of a graph, which docs/ir.md describes and ir/parser.h reads back.
+#pragma once
+
+#include "ir/graph.h"
+
+#include <stdio.h>
+
+void graph_print(FILE *stream, const Graph *graph);
+// The same, with the place in the source at the end of each line that has one.
+void graph_print_located(FILE *stream, const Graph *graph);
+
+// The words for the kinds of argument and of memory.
+extern const char *const argument_kind_names[ARGUMENT_ARRAY + 1];
+extern const char *const memory_kind_names[MEMORY_ARGUMENT + 1];
+
+// The mark of what an opcode's attribute refers to: `$` an argument, `@` a memory, `^` a block, or
+// `#` a plain number. Zero where it has no attribute.
+char attribute_sigil(Opcode opcode);
