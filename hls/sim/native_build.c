@@ -1,0 +1,165 @@
+#include "sim/native_build.h"
+
+#include "sim/intercept.h"
+#include "sim/runtime_files.h"
+#include "support/file.h"
+#include "support/process.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+typedef struct {
+  Arena *arena;
+  const Simulation *simulation;
+  const Interface *interface;
+  const char *directory;
+  OutputSet *outputs;
+  StringVector units;    // the paths of the preprocessed files
+  StringVector included; // the testbench and all that it includes
+  bool has_top;
+} NativeBuild;
+
+static bool is_whole_program(const Simulation *simulation) {
+  return strcmp(simulation->program->graph->interface->name, "main") == 0;
+}
+
+bool native_draws_inputs(const Simulation *simulation) {
+  return !simulation->testbench && !is_whole_program(simulation);
+}
+
+static Command clang_command(Arena *arena) {
+  Command command = {.package = "clang-19"};
+  command_add(arena, &command, WEFT_LLVM_BINARIES "/clang", "-w", "-fsigned-char",
+              "-ffp-contract=off", "-fno-builtin", NULL);
+  return command;
+}
+
+static CommandResult run_clang(const NativeBuild *build, const Command *command) {
+  CommandResult result = command_run(build->arena, command);
+  if (result.status == 0)
+    return result;
+  for (const char *line = result.errors; *line;) {
+    size_t length = strcspn(line, "\n");
+    if (line[0] != '.' || line[strspn(line, ".")] != ' ') // not from the list of includes
+      fprintf(stderr, "%.*s\n", (int)length, line);
+    line += length + (line[length] != '\0');
+  }
+  const char *advice = "";
+  if (strstr(result.errors, "libclang_rt"))
+    advice = "\ninstall the sanitizers: sudo apt-get install libclang-rt-19-dev";
+  else if (strstr(result.errors, "undefined reference"))
+    advice = "\nthe testbench needs a main function, and must #include the source to call a "
+             "static one";
+  fail_at(NOWHERE, "cannot compile the C to run it natively%s", advice);
+}
+
+// With -H, clang lists each include as dots, a space and the path.
+static void note_includes(NativeBuild *build, const char *listing) {
+  while (*listing) {
+    size_t length = strcspn(listing, "\n"), dots = strspn(listing, ".");
+    if (dots > 0 && listing[dots] == ' ')
+      PUSH(build->arena, &build->included,
+           text_copy(build->arena, listing + dots + 1, length - dots - 1));
+    listing += length + (listing[length] != '\0');
+  }
+}
+
+static bool is_in_testbench(const NativeBuild *build, const char *path) {
+  struct stat file, other;
+  if (stat(path, &file) != 0)
+    return false;
+  FOR_EACH (included, build->included)
+    if (stat(*included, &other) == 0 && file.st_dev == other.st_dev && file.st_ino == other.st_ino)
+      return true;
+  return false;
+}
+
+static void add_unit(NativeBuild *build, const char *path, bool is_testbench) {
+  Arena *arena = build->arena;
+  Command command = clang_command(arena);
+  FOR_EACH (flag, build->simulation->source->compiler_flags)
+    command_add(arena, &command, *flag, NULL);
+  command_add(arena, &command, "-E", "-H", "-x", "c", path, NULL);
+  CommandResult result = run_clang(build, &command);
+  const char *name = text_format(arena, "source%u.i", build->units.count);
+  FILE *out = outputs_add(build->outputs, name);
+  build->has_top |= intercept_top(arena, out, result.output, build->interface);
+  PUSH(arena, &build->units, text_format(arena, "%s/%s", build->directory, name));
+  if (is_testbench) {
+    PUSH(arena, &build->included, path);
+    note_includes(build, result.errors);
+  } else {
+    fputs("#pragma weak main\n", out); // gives way to the testbench's
+  }
+}
+
+static void write_sources(NativeBuild *build) {
+  const Simulation *simulation = build->simulation;
+  build->outputs = outputs_begin(build->arena, build->directory);
+  if (simulation->testbench)
+    add_unit(build, simulation->testbench, true);
+  FOR_EACH (file, simulation->source->files)
+    if (!is_in_testbench(build, *file))
+      add_unit(build, *file, false);
+  if (!build->has_top)
+    fail_at(build->interface->location,
+            "cannot find the body of `%s` in the native build\n"
+            "the testbench must not rename or hide it with a macro",
+            build->interface->name);
+  add_embedded_files(build->outputs, "hls/sim/runtime/*.[ch]");
+  outputs_commit(build->outputs);
+}
+
+// Apart from the user's C, since it must not be instrumented.
+static void compile_runtime(const NativeBuild *build, Command *link) {
+  Arena *arena = build->arena;
+  static const char *const stems[] = {"recorder", "watcher", "random_calls"};
+  size_t count = COUNT_OF(stems) - !native_draws_inputs(build->simulation);
+  Command command = clang_command(arena);
+  command.directory = build->directory;
+  command_add(arena, &command, "-c", "-fPIE", NULL);
+  for (size_t index = 0; index < count; index++) {
+    command_add(arena, &command, text_format(arena, "%s.c", stems[index]), NULL);
+    command_add(arena, link, text_format(arena, "%s/%s.o", build->directory, stems[index]), NULL);
+  }
+  run_clang(build, &command);
+}
+
+static void add_instrumentation(const NativeBuild *build, Command *command) {
+  Arena *arena = build->arena;
+  // Shifting into or out of the sign bit wraps, natively as in hardware.
+  command_add(arena, command, "-gline-tables-only", "-fdebug-compilation-dir=.",
+              "-fsanitize=address,undefined", "-fno-sanitize=shift-base,function",
+              "-fsanitize-coverage=bb,no-prune,trace-pc",
+              "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset",
+              "-Wl,--wrap=__asan_memcpy,--wrap=__asan_memmove,--wrap=__asan_memset", NULL);
+  // A testbench's uninitialised arrays then hold the same on every run.
+  command_add(arena, command,
+              native_draws_inputs(build->simulation) ? "-Wl,--wrap=main"
+                                                     : "-ftrivial-auto-var-init=pattern",
+              NULL);
+  FOR_EACH (argument, build->interface->arguments)
+    if (argument->kind == ARGUMENT_ARRAY && argument->length == 0)
+      command_add(arena, command, "-fsanitize-coverage=trace-loads,trace-stores", NULL);
+}
+
+const char *native_build(Arena *arena, const Simulation *simulation, const char *directory) {
+  NativeBuild build = {.arena = arena,
+                       .simulation = simulation,
+                       .interface = simulation->program->graph->interface,
+                       .directory = directory};
+  if (simulation->testbench && is_whole_program(simulation))
+    fail_usage("a testbench cannot call main\nleave out --testbench: the program runs once");
+  write_sources(&build);
+  const char *program = text_format(arena, "%s/program", directory);
+  Command command = clang_command(arena);
+  add_instrumentation(&build, &command);
+  FOR_EACH (unit, build.units)
+    command_add(arena, &command, *unit, NULL);
+  compile_runtime(&build, &command);
+  command_add(arena, &command, "-lm", "-o", program, NULL);
+  run_clang(&build, &command);
+  return program;
+}

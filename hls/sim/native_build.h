@@ -1,0 +1,9 @@
+// Compiles the user's C, with the recorder and the sanitizers, to a program for this machine.
+#pragma once
+
+#include "sim/sim.h"
+
+// Whether the program makes random calls, having no testbench and no main of its own as the top.
+bool native_draws_inputs(const Simulation *simulation);
+// Returns the path of the program, which is in `directory`.
+const char *native_build(Arena *arena, const Simulation *simulation, const char *directory);

@@ -1,0 +1,142 @@
+// Runs the natively compiled C and reads what it recorded (runtime/trace.h). The trace is a file
+// without a name, so nothing is left of it however the run ends.
+#include "sim/native_build.h"
+#include "sim/recording.h"
+#include "sim/runtime/trace.h"
+#include "support/number.h"
+#include "support/process.h"
+#include "support/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+  DEFAULT_WORK = 1000000,
+  RANDOM_STEP_LIMIT = 300000, // at first; the program raises it for a slow function
+  TESTBENCH_STEP_LIMIT = 1000000000,
+};
+
+static size_t header_size(const Interface *interface) {
+  return sizeof(TraceHeader) + (interface->arguments.count + 1) * sizeof(TraceParameter);
+}
+
+static TraceParameter describe(const Argument *argument) {
+  TraceParameter parameter = {.width = argument->type.width,
+                              .size = argument->type.width ? argument->type.size : 0,
+                              .length = argument->kind == ARGUMENT_ARRAY ? argument->length : 1,
+                              .is_signed = argument->type.is_signed,
+                              .is_reference = argument->kind != ARGUMENT_SCALAR,
+                              .is_written = argument->is_written};
+  snprintf(parameter.name, sizeof parameter.name, "%s", argument->name);
+  return parameter;
+}
+
+static int begin_trace(Arena *arena, const Simulation *simulation) {
+  const Interface *interface = simulation->program->graph->interface;
+  size_t size = header_size(interface);
+  TraceHeader *header = arena_allocate(arena, 1, size);
+  header->seed = simulation->seed;
+  header->wanted_calls = simulation->calls ? simulation->calls : DEFAULT_CALLS;
+  header->wanted_work = simulation->calls ? 0 : DEFAULT_WORK;
+  header->step_limit = native_draws_inputs(simulation) ? RANDOM_STEP_LIMIT : TESTBENCH_STEP_LIMIT;
+  FOR_EACH (argument, interface->arguments)
+    header->parameters[header->parameter_count++] = describe(argument);
+  header->parameters[header->parameter_count++] =
+      describe(&(Argument){.name = "the result", .type = interface->result});
+  int file = memfd_create("trace", 0);
+  if (file < 0 || write(file, header, size) != (ssize_t)size ||
+      setenv(TRACE_VARIABLE, text_format(arena, "%d", file), true) != 0)
+    fail_at(NOWHERE, "cannot make a file for the calls: %s", strerror(errno));
+  return file;
+}
+
+static const TraceHeader *end_trace(Arena *arena, int file) {
+  off_t size = lseek(file, 0, SEEK_END);
+  ASSERT(size > 0);
+  TraceHeader *header = arena_allocate(arena, 1, (size_t)size);
+  ASSERT(pread(file, header, (size_t)size, 0) == size);
+  close(file);
+  return header;
+}
+
+static Location fault_location(const TraceFault *fault, const Interface *interface) {
+  bool is_known = fault->line && access(fault->file, R_OK) == 0;
+  return is_known ? (Location){.file = fault->file, .line = fault->line} : interface->location;
+}
+
+static void check_random_run(const TraceHeader *header, const Interface *interface) {
+  if (header->has_enough_calls)
+    return;
+  fail_at(fault_location(&header->fault, interface),
+          "only %u of %u random calls of `%s` are defined and end; in the last one dropped, %s\n"
+          "write a C file whose main calls `%s` on valid inputs, and give it with --testbench",
+          header->calls, header->calls + header->undefined_calls + header->endless_calls,
+          interface->name, header->fault.message, interface->name);
+}
+
+static void check_run(const TraceHeader *header, const Simulation *simulation, int status) {
+  const Interface *interface = simulation->program->graph->interface;
+  Location testbench = {.file = simulation->testbench};
+  if (header->fault.message[0] && header->is_in_call)
+    fail_at(fault_location(&header->fault, interface), "in call %u of `%s`, %s", header->calls + 1,
+            interface->name, header->fault.message);
+  if (header->is_in_call)
+    fail_at(interface->location, "the program ended with status %d in call %u of `%s`", status,
+            header->calls + 1, interface->name);
+  if (native_draws_inputs(simulation) && status == 0) {
+    check_random_run(header, interface);
+    return;
+  }
+  if (header->fault.message[0])
+    fail_at(header->fault.line ? fault_location(&header->fault, interface) : testbench,
+            "outside `%s`, %s", interface->name, header->fault.message);
+  bool returns_result = !simulation->testbench && header->calls == 1; // the top is main
+  if (status != 0 && !returns_result)
+    fail_at(testbench,
+            "the testbench fails on the C itself, with exit status %d\n"
+            "its main must return 0 when all is well",
+            status);
+  if (header->calls == 0)
+    fail_at(testbench, "the testbench never calls `%s`", interface->name);
+  if (header->has_shared_inputs)
+    warn_at(testbench, "the testbench passes overlapping read-only arrays\n"
+                       "in hardware each has a memory of its own, which here gets a copy");
+}
+
+static Recording read_calls(Arena *arena, const TraceHeader *header, const Interface *interface) {
+  Recording recording = {.undefined_calls = header->undefined_calls,
+                         .endless_calls = header->endless_calls,
+                         .work = header->work,
+                         .most_work = header->most_work};
+  const uint8_t *next = (const uint8_t *)header + header_size(interface);
+  for (uint32_t call = 0; call < header->calls; call++) {
+    PUSH(arena, &recording.calls, NEW_ARRAY(arena, Values, header->parameter_count));
+    for (uint32_t index = 0; index < header->parameter_count; index++) {
+      Values *values = &LAST(recording.calls)[index];
+      memcpy(&values->count, next, sizeof values->count);
+      values->size = header->parameters[index].size;
+      values->before = next + sizeof values->count;
+      values->after = values->before + values->count * values->size;
+      next = values->after + values->count * values->size;
+    }
+  }
+  return recording;
+}
+
+Recording record_native(Arena *arena, const Simulation *simulation, const char *directory) {
+  bool is_random = native_draws_inputs(simulation);
+  Command command = {.shows_output = !is_random, .shows_errors = !is_random};
+  command_add(arena, &command, native_build(arena, simulation, directory), NULL);
+  int file = begin_trace(arena, simulation);
+  setenv("ASAN_SYMBOLIZER_PATH", WEFT_LLVM_BINARIES "/llvm-symbolizer", false);
+  CommandResult result = command_run(arena, &command);
+  const TraceHeader *header = end_trace(arena, file);
+  if (is_random && result.status != 0 && !header->fault.message[0])
+    fail_at(NOWHERE, "the native program ended with status %d\n%s", result.status, result.errors);
+  check_run(header, simulation, result.status);
+  return read_calls(arena, header, simulation->program->graph->interface);
+}

@@ -1,0 +1,25 @@
+// Calls of the source, with their inputs and expected outputs. Whatever makes them, the same
+// testbench replays them against the hardware.
+#pragma once
+
+#include "sim/sim.h"
+
+enum { DEFAULT_CALLS = 100 };
+
+// One argument in one call, as little-endian elements of `size` bytes.
+typedef struct {
+  uint64_t count;
+  uint32_t size;
+  const uint8_t *before, *after;
+} Values;
+
+typedef struct {
+  VECTOR(Values *) calls;                  // for each, the arguments in order and then the result
+  uint32_t undefined_calls, endless_calls; // random ones that were dropped
+  uint64_t work, most_work; // steps of the source and elements moved, in all calls and the longest
+} Recording;
+
+// Runs the C natively, with the user's testbench or on random inputs. It builds in `directory`.
+Recording record_native(Arena *arena, const Simulation *simulation, const char *directory);
+// Evaluates the graph on random inputs.
+Recording record_graph(Arena *arena, const Simulation *simulation);

@@ -1,0 +1,68 @@
+// Random inputs, for weft itself and for the natively compiled C. Uniform bits would overflow
+// nearly every signed sum and miss nearly every array, so each call has a ceiling on magnitudes,
+// and each of its arguments a range under that ceiling.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { DRAW_ANY_BITS = UINT16_MAX };
+
+typedef struct {
+  unsigned short state[3];
+  uint32_t ceiling; // in bits
+  bool allows_negatives;
+} Draw;
+
+static inline Draw draw_begin(uint64_t seed) {
+  seed = (seed + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 16; // so that near seeds start far apart
+  return (Draw){
+      .state = {(unsigned short)seed, (unsigned short)(seed >> 16), (unsigned short)(seed >> 32)}};
+}
+
+// POSIX fixes the sequence of nrand48, whose high bits are the good ones.
+static inline uint32_t draw_below(Draw *draw, uint32_t limit) {
+  return (uint32_t)((uint64_t)nrand48(draw->state) * limit >> 31);
+}
+
+static inline void draw_next_call(Draw *draw) {
+  static const uint32_t ceilings[] = {
+      DRAW_ANY_BITS, DRAW_ANY_BITS, DRAW_ANY_BITS, 28, 14, 10, 7, 5, 3, 2};
+  draw->ceiling = ceilings[draw_below(draw, sizeof ceilings / sizeof *ceilings)];
+  draw->allows_negatives = draw->ceiling == DRAW_ANY_BITS || draw_below(draw, 2);
+}
+
+static inline bool draw_bit_of(const uint8_t *bytes, uint32_t bit) {
+  return bytes[bit / 8] >> bit % 8 & 1;
+}
+
+static inline void draw_fill(uint8_t *bytes, uint32_t from, uint32_t to, bool value) {
+  for (uint32_t bit = from; bit < to; bit++)
+    bytes[bit / 8] = (uint8_t)((bytes[bit / 8] & ~(1 << bit % 8)) | value << bit % 8);
+}
+
+// Zero, all ones, the signed extremes, or a neighbour of one of those.
+static inline void draw_edge(Draw *draw, uint8_t *bytes, uint32_t width) {
+  draw_fill(bytes, 0, width, draw_below(draw, 2));
+  draw_fill(bytes, width - 1, width, draw_below(draw, 2));
+  bytes[0] ^= draw_below(draw, 3) == 0;
+}
+
+// Little-endian elements of `size` bytes, extended from `width` bits as C stores them.
+static inline void draw_values(Draw *draw, uint8_t *bytes, uint64_t count, uint32_t size,
+                               uint32_t width, bool is_signed) {
+  uint32_t bits = draw->ceiling < width ? draw->ceiling : width;
+  if (draw_below(draw, 4) == 0)
+    bits = 1 + draw_below(draw, bits);
+  bool has_edges = draw->ceiling == DRAW_ANY_BITS && draw_below(draw, 2);
+  for (; count > 0; count--, bytes += size) {
+    for (uint32_t index = 0; index < size; index++)
+      bytes[index] = (uint8_t)draw_below(draw, UINT8_MAX + 1);
+    draw_fill(bytes, bits, width, is_signed && draw->allows_negatives && draw_below(draw, 2));
+    if (has_edges && draw_below(draw, 2))
+      draw_edge(draw, bytes, width);
+    draw_fill(bytes, width, size * 8, is_signed && draw_bit_of(bytes, width - 1));
+  }
+}

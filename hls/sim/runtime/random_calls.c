@@ -1,0 +1,116 @@
+// Stands in for a testbench. Each call is first tried in forked processes, so that one on which the
+// C is undefined or endless leaves no trace in static variables.
+#include "draw.h"
+#include "recorder.h"
+
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum {
+  UNSIZED_LENGTH = 1024, // elements behind a pointer of unknown length
+  FEWEST_CALLS = 3,
+  ATTEMPTS_PER_CALL = 10,
+  SPARE_ATTEMPTS = 100,
+  LARGEST_STEP_LIMIT = 30000000,
+  PATIENCE_STEPS = 1000000000, // spent on endless calls before giving up
+};
+
+static uint64_t length_of(const TraceParameter *parameter) {
+  return parameter->length ? parameter->length : UNSIZED_LENGTH;
+}
+
+static void draw_arguments(Draw *draw, void **values) {
+  const TraceHeader *header = weft_recorder.header;
+  draw_next_call(draw);
+  for (uint32_t index = 0; index + 1 < header->parameter_count; index++) {
+    const TraceParameter *parameter = &header->parameters[index];
+    draw_values(draw, values[index], length_of(parameter), parameter->size, parameter->width,
+                parameter->is_signed);
+  }
+}
+
+// Returns zero if the call returned, and then leaves a digest of its results in shared memory.
+static int run_trial(void **values, uint8_t stack_paint, uint64_t *digest) {
+  weft_recorder.header->fault = (TraceFault){.message = "the C exits or aborts"};
+  pid_t child = fork();
+  if (child < 0)
+    weft_fail(STATUS_FAULT, "cannot fork a process to try a call");
+  if (child == 0) {
+    weft_recorder.is_trial = true;
+    weft_recorder.stack_paint = stack_paint;
+    weft_record(values);
+    *digest = weft_recorder.digest;
+    _exit(0);
+  }
+  int status = 0;
+  waitpid(child, &status, 0);
+  bool has_returned = !weft_recorder.header->is_in_call;
+  weft_recorder.header->is_in_call = false;
+  if (has_returned)
+    return 0;
+  return WIFEXITED(status) && WEXITSTATUS(status) == STATUS_ENDLESS ? STATUS_ENDLESS : STATUS_FAULT;
+}
+
+// A result that changes with the stack's earlier contents comes from an uninitialised variable.
+static int try_call(void **values, uint64_t digests[2]) {
+  int status = run_trial(values, 0, &digests[0]);
+  if (status == 0)
+    status = run_trial(values, UINT8_MAX, &digests[1]);
+  if (status != 0 || digests[0] == digests[1])
+    return status;
+  weft_recorder.header->fault =
+      (TraceFault){.message = "a result depends on an uninitialised variable"};
+  return STATUS_FAULT;
+}
+
+static bool has_enough_calls(const TraceHeader *header) {
+  return header->calls == header->wanted_calls ||
+         (header->wanted_work && header->work >= header->wanted_work &&
+          header->calls >= FEWEST_CALLS);
+}
+
+// Where nearly every call is too long, the function is more likely slow than endless.
+static bool raises_step_limit(TraceHeader *header) {
+  if (header->endless_calls < 4 * (header->calls + 1) || header->step_limit >= LARGEST_STEP_LIMIT)
+    return false;
+  header->step_limit *= 10;
+  return true;
+}
+
+static void make_calls(TraceHeader *header, void **values) {
+  Draw draw = draw_begin(header->seed);
+  uint64_t *digests = weft_map(2 * sizeof *digests, -1), wasted_steps = 0;
+  uint64_t attempts = (uint64_t)header->wanted_calls * ATTEMPTS_PER_CALL + SPARE_ATTEMPTS;
+  TraceFault last_fault = {0};
+  for (; attempts > 0 && wasted_steps < PATIENCE_STEPS && !has_enough_calls(header); attempts--) {
+    draw_arguments(&draw, values);
+    int status = try_call(values, digests);
+    while (status == STATUS_ENDLESS && raises_step_limit(header))
+      status = try_call(values, digests);
+    if (status == 0) {
+      weft_record(values);
+      continue;
+    }
+    last_fault = header->fault;
+    header->undefined_calls += status == STATUS_FAULT;
+    header->endless_calls += status == STATUS_ENDLESS;
+    wasted_steps += status == STATUS_ENDLESS ? header->step_limit : 0;
+  }
+  header->has_enough_calls =
+      has_enough_calls(header) ||
+      (header->calls >= FEWEST_CALLS && header->calls >= header->wanted_calls / 5);
+  header->fault = header->has_enough_calls ? (TraceFault){0} : last_fault;
+  weft_locate_fault();
+}
+
+// The linker starts the program here, even if the user's C has a main function.
+int __wrap_main(
+    void) { // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+  TraceHeader *header = weft_recorder.header;
+  void *values[header->parameter_count];
+  for (uint32_t index = 0; index < header->parameter_count; index++)
+    values[index] = calloc(length_of(&header->parameters[index]), header->parameters[index].size);
+  make_calls(header, values);
+  return 0;
+}

@@ -1,0 +1,164 @@
+// Records calls. The C runs on copies of its arguments that lie far apart in poisoned memory, so
+// an access outside an array is caught, and one inside is known to belong to that array.
+#include "recorder.h"
+
+#include <sanitizer/asan_interface.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { PAINTED_STACK_SIZE = 32 << 10, PAGE_SIZE = 4096, LARGEST_UNSIZED_ARRAY = 64 << 20 };
+
+Recorder weft_recorder;
+
+void *weft_map(size_t size, int file) {
+  int flags = file < 0 ? MAP_SHARED | MAP_ANONYMOUS : MAP_SHARED;
+  void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, file, 0);
+  if (memory == MAP_FAILED) {
+    perror("weft: cannot map memory");
+    _exit(STATUS_FAULT);
+  }
+  return memory;
+}
+
+__attribute__((constructor(101))) static void open_trace(void) {
+  const char *number = getenv(TRACE_VARIABLE);
+  if (!number) {
+    fputs("only `weft sim` can run this program\n", stderr);
+    _exit(STATUS_FAULT);
+  }
+  int file = (int)strtol(number, NULL, 10);
+  TraceHeader *header = weft_map((size_t)lseek(file, 0, SEEK_END), file);
+  weft_recorder = (Recorder){
+      .header = header, .file = file, .copies = calloc(header->parameter_count, sizeof(Copy))};
+}
+
+static void emit(const void *bytes, size_t size) {
+  if (weft_recorder.is_trial) {
+    for (const uint8_t *byte = bytes; size > 0; size--) // FNV-1a
+      weft_recorder.digest = (weft_recorder.digest ^ *byte++) * UINT64_C(0x100000001b3);
+  } else if (write(weft_recorder.file, bytes, size) != (ssize_t)size) {
+    weft_fail(STATUS_FAULT, "there is no room to record the calls");
+  }
+}
+
+// The bytes from `start` to the end of its object, or `limit` if that is less.
+static size_t object_extent(uint8_t *start, size_t limit) {
+  for (size_t offset = 0; offset < limit; offset += PAGE_SIZE) {
+    size_t size = limit - offset < PAGE_SIZE ? limit - offset : PAGE_SIZE;
+    const uint8_t *end = __asan_region_is_poisoned(start + offset, size);
+    if (end)
+      return (size_t)(end - start);
+  }
+  return limit;
+}
+
+// Leaves exactly `size` bytes accessible.
+static void resize_copy(Copy *copy, size_t size) {
+  if (!copy->bytes || size > copy->capacity) {
+    copy->capacity = 2 * size;
+    size_t total = COPY_MARGIN + copy->capacity + COPY_MARGIN;
+    uint8_t *memory = mmap(NULL, total, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (memory == MAP_FAILED)
+      weft_fail(STATUS_FAULT, "there is no room to copy the arguments");
+    __asan_poison_memory_region(memory, total);
+    copy->bytes = memory + COPY_MARGIN;
+  } else {
+    __asan_poison_memory_region(copy->bytes, copy->size);
+  }
+  __asan_unpoison_memory_region(copy->bytes, size);
+  copy->size = size;
+}
+
+static void copy_in(Copy *copy, const TraceParameter *parameter, uint8_t *given) {
+  if (!given)
+    weft_fail(
+        STATUS_FAULT,
+        "`%s` is a null pointer\nhardware always has the memory behind a pointer, so pass one",
+        parameter->name);
+  size_t declared = parameter->length * parameter->size;
+  size_t extent = object_extent(given, parameter->length ? declared : LARGEST_UNSIZED_ARRAY);
+  resize_copy(copy, extent);
+  memcpy(copy->bytes, given, extent);
+  copy->given = given;
+  copy->touched_from = parameter->length ? 0 : extent;
+  copy->touched_to = parameter->length ? extent : 0;
+}
+
+static void check_overlap(uint32_t first, uint32_t second) {
+  const Copy *left = &weft_recorder.copies[first], *right = &weft_recorder.copies[second];
+  const TraceParameter *parameters = weft_recorder.header->parameters;
+  if (!left->touched_to || !right->touched_to ||
+      left->given + left->touched_to <= right->given + right->touched_from ||
+      right->given + right->touched_to <= left->given + left->touched_from)
+    return;
+  if (parameters[first].is_written || parameters[second].is_written)
+    weft_fail(
+        STATUS_FAULT,
+        "`%s` and `%s` overlap\nin hardware each has a memory of its own, so pass separate arrays",
+        parameters[first].name, parameters[second].name);
+  weft_recorder.header->has_shared_inputs = true;
+}
+
+// Returns the number of elements.
+static uint64_t copy_out(const Copy *copy, const TraceParameter *parameter) {
+  uint64_t count = parameter->size ? (copy->touched_to + parameter->size - 1) / parameter->size : 0;
+  if (count * parameter->size > copy->size)
+    count--; // the object ends within an element
+  size_t size = count * parameter->size;
+  emit(&count, sizeof count);
+  emit(copy->given, size);
+  emit(copy->bytes, size);
+  for (size_t offset = copy->touched_from; offset < size; offset++)
+    if (copy->given[offset] != copy->bytes[offset]) // what is unchanged may be read-only
+      copy->given[offset] = copy->bytes[offset];
+  return count;
+}
+
+__attribute__((noinline)) static void paint_stack(void) {
+  uint8_t stack[PAINTED_STACK_SIZE];
+  memset(stack, weft_recorder.stack_paint, sizeof stack);
+  __asm__ volatile("" : : "r"(stack) : "memory"); // keeps the stores
+}
+
+static void count_call(uint64_t work) {
+  TraceHeader *header = weft_recorder.header;
+  header->is_in_call = false;
+  if (weft_recorder.is_trial)
+    return;
+  if (lseek(weft_recorder.file, 0, SEEK_CUR) > (off_t)TRACE_MEGABYTES << 20)
+    weft_fail(STATUS_FAULT, "the calls hold more than %d MB of values\nmake fewer calls",
+              TRACE_MEGABYTES);
+  header->calls++;
+  header->work += work;
+  if (work > header->most_work)
+    header->most_work = work;
+}
+
+int weft_intercepts(void) { return !weft_recorder.is_in_call; }
+
+void weft_record(void **values) {
+  TraceHeader *header = weft_recorder.header;
+  uint32_t count = header->parameter_count;
+  void *copies[count];
+  header->is_in_call = true;
+  for (uint32_t index = 0; index < count; index++) {
+    copy_in(&weft_recorder.copies[index], &header->parameters[index], values[index]);
+    copies[index] = weft_recorder.copies[index].bytes;
+  }
+  weft_recorder.steps = 0;
+  paint_stack();
+  weft_recorder.is_in_call = true;
+  weft_invoke(copies);
+  weft_recorder.is_in_call = false;
+
+  for (uint32_t second = 0; second < count; second++)
+    for (uint32_t first = 0; first < second && header->parameters[second].is_reference; first++)
+      check_overlap(first, second);
+  uint64_t work = weft_recorder.steps;
+  for (uint32_t index = 0; index < count; index++)
+    work += copy_out(&weft_recorder.copies[index], &header->parameters[index]);
+  count_call(work);
+}

@@ -1,0 +1,42 @@
+// The file through which weft and the natively compiled C talk. weft writes a header and the
+// parameters. The program fills in the outcome, and appends for each call and each parameter a
+// uint64_t count, that many elements from before the call, and that many from after it.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define TRACE_VARIABLE "WEFT_TRACE" // holds the number of the open file
+
+enum { TRACE_TEXT_SIZE = 1024, TRACE_MEGABYTES = 256 };
+
+// The result is the last parameter; its size is zero if it is void.
+typedef struct {
+  char name[TRACE_TEXT_SIZE];
+  uint32_t width, size;
+  uint64_t length; // in elements; zero where only running the C can tell
+  bool is_signed, is_reference, is_written;
+} TraceParameter;
+
+// Why the program stopped, or why a random call was dropped.
+typedef struct {
+  char message[TRACE_TEXT_SIZE]; // empty if there is no fault
+  char file[TRACE_TEXT_SIZE];
+  uint32_t line;
+  void *instruction; // stands for the place until that is worth looking up
+} TraceFault;
+
+typedef struct {
+  uint32_t parameter_count;
+  uint64_t seed;
+  uint32_t wanted_calls;
+  uint64_t wanted_work; // steps and elements after which a few calls are enough; zero for no limit
+  uint64_t step_limit;  // of one call; a step is one basic block
+
+  uint32_t calls, undefined_calls, endless_calls;
+  uint64_t work, most_work; // of all calls, and of the longest
+  bool is_in_call, has_enough_calls, has_shared_inputs;
+  TraceFault fault;
+
+  TraceParameter parameters[];
+} TraceHeader;

@@ -1,0 +1,92 @@
+// Co-simulation is two steps that meet in a text file: record the calls of the source, then replay
+// them against the Verilog, through the same Makefile that is left for the user.
+#include "sim/sim.h"
+
+#include "sim/runtime_files.h"
+#include "sim/testbench.h"
+#include "support/process.h"
+#include "support/text.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+
+enum {
+  // A call may take this many cycles, and so many more for each step of the source.
+  SPARE_CYCLES = 200000,
+  CYCLES_PER_STEP = 100,
+  OPTIMISED_WORK = 1000000, // from here on, optimising Verilator's C++ saves more than it costs
+};
+
+static uint64_t cycle_limit(const Simulation *simulation, const Recording *recording) {
+  return simulation->maximum_cycles ? simulation->maximum_cycles
+                                    : SPARE_CYCLES + CYCLES_PER_STEP * recording->most_work;
+}
+
+static void write_replay(Arena *arena, const Simulation *simulation, const Recording *recording,
+                         const char *directory) {
+  const Interface *interface = simulation->program->graph->interface;
+  OutputSet *outputs = outputs_begin(arena, directory);
+  write_testbench(arena, outputs_add(outputs, "testbench.v"), interface, recording);
+  write_vectors(outputs_add(outputs, "vectors.txt"), interface, recording,
+                cycle_limit(simulation, recording));
+  add_embedded_files(outputs, "rtl_templates/weft_sim_*.v");
+  fprintf(outputs_add(outputs, "Makefile"), "DESIGN = ../%s.v\n\n%s", interface->module,
+          embedded_text("hls/sim/runtime/Makefile"));
+  add_embedded_files(outputs, "hls/sim/runtime/main.cpp");
+  outputs_commit(outputs);
+}
+
+static CommandResult replay(Arena *arena, const Simulation *simulation, const Recording *recording,
+                            const char *directory) {
+  Command command = {.package = "make", .directory = directory};
+  unsetenv("MAKEFLAGS"); // of a make that runs weft
+  command_add(arena, &command, "make", "--silent", "--no-print-directory", "--jobs=3",
+              simulation->simulator == SIMULATOR_ICARUS ? "icarus" : "verilator",
+              text_format(arena, "SEED=%" PRIu64, simulation->seed % INT32_MAX + 1), NULL);
+  if (recording->work >= OPTIMISED_WORK)
+    command_add(arena, &command, "OPTIMIZE=-O1", NULL);
+  if (simulation->writes_waveform)
+    command_add(arena, &command, "VCD=build/waveform.vcd", NULL);
+  return command_run(arena, &command);
+}
+
+static void keep_waveform(Arena *arena, const Simulation *simulation, const char *directory) {
+  const char *path = text_format(arena, "%s/%s.vcd", simulation->directory,
+                                 simulation->program->graph->interface->module);
+  if (rename(text_format(arena, "%s/build/waveform.vcd", directory), path) != 0)
+    fail_at(NOWHERE, "cannot write %s: %s", path, strerror(errno));
+  printf("waveform: %s\n", path);
+}
+
+// The testbench's verdict and all that follows it; NULL if it gave none.
+static const char *find_verdict(const char *output) {
+  const char *failure = strstr(output, "FAIL: ");
+  return failure ? failure : strstr(output, "PASS: ");
+}
+
+bool simulate(Arena *arena, const Simulation *simulation) {
+  const char *directory = text_format(arena, "%s/%s_sim", simulation->directory,
+                                      simulation->program->graph->interface->module);
+  Recording recording =
+      simulation->program->language == LANGUAGE_DOT
+          ? record_graph(arena, simulation)
+          : record_native(arena, simulation, text_format(arena, "%s/build/native", directory));
+  if (recording.undefined_calls || recording.endless_calls)
+    printf("dropped random calls: %u undefined, %u endless\n", recording.undefined_calls,
+           recording.endless_calls);
+  write_replay(arena, simulation, &recording, directory);
+  CommandResult result = replay(arena, simulation, &recording, directory);
+  const char *verdict = find_verdict(result.output);
+  if (!verdict) {
+    fprintf(stderr, "%s%s", result.output, result.errors);
+    fail_at(NOWHERE, "the simulator did not finish the testbench in %s", directory);
+  }
+  fputs(verdict, stdout);
+  if (strstr(verdict, "no ap_done"))
+    printf("if the call is only slow, raise --max-cycles\n");
+  if (simulation->writes_waveform)
+    keep_waveform(arena, simulation, directory);
+  printf("testbench: %s (rerun it there with `make verilator` or `make icarus`)\n", directory);
+  return result.status == 0 && strncmp(verdict, "PASS", strlen("PASS")) == 0;
+}
