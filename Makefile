@@ -1,28 +1,128 @@
+# `make` builds build/weft. The other goals are demo, test, lint, format, bench, techlib and clean.
+
 BUILD ?= build
 LLVM_CONFIG ?= llvm-config-19
-
+CLANG_FORMAT ?= clang-format-19
+CLANG_TIDY ?= clang-tidy-19
 CFLAGS ?= -O2 -g
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
-INCLUDES = -Ihls -isystem $(shell $(LLVM_CONFIG) --includedir) -D_GNU_SOURCE \
-  -DWEFT_LLVM_BINARIES='"$(shell $(LLVM_CONFIG) --bindir)"'
-LIBRARIES = $(shell $(LLVM_CONFIG) --ldflags --libs) -lclang -lcgraph -ljansson -lm
 
-SOURCES := $(filter-out hls/cli/main.c,$(wildcard hls/*/*.c))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += --jobs=$(shell nproc)
+endif
+MAKEFLAGS += --no-builtin-rules
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := $(BUILD)/weft
+.PHONY: demo test lint format bench techlib clean simulation-packages test-packages
+
+# Debian packages
+
+BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev libjansson-dev
+SIMULATION_PACKAGES := verilator iverilog g++ ccache
+TEST_PACKAGES := yosys clang-format-19 clang-tidy-19 libclang-rt-19-dev python3-venv
+INSTALL_PACKAGES := sh tools/install_packages.sh
+
+# Make starts over once it has made a file that it includes, so llvm-config is there when asked.
+ifneq ($(MAKECMDGOALS),clean)
+include $(BUILD)/packages.mk
+endif
+$(BUILD)/packages.mk: Makefile
+	@$(INSTALL_PACKAGES) $(BUILD_PACKAGES)
+	@mkdir -p $(@D) && touch $@
+
+simulation-packages:
+	@$(INSTALL_PACKAGES) $(SIMULATION_PACKAGES)
+
+test-packages: simulation-packages
+	@$(INSTALL_PACKAGES) $(TEST_PACKAGES)
+
+VENV := $(BUILD)/venv
+$(VENV)/installed: tests/requirements.txt | test-packages
+	python3 -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
+	@touch $@
+
+# The compiler, and a second copy of it under AddressSanitizer and UBSan
+
+ask_llvm = $(shell $(LLVM_CONFIG) $(1) 2>/dev/null)
+LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihls -isystem $(call ask_llvm,--includedir) \
+  -DWEFT_LLVM_BINARIES='"$(call ask_llvm,--bindir)"'
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
+LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lm
+
+SANITIZED := $(BUILD)/sanitized
+SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+
+SOURCES := $(sort $(wildcard hls/*/*.c))
+LIBRARY_OBJECTS := $(filter-out hls/cli/main.o,$(SOURCES:.c=.o))
 EMBEDDED := $(sort $(wildcard rtl_templates/*.v hls/*/runtime/* techlib/xc7 techlib/textbook))
+UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
+UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
+
+# Full commands are shown with V=1.
+announce = $(if $(V),,@echo '$(1)';) mkdir -p $(@D);
+compile = $(call announce,compile $@) $(CC) $(LANGUAGE) $(WARNINGS) $(1) -MMD -MP -c -o $@ $<
+link = $(call announce,link $@) $(CC) $(1) $(LDFLAGS) -o $@ $^ $(LIBRARIES)
 
 $(BUILD)/weft: $(BUILD)/hls/cli/main.o $(BUILD)/libweft.a
-	$(CC) $(CFLAGS) -o $@ $^ $(LIBRARIES)
+	$(call link,$(CFLAGS))
 
-$(BUILD)/libweft.a: $(OBJECTS)
-	$(RM) $@ && $(AR) rcs $@ $^
+$(SANITIZED)/weft: $(SANITIZED)/hls/cli/main.o $(SANITIZED)/libweft.a
+	$(call link,$(SANITIZER_FLAGS))
+
+$(UNIT_TESTS): $(BUILD)/%: $(SANITIZED)/%.o $(SANITIZED)/libweft.a
+	$(call link,$(SANITIZER_FLAGS))
+
+$(BUILD)/libweft.a $(SANITIZED)/libweft.a: %/libweft.a: \
+  $(addprefix %/,$(LIBRARY_OBJECTS)) $(BUILD)/embedded_files.o
+	$(call announce,archive $@) $(RM) $@ && $(AR) rcs $@ $^
 
 $(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) -std=c11 $(CFLAGS) $(WARNINGS) $(INCLUDES) -MMD -c -o $@ $<
+	$(call compile,$(CFLAGS))
 
-$(BUILD)/embedded_files.o: tools/embed.sh $(EMBEDDED)
-	@mkdir -p $(@D)
-	sh tools/embed.sh $(EMBEDDED) | $(CC) -Ihls -x c -c -o $@ -
+$(SANITIZED)/%.o: %.c
+	$(call compile,$(SANITIZER_FLAGS))
 
--include $(OBJECTS:.o=.d) $(BUILD)/hls/cli/main.d
+$(BUILD)/embedded_files.c: tools/embed.sh $(EMBEDDED)
+	$(call announce,embed $@) sh tools/embed.sh $(EMBEDDED) > $@
+
+$(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
+	$(call compile,$(CFLAGS))
+
+# Linters. A stamp for each file that clang-tidy has passed keeps a second run short.
+
+FORMATTED := $(SOURCES) $(wildcard hls/*/*.h hls/*/runtime/*.[ch] tests/unit/*.[ch])
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(SOURCES) $(UNIT_SOURCES))
+
+$(BUILD)/tidy/%.passed: %.c .clang-tidy | test-packages
+	$(call announce,tidy $<) $(CLANG_TIDY) --quiet $< -- $(LANGUAGE) -fno-caret-diagnostics
+	@$(CC) $(LANGUAGE) -MM -MP -MT $@ -MF $(@:.passed=.d) $< && touch $@
+
+lint: $(TIDY_STAMPS) $(VENV)/installed
+	@$(CLANG_FORMAT) --dry-run --Werror $(FORMATTED)
+	$(VENV)/bin/ruff format --check --quiet
+	$(VENV)/bin/ruff check --quiet
+	$(VENV)/bin/mypy
+
+format: $(VENV)/installed
+	@$(CLANG_FORMAT) -i $(FORMATTED)
+	$(VENV)/bin/ruff format --quiet
+
+# Running
+
+demo: $(BUILD)/weft simulation-packages
+	$(BUILD)/weft sim examples/kernels/fir.c --testbench examples/kernels/fir_tb.c -o $(BUILD)/demo
+
+test: lint $(BUILD)/weft $(SANITIZED)/weft $(UNIT_TESTS)
+	WEFT_BUILD=$(BUILD) $(VENV)/bin/pytest --numprocesses=auto $(PYTEST_FLAGS)
+
+bench: $(BUILD)/weft test-packages
+	python3 tools/bench.py --weft $(BUILD)/weft examples/kernels
+
+techlib: test-packages
+	python3 techlib/measure.py
+
+clean:
+	$(RM) -r $(BUILD)
+
+-include $(wildcard $(foreach tree,$(BUILD) $(SANITIZED) $(BUILD)/tidy, \
+  $(tree)/hls/*/*.d $(tree)/tests/unit/*.d))
