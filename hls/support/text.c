@@ -20,3 +20,13 @@ char *text_format(Arena *arena, const char *format, ...) {
 char *text_copy(Arena *arena, const char *characters, size_t length) {
   return memcpy(NEW_ARRAY(arena, char, length + 1), characters, length);
 }
+
+char *text_join(Arena *arena, StringVector parts, const char *separator) {
+  size_t size = 1;
+  FOR_EACH (part, parts)
+    size += strlen(*part) + strlen(separator);
+  char *text = NEW_ARRAY(arena, char, size), *end = text;
+  FOR_EACH (part, parts)
+    end = stpcpy(part == parts.items ? end : stpcpy(end, separator), *part);
+  return text;
+}

@@ -3,6 +3,8 @@
 
 #include "support/arena.h"
 #include "support/diagnostic.h"
+#include "support/vector.h"
 
 char *text_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);
 char *text_copy(Arena *arena, const char *characters, size_t length);
+char *text_join(Arena *arena, StringVector parts, const char *separator);

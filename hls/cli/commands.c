@@ -1,0 +1,79 @@
+// What each command does: it strings the stages together, and holds no logic of theirs.
+#include "cli/commands.h"
+
+#include "report/report.h"
+#include "rtl/verilog.h"
+#include "support/file.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  Source source;
+  Program program;
+} Input;
+
+static void write_outputs(const Request *request, const Report *report) {
+  Arena *arena = request->arena;
+  const char *module = report->program->graph->interface->module;
+  const char *verilog = text_format(arena, "%s.v", module);
+  const char *json = text_format(arena, "%s.json", module);
+  OutputSet *outputs = outputs_begin(arena, request->directory);
+  verilog_print(outputs_add(outputs, verilog), report->design->netlist);
+  report_print_json(outputs_add(outputs, json), report);
+  outputs_commit(outputs);
+
+  report_print_summary(stdout, report);
+  const char *directory = request->directory;
+  const char *slash = directory[strlen(directory) - 1] == '/' ? "" : "/";
+  printf("wrote %s%s%s and %s%s%s\n", directory, slash, verilog, directory, slash, json);
+}
+
+static Input build(const Request *request) {
+  Settings settings = request->settings;
+  settings.library = library_load(request->arena, request->target);
+  if (!settings.clock)
+    settings.clock = settings.library->default_clock;
+
+  Input input = {.source = request->source};
+  input.source.is_verbatim = settings.library->is_stepwise;
+  input.program = read_program(request->arena, &input.source);
+
+  Design design = synthesize(input.program.graph, &settings);
+  write_outputs(request, &(Report){&input.program, &settings, &design});
+  design_destroy(&design);
+  return input;
+}
+
+static int run_build(const Request *request) {
+  graph_destroy(build(request).program.graph);
+  return EXIT_SUCCESS;
+}
+
+static int run_sim(const Request *request) {
+  if (request->simulation.testbench && request->simulation.calls)
+    fail_usage("--calls counts random inputs, which --testbench replaces\ngive only one of them");
+  Input input = build(request);
+  fflush(stdout); // the summary is worth reading while the simulator compiles
+
+  Simulation simulation = request->simulation;
+  simulation.source = &input.source;
+  simulation.program = &input.program;
+  simulation.directory = request->directory;
+  bool agrees = simulate(request->arena, &simulation);
+  graph_destroy(input.program.graph);
+  return agrees ? EXIT_SUCCESS : EXIT_INPUT;
+}
+
+const Subcommand command_table[] = {
+    {"build", run_build, OPTIONS_BUILD, "Compile C or a data-flow graph to Verilog and a report",
+     "fir.c --clock 5 --units mul=2 -o out"},
+    {"sim", run_sim, OPTIONS_BUILD | OPTIONS_SIMULATION,
+     "Build, then co-simulate the Verilog against the source", "fir.c --testbench fir_tb.c --vcd"},
+    {.name = "synth"},
+    {.name = "compare"},
+    {.name = "explore"},
+    {.name = "graph"},
+    {0},
+};

@@ -1,0 +1,210 @@
+// One row for each option, and a function that checks its value and enters it in the request.
+#include "cli/options.h"
+
+#include "flow/flow.h"
+#include "support/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define SHORTEST_CLOCK_NS 0.1
+#define LONGEST_CLOCK_NS 100000.0
+
+static uint64_t whole_number(OptionValue value, uint64_t least, uint64_t most) {
+  char *end;
+  errno = 0;
+  uint64_t number = strtoull(value.text, &end, 10);
+  if (!isdigit((unsigned char)*value.text) || *end || errno || number < least || number > most)
+    fail_usage("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
+               value.option->name, least, most, value.text);
+  return number;
+}
+
+static void set_top(Request *request, OptionValue value) { request->source.top = value.text; }
+
+static void set_directory(Request *request, OptionValue value) { request->directory = value.text; }
+
+static void add_compiler_flag(Request *request, OptionValue value) {
+  PUSH(request->arena, &request->source.compiler_flags,
+       text_format(request->arena, "%s%s", value.option->name, value.text));
+}
+
+static void set_target(Request *request, OptionValue value) { request->target = value.text; }
+
+static void set_clock(Request *request, OptionValue value) {
+  char *end;
+  double period = strtod(value.text, &end);
+  bool is_in_range = period >= SHORTEST_CLOCK_NS && period <= LONGEST_CLOCK_NS;
+  if (!is_in_range || (*end && strcasecmp(end, "ns") != 0))
+    fail_usage("--clock takes a period from %g to %g ns, not '%s'\nfor 200 MHz, say --clock 5",
+               SHORTEST_CLOCK_NS, LONGEST_CLOCK_NS, value.text);
+  request->settings.clock = (Picoseconds)lround(period * 1000);
+}
+
+static const char *goal_name(uint32_t index) {
+  return (const char *[]){
+      [GOAL_BALANCED] = "balanced", [GOAL_SPEED] = "speed", [GOAL_AREA] = "area", NULL}[index];
+}
+
+static void set_goal(Request *request, OptionValue value) {
+  request->settings.goal = (Goal)value.choice;
+}
+
+static const char *scheduler_name(uint32_t index) { return index ? NULL : "auto"; }
+
+static const char *style_name(uint32_t index) { return index ? NULL : "static"; }
+
+static void accept_only_choice(Request *request, OptionValue value) {
+  (void)request;
+  (void)value;
+}
+
+static UnitClass unit_class_named(Arena *arena, const char *name) {
+  StringVector names = {0};
+  for (UnitClass unit = UNIT_NONE + 1; unit < UNIT_CLASS_COUNT; unit++) {
+    if (strcasecmp(name, unit_class_names[unit]) == 0)
+      return unit;
+    PUSH(arena, &names, unit_class_names[unit]);
+  }
+  fail_usage("unknown class '%s' in --units\nthe classes are %s", name,
+             text_join(arena, names, ", "));
+}
+
+static void set_units(Request *request, OptionValue value) {
+  char *rest = text_copy(request->arena, value.text, strlen(value.text));
+  while (rest) {
+    char *count = strsep(&rest, ",");
+    const char *name = strsep(&count, "=");
+    if (!count)
+      fail_usage("--units takes CLASS=COUNT pairs, not '%s'\nfor example, --units mul=2,alu=3",
+                 name);
+    UnitClass unit = unit_class_named(request->arena, name + strspn(name, " "));
+    value.text = count;
+    request->settings.unit_limits[unit] = (uint32_t)whole_number(value, 1, UINT32_MAX);
+  }
+}
+
+static void set_dump_stage(Request *request, OptionValue value) {
+  request->settings.dump_after = flow_stage_name(value.choice);
+}
+
+static void set_verify(Request *request, OptionValue value) {
+  (void)value;
+  request->settings.verifies = true;
+}
+
+static void set_help(Request *request, OptionValue value) {
+  (void)value;
+  request->wants_help = true;
+}
+
+static void set_testbench(Request *request, OptionValue value) {
+  request->simulation.testbench = value.text;
+}
+
+static const char *simulator_name(uint32_t index) {
+  return (const char *[]){
+      [SIMULATOR_VERILATOR] = "verilator", [SIMULATOR_ICARUS] = "icarus", NULL}[index];
+}
+
+static void set_simulator(Request *request, OptionValue value) {
+  request->simulation.simulator = (Simulator)value.choice;
+}
+
+static void set_seed(Request *request, OptionValue value) {
+  request->simulation.seed = whole_number(value, 0, UINT64_MAX);
+}
+
+static void set_calls(Request *request, OptionValue value) {
+  request->simulation.calls = (uint32_t)whole_number(value, 1, UINT32_MAX);
+}
+
+static void set_maximum_cycles(Request *request, OptionValue value) {
+  request->simulation.maximum_cycles = whole_number(value, 1, UINT64_MAX);
+}
+
+static void set_waveform(Request *request, OptionValue value) {
+  (void)value;
+  request->simulation.writes_waveform = true;
+}
+
+const Option option_table[] = {
+    {"--top", "NAME", OPTIONS_BUILD, set_top,
+     .help = "the top function and the module's name, if not the only candidate or a graph's "
+             "file name"},
+    {"-o", "DIR", OPTIONS_BUILD, set_directory, "where the outputs go", .preset = "weft-out"},
+    {"-I", "DIR", OPTIONS_BUILD, add_compiler_flag, .help = "search DIR for C headers"},
+    {"-D", "NAME[=VALUE]", OPTIONS_BUILD, add_compiler_flag, .help = "define a C macro"},
+    {"--target", "TARGET", OPTIONS_BUILD, set_target, "xc7, textbook or a library file",
+     .preset = "xc7", .planned_choices = (const char *const[]){"ecp5", "ice40", NULL}},
+    {"--clock", "NS", OPTIONS_BUILD, set_clock,
+     .help = "the clock period in nanoseconds, if not the target's own (10 for xc7)"},
+    {"--optimize", "GOAL", OPTIONS_BUILD, set_goal, "what to favour", .preset = "balanced",
+     .choice = goal_name},
+    {"--units", "CLASS=N,...", OPTIONS_BUILD, set_units,
+     .help = "use at most N function units of a class, as in mul=2,alu=3"},
+    {"--scheduler", "NAME", OPTIONS_BUILD, accept_only_choice, "the scheduler",
+     .choice = scheduler_name,
+     .planned_choices = (const char *const[]){"asap", "alap", "fcfs", "critical-path", "list",
+                                              "force-directed", "path-based", "exact", NULL}},
+    {"--style", "STYLE", OPTIONS_BUILD, accept_only_choice, "the kind of circuit",
+     .choice = style_name, .planned_choices = (const char *const[]){"elastic", "systolic", NULL}},
+    {"--device", "PART", .group = OPTIONS_BUILD},
+    {"--budget", "RESOURCE=N,...", .group = OPTIONS_BUILD},
+    {"--latency", "N", .group = OPTIONS_BUILD},
+    {"--dump-after", "STAGE", OPTIONS_BUILD, set_dump_stage, "print the IR after a stage",
+     .choice = flow_stage_name},
+    {"--verify", NULL, OPTIONS_BUILD, set_verify,
+     .help = "check the compiler's work at each stage"},
+    {"--testbench", "FILE", OPTIONS_SIMULATION, set_testbench,
+     .help = "a C file whose main calls the top function, in place of random inputs"},
+    {"--simulator", "NAME", OPTIONS_SIMULATION, set_simulator, "the simulator",
+     .preset = "verilator", .choice = simulator_name},
+    {"--seed", "N", OPTIONS_SIMULATION, set_seed, "the seed of the random inputs", .preset = "1"},
+    {"--calls", "N", OPTIONS_SIMULATION, set_calls, .help = "how many calls get random inputs"},
+    {"--max-cycles", "N", OPTIONS_SIMULATION, set_maximum_cycles,
+     .help = "fail a call that takes more cycles than this"},
+    {"--vcd", NULL, OPTIONS_SIMULATION, set_waveform, .help = "write a waveform"},
+    {"--help", NULL, OPTIONS_BUILD, set_help, .help = "print this help"},
+    {0},
+};
+
+StringVector option_choices(Arena *arena, const Option *option) {
+  StringVector choices = {0};
+  while (option->choice && option->choice(choices.count))
+    PUSH(arena, &choices, option->choice(choices.count));
+  return choices;
+}
+
+static uint32_t find_choice(Arena *arena, const Option *option, const char *text) {
+  StringVector choices = option_choices(arena, option);
+  for (uint32_t index = 0; index < choices.count; index++)
+    if (strcasecmp(text, choices.items[index]) == 0)
+      return index;
+  fail_usage("unknown value '%s' for %s\nit takes %s", text, option->name,
+             text_join(arena, choices, ", "));
+}
+
+static void check_value(Arena *arena, const Option *option, const char *text) {
+  if (!text || !*text)
+    fail_usage("%s needs a value\nsay %s %s", option->name, option->name, option->value_name);
+  for (const char *const *planned = option->planned_choices; planned && *planned; planned++)
+    if (strcasecmp(text, *planned) == 0)
+      fail_usage("%s %s is not supported yet\nit takes %s", option->name, *planned,
+                 option->choice ? text_join(arena, option_choices(arena, option), ", ")
+                                : option->help);
+}
+
+void option_apply(Request *request, const Option *option, const char *text) {
+  if (!option->apply)
+    fail_usage("%s is not supported yet", option->name);
+  if (option->value_name)
+    check_value(request->arena, option, text);
+  uint32_t choice = option->choice ? find_choice(request->arena, option, text) : 0;
+  option->apply(request, (OptionValue){option, text, choice});
+}

@@ -1,0 +1,34 @@
+// The table of options, from which both the parser and the help are made.
+#pragma once
+
+#include "cli/request.h"
+
+typedef enum { OPTIONS_BUILD = 1, OPTIONS_SIMULATION = 2 } OptionGroup;
+
+typedef struct Option Option;
+
+// An option as the user gave it.
+typedef struct {
+  const Option *option;
+  const char *text; // of its value; NULL where it takes none
+  uint32_t choice;  // which of its choices that is, where it has them
+} OptionValue;
+
+struct Option {
+  const char *name;       // with its dashes: one before a letter, two before a word
+  const char *value_name; // NULL where it takes no value
+  OptionGroup group;
+  void (*apply)(Request *request, OptionValue value); // NULL where not supported yet
+  const char *help;
+  const char *preset;                    // the value that it has unless given, or NULL
+  const char *(*choice)(uint32_t index); // the values that it takes, then NULL
+  const char *const *planned_choices;    // values that are not supported yet, then NULL
+};
+
+// Ends with a null name.
+extern const Option option_table[];
+
+// Empty where the option takes any value.
+StringVector option_choices(Arena *arena, const Option *option);
+// Checks the value and enters it in the request.
+void option_apply(Request *request, const Option *option, const char *text);

@@ -1,0 +1,101 @@
+// Hands the table of options to getopt_long, and says what is valid when something is not.
+#include "cli/parse.h"
+
+#include "support/text.h"
+
+#include <getopt.h>
+#include <string.h>
+
+// What getopt_long gives for a file, and for the first row of the table if that is a long option.
+enum { CODE_FILE = 1, CODE_FIRST_ROW = 256 };
+
+typedef struct {
+  const char *letters;
+  VECTOR(struct option) words;
+} Syntax;
+
+const Subcommand *parse_command(Arena *arena, const char *name) {
+  const Subcommand *found = NULL;
+  StringVector names = {0};
+  for (const Subcommand *command = command_table; command->name; command++) {
+    if (strcmp(command->name, name) == 0)
+      found = command;
+    if (command->run)
+      PUSH(arena, &names, command->name);
+  }
+  if (found && found->run)
+    return found;
+  fail_usage(found ? "`weft %s` is not supported yet\nthe commands are %s"
+                   : "unknown command '%s'\nthe commands are %s",
+             name, text_join(arena, names, ", "));
+}
+
+static int option_code(const Option *option) {
+  return option->name[1] == '-' ? CODE_FIRST_ROW + (int)(option - option_table) : option->name[1];
+}
+
+static const Option *option_with_code(int code) {
+  for (const Option *option = option_table; option->name; option++)
+    if (option_code(option) == code)
+      return option;
+  return NULL;
+}
+
+static Syntax make_syntax(Arena *arena) {
+  // Files come in order among the options, and a missing value is told from an unknown option.
+  Syntax syntax = {.letters = "-:h"};
+  for (const Option *option = option_table; option->name; option++) {
+    int code = option_code(option);
+    int takes = option->value_name ? required_argument : no_argument;
+    if (code >= CODE_FIRST_ROW)
+      PUSH(arena, &syntax.words, (struct option){option->name + 2, takes, NULL, code});
+    else
+      syntax.letters = text_format(arena, "%s%c%s", syntax.letters, code, takes ? ":" : "");
+  }
+  PUSH(arena, &syntax.words, (struct option){0});
+  return syntax;
+}
+
+static _Noreturn void fail_option(Arena *arena, const Subcommand *command, const char *word) {
+  StringVector names = {0};
+  for (const Option *option = option_table; option->name; option++)
+    if (option->apply && command_takes(command, option))
+      PUSH(arena, &names, option->name);
+  fail_usage("`weft %s` has no option '%s'\nits options are %s", command->name, word,
+             text_join(arena, names, ", "));
+}
+
+static void take_option(Request *request, const Subcommand *command, int code, const char *word) {
+  const Option *option = option_with_code(code == ':' || code == '?' ? optopt : code);
+  if (!option || !command_takes(command, option))
+    fail_option(request->arena, command, option ? option->name : word);
+  if (code == '?')
+    fail_usage("%s takes no value", option->name);
+  option_apply(request, option, code == ':' ? NULL : optarg);
+}
+
+Request parse_request(Arena *arena, const Subcommand *command, int word_count, char **words) {
+  Request request = {.arena = arena};
+  for (const Option *option = option_table; option->name; option++)
+    if (option->preset)
+      option_apply(&request, option, option->preset);
+
+  Syntax syntax = make_syntax(arena);
+  while (!request.wants_help) {
+    const char *word = words[optind];
+    int code = getopt_long(word_count, words, syntax.letters, syntax.words.items, NULL);
+    if (code < 0)
+      break;
+    if (code == CODE_FILE)
+      PUSH(arena, &request.source.files, optarg);
+    else if (code == 'h')
+      request.wants_help = true;
+    else
+      take_option(&request, command, code, word);
+  }
+  for (int index = optind; index < word_count; index++) // those after `--`
+    PUSH(arena, &request.source.files, words[index]);
+  if (!request.source.files.count && !request.wants_help)
+    fail_usage("no input file\nfor example: weft %s %s", command->name, command->example);
+  return request;
+}

@@ -1,0 +1,46 @@
+// Chooses a front end by the extension of the input files.
+#include "front/front.h"
+
+#include "support/file.h"
+
+#include <strings.h>
+
+typedef struct {
+  const char *extension, *contents;
+  Program (*read)(Arena *arena, const Source *source); // NULL where not supported yet
+} InputKind;
+
+static const InputKind input_kinds[] = {
+    {".c", "C", read_c},
+    {".dot", "a data-flow graph", read_dot},
+    {".gv", "a data-flow graph", read_dot},
+    {".ll", "LLVM IR", NULL},
+    {".xml", "an SDF3 network", NULL},
+    {".sure", "a system of recurrence equations", NULL},
+};
+
+#define SUPPORTED_INPUTS "weft reads C (.c) and data-flow graphs (.dot or .gv)"
+
+static const InputKind *input_kind(const char *path) {
+  Location file = {.file = path};
+  for (const InputKind *kind = input_kinds; kind < input_kinds + COUNT_OF(input_kinds); kind++) {
+    if (strcasecmp(path_extension(path), kind->extension) != 0)
+      continue;
+    if (!kind->read)
+      fail_at(file, "%s as input is not supported yet\n" SUPPORTED_INPUTS, kind->contents);
+    return kind;
+  }
+  fail_at(file, "cannot tell from its extension what this file holds\n" SUPPORTED_INPUTS);
+}
+
+Program read_program(Arena *arena, const Source *source) {
+  const char *first = source->files.items[0];
+  const InputKind *kind = input_kind(first);
+  FOR_EACH (path, source->files) {
+    const InputKind *other = input_kind(*path);
+    if (other->read != kind->read)
+      fail_usage("%s is %s, but %s is %s\nbuild them one at a time", first, kind->contents, *path,
+                 other->contents);
+  }
+  return kind->read(arena, source);
+}
