@@ -61,13 +61,16 @@ PortVector argument_ports(Arena *arena, const Argument *argument) {
   return ports;
 }
 
-// Takes the names of the argument's ports, if all are to be had.
-static bool claim_ports(Arena *arena, StringMap *taken, const Argument *argument) {
+// Takes the names of the argument's ports, if all are to be had. Verilator refuses a port that has
+// its module's name.
+static bool claim_ports(Arena *arena, StringMap *taken, const char *module,
+                        const Argument *argument) {
   if (identifier_class(argument->port) == NAME_KEYWORD || string_map_get(taken, argument->port))
     return false;
   PortVector ports = argument_ports(arena, argument);
   FOR_EACH (port, ports)
-    if (string_map_get(taken, port->name) || identifier_class(port->name) == NAME_REFUSED)
+    if (string_map_get(taken, port->name) || identifier_class(port->name) == NAME_REFUSED ||
+        !strcmp(port->name, module))
       return false;
   FOR_EACH (port, ports)
     *string_map_slot(arena, taken, port->name) = true;
@@ -106,11 +109,12 @@ void interface_name_ports(Arena *arena, Interface *interface) {
   VECTOR(Argument *) others = {0};
   FOR_EACH (argument, interface->arguments)
     if (strcmp(argument->port, argument->name) != 0 || string_map_get(&suffixed, argument->port) ||
-        !claim_ports(arena, &taken, argument))
+        !claim_ports(arena, &taken, interface->module, argument))
       PUSH(arena, &others, argument);
   FOR_EACH (other, others) {
     const char *stem = (*other)->port;
-    while (string_map_get(&suffixed, (*other)->port) || !claim_ports(arena, &taken, *other)) {
+    while (string_map_get(&suffixed, (*other)->port) ||
+           !claim_ports(arena, &taken, interface->module, *other)) {
       uint32_t attempt = ++*string_map_slot(arena, &attempts, stem);
       (*other)->port = attempt == 1 ? text_format(arena, "%s_r", stem)
                                     : text_format(arena, "%s_r%u", stem, attempt);

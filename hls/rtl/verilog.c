@@ -1,0 +1,191 @@
+// The layout of the file: notes, ports, declarations, a section for each part, and helper modules.
+#include "rtl/verilog.h"
+
+#include "ir/identifier.h"
+#include "rtl/verilog_module.h"
+
+enum { MOST_UNUSED_PIECES = 500 }; // in one concatenation, which tools take apart by recursion
+
+static const char *const section_titles[SECTION_COUNT] = {
+    "Controller", "Datapath", "Function units", "Memories", "Interface"};
+
+// What one section holds.
+typedef struct {
+  SignalVector signals;
+  NodeVector wires;
+} Contents;
+
+// Which signals are a `reg`. Each has an initial value, so that no simulation ever sees X.
+static bool *find_variables(const Module *module) {
+  bool *is_variable = NEW_ARRAY(module->arena, bool, module->logic->nodes.count);
+  FOR_EACH (signal, module->netlist->signals)
+    is_variable[signal->node] = signal_is_clocked(signal);
+  FOR_EACH (ram, module->netlist->rams) {
+    FOR_EACH (port, ram->ports)
+      is_variable[port->read_data] = ram->style == RAM_BLOCK;
+  }
+  return is_variable;
+}
+
+static void print_declaration(Module *module, const Signal *signal, bool is_variable,
+                              const char *ending) {
+  put(module, is_variable ? "reg  " : "wire ");
+  put_range(module, node_width(module->logic, signal->node));
+  put(module, "%s", module->nets[signal->node].name);
+  if (is_variable) {
+    put(module, " = ");
+    put_number(module, signal_initial_value(module, signal), NUMBER_SIGNED);
+  }
+  put(module, "%s", ending);
+  end_line_with(module, signal->comment, signal->location);
+}
+
+static void print_header(Module *module, const bool *is_variable) {
+  FOR_EACH (note, module->netlist->notes)
+    end_line_with(module, *note, NOWHERE);
+  SignalVector ports = {0};
+  FOR_EACH (signal, module->netlist->signals)
+    if (signal->is_port)
+      PUSH(module->arena, &ports, signal);
+  print_line(module, "module %s (", module->netlist->module);
+  module->depth++;
+  FOR_EACH (port, ports) {
+    // The name of a port is fixed, even where Verilator has to respell it in its model.
+    bool is_cpp_word = identifier_class((*port)->name) == NAME_OF_CPP;
+    if (is_cpp_word)
+      print_line(module, "// verilator lint_off SYMRSVDWORD");
+    put(module, (*port)->kind == SIGNAL_INPUT ? "input  " : "output ");
+    print_declaration(module, *port, is_variable[(*port)->node], port == &LAST(ports) ? "" : ",");
+    if (is_cpp_word)
+      print_line(module, "// verilator lint_on SYMRSVDWORD");
+  }
+  module->depth--;
+  print_line(module, ");");
+}
+
+static void gather_sections(const Module *module, Contents *sections) {
+  FOR_EACH (signal, module->netlist->signals)
+    if (module->is_live[signal->node] && signal->kind != SIGNAL_INPUT)
+      PUSH(module->arena, &sections[section_of(signal)].signals, signal);
+  for (NodeId id = 1; id < module->logic->nodes.count; id++)
+    if (module->nets[id].name && node_opcode(module->logic, id) != OP_SIGNAL)
+      PUSH(module->arena, &sections[module->nets[id].section].wires, id);
+}
+
+static void print_declarations(Module *module, Section section, SignalVector signals,
+                               const bool *is_variable) {
+  bool has_title = false;
+  FOR_EACH (signal, signals) {
+    if ((*signal)->is_port)
+      continue;
+    if (!has_title) {
+      new_paragraph(module);
+      print_line(module, "// %s: signals", section_titles[section]);
+      has_title = true;
+    }
+    print_declaration(module, *signal, is_variable[(*signal)->node], ";");
+  }
+}
+
+static void print_section(Module *module, Section section, const Contents *contents) {
+  SignalVector assigned = {0};
+  bool has_statements = contents->wires.count;
+  FOR_EACH (signal, contents->signals) {
+    has_statements |= (*signal)->kind != SIGNAL_DRIVEN || !(*signal)->is_port;
+    if ((*signal)->kind != SIGNAL_DRIVEN && !signal_is_clocked(*signal))
+      PUSH(module->arena, &assigned, *signal);
+  }
+  if (!has_statements)
+    return;
+  new_paragraph(module);
+  print_line(module, "// ---- %s ----", section_titles[section]);
+  new_paragraph(module);
+  FOR_EACH (wire, contents->wires)
+    print_wire(module, *wire);
+  new_paragraph(module);
+  FOR_EACH (signal, assigned)
+    print_assignment(module, *signal);
+  print_registers(module, contents->signals);
+}
+
+static void print_body(Module *module, const bool *is_variable) {
+  Contents sections[SECTION_COUNT] = {0};
+  gather_sections(module, sections);
+  for (Section section = 0; section < SECTION_COUNT; section++)
+    print_declarations(module, section, sections[section].signals, is_variable);
+  for (Section section = 0; section < SECTION_COUNT; section++) {
+    print_section(module, section, &sections[section]);
+    FOR_EACH (instance, module->netlist->instances)
+      if (section == SECTION_UNITS && instance_is_live(module, instance))
+        print_instance(module, instance);
+    FOR_EACH (ram, module->netlist->rams)
+      if (section == SECTION_MEMORIES && ram_is_live(module, ram))
+        print_ram(module, ram);
+  }
+}
+
+typedef struct {
+  NodeId node;
+  uint32_t low, width;
+} Piece;
+
+typedef VECTOR(Piece) PieceVector;
+
+static void find_unread_bits(const Module *module, NodeId id, PieceVector *pieces) {
+  const uint64_t *read = module->nets[id].read;
+  for (uint32_t bit = node_width(module->logic, id); bit--;) {
+    if (read && read[bit / 64] >> bit % 64 & 1)
+      continue;
+    if (!pieces->count || LAST(*pieces).node != id || LAST(*pieces).low != bit + 1)
+      PUSH(module->arena, pieces, (Piece){.node = id});
+    LAST(*pieces).low = bit;
+    LAST(*pieces).width++;
+  }
+}
+
+static bool is_output(const Module *module, NodeId id) {
+  if (node_opcode(module->logic, id) != OP_SIGNAL)
+    return false;
+  const Signal *signal = netlist_signal(module->netlist, id);
+  return signal->is_port && signal->kind != SIGNAL_INPUT;
+}
+
+// Linters pass over a wire with `unused` in its name, and count what it reads as read.
+static void print_unused(Module *module) {
+  PieceVector pieces = {0};
+  for (NodeId id = 1; id < module->logic->nodes.count; id++)
+    if (module->nets[id].name && !is_output(module, id))
+      find_unread_bits(module, id, &pieces);
+  if (!pieces.count)
+    return;
+  new_paragraph(module);
+  print_line(module, "// Bits that nothing needs.");
+  for (uint32_t i = 0; i < pieces.count; i++) {
+    if (i % MOST_UNUSED_PIECES == 0)
+      put(module, "wire %s = &{1'b0", module_claim_name(module, "unused"));
+    put(module, ", ");
+    put_bits(module, pieces.items[i].node, pieces.items[i].low, pieces.items[i].width);
+    if ((i + 1) % MOST_UNUSED_PIECES == 0 || i + 1 == pieces.count)
+      print_line(module, "};");
+  }
+}
+
+void verilog_print(FILE *stream, const Netlist *netlist) {
+  Arena *arena = arena_create();
+  Module module = {.stream = stream,
+                   .arena = arena,
+                   .netlist = netlist,
+                   .logic = netlist->logic,
+                   .is_live = netlist_find_live_nodes(arena, netlist)};
+  module_plan(&module);
+  const bool *is_variable = find_variables(&module);
+  print_header(&module, is_variable);
+  module.depth++;
+  print_body(&module, is_variable);
+  print_unused(&module);
+  module.depth--;
+  new_paragraph(&module);
+  print_line(&module, "endmodule");
+  print_templates(&module);
+  arena_destroy(arena);
+}

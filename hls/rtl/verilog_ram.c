@@ -1,0 +1,196 @@
+// RAMs and ROMs as arrays, in the forms from which synthesis infers block RAM or LUTs.
+#include "rtl/verilog_module.h"
+#include "support/number.h"
+#include "support/text.h"
+
+#include <inttypes.h>
+
+enum {
+  // Yosys takes quadratic time over one `initial` block, so none sets more words than this.
+  WORDS_PER_INITIAL = 128,
+  SHORTEST_LOOP = 8,
+  MOST_CHUNKS = 1000,
+  FULL_LINE = 88, // leaves room for the indent and for a longer word
+};
+
+typedef struct {
+  Module *module;
+  const Memory *memory;
+  const char *name;
+} Array;
+
+static const char *claim_suffixed(const Array *array, const char *suffix) {
+  Module *module = array->module;
+  return module_claim_name(module, text_format(module->arena, "%s_%s", array->name, suffix));
+}
+
+static void print_zero_loop(const Array *array, const char *first, const char *end) {
+  const char *word = claim_suffixed(array, "word");
+  print_line(array->module, "integer %s;", word);
+  print_line(array->module, "initial for (%s = %s; %s < %s; %s = %s + 1) %s[%s] = %u'd0;", word,
+             first, word, end, word, word, array->name, word, array->memory->width);
+}
+
+static void print_zeros(const Array *array, uint64_t first, uint64_t end) {
+  Module *module = array->module;
+  uint64_t chunks = (end - first) / WORDS_PER_INITIAL;
+  if (chunks > 1) {
+    // Verilator unrolls only so many turns of one generate loop.
+    uint64_t size = MAX(WORDS_PER_INITIAL, divide_up(end - first, MOST_CHUNKS));
+    uint64_t stop = end - ((end - first) % size);
+    const char *base = claim_suffixed(array, "base");
+    print_line(module, "genvar %s;", base);
+    print_line(module,
+               "generate for (%s = %" PRIu64 "; %s < %" PRIu64 "; %s = %s + %" PRIu64
+               ") begin : %s",
+               base, first, base, stop, base, base, size, claim_suffixed(array, "zeros"));
+    module->depth++;
+    print_zero_loop(array, base, text_format(module->arena, "%s + %" PRIu64, base, size));
+    module->depth--;
+    print_line(module, "end endgenerate");
+    first = stop;
+  }
+  if (first < end)
+    print_zero_loop(array, text_format(module->arena, "%" PRIu64, first),
+                    text_format(module->arena, "%" PRIu64, end));
+}
+
+static void print_words(const Array *array, uint64_t first, uint64_t end) {
+  Module *module = array->module;
+  print_line(module, "initial begin");
+  module->depth++;
+  for (uint64_t index = first; index < end; index++) {
+    uint32_t start = module->line.count;
+    put(module, "%s%s[%" PRIu64 "] = ", start ? " " : "", array->name, index);
+    put_number(module, memory_initial_word(array->memory, index), NUMBER_SIGNED);
+    put(module, ";");
+    if (index + 1 == end || (2 * module->line.count) - start > FULL_LINE)
+      end_line(module);
+  }
+  module->depth--;
+  print_line(module, "end");
+}
+
+// Where the run of zero words that starts at `index` ends.
+static uint64_t skip_zeros(const Memory *memory, uint64_t index) {
+  if (!memory->contents)
+    return memory->length;
+  while (index < memory->length && bits_is_zero(memory_initial_word(memory, index)))
+    index++;
+  return index;
+}
+
+// No two statements set the same word, since `initial` blocks run in any order.
+static void print_contents(const Array *array) {
+  const Memory *memory = array->memory;
+  for (uint64_t first = 0, end; first < memory->length; first = end) {
+    end = skip_zeros(memory, first);
+    if (end - first >= SHORTEST_LOOP) {
+      print_zeros(array, first, end);
+      continue;
+    }
+    while (end < memory->length && end - first < WORDS_PER_INITIAL) {
+      uint64_t zeros = skip_zeros(memory, end) - end;
+      if (zeros >= WORDS_PER_INITIAL / 4)
+        break;
+      end += MAX(zeros, 1);
+    }
+    print_words(array, first, end);
+  }
+}
+
+// Without no_rw_check, Yosys adds logic to settle what a read of a word being written gives.
+// Without nomem2reg, it warns of a RAM that is written only at constant addresses.
+static const char *style_attribute(const Ram *ram) {
+  bool is_written = false;
+  FOR_EACH (port, ram->ports)
+    is_written |= port->write_data != NO_NODE;
+  if (ram->style == RAM_DISTRIBUTED)
+    return is_written ? "ram_style = \"distributed\", nomem2reg" : "rom_style = \"logic\"";
+  return is_written ? "ram_style = \"block\", no_rw_check, nomem2reg" : "rom_style = \"block\"";
+}
+
+static void print_declaration(const Array *array, const Ram *ram, uint64_t length) {
+  put(array->module, "(* %s *) reg ", style_attribute(ram));
+  put_range(array->module, ram->memory.width);
+  print_line(array->module, "%s [0:%" PRIu64 "];", array->name, length - 1);
+}
+
+static void print_array(const Array *array, const Ram *ram) {
+  Module *module = array->module;
+  uint64_t length = ram->memory.length, addresses = UINT64_C(1) << index_width(length);
+  if (length == addresses) {
+    print_declaration(array, ram, length);
+    return;
+  }
+  print_directive(module, "`ifdef SYNTHESIS");
+  print_declaration(array, ram, length);
+  print_directive(module, "`else");
+  end_line_with(module, "Spare words keep a read past the end from giving X.", NOWHERE);
+  print_declaration(array, ram, addresses);
+  print_zero_loop(array, text_format(module->arena, "%" PRIu64, length),
+                  text_format(module->arena, "%" PRIu64, addresses));
+  print_directive(module, "`endif");
+}
+
+static void put_word(const Array *array, const RamPort *port) {
+  put(array->module, "%s[", array->name);
+  put_value(array->module, port->address);
+  put(array->module, "]");
+}
+
+static void put_guard(Module *module, NodeId condition) {
+  if (!condition || node_is_value(module->logic, condition, 1))
+    return;
+  put(module, "if (");
+  put_value(module, condition);
+  put(module, ") ");
+}
+
+// Each port has an `always` block of its own, so that Yosys gives neither writer priority.
+static void print_port(const Array *array, const RamPort *port, RamStyle style) {
+  Module *module = array->module;
+  const char *read_data = module->nets[port->read_data].name;
+  bool has_clocked_read = read_data && style == RAM_BLOCK;
+  if (port->write_data || has_clocked_read) {
+    put_clock_edge(module);
+    put(module, " ");
+    put_guard(module, port->enable);
+    print_line(module, "begin");
+    module->depth++;
+    if (port->write_data) {
+      put_guard(module, port->write_enable);
+      put_word(array, port);
+      put(module, " <= ");
+      put_value(module, port->write_data);
+      print_line(module, ";");
+    }
+    if (has_clocked_read) {
+      put(module, "%s <= ", read_data);
+      put_word(array, port);
+      print_line(module, ";");
+    }
+    module->depth--;
+    print_line(module, "end");
+  }
+  if (read_data && !has_clocked_read) {
+    put(module, "assign %s = ", read_data);
+    put_word(array, port);
+    print_line(module, ";");
+  }
+}
+
+void print_ram(Module *module, const Ram *ram) {
+  const Memory *memory = &ram->memory;
+  const char *wish = memory->name ? memory->name : "memory";
+  Array array = {module, memory, module_claim_name(module, wish)};
+  new_paragraph(module);
+  end_line_with(module,
+                text_format(module->arena, "%s: %" PRIu64 " x %u bits in %s", wish, memory->length,
+                            memory->width, ram->style == RAM_BLOCK ? "block RAM" : "LUTs"),
+                memory->location);
+  print_array(&array, ram);
+  print_contents(&array);
+  FOR_EACH (port, ram->ports)
+    print_port(&array, port, ram->style);
+}
