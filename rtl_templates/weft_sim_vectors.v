@@ -49,7 +49,7 @@ module weft_sim_vectors #(
       end else if (command == "max_cycles") begin
         if ($fscanf(file, "%d", maximum_cycles) != 1) reject("no number");
       end else if (command == "#") begin
-        character = 0;
+        character = $fgetc(file);
         while (character != "\n" && character != -1) character = $fgetc(file);
       end else reject("unknown command");
     end

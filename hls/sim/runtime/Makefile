@@ -5,13 +5,15 @@
 # DESIGN is a list of Verilog files, VECTORS the calls, and VCD a file for the waveform.
 VECTORS = vectors.txt
 VCD =
+# For a testbench that you have extended.
+PLUSARGS =
 # Registers power up at random in Verilator; the seed picks their values.
 SEED = 1
 # -O0 builds soonest; -O1 pays from about a million cycles on.
 OPTIMIZE = -O0
 
 SOURCES = testbench.v $(wildcard weft_sim_*.v) $(DESIGN)
-ARGUMENTS = '+vectors=$(VECTORS)' $(if $(VCD),'+vcd=$(VCD)')
+ARGUMENTS = '+vectors=$(VECTORS)' $(if $(VCD),'+vcd=$(VCD)') $(PLUSARGS)
 require = @command -v $(1) >/dev/null || \
   { echo 'cannot find $(1); install it: sudo apt-get install $(2)' >&2; exit 1; }
 

@@ -75,6 +75,7 @@ static bool raises_step_limit(TraceHeader *header) {
   if (header->endless_calls < 4 * (header->calls + 1) || header->step_limit >= LARGEST_STEP_LIMIT)
     return false;
   header->step_limit *= 10;
+  header->endless_calls = 0; // the limit was at fault, not those calls
   return true;
 }
 
@@ -86,7 +87,7 @@ static void make_calls(TraceHeader *header, void **values) {
   for (; attempts > 0 && wasted_steps < PATIENCE_STEPS && !has_enough_calls(header); attempts--) {
     draw_arguments(&draw, values);
     int status = try_call(values, digests);
-    while (status == STATUS_ENDLESS && raises_step_limit(header))
+    if (status == STATUS_ENDLESS && raises_step_limit(header))
       status = try_call(values, digests);
     if (status == 0) {
       weft_record(values);

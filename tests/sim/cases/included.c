@@ -1,0 +1,3 @@
+// status: 0
+// prints: PASS: 1 call
+int included(int x) { return x + 1; }

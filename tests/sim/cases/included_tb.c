@@ -1,0 +1,3 @@
+#include "included.c"
+
+int main(void) { return included(-1); }

@@ -1,0 +1,3 @@
+int testbench_fails(int x);
+
+int main(void) { return testbench_fails(2); }
