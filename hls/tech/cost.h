@@ -24,6 +24,10 @@ UnitClass operator_class(const Library *library, Operator shape);
 // register on each operand and the rest on its result.
 Cost operator_cost(const Library *library, Operator shape, Picoseconds budget);
 
+// Any function of so many inputs, for each bit.
+Cost logic_cost(const Library *library, uint32_t inputs, uint32_t width);
+Area register_area(const Library *library, uint32_t bits);
+
 // How rtl_templates/ builds a `divmod`: an iterative divider, or one that takes operands every
 // cycle.
 typedef struct {

@@ -1,0 +1,320 @@
+// Copies a netlist's logic into a new graph, depth first from the places where paths end.
+#include "rtl/flat_logic.h"
+
+#include "support/number.h"
+#include "tech/bit_mask.h"
+
+#include <string.h>
+
+// The most terms that one LUT gathers: pairs of a condition and a value, and then single signals.
+enum { PAIRS_IN_LUT = 3, SIGNALS_IN_LUT = 6 };
+// A bit is found constant through at most this many registers in a row.
+enum { CONSTANT_ROUNDS = 4 };
+
+typedef struct {
+  const Netlist *netlist;
+  const Library *library;
+  Arena *arena;
+  Builder builder;
+  FlatLogic flat;
+  const bool *is_live;
+  // By node of the netlist's logic.
+  NodeId *copies;
+  PathStart *drivers; // of signals, with the netlist's own node for an address
+  BitMask *ones, *read;
+  bool *is_open;
+  NodeVector pending;
+} Flattener;
+
+static bool is_assigned(const Signal *signal) {
+  return signal->kind == SIGNAL_WIRE || signal->kind == SIGNAL_REGISTER;
+}
+
+static BitMask signal_ones(const Flattener *flattener, const Signal *signal) {
+  BitMask ones = flattener->ones[signal->reset];
+  FOR_EACH (assignment, signal->assignments)
+    ones |= flattener->ones[assignment->value];
+  return ones;
+}
+
+static void find_ones(Flattener *flattener) {
+  const Netlist *netlist = flattener->netlist;
+  for (uint32_t round = 0; round < CONSTANT_ROUNDS; round++) {
+    for (NodeId id = 1; id < netlist->logic->nodes.count; id++) {
+      bool is_known = round > 0 && node_opcode(netlist->logic, id) == OP_SIGNAL &&
+                      is_assigned(netlist_signal(netlist, id));
+      flattener->ones[id] = is_known ? signal_ones(flattener, netlist_signal(netlist, id))
+                                     : mask_of_ones(netlist->logic, id, flattener->ones);
+    }
+  }
+}
+
+static void note_read(Flattener *flattener, NodeId id, BitMask bits) {
+  if (id == NO_NODE)
+    return;
+  bits &= low_mask(node_width(flattener->netlist->logic, id));
+  if (bits & ~flattener->read[id]) {
+    flattener->read[id] |= bits;
+    PUSH(flattener->arena, &flattener->pending, id);
+  }
+}
+
+// A node comes up again only when its mask has grown, so at most once for each bit of that.
+static void spread_reads(Flattener *flattener) {
+  const Graph *logic = flattener->netlist->logic;
+  while (flattener->pending.count) {
+    NodeId id = POP(&flattener->pending);
+    const Node *node = graph_node(logic, id);
+    BitMask read = flattener->read[id];
+    for (uint32_t index = 0; index < node->operand_count; index++)
+      note_read(flattener, node->operands[index], mask_of_reads(logic, id, index, read));
+    if (node->opcode != OP_SIGNAL)
+      continue;
+    FOR_EACH (assignment, netlist_signal(flattener->netlist, id)->assignments) {
+      note_read(flattener, assignment->condition, 1);
+      note_read(flattener, assignment->value, read);
+    }
+  }
+}
+
+static void add_end(Flattener *flattener, NodeId id, Picoseconds setup, Location location) {
+  if (id == NO_NODE)
+    return;
+  note_read(flattener, id, UINT64_MAX);
+  PUSH(flattener->arena, &flattener->flat.ends, (PathEnd){id, setup, location});
+}
+
+// The pins of an array argument are the ports that are named like a RAM's.
+static bool is_ram_pin(const Signal *port) {
+  static const char *const roles[] = {"_address", "_ce", "_we", "_d", "_q"};
+  const char *suffix = strrchr(port->name, '_');
+  for (uint32_t index = 0; suffix && index < COUNT_OF(roles); index++) {
+    size_t length = strlen(roles[index]);
+    if (strncmp(suffix, roles[index], length) == 0 &&
+        (strcmp(suffix + length, "0") == 0 || strcmp(suffix + length, "1") == 0))
+      return true;
+  }
+  return false;
+}
+
+static void add_ports(Flattener *flattener) {
+  Cost ram = ram_cost(flattener->library, (RamShape){.style = RAM_EXTERNAL});
+  FOR_EACH (signal, flattener->netlist->signals) {
+    if (!signal->is_port)
+      continue;
+    Cost timing = is_ram_pin(signal) ? ram : (Cost){0};
+    if (signal->kind == SIGNAL_INPUT)
+      flattener->drivers[signal->node].delay = timing.output_delay;
+    else
+      add_end(flattener, signal->node, timing.input_delay, signal->location);
+  }
+}
+
+static void add_ram(Flattener *flattener, const Ram *ram) {
+  RamShape shape = {.style = ram->style, .width = ram->memory.width, .length = ram->memory.length};
+  bool is_live = false;
+  FOR_EACH (port, ram->ports) {
+    is_live |= flattener->is_live[port->read_data];
+    shape.shared_ports += port->read_data && port->write_data;
+    shape.read_ports += port->read_data && !port->write_data;
+    shape.write_ports += !port->read_data;
+  }
+  if (!is_live)
+    return;
+  Cost cost = ram_cost(flattener->library, shape);
+  flattener->flat.block_area = area_add(flattener->flat.block_area, cost.area);
+  FOR_EACH (port, ram->ports) {
+    NodeId pins[] = {port->enable, port->address, port->write_enable, port->write_data};
+    for (uint32_t index = 0; index < COUNT_OF(pins); index++)
+      add_end(flattener, pins[index], cost.input_delay, ram->memory.location);
+    flattener->drivers[port->read_data] =
+        cost.latency ? (PathStart){.delay = cost.output_delay}
+                     : (PathStart){.address = port->address, .delay = cost.input_delay};
+  }
+}
+
+static void add_instance(Flattener *flattener, const Instance *instance) {
+  bool is_live = false;
+  FOR_EACH (connection, instance->connections)
+    is_live |= connection->is_output && flattener->is_live[connection->node];
+  if (!is_live)
+    return;
+  flattener->flat.block_area = area_add(flattener->flat.block_area, instance->cost.area);
+  FOR_EACH (connection, instance->connections) {
+    if (connection->is_output)
+      flattener->drivers[connection->node].delay = instance->cost.output_delay;
+    else
+      add_end(flattener, connection->node, instance->cost.input_delay, instance->location);
+  }
+}
+
+// Ors the terms together in groups that each fill a LUT. It overwrites them.
+static NodeId build_any(Builder *builder, NodeVector terms, uint32_t group) {
+  for (; terms.count > 1; group = SIGNALS_IN_LUT) {
+    for (uint32_t index = 0; index < terms.count; index++) {
+      NodeId *sum = &terms.items[index / group];
+      *sum = index % group ? build_or(builder, *sum, terms.items[index]) : terms.items[index];
+    }
+    terms.count = (uint32_t)divide_up(terms.count, group);
+  }
+  return terms.items[0];
+}
+
+// The value of whichever assignment is chosen, from the copies of their conditions and values.
+static NodeId build_choice(Flattener *flattener, const Signal *signal) {
+  Builder *builder = &flattener->builder;
+  const NodeId *copies = flattener->copies;
+  const Assignment *choices = signal->assignments.items;
+  uint32_t width = node_width(flattener->netlist->logic, signal->node);
+  builder->location = signal->location;
+  if (signal->assignments.count <= 1)
+    return signal->assignments.count ? copies[choices[0].value] : build_constant(builder, width, 0);
+  if (signal->assignments.count == 2)
+    return build_select(builder, copies[choices[0].condition], copies[choices[0].value],
+                        copies[choices[1].value]);
+  NodeVector terms = {0};
+  FOR_EACH (choice, signal->assignments)
+    PUSH(flattener->arena, &terms,
+         build_select(builder, copies[choice->condition], copies[choice->value],
+                      build_constant(builder, width, 0)));
+  return build_any(builder, terms, PAIRS_IN_LUT);
+}
+
+// The value with only the bits of the mask.
+static NodeId build_masked(Flattener *flattener, NodeId value, BitMask mask) {
+  Builder *builder = &flattener->builder;
+  uint32_t width = node_width(builder->graph, value);
+  if (mask == low_mask(width))
+    return value;
+  return build_and(builder, value, build_signed_constant(builder, width, (int64_t)mask));
+}
+
+static NodeId copy_signal(Flattener *flattener, NodeId id) {
+  const Signal *signal = netlist_signal(flattener->netlist, id);
+  if (signal->kind == SIGNAL_WIRE)
+    return build_choice(flattener, signal);
+  PathStart start = flattener->drivers[id];
+  start.node = graph_add_node(flattener->flat.graph, graph_node(flattener->netlist->logic, id));
+  start.address = flattener->copies[start.address];
+  PUSH(flattener->arena, &flattener->flat.starts, start);
+  if (signal->kind != SIGNAL_REGISTER)
+    return start.node;
+  // Its input is the netlist's own node until all of the logic has been copied.
+  PUSH(flattener->arena, &flattener->flat.registers,
+       (FlatRegister){.output = start.node, .input = id, .location = signal->location});
+  return build_masked(flattener, start.node, flattener->ones[id]);
+}
+
+static NodeId copy_node(Flattener *flattener, NodeId id) {
+  const Graph *logic = flattener->netlist->logic;
+  const Node *node = graph_node(logic, id);
+  if (node->opcode == OP_CONSTANT)
+    return build_bits(&flattener->builder, constant_bits(logic, id));
+  if (node->opcode == OP_SIGNAL)
+    return copy_signal(flattener, id);
+  NodeId operands[3];
+  ASSERT(node->operand_count <= COUNT_OF(operands));
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    operands[index] = flattener->copies[node->operands[index]];
+  flattener->builder.location = node->location;
+  return build_node(&flattener->builder, node->opcode, node->width, node->attribute, operands,
+                    node->operand_count);
+}
+
+static void require(Flattener *flattener, NodeId id) {
+  if (id == NO_NODE || flattener->copies[id])
+    return;
+  if (flattener->is_open[id])
+    fail_internal("the logic of %s has a loop", flattener->netlist->module);
+  PUSH(flattener->arena, &flattener->pending, id);
+}
+
+static void require_assignments(Flattener *flattener, const Signal *signal) {
+  FOR_EACH (assignment, signal->assignments) {
+    if (signal->kind == SIGNAL_REGISTER || signal->assignments.count > 1)
+      require(flattener, assignment->condition);
+    require(flattener, assignment->value);
+  }
+}
+
+static void copy_required(Flattener *flattener) {
+  while (flattener->pending.count) {
+    NodeId id = LAST(flattener->pending);
+    if (flattener->is_open[id]) {
+      flattener->pending.count--;
+      if (!flattener->copies[id])
+        flattener->copies[id] = copy_node(flattener, id);
+      continue;
+    }
+    flattener->is_open[id] = true;
+    const Node *node = graph_node(flattener->netlist->logic, id);
+    for (uint32_t index = 0; index < node->operand_count; index++)
+      require(flattener, node->operands[index]);
+    require(flattener, flattener->drivers[id].address);
+    if (node->opcode == OP_SIGNAL && netlist_signal(flattener->netlist, id)->kind == SIGNAL_WIRE)
+      require_assignments(flattener, netlist_signal(flattener->netlist, id));
+  }
+}
+
+static void keep(Flattener *flattener, NodeId value) {
+  build_output(&flattener->builder, 0, build_bit(&flattener->builder, true), value);
+}
+
+static void copy_register_input(Flattener *flattener, uint32_t index) {
+  NodeId id = flattener->flat.registers.items[index].input;
+  const Signal *signal = netlist_signal(flattener->netlist, id);
+  require_assignments(flattener, signal);
+  copy_required(flattener);
+  FlatRegister *flat = &flattener->flat.registers.items[index];
+  BitMask bits = flattener->ones[id] & flattener->read[id];
+  flat->bits = mask_count(bits, node_width(flattener->netlist->logic, id));
+  flat->has_reset = signal->reset != NO_NODE;
+  flat->input = build_choice(flattener, signal);
+  if (!flat->has_reset && node_is_constant(flattener->flat.graph, flat->input))
+    flat->bits = 0;
+  keep(flattener, build_masked(flattener, flat->input, flattener->read[id]));
+  NodeVector conditions = {0};
+  FOR_EACH (assignment, signal->assignments)
+    PUSH(flattener->arena, &conditions, flattener->copies[assignment->condition]);
+  if (conditions.count == 0)
+    return;
+  NodeId enable = build_any(&flattener->builder, conditions, SIGNALS_IN_LUT);
+  if (!node_is_constant(flattener->flat.graph, enable)) {
+    flat->enable = enable;
+    keep(flattener, enable);
+  }
+}
+
+FlatLogic flatten_logic(const Netlist *netlist, const Library *library) {
+  Graph *graph = graph_create(NULL, false);
+  Arena *arena = graph->arena;
+  uint32_t count = netlist->logic->nodes.count;
+  Flattener flattener = {.netlist = netlist,
+                         .library = library,
+                         .arena = arena,
+                         .builder = {graph, ENTRY_BLOCK, NOWHERE},
+                         .flat.graph = graph,
+                         .is_live = netlist_find_live_nodes(arena, netlist),
+                         .copies = NEW_ARRAY(arena, NodeId, count),
+                         .drivers = NEW_ARRAY(arena, PathStart, count),
+                         .ones = NEW_ARRAY(arena, BitMask, count),
+                         .read = NEW_ARRAY(arena, BitMask, count),
+                         .is_open = NEW_ARRAY(arena, bool, count)};
+  add_ports(&flattener);
+  FOR_EACH (ram, netlist->rams)
+    add_ram(&flattener, ram);
+  FOR_EACH (instance, netlist->instances)
+    add_instance(&flattener, instance);
+  flattener.drivers[NO_NODE] = (PathStart){0};
+  spread_reads(&flattener);
+  find_ones(&flattener);
+  FOR_EACH (end, flattener.flat.ends) {
+    require(&flattener, end->node);
+    copy_required(&flattener);
+    end->node = flattener.copies[end->node];
+    keep(&flattener, end->node);
+  }
+  for (uint32_t index = 0; index < flattener.flat.registers.count; index++)
+    copy_register_input(&flattener, index);
+  return flattener.flat;
+}

@@ -1,0 +1,155 @@
+// Prices the flattened logic with the model that the scheduler uses, decides what each register
+// becomes (flip-flops, part of a DSP block, or part of a shift register), and times every path.
+#include "rtl/netlist_cost.h"
+
+#include "rtl/flat_logic.h"
+#include "support/number.h"
+#include "tech/table.h"
+
+typedef struct {
+  const Library *library;
+  FlatLogic flat;
+  GraphCosts costs;
+  // By node of the flat logic.
+  uint32_t *uses, *block_uses; // the latter as a factor of a DSP block
+  const FlatRegister **registers;
+  int64_t *finish;
+  NetlistCost total;
+} Estimator;
+
+static bool is_block_product(const Estimator *estimator, NodeId node) {
+  return opcode_is_multiply(node_opcode(estimator->flat.graph, node)) &&
+         estimator->costs.of_node[node].area.dsp > 0;
+}
+
+static void count_uses(Estimator *estimator) {
+  const Graph *graph = estimator->flat.graph;
+  for (NodeId id = graph->nodes.count - 1; id != NO_NODE; id--) {
+    const Node *node = graph_node(graph, id);
+    if (estimator->uses[id] == 0 && node->opcode != OP_OUTPUT)
+      continue;
+    bool feeds_block = is_block_product(estimator, id) ||
+                       (node_kind(graph, id) == KIND_WIRING &&
+                        estimator->block_uses[id] == estimator->uses[id]);
+    for (uint32_t index = 0; index < node->operand_count; index++) {
+      estimator->uses[node->operands[index]]++;
+      estimator->block_uses[node->operands[index]] += feeds_block;
+    }
+  }
+}
+
+static void add_area(Estimator *estimator, Area area) {
+  estimator->total.area = area_add(estimator->total.area, area);
+}
+
+// The register before this one in a chain that can be a shift register, or NULL.
+static const FlatRegister *earlier_in_chain(const Estimator *estimator, const FlatRegister *flat) {
+  const FlatRegister *earlier = estimator->registers[flat->input];
+  return earlier && earlier != flat && estimator->uses[flat->input] == 1 &&
+                 earlier->enable == flat->enable && !earlier->has_reset && !flat->has_reset
+             ? earlier
+             : NULL;
+}
+
+// Prices the chain that ends in this register.
+static void price_chain(Estimator *estimator, const FlatRegister *last) {
+  const Library *library = estimator->library;
+  uint32_t length = 1;
+  const FlatRegister *first = last;
+  for (; earlier_in_chain(estimator, first); length++)
+    first = earlier_in_chain(estimator, first);
+  if (estimator->block_uses[last->output] == estimator->uses[last->output] && !last->has_reset)
+    length -= MIN(length, 2); // A DSP block has two registers on each factor.
+  if (length && !first->has_reset && table_exists(library, TABLE_MUL_REGISTER) &&
+      is_block_product(estimator, first->input) && estimator->uses[first->input] == 1 &&
+      estimator->costs.of_node[first->input].area.dsp == 1) {
+    if (length == 1) // It takes the first register in the middle, and the second at its end.
+      estimator->finish[last->output] = table_read(library, TABLE_MUL_REGISTER, 0).output_delay;
+    length -= MIN(length, 2);
+  }
+  const RowVector *shifters = table_rows(library, TABLE_SHIFT_REGISTER);
+  if (shifters->count && length >= shifters->items[0].keys.of[0]) {
+    Cost shifter = table_read(library, TABLE_SHIFT_REGISTER, length);
+    add_area(estimator, area_scale(shifter.area, last->bits));
+    estimator->finish[last->output] = shifter.output_delay;
+  } else {
+    add_area(estimator, register_area(library, length * last->bits));
+  }
+}
+
+static void price_registers(Estimator *estimator) {
+  const Graph *graph = estimator->flat.graph;
+  bool *is_continued = NEW_ARRAY(graph->arena, bool, graph->nodes.count);
+  FOR_EACH (flat, estimator->flat.registers)
+    estimator->registers[flat->output] = flat;
+  FOR_EACH (flat, estimator->flat.registers)
+    is_continued[flat->input] |= earlier_in_chain(estimator, flat) != NULL;
+  // Synthesis keeps one of the registers that have the same input and enable.
+  Map seen = {0};
+  FOR_EACH (flat, estimator->flat.registers) {
+    uint32_t *twin = map_slot(graph->arena, &seen, pair_key(flat->input, flat->enable));
+    if (!is_continued[flat->output] && (flat->has_reset || !*twin))
+      price_chain(estimator, flat);
+    *twin = !flat->has_reset;
+  }
+}
+
+// The starts are in the order of their nodes.
+static void price_logic(Estimator *estimator) {
+  const Graph *graph = estimator->flat.graph;
+  int64_t *finish = estimator->finish;
+  uint32_t next_start = 0;
+  for (NodeId id = 1; id < graph->nodes.count; id++) {
+    const Node *node = graph_node(graph, id);
+    if (node->opcode == OP_SIGNAL) {
+      PathStart start = estimator->flat.starts.items[next_start++];
+      finish[id] += finish[start.address] + start.delay;
+    } else if (estimator->uses[id]) {
+      for (uint32_t index = 0; index < node->operand_count; index++)
+        finish[id] = MAX(finish[id], finish[node->operands[index]] -
+                                         graph_costs_overlap(&estimator->costs, id, index));
+      finish[id] += estimator->costs.of_node[id].input_delay;
+      add_area(estimator, estimator->costs.of_node[id].area);
+    }
+  }
+}
+
+static void end_path(Estimator *estimator, PathEnd end) {
+  int64_t length = estimator->finish[end.node] + end.setup;
+  if (length <= estimator->total.longest_path)
+    return;
+  Location source = graph_node(estimator->flat.graph, end.node)->location;
+  estimator->total.longest_path = (Picoseconds)MIN(length, INT32_MAX);
+  estimator->total.slowest = source.line ? source : end.location;
+}
+
+NetlistCost netlist_cost(const Netlist *netlist, const Library *library, Picoseconds budget) {
+  Library measured = *library;
+  measured.is_stepwise = false;
+  FlatLogic flat = flatten_logic(netlist, &measured);
+  Arena *arena = flat.graph->arena;
+  uint32_t count = flat.graph->nodes.count;
+  // A netlist's operators are plain logic however slow they are: its registers are explicit.
+  Estimator estimator = {.library = &measured,
+                         .flat = flat,
+                         .costs = graph_costs(arena, flat.graph, &measured, INT32_MAX),
+                         .uses = NEW_ARRAY(arena, uint32_t, count),
+                         .block_uses = NEW_ARRAY(arena, uint32_t, count),
+                         .registers = NEW_ARRAY(arena, const FlatRegister *, count),
+                         .finish = NEW_ARRAY(arena, int64_t, count),
+                         .total.area = flat.block_area};
+  count_uses(&estimator);
+  price_registers(&estimator);
+  price_logic(&estimator);
+  FOR_EACH (end, flat.ends)
+    end_path(&estimator, *end);
+  FOR_EACH (flat_register, flat.registers) {
+    end_path(&estimator, (PathEnd){flat_register->input, 0, flat_register->location});
+    if (flat_register->enable)
+      end_path(&estimator, (PathEnd){flat_register->enable, 0, flat_register->location});
+  }
+  graph_destroy(flat.graph);
+  if (library->is_stepwise) // Each operation fits its steps by definition.
+    estimator.total.longest_path = budget;
+  return estimator.total;
+}

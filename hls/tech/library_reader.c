@@ -1,0 +1,296 @@
+// Reads the text of a library, as docs/techlib.md describes it: each line is a setting or a row.
+#include "support/embedded.h"
+#include "support/file.h"
+#include "support/text.h"
+#include "tech/table.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+enum { LARGEST_NUMBER = 10 * 1000 * 1000, MAXIMUM_STEPS = 64 };
+
+static const char blanks[] = " \t\r";
+static const char built_in_folder[] = "techlib/";
+
+typedef struct {
+  const char *text; // not terminated
+  size_t length;    // zero at the end of the line
+  Location location;
+} Word;
+
+typedef struct {
+  Arena *arena;
+  Library *library;
+  const char *cursor, *line_start;
+  Location line;
+  bool has_content;
+  bool has_own_rows[TABLE_COUNT]; // as against those of the library that this one extends
+} Reader;
+
+#define WORD_TEXT(word) (int)((word).length < 60 ? (word).length : 60), (word).text
+
+static Word next_word(Reader *reader) {
+  reader->cursor += strspn(reader->cursor, blanks);
+  Word word = {reader->cursor, strcspn(reader->cursor, " \t\r\n#="), reader->line};
+  word.location.column = (uint32_t)(reader->cursor - reader->line_start) + 1;
+  if (word.length == 0 && *word.text == '=')
+    fail_at(word.location, "unexpected '='\nwrite a field as NAME=VALUE, after the row's sizes");
+  reader->cursor += word.length;
+  return word;
+}
+
+static bool word_is(Word word, const char *text) {
+  return strncasecmp(word.text, text, word.length) == 0 && text[word.length] == '\0';
+}
+
+static const char *read_name(Reader *reader) {
+  Word word = next_word(reader);
+  if (word.length == 0)
+    fail_at(word.location, "expected a name");
+  return text_copy(reader->arena, word.text, word.length);
+}
+
+static double parse_number(Word word, double least, double most) {
+  char *end = NULL;
+  double value = word.length ? strtod(word.text, &end) : 0;
+  if (end != word.text + word.length || !(value >= least && value <= most))
+    fail_at(word.location, "expected a number from %.10g to %.10g", least, most);
+  return value;
+}
+
+static uint32_t read_integer(Reader *reader, uint32_t least, uint32_t most) {
+  Word word = next_word(reader);
+  double value = parse_number(word, least, most);
+  if (value != (uint32_t)value)
+    fail_at(word.location, "expected a whole number\nsizes are in bits and times in picoseconds");
+  return (uint32_t)value;
+}
+
+static Picoseconds read_time(Reader *reader, uint32_t least) {
+  return (Picoseconds)read_integer(reader, least, LARGEST_NUMBER);
+}
+
+// The name of the next NAME=VALUE, leaving the cursor at the value.
+static Word next_field(Reader *reader) {
+  Word name = next_word(reader);
+  reader->cursor += strspn(reader->cursor, blanks);
+  if (name.length && *reader->cursor++ != '=')
+    fail_at(name.location, "expected NAME=VALUE, not '%.*s'", WORD_TEXT(name));
+  return name;
+}
+
+static bool read_area_field(Reader *reader, Word name, Area *area) {
+  double *field = word_is(name, "lut")    ? &area->lut
+                  : word_is(name, "ff")   ? &area->ff
+                  : word_is(name, "dsp")  ? &area->dsp
+                  : word_is(name, "bram") ? &area->bram
+                                          : NULL;
+  if (field)
+    *field = parse_number(next_word(reader), 0, LARGEST_NUMBER);
+  return field != NULL;
+}
+
+static Area read_area(Reader *reader) {
+  Area area = {0};
+  for (Word name = next_field(reader); name.length; name = next_field(reader))
+    if (!read_area_field(reader, name, &area))
+      fail_at(name.location, "unknown resource '%.*s'\nuse lut, ff, dsp or bram", WORD_TEXT(name));
+  return area;
+}
+
+static void read_row_field(Reader *reader, Word name, Row *row, uint32_t longest_latency) {
+  if (word_is(name, "delay"))
+    row->cost.input_delay = read_time(reader, 0);
+  else if (word_is(name, "output"))
+    row->cost.output_delay = read_time(reader, 0);
+  else if (word_is(name, "inner"))
+    row->inner_delay = read_time(reader, 0);
+  else if (word_is(name, "latency"))
+    row->cost.latency = read_integer(reader, 0, longest_latency);
+  else if (word_is(name, "occupancy"))
+    row->cost.occupancy = read_integer(reader, 1, MAXIMUM_STEPS);
+  else if (!read_area_field(reader, name, &row->cost.area))
+    fail_at(name.location,
+            "unknown field '%.*s'\n"
+            "use lut, ff, dsp, bram, delay, inner, output, latency or occupancy",
+            WORD_TEXT(name));
+}
+
+static void read_row(Reader *reader, TableId table, Location location) {
+  const TableTraits *traits = &table_traits[table];
+  bool has_versions = traits->flags & TABLE_HAS_VERSIONS;
+  Row row = {.cost.occupancy = 1, .location = location};
+  for (uint32_t key = 0; key < traits->key_count; key++)
+    row.keys.of[key] =
+        read_integer(reader, 1, table == TABLE_LUT ? MAXIMUM_LUT_INPUTS : LARGEST_NUMBER);
+  for (Word name = next_field(reader); name.length; name = next_field(reader))
+    read_row_field(reader, name, &row, has_versions ? MAXIMUM_VERSION_LATENCY : MAXIMUM_STEPS);
+  if (row.cost.occupancy > row.cost.latency + 1)
+    fail_at(location, "the unit is still occupied after it has given its result\n"
+                      "make occupancy at most latency + 1");
+  RowVector *versions = reader->library->tables->rows[table];
+  if (!reader->has_own_rows[table])
+    memset(versions, 0, sizeof reader->library->tables->rows[table]);
+  reader->has_own_rows[table] = true;
+  PUSH(reader->arena, &versions[has_versions ? row.cost.latency : 0], row);
+}
+
+static const char *built_in_text(Arena *arena, const char *name) {
+  return embedded_text(text_format(arena, "%s%s", built_in_folder, name));
+}
+
+static const char *built_in_names(Arena *arena) {
+  const char *names = NULL;
+  for (const EmbeddedFile *file = embedded_files; file->path; file++) {
+    if (strncmp(file->path, built_in_folder, strlen(built_in_folder)) != 0)
+      continue;
+    const char *name = file->path + strlen(built_in_folder);
+    names = names ? text_format(arena, "%s, %s", names, name) : name;
+  }
+  return names;
+}
+
+static void read_text(Arena *arena, Library *library, const char *path, const char *text);
+
+static void read_base(Reader *reader, Location location) {
+  if (reader->has_content)
+    fail_at(location, "'extends' must come straight after 'weft-library'");
+  const char *name = read_name(reader);
+  const char *text = built_in_text(reader->arena, name);
+  if (!text)
+    fail_at(location, "no built-in library is called '%s'\nuse one of %s", name,
+            built_in_names(reader->arena));
+  read_text(reader->arena, reader->library, name, text);
+  // A library under another name is not for the same part.
+  reader->library->name = reader->library->device = NULL;
+  reader->library->capacity = (Area){0};
+}
+
+static bool read_setting(Reader *reader, Word keyword) {
+  Library *library = reader->library;
+  if (word_is(keyword, "extends")) {
+    read_base(reader, keyword.location);
+  } else if (word_is(keyword, "name")) {
+    library->name = read_name(reader);
+  } else if (word_is(keyword, "stepwise")) {
+    library->is_stepwise = true;
+  } else if (word_is(keyword, "clock")) {
+    library->default_clock = read_time(reader, 1);
+  } else if (word_is(keyword, "logic_share")) {
+    library->tables->logic_share = parse_number(next_word(reader), 0.01, 1);
+  } else if (word_is(keyword, "register_delay")) {
+    library->tables->register_delay = read_time(reader, 0);
+  } else if (word_is(keyword, "device")) {
+    library->device = read_name(reader);
+    library->capacity = read_area(reader);
+  } else if (word_is(keyword, "weights")) {
+    library->weights = read_area(reader);
+  } else if (word_is(keyword, "dsp_widths")) {
+    library->dsp_widths[0] = read_integer(reader, 0, LARGEST_NUMBER);
+    library->dsp_widths[1] = read_integer(reader, 0, library->dsp_widths[0]);
+  } else {
+    return false;
+  }
+  return true;
+}
+
+static void read_entry(Reader *reader, Word keyword) {
+  for (TableId table = 0; table < TABLE_COUNT; table++) {
+    if (word_is(keyword, table_traits[table].text)) {
+      read_row(reader, table, keyword.location);
+      return;
+    }
+  }
+  if (!read_setting(reader, keyword))
+    fail_at(keyword.location, "unknown setting or table '%.*s'\ndocs/techlib.md lists them",
+            WORD_TEXT(keyword));
+}
+
+// The first word of the next line that has one; empty at the end of the text.
+static Word next_keyword(Reader *reader) {
+  Word word = next_word(reader);
+  while (word.length == 0) {
+    const char *line_end = strchr(reader->cursor, '\n');
+    if (!line_end)
+      break;
+    reader->cursor = reader->line_start = line_end + 1;
+    reader->line.line++;
+    word = next_word(reader);
+  }
+  return word;
+}
+
+static void expect_line_end(Reader *reader) {
+  Word extra = next_word(reader);
+  if (extra.length)
+    fail_at(extra.location, "unexpected '%.*s' at the end of the line", WORD_TEXT(extra));
+}
+
+static void read_text(Arena *arena, Library *library, const char *path, const char *text) {
+  Reader reader = {arena, library, text, text, .line = {path, 1, 1}};
+  Word first = next_keyword(&reader);
+  if (!word_is(first, "weft-library"))
+    fail_at(first.location, "this is not a technology library\nbegin it with 'weft-library 1'");
+  Word version = next_word(&reader);
+  if (!word_is(version, "1"))
+    fail_at(version.location, "unknown version of the library format\nthis weft reads version 1");
+  expect_line_end(&reader);
+  for (Word keyword = next_keyword(&reader); keyword.length; keyword = next_keyword(&reader)) {
+    read_entry(&reader, keyword);
+    expect_line_end(&reader);
+    reader.has_content = true;
+  }
+}
+
+static int compare_rows(const void *left_item, const void *right_item) {
+  const Row *left = left_item, *right = right_item;
+  for (uint32_t key = 0; key < MAXIMUM_KEYS; key++)
+    if (left->keys.of[key] != right->keys.of[key])
+      return left->keys.of[key] < right->keys.of[key] ? -1 : 1;
+  return (int)left->location.line - (int)right->location.line;
+}
+
+static void sort_rows(RowVector *rows) {
+  if (rows->count > 1)
+    qsort(rows->items, rows->count, sizeof(Row), compare_rows);
+  for (uint32_t index = 1; index < rows->count; index++) {
+    const Row *row = &rows->items[index];
+    if (memcmp(&row[-1].keys, &row->keys, sizeof(Keys)) == 0)
+      fail_at(row->location, "this row repeats the one on line %u", row[-1].location.line);
+  }
+}
+
+static void check_tables(const Library *library, Location start) {
+  for (TableId table = 0; table < TABLE_COUNT; table++) {
+    bool is_required = table_traits[table].flags & TABLE_IS_REQUIRED ||
+                       (library->is_stepwise && (table == TABLE_UNIT_ALU || table == TABLE_UNIT_MUL));
+    for (uint32_t latency = 0; latency <= MAXIMUM_VERSION_LATENCY; latency++) {
+      sort_rows(&library->tables->rows[table][latency]);
+      is_required |= library->tables->rows[table][latency].count > 0;
+    }
+    if (is_required && !table_exists(library, table))
+      fail_at(start, "the library has no '%s' rows%s\nadd some, or take them over with 'extends'",
+              table_traits[table].text,
+              table_traits[table].flags & TABLE_HAS_VERSIONS ? " of latency 0" : "");
+  }
+}
+
+const Library *library_load(Arena *arena, const char *target) {
+  const char *text = built_in_text(arena, target);
+  if (!text && access(target, F_OK) != 0)
+    fail_usage("unknown target '%s'\nuse one of %s, or the path of a library file", target,
+               built_in_names(arena));
+  Library *library = NEW(arena, Library);
+  *library = (Library){.default_clock = 10000, .weights = {1, 1, 1, 1}};
+  library->tables = NEW(arena, LibraryTables);
+  library->tables->logic_share = 1;
+  read_text(arena, library, target, text ? text : file_read_text(arena, target));
+  check_tables(library, (Location){target, 1, 1});
+  if (!library->name)
+    library->name = path_stem(arena, target);
+  library->has_distributed_ram = table_exists(library, TABLE_LUT_RAM) && !library->is_stepwise;
+  library->has_true_dual_port_ram = table_exists(library, TABLE_BLOCK_RAM_DUAL);
+  return library;
+}

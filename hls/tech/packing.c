@@ -1,0 +1,394 @@
+// Predicts how synthesis merges neighbouring operations. A node that takes in an operand's logic
+// (a cone that fits one LUT, the terms of one sum, a DSP block's adder) gets the delay of the
+// whole and overlaps that operand, so the prediction stays safe if a register comes between them.
+#include "support/number.h"
+#include "tech/bit_mask.h"
+#include "tech/cost.h"
+#include "tech/table.h"
+
+enum { MOST_OPERANDS = 3 }; // of a pure node
+
+// The signals on which one bit of a value depends. Each is named by a hash of the node that makes
+// it and of the wiring on the way.
+typedef struct {
+  uint32_t leaves[MAXIMUM_LUT_INPUTS];
+  uint32_t count;
+} Cone;
+
+typedef struct {
+  Cone cone;              // empty unless a user's LUT could take this node in
+  Picoseconds cone_delay; // what such a user would save
+  uint32_t depth;         // in LUTs and operators, to tell which operand is likely to be late
+  uint32_t uses;
+  Picoseconds overlaps[MOST_OPERANDS];
+  uint16_t ripple;  // how many places of a carry chain lie between bit 0 and the latest bit
+  uint8_t terms;    // of the sum that ends here; zero for anything else
+  uint8_t absorbed; // a bit for each operand that needs no LUT of its own for this node's sake
+  bool is_needed;   // by a user that has not absorbed it
+} Packed;
+
+typedef struct Packing {
+  const Graph *graph;
+  const Library *library;
+  Picoseconds budget;
+  uint32_t lut_inputs;
+  Cost *costs;
+  Packed *nodes;
+  BitMask *ones, *read;
+} Packing;
+
+static bool is_pure(const Graph *graph, NodeId node) {
+  OpcodeKind kind = node_kind(graph, node);
+  return kind != KIND_LEAF && kind != KIND_EFFECT && kind != KIND_EXIT;
+}
+
+static void find_reads(Packing *packing) {
+  const Graph *graph = packing->graph;
+  for (NodeId id = graph->nodes.count - 1; id != NO_NODE; id--) {
+    const Node *node = graph_node(graph, id);
+    if (packing->nodes[id].uses == 0 || !is_pure(graph, id)) {
+      packing->read[id] = low_mask(MAX(node->width, 1));
+      packing->nodes[id].is_needed = true;
+    }
+    for (uint32_t index = 0; index < node->operand_count; index++) {
+      packing->nodes[node->operands[index]].uses++;
+      packing->read[node->operands[index]] |= mask_of_reads(graph, id, index, packing->read[id]);
+    }
+  }
+}
+
+// What a node knows of an operand: nothing, if that is from another block.
+static const Packed *operand_of(const Packing *packing, const Node *node, uint32_t index) {
+  NodeId operand = node->operands[index];
+  return &packing->nodes[graph_node(packing->graph, operand)->block == node->block ? operand
+                                                                                   : NO_NODE];
+}
+
+static bool cone_add(const Packing *packing, Cone *cone, uint32_t leaf) {
+  for (uint32_t index = 0; index < cone->count; index++)
+    if (cone->leaves[index] == leaf)
+      return true;
+  if (cone->count == packing->lut_inputs)
+    return false;
+  cone->leaves[cone->count++] = leaf;
+  return true;
+}
+
+// The cone of a node that takes in the logic of the operands in the set `merged`.
+static bool try_cone(const Packing *packing, const Node *node, uint32_t merged, Cone *result) {
+  Cone cone = {0};
+  bool fits = true;
+  for (uint32_t index = 0; index < node->operand_count; index++) {
+    const Cone *inner = &operand_of(packing, node, index)->cone;
+    if (merged >> index & 1)
+      for (uint32_t leaf = 0; leaf < inner->count; leaf++)
+        fits &= cone_add(packing, &cone, inner->leaves[leaf]);
+    else if (!node_is_constant(packing->graph, node->operands[index]))
+      fits &= cone_add(packing, &cone, node->operands[index]);
+  }
+  if (fits)
+    *result = cone;
+  return fits;
+}
+
+// Takes in as many operands as one LUT has room for, the deepest first.
+static Cone merge_operands(Packing *packing, NodeId id) {
+  const Node *node = graph_node(packing->graph, id);
+  Packed *packed = &packing->nodes[id];
+  Cone cone = {.count = packing->lut_inputs};
+  try_cone(packing, node, 0, &cone);
+  uint32_t tried = 0;
+  for (uint32_t round = 0; round < node->operand_count; round++) {
+    uint32_t next = trailing_zeros(~tried);
+    for (uint32_t index = next + 1; index < node->operand_count; index++)
+      if (!(tried >> index & 1) &&
+          operand_of(packing, node, index)->depth > operand_of(packing, node, next)->depth)
+        next = index;
+    tried |= 1U << next;
+    const Packed *operand = operand_of(packing, node, next);
+    if (operand->cone.count && try_cone(packing, node, packed->absorbed | 1U << next, &cone)) {
+      packed->absorbed |= 1U << next;
+      packed->overlaps[next] = operand->cone_delay;
+    }
+  }
+  return cone;
+}
+
+static void become_cone(Packing *packing, NodeId id, Cone cone, uint32_t bits) {
+  packing->costs[id] = logic_cost(packing->library, cone.count, bits);
+  packing->nodes[id].cone = cone;
+  packing->nodes[id].cone_delay = packing->costs[id].input_delay;
+}
+
+// Wiring passes on a cone or a ripple only as far as all of its variable operands have one.
+static void pack_wiring(Packing *packing, NodeId id) {
+  const Node *node = graph_node(packing->graph, id);
+  Packed *packed = &packing->nodes[id];
+  bool is_first = true;
+  for (uint32_t index = 0; index < node->operand_count; index++) {
+    if (node_is_constant(packing->graph, node->operands[index]))
+      continue;
+    const Packed *operand = operand_of(packing, node, index);
+    if (is_first || (packed->cone.count && (operand->cone.count > packed->cone.count ||
+                                            operand->cone.count == 0)))
+      packed->cone = operand->cone;
+    packed->cone_delay = is_first ? operand->cone_delay : MIN(packed->cone_delay, operand->cone_delay);
+    packed->ripple = is_first ? operand->ripple : MIN(packed->ripple, operand->ripple);
+    is_first = false;
+  }
+  if (node->opcode == OP_SLICE)
+    packed->ripple -= MIN(packed->ripple, node->attribute);
+  if (node->opcode == OP_SLICE || node->opcode == OP_CONCAT)
+    for (uint32_t leaf = 0; leaf < packed->cone.count; leaf++)
+      packed->cone.leaves[leaf] = (uint32_t)hash_combine(packed->cone.leaves[leaf], (uint64_t)id << 32);
+}
+
+// The bits for which a bitwise operation needs a gate.
+static BitMask gated_bits(const Packing *packing, NodeId id) {
+  const Node *node = graph_node(packing->graph, id);
+  BitMask bits = packing->read[id] & packing->ones[id];
+  if (node->opcode == OP_NOT || node->opcode == OP_SELECT)
+    return bits;
+  if (node->opcode == OP_COPY ||
+      (node->opcode != OP_XOR && node_is_constant(packing->graph, node->operands[1])))
+    return 0;
+  return bits & packing->ones[node->operands[0]] & packing->ones[node->operands[1]];
+}
+
+static void pack_logic(Packing *packing, NodeId id) {
+  Cone cone = merge_operands(packing, id);
+  uint32_t width = node_width(packing->graph, id);
+  // Where operands are taken in, their gates move here.
+  BitMask bits = packing->nodes[id].absorbed ? packing->read[id] & packing->ones[id]
+                                             : gated_bits(packing, id);
+  become_cone(packing, id, cone, mask_count(bits, width));
+  if (node_opcode(packing->graph, id) == OP_SELECT && cone.count == 1)
+    packing->costs[id].area = logic_cost(packing->library, 1, 1).area; // the condition or its inverse
+}
+
+// The shape less the bits that are never set or never read.
+static Operator trimmed_shape(const Packing *packing, NodeId id) {
+  const Node *node = graph_node(packing->graph, id);
+  Operator shape = operator_of(packing->graph, id);
+  uint32_t left = MAX(mask_length(packing->ones[node->operands[0]], shape.left_width), 1);
+  uint32_t right = MAX(mask_length(packing->ones[node->operands[1]], shape.right_width), 1);
+  uint32_t result = MAX(mask_length(packing->read[id] & packing->ones[id], shape.width), 1);
+  if (node->opcode == OP_ADD || node->opcode == OP_SUBTRACT) {
+    shape.width = shape.left_width = shape.right_width = result;
+  } else if (opcode_is_multiply(node->opcode)) {
+    uint32_t sign = opcode_is_signed(node->opcode);
+    shape = (Operator){node->opcode, result, MIN(left + sign, shape.left_width),
+                       MIN(right + sign, shape.right_width), shape.has_constant};
+  } else if (opcode_is_shift(node->opcode)) {
+    shape.right_width = right;
+  } else if (node_kind(packing->graph, id) == KIND_COMPARISON) {
+    shape.left_width = shape.right_width = MAX(left, right);
+    shape.has_constant |= node_is_constant(packing->graph, node->operands[0]);
+  }
+  return shape;
+}
+
+// An operator with so few variable input bits that each result bit is one LUT.
+static bool pack_small_operator(Packing *packing, NodeId id, Operator shape) {
+  const Node *node = graph_node(packing->graph, id);
+  uint32_t widths[] = {shape.left_width, shape.right_width};
+  Cone cone = {0};
+  for (uint32_t index = 0; index < 2; index++) {
+    NodeId operand = node->operands[index];
+    for (uint32_t bit = 0; bit < widths[index] && !node_is_constant(packing->graph, operand); bit++)
+      if (!cone_add(packing, &cone, (uint32_t)hash_combine(operand, (uint64_t)(bit + 1) << 32)))
+        return false;
+  }
+  become_cone(packing, id, cone, mask_count(packing->read[id], node->width));
+  return true;
+}
+
+// The multiply that is this operand and has no other user, seen through extensions.
+static NodeId own_product(const Packing *packing, const Node *node, uint32_t index) {
+  const Graph *graph = packing->graph;
+  NodeId id = node->operands[index];
+  if (operand_of(packing, node, index)->uses != 1)
+    return NO_NODE;
+  if (node_opcode(graph, id) == OP_SIGN_EXTEND || node_opcode(graph, id) == OP_ZERO_EXTEND)
+    id = node_operand(graph, id, 0);
+  return opcode_is_multiply(node_opcode(graph, id)) && packing->nodes[id].uses == 1 ? id : NO_NODE;
+}
+
+static bool pack_multiply_add(Packing *packing, NodeId id) {
+  const Node *node = graph_node(packing->graph, id);
+  const RowVector *rows = table_rows(packing->library, TABLE_MUL_ADD);
+  if (node->opcode != OP_ADD || rows->count == 0 || node->width > LAST(*rows).keys.of[0])
+    return false;
+  for (uint32_t index = 0; index < 2; index++) {
+    const Cost *product = &packing->costs[own_product(packing, node, index)];
+    if (product->area.dsp == 1 && product->latency == 0) {
+      // A register after the product may leave the adder outside the block, at its own speed.
+      Picoseconds delay = MAX(packing->costs[id].input_delay, LAST(*rows).cost.input_delay);
+      packing->costs[id] = (Cost){.occupancy = 1, .input_delay = delay};
+      packing->nodes[id].overlaps[index] = MIN(delay, product->input_delay);
+      return true;
+    }
+  }
+  return false;
+}
+
+// Sums that feed nothing but a sum become one tree of carry-save adders and one carry chain.
+static bool pack_sum(Packing *packing, NodeId id, uint32_t width) {
+  const Node *node = graph_node(packing->graph, id);
+  const RowVector *rows = table_rows(packing->library, TABLE_SUM);
+  uint32_t terms = 0, merged = 0;
+  for (uint32_t index = 0; index < 2; index++) {
+    const Packed *operand = operand_of(packing, node, index);
+    bool is_own_sum = operand->terms && operand->uses == 1;
+    terms += is_own_sum ? operand->terms : 1;
+    merged |= (uint32_t)is_own_sum << index;
+  }
+  if (!merged || rows->count == 0 || terms > MIN(LAST(*rows).keys.of[1], UINT8_MAX))
+    return false;
+  Cost whole = table_read_pair(packing->library, TABLE_SUM, width, terms);
+  if (whole.input_delay > packing->budget)
+    return false;
+  packing->costs[id] = whole;
+  packing->nodes[id].terms = (uint8_t)terms;
+  packing->nodes[id].absorbed = (uint8_t)merged;
+  for (uint32_t index = 0; index < 2; index++)
+    if (merged >> index & 1)
+      packing->nodes[id].overlaps[index] = packing->costs[node->operands[index]].input_delay;
+  return true;
+}
+
+// A carry chain can start on the low bits of another while that one still ripples.
+static void overlap_ripples(Packing *packing, NodeId id, TableId alone, TableId chained,
+                            uint32_t width) {
+  const Library *library = packing->library;
+  const Node *node = graph_node(packing->graph, id);
+  if (!table_exists(library, chained))
+    return;
+  for (uint32_t index = 0; index < 2; index++) {
+    uint32_t places = MIN(operand_of(packing, node, index)->ripple, width);
+    if (places < table_rows(library, chained)->items[0].keys.of[0])
+      continue;
+    Picoseconds saving = table_read(library, TABLE_ADD, places).input_delay +
+                         table_read(library, alone, places).input_delay -
+                         table_read(library, chained, places).input_delay;
+    packing->nodes[id].overlaps[index] = MAX(packing->nodes[id].overlaps[index], saving);
+  }
+}
+
+// Each bit of an adder starts with a LUT, which has room for logic before it.
+static void pack_adder_inputs(Packing *packing, NodeId id, uint32_t width) {
+  const Node *node = graph_node(packing->graph, id);
+  const Library *library = packing->library;
+  Cost *cost = &packing->costs[id];
+  Cone cone = merge_operands(packing, id);
+  cost->input_delay += logic_cost(library, MAX(cone.count, 2), 1).input_delay -
+                       logic_cost(library, 2, 1).input_delay;
+  // The chain also takes the left operand itself.
+  packing->nodes[id].absorbed &= ~1U;
+  if (node->opcode == OP_ADD && !packing->nodes[id].absorbed) {
+    BitMask both = packing->ones[node->operands[0]] & packing->ones[node->operands[1]];
+    cost->area = area_scale(cost->area, (double)mask_count(both & low_mask(width), width) / width);
+  }
+}
+
+static void pack_adder(Packing *packing, NodeId id, Operator shape) {
+  const Node *node = graph_node(packing->graph, id);
+  if (pack_multiply_add(packing, id))
+    return;
+  packing->nodes[id].ripple = (uint16_t)shape.width;
+  if (pack_sum(packing, id, shape.width))
+    return;
+  packing->nodes[id].terms = 2;
+  if (!shape.has_constant) {
+    pack_adder_inputs(packing, id, shape.width);
+  } else if (node->opcode == OP_ADD) { // Only the constant's ones take a LUT.
+    BitMask ones = packing->ones[node->operands[1]] & low_mask(shape.width);
+    packing->costs[id].area = logic_cost(packing->library, 1, mask_count(ones, shape.width)).area;
+  }
+  overlap_ripples(packing, id, TABLE_ADD, TABLE_ADD_ADD, shape.width);
+}
+
+static void pack_operator(Packing *packing, NodeId id) {
+  Operator shape = trimmed_shape(packing, id);
+  bool is_comparison = node_kind(packing->graph, id) == KIND_COMPARISON;
+  if ((is_comparison || opcode_is_shift(shape.opcode)) && pack_small_operator(packing, id, shape))
+    return;
+  packing->costs[id] = operator_cost(packing->library, shape, packing->budget);
+  if (packing->costs[id].latency)
+    return;
+  if (shape.opcode == OP_ADD || shape.opcode == OP_SUBTRACT)
+    pack_adder(packing, id, shape);
+  else if (is_comparison && shape.opcode != OP_EQUAL && shape.opcode != OP_NOT_EQUAL)
+    overlap_ripples(packing, id, TABLE_LESS, TABLE_ADD_LESS, shape.left_width);
+}
+
+static bool is_wiring(const Packing *packing, NodeId id) {
+  OpcodeKind kind = node_kind(packing->graph, id);
+  return kind == KIND_WIRING || (kind == KIND_LOGIC && gated_bits(packing, id) == 0);
+}
+
+static void pack_node(Packing *packing, NodeId id) {
+  bool is_free = is_wiring(packing, id);
+  if (is_free)
+    pack_wiring(packing, id);
+  else if (node_kind(packing->graph, id) == KIND_LOGIC)
+    pack_logic(packing, id);
+  else
+    pack_operator(packing, id);
+  const Node *node = graph_node(packing->graph, id);
+  Packed *packed = &packing->nodes[id];
+  for (uint32_t index = 0; index < node->operand_count; index++) {
+    uint32_t step = !is_free && !(packed->absorbed >> index & 1);
+    packed->depth = MAX(packed->depth, operand_of(packing, node, index)->depth + step);
+    packed->overlaps[index] = MIN(packed->overlaps[index], packing->costs[id].input_delay);
+  }
+}
+
+// A node that all of its users have taken in has no area of its own.
+static void drop_absorbed_area(Packing *packing) {
+  for (NodeId id = packing->graph->nodes.count - 1; id != NO_NODE; id--) {
+    const Node *node = graph_node(packing->graph, id);
+    const Packed *packed = &packing->nodes[id];
+    if (!packed->is_needed || packing->read[id] == 0)
+      packing->costs[id].area = (Area){0};
+    if (!packed->is_needed && is_wiring(packing, id))
+      continue;
+    for (uint32_t index = 0; index < node->operand_count; index++)
+      if (index >= MOST_OPERANDS || !(packed->absorbed >> index & 1))
+        packing->nodes[node->operands[index]].is_needed = true;
+  }
+}
+
+GraphCosts graph_costs(Arena *arena, const Graph *graph, const Library *library,
+                       Picoseconds budget) {
+  uint32_t count = graph->nodes.count;
+  Cost *costs = NEW_ARRAY(arena, Cost, count);
+  if (library->is_stepwise) {
+    for (NodeId id = 1; id < count; id++)
+      if (is_pure(graph, id) && node_kind(graph, id) != KIND_WIRING)
+        costs[id] = operator_cost(library, operator_of(graph, id), budget);
+    return (GraphCosts){costs, NULL};
+  }
+  Packing *packing = NEW(arena, Packing);
+  *packing = (Packing){graph,
+                       library,
+                       budget,
+                       LAST(*table_rows(library, TABLE_LUT)).keys.of[0],
+                       costs,
+                       NEW_ARRAY(arena, Packed, count),
+                       NEW_ARRAY(arena, BitMask, count),
+                       NEW_ARRAY(arena, BitMask, count)};
+  find_reads(packing);
+  for (NodeId id = 1; id < count; id++) {
+    packing->ones[id] = mask_of_ones(graph, id, packing->ones);
+    if (is_pure(graph, id))
+      pack_node(packing, id);
+  }
+  drop_absorbed_area(packing);
+  return (GraphCosts){costs, packing};
+}
+
+Picoseconds graph_costs_overlap(const GraphCosts *costs, NodeId node, uint32_t operand) {
+  return costs->packing && operand < MOST_OPERANDS ? costs->packing->nodes[node].overlaps[operand]
+                                                   : 0;
+}
