@@ -28,9 +28,9 @@ static void count_uses(Estimator *estimator) {
     const Node *node = graph_node(graph, id);
     if (estimator->uses[id] == 0 && node->opcode != OP_OUTPUT)
       continue;
-    bool feeds_block = is_block_product(estimator, id) ||
-                       (node_kind(graph, id) == KIND_WIRING &&
-                        estimator->block_uses[id] == estimator->uses[id]);
+    bool feeds_block =
+        is_block_product(estimator, id) ||
+        (node_kind(graph, id) == KIND_WIRING && estimator->block_uses[id] == estimator->uses[id]);
     for (uint32_t index = 0; index < node->operand_count; index++) {
       estimator->uses[node->operands[index]]++;
       estimator->block_uses[node->operands[index]] += feeds_block;

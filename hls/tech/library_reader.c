@@ -264,8 +264,9 @@ static void sort_rows(RowVector *rows) {
 
 static void check_tables(const Library *library, Location start) {
   for (TableId table = 0; table < TABLE_COUNT; table++) {
-    bool is_required = table_traits[table].flags & TABLE_IS_REQUIRED ||
-                       (library->is_stepwise && (table == TABLE_UNIT_ALU || table == TABLE_UNIT_MUL));
+    bool is_required =
+        table_traits[table].flags & TABLE_IS_REQUIRED ||
+        (library->is_stepwise && (table == TABLE_UNIT_ALU || table == TABLE_UNIT_MUL));
     for (uint32_t latency = 0; latency <= MAXIMUM_VERSION_LATENCY; latency++) {
       sort_rows(&library->tables->rows[table][latency]);
       is_required |= library->tables->rows[table][latency].count > 0;

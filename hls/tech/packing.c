@@ -129,10 +129,11 @@ static void pack_wiring(Packing *packing, NodeId id) {
     if (node_is_constant(packing->graph, node->operands[index]))
       continue;
     const Packed *operand = operand_of(packing, node, index);
-    if (is_first || (packed->cone.count && (operand->cone.count > packed->cone.count ||
-                                            operand->cone.count == 0)))
+    if (is_first || (packed->cone.count &&
+                     (operand->cone.count > packed->cone.count || operand->cone.count == 0)))
       packed->cone = operand->cone;
-    packed->cone_delay = is_first ? operand->cone_delay : MIN(packed->cone_delay, operand->cone_delay);
+    packed->cone_delay =
+        is_first ? operand->cone_delay : MIN(packed->cone_delay, operand->cone_delay);
     packed->ripple = is_first ? operand->ripple : MIN(packed->ripple, operand->ripple);
     is_first = false;
   }
@@ -140,7 +141,8 @@ static void pack_wiring(Packing *packing, NodeId id) {
     packed->ripple -= MIN(packed->ripple, node->attribute);
   if (node->opcode == OP_SLICE || node->opcode == OP_CONCAT)
     for (uint32_t leaf = 0; leaf < packed->cone.count; leaf++)
-      packed->cone.leaves[leaf] = (uint32_t)hash_combine(packed->cone.leaves[leaf], (uint64_t)id << 32);
+      packed->cone.leaves[leaf] =
+          (uint32_t)hash_combine(packed->cone.leaves[leaf], (uint64_t)id << 32);
 }
 
 // The bits for which a bitwise operation needs a gate.
@@ -159,11 +161,12 @@ static void pack_logic(Packing *packing, NodeId id) {
   Cone cone = merge_operands(packing, id);
   uint32_t width = node_width(packing->graph, id);
   // Where operands are taken in, their gates move here.
-  BitMask bits = packing->nodes[id].absorbed ? packing->read[id] & packing->ones[id]
-                                             : gated_bits(packing, id);
+  BitMask bits =
+      packing->nodes[id].absorbed ? packing->read[id] & packing->ones[id] : gated_bits(packing, id);
   become_cone(packing, id, cone, mask_count(bits, width));
   if (node_opcode(packing->graph, id) == OP_SELECT && cone.count == 1)
-    packing->costs[id].area = logic_cost(packing->library, 1, 1).area; // the condition or its inverse
+    packing->costs[id].area =
+        logic_cost(packing->library, 1, 1).area; // the condition or its inverse
 }
 
 // The shape less the bits that are never set or never read.
