@@ -44,7 +44,7 @@ module weft_sim_vectors #(
       is_call = !is_end && command == "call";
       if (is_set || is_expect) begin
         if ($fscanf(file, "%s %d", name, count) != 2) reject("no name and count");
-        remaining = count;
+        remaining = is_set && count == 0 ? 1 : count;  // emptying an array is a step too
       end else if (is_end || is_call) begin
       end else if (command == "max_cycles") begin
         if ($fscanf(file, "%d", maximum_cycles) != 1) reject("no number");
@@ -60,8 +60,11 @@ module weft_sim_vectors #(
       is_call = 0;
       while (remaining == 0 && !is_call && !is_end) read_command;
       if (remaining != 0) begin
-        if ($fscanf(file, "%h", value) != 1) reject("too few values");
-        index = count - remaining;
+        index = 0;
+        if (count != 0) begin
+          if ($fscanf(file, "%h", value) != 1) reject("too few values");
+          index = count - remaining;
+        end
         remaining = remaining - 1;
       end
     end

@@ -1,7 +1,10 @@
 """`weft sim`: what it records, what its testbench catches, and that compiled programs pass it."""
 
+import os
 import re
 import shutil
+import signal
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -83,6 +86,7 @@ def test_vectors_written_by_a_user(replay, tmp_path, simulator):
     for ending, status, message in [
         ("expect to 3 ffff 9 7fff\r\nexpect calls 1 0", 0, "PASS: 1 call agrees"),
         ("expect to 1 fffe", 2, "call 1: to[0] is -1 (0xffff), expected -2 (0xfffe)"),
+        ("set to 0 call", 2, "call 2: write to to[0] is out of bounds"),
         ("expect too 1 0", 2, "no such argument"),
         ("expect to 4 0 0 0 0", 2, "too many values"),
         ("expect to 3 ffff", 2, "too few values"),
@@ -123,6 +127,38 @@ def test_case(sanitized_weft, source):
     assert lines("prints")
     for pattern in lines("prints"):
         assert re.search(pattern, result.stdout + result.stderr), result.stdout + result.stderr
+
+
+@pytest.mark.parametrize("request_to_stop", [signal.SIGINT, signal.SIGTERM])
+def test_no_process_outlives_an_interrupt(build_directory, tmp_path, request_to_stop):
+    source = TESTS / "sim/waits.c"
+    words = [build_directory / "weft", "sim", source, "--testbench", source, *ICARUS]
+    with subprocess.Popen(
+        words,
+        cwd=tmp_path,
+        stdout=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        waiting = next(line for line in process.stdout if line.startswith("waiting"))
+        process.send_signal(request_to_stop)
+        assert process.wait() == -request_to_stop
+    for identifier in waiting.split()[1:]:
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(identifier), 0)
+
+
+def test_a_failed_write_leaves_earlier_outputs_whole(weft, run, build_directory, tmp_path):
+    def outputs():
+        return {path.name: path.read_bytes() for path in (tmp_path / "weft-out").iterdir()}
+
+    source = TESTS / "sim/offset.c"
+    weft("build", source)
+    earlier = outputs()
+    limited = ["sh", "-c", 'ulimit -f 1 && exec "$@"', "sh", build_directory / "weft"]
+    (tmp_path / "offset.dot").write_text("digraph { a [label=add]; b [label=mul]; a -> b; }")
+    assert "cannot write" in run(*limited, "build", "offset.dot", status=1).stderr
+    assert outputs() == earlier
 
 
 def test_graph_against_its_evaluation(sanitized_weft, tmp_path):

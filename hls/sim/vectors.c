@@ -15,8 +15,6 @@ static void write_hexadecimal(FILE *out, const uint8_t *bytes, uint32_t width) {
 
 static void write_values(FILE *out, const char *command, const char *name, uint32_t width,
                          const Values *values, const uint8_t *bytes) {
-  if (values->count == 0)
-    return;
   uint32_t per_line = 1;
   while (per_line * width < DIGITS_PER_LINE * DIGIT_WIDTH && per_line < 16)
     per_line *= 2;
@@ -41,7 +39,8 @@ static void write_call(FILE *out, const Interface *interface, const Values *call
       write_values(out, "expect", argument->port, argument->type.width, values, values->after);
     values++;
   }
-  write_values(out, "expect", RESULT_NAME, interface->result.width, values, values->after);
+  if (interface->result.width)
+    write_values(out, "expect", RESULT_NAME, interface->result.width, values, values->after);
 }
 
 void write_vectors(FILE *out, const Interface *interface, const Recording *recording,

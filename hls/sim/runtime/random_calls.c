@@ -106,12 +106,14 @@ static void make_calls(TraceHeader *header, void **values) {
 }
 
 // The linker starts the program here, even if the user's C has a main function.
-int __wrap_main(
-    void) { // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming)
+int __wrap_main(void) {
   TraceHeader *header = weft_recorder.header;
-  void *values[header->parameter_count];
-  for (uint32_t index = 0; index < header->parameter_count; index++)
-    values[index] = calloc(length_of(&header->parameters[index]), header->parameters[index].size);
+  void **values = weft_map(header->parameter_count * sizeof *values, -1);
+  for (uint32_t index = 0; index < header->parameter_count; index++) {
+    const TraceParameter *parameter = &header->parameters[index];
+    values[index] = calloc(length_of(parameter), parameter->size);
+  }
   make_calls(header, values);
   return 0;
 }
