@@ -1,4 +1,5 @@
 // Simulation only: keeps the last value that a design gave on an output with a valid signal.
+/* verilator tracing_off */
 module weft_sim_output #(
   parameter VALID_NAME = "valid",
   parameter WIDTH = 32
@@ -26,3 +27,4 @@ module weft_sim_output #(
     end
   /* verilator lint_on BLKSEQ */
 endmodule
+/* verilator tracing_on */

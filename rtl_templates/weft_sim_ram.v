@@ -1,5 +1,6 @@
 // Simulation only: the dual-port RAM behind an array argument. What a real block RAM leaves
 // undefined reads as noise, and what would damage its contents ends the run.
+/* verilator tracing_off */
 module weft_sim_ram #(
   parameter NAME = "ram",
   parameter WIDTH = 32,
@@ -72,3 +73,4 @@ module weft_sim_ram #(
   /* verilator lint_on WIDTH */
   /* verilator lint_on BLKSEQ */
 endmodule
+/* verilator tracing_on */

@@ -1,5 +1,6 @@
 // Simulation only: reads the file named by +vectors=FILE one step at a time, a step being one
 // value to set or to expect, a call, or the end.
+/* verilator tracing_off */
 module weft_sim_vectors #(
   parameter WIDTH = 32,      // of the widest value
   parameter NAME_LENGTH = 16 // more than that of any name or command
@@ -99,3 +100,4 @@ module weft_sim_vectors #(
   /* verilator lint_on WIDTH */
   /* verilator lint_on BLKSEQ */
 endmodule
+/* verilator tracing_on */

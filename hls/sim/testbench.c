@@ -139,7 +139,9 @@ static void write_design(FILE *out, const Interface *interface, ModelVector mode
     FOR_EACH (port, model->ports)
       fprintf(out, ",\n    .%s(dut_%s)", port->name, port->name);
   fputs(");\n\n"
+        "  /* verilator tracing_off */\n"
         "  reg [8*1000-1:0] waveform;\n"
+        "  /* verilator tracing_on */\n"
         "  initial\n"
         "    if ($value$plusargs(\"vcd=%s\", waveform)) begin\n"
         "      $dumpfile(waveform);\n"

@@ -33,7 +33,7 @@ $(MODEL)/simulation: $(MODEL)/model.o $(LIBRARY:%=build/%.o)
 	$(CXX) -o $@ $^ -pthread
 
 $(MODEL)/model.o: $(MODEL)/model.cpp
-	$(COMPILE) $(OPTIMIZE) -I$(MODEL)/verilated -o $@ $<
+	$(COMPILE) $(OPTIMIZE) $(if $(VCD),-DVM_TRACE) -I$(MODEL)/verilated -o $@ $<
 
 build/verilated%o: | build
 	$(call require,verilator,verilator)
