@@ -1,0 +1,205 @@
+// cgraph keeps no positions, so this skims text that it has accepted for where things are written.
+// Knowing DOT's tokens is enough for that: a word is a node unless its neighbours say otherwise.
+#include "front/dot_graph.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+// Any other token is its one character.
+enum { TOKEN_END = 0, TOKEN_WORD = 'w', TOKEN_KEYWORD = 'k', TOKEN_ARROW = '>' };
+
+typedef struct {
+  char kind;
+  const char *text; // without quotes
+  size_t length;
+  Location location;
+} Token;
+
+typedef struct {
+  const char *cursor, *line_start;
+  Location location;
+  Token previous, current, next;
+  bool is_in_brackets;
+} Scanner;
+
+static void move_to(Scanner *scanner, const char *end) {
+  for (; scanner->cursor < end; scanner->cursor++)
+    if (*scanner->cursor == '\n') {
+      scanner->location.line++;
+      scanner->line_start = scanner->cursor + 1;
+    }
+}
+
+static const char *skip_blanks_and_comments(const char *text) {
+  while (true) {
+    text += strspn(text, " \t\r\n");
+    if (*text == '#' || strncmp(text, "//", 2) == 0) {
+      text += strcspn(text, "\n");
+    } else if (strncmp(text, "/*", 2) == 0) {
+      const char *end = strstr(text + 2, "*/");
+      text = end ? end + 2 : text + strlen(text);
+    } else {
+      return text;
+    }
+  }
+}
+
+// The closing mark of a "string" or an <HTML string>.
+static const char *closing_quote(const char *text) {
+  if (*text == '"') {
+    for (text++; *text && *text != '"'; text++)
+      text += *text == '\\' && text[1];
+    return text;
+  }
+  for (int depth = 0; *text; text++) {
+    depth += (*text == '<') - (*text == '>');
+    if (!depth)
+      break;
+  }
+  return text;
+}
+
+static bool is_word_character(unsigned char character) {
+  return isalnum(character) || character == '_' || character == '.' || character >= 0x80;
+}
+
+static bool is_keyword(Token token) {
+  static const char *const keywords[] = {"node", "edge", "graph", "digraph", "subgraph", "strict"};
+  for (size_t index = 0; index < COUNT_OF(keywords); index++)
+    if (strlen(keywords[index]) == token.length &&
+        strncasecmp(keywords[index], token.text, token.length) == 0)
+      return true;
+  return false;
+}
+
+static Token read_token(Scanner *scanner) {
+  move_to(scanner, skip_blanks_and_comments(scanner->cursor));
+  const char *start = scanner->cursor, *end = start + (*start != '\0');
+  scanner->location.column = (uint32_t)(start - scanner->line_start) + 1;
+  Token token = {*start, start, 0, scanner->location};
+  if (*start == '"' || *start == '<') {
+    end = closing_quote(start);
+    token = (Token){TOKEN_WORD, start + 1, (size_t)(end - start - 1), token.location};
+    end += *end != '\0';
+  } else if (strncmp(start, "->", 2) == 0) {
+    token.kind = TOKEN_ARROW;
+    end++;
+  } else if (*start == '-' || is_word_character((unsigned char)*start)) {
+    while (is_word_character((unsigned char)*end))
+      end++;
+    token.length = (size_t)(end - start);
+    token.kind = is_keyword(token) ? TOKEN_KEYWORD : TOKEN_WORD;
+  }
+  move_to(scanner, end);
+  return token;
+}
+
+static Scanner start_scanner(const DotGraph *dot) {
+  Scanner scanner = {dot->text, dot->text, .location = {.file = dot->path, .line = 1}};
+  scanner.next = read_token(&scanner);
+  return scanner;
+}
+
+static bool advance(Scanner *scanner) {
+  scanner->previous = scanner->current;
+  scanner->current = scanner->next;
+  scanner->next = read_token(scanner);
+  if (scanner->current.kind == '[' || scanner->current.kind == ']')
+    scanner->is_in_brackets = scanner->current.kind == '[';
+  return scanner->current.kind != TOKEN_END;
+}
+
+static bool is_at_node(const Scanner *scanner) {
+  char before = scanner->previous.kind;
+  return scanner->current.kind == TOKEN_WORD && !scanner->is_in_brackets &&
+         scanner->next.kind != '=' && before != '=' && before != ':' && before != TOKEN_KEYWORD;
+}
+
+static bool token_is(Token token, const char *text) {
+  return strncmp(token.text, text, token.length) == 0 && !text[token.length];
+}
+
+static bool token_names(const DotGraph *dot, Token token, uint32_t node) {
+  return node == NO_DOT_NODE ? !token.text
+                             : token.text && token_is(token, dot->nodes.items[node].name);
+}
+
+// The node's index plus one, or zero for a name that is spelt with escapes.
+static uint32_t number_of(const StringMap *numbers, Token token, char *buffer) {
+  memcpy(buffer, token.text, token.length);
+  buffer[token.length] = '\0';
+  return string_map_get(numbers, buffer);
+}
+
+void dot_locate_nodes(DotGraph *dot) {
+  StringMap numbers = {0};
+  for (uint32_t index = 0; index < dot->nodes.count; index++)
+    *string_map_slot(dot->arena, &numbers, dot->nodes.items[index].name) = index + 1;
+  char *buffer = NEW_ARRAY(dot->arena, char, strlen(dot->text) + 1);
+
+  // cgraph takes the nodes of `{b a}` in the order of their first mention in the file.
+  uint32_t last_number = 0;
+  bool is_shuffled = false, follows_shuffled = false;
+  for (Scanner scanner = start_scanner(dot); advance(&scanner);) {
+    char kind = scanner.current.kind, before = scanner.previous.kind, after = scanner.next.kind;
+    if (kind == TOKEN_ARROW)
+      follows_shuffled = before == '}' && is_shuffled;
+    if (kind == '{' || kind == '}')
+      last_number = 0;
+    is_shuffled &= kind != '{';
+    follows_shuffled &= kind != '}';
+    uint32_t number = is_at_node(&scanner) ? number_of(&numbers, scanner.current, buffer) : 0;
+    if (!number)
+      continue;
+    DotNode *node = &dot->nodes.items[number - 1];
+    if (!node->location.line || (after == '[' && before != TOKEN_ARROW))
+      node->location = scanner.current.location;
+    node->has_shuffled_group |= follows_shuffled;
+    follows_shuffled &= before != TOKEN_ARROW;
+    is_shuffled |= number < last_number;
+    last_number = number;
+  }
+}
+
+// The last node or edge that the text has named, and so the owner of any attributes that follow.
+typedef struct {
+  Token tail, head;
+} Subject;
+
+static bool is_about(const DotGraph *dot, const Scanner *scanner, Subject *subject, uint32_t tail,
+                     uint32_t head) {
+  if (scanner->current.kind == TOKEN_KEYWORD)
+    *subject = (Subject){0};
+  if (is_at_node(scanner))
+    *subject = (Subject){scanner->previous.kind == TOKEN_ARROW ? subject->head : (Token){0},
+                         scanner->current};
+  return token_names(dot, subject->tail, tail) && token_names(dot, subject->head, head);
+}
+
+Location dot_locate_attribute(const DotGraph *dot, uint32_t tail, uint32_t head, const char *name,
+                              const char *value) {
+  Location first = {.file = dot->path}; // serves where the value is a default or shared
+  Subject subject = {0};
+  for (Scanner scanner = start_scanner(dot); advance(&scanner);) {
+    bool is_own = is_about(dot, &scanner, &subject, tail, head);
+    if (scanner.current.kind != '=' || !token_is(scanner.previous, name) ||
+        (value && !token_is(scanner.next, value)))
+      continue;
+    if (!value)
+      return scanner.previous.location;
+    if (is_own)
+      return scanner.next.location;
+    if (!first.line)
+      first = scanner.next.location;
+  }
+  return first.line || head == NO_DOT_NODE ? first : dot->nodes.items[head].location;
+}
+
+Location dot_locate_edge(const DotGraph *dot, const DotEdge *edge) {
+  Subject subject = {0};
+  for (Scanner scanner = start_scanner(dot); advance(&scanner);)
+    if (is_about(dot, &scanner, &subject, edge->tail, edge->head))
+      return subject.tail.location;
+  return dot->nodes.items[edge->head].location;
+}
