@@ -1,0 +1,11 @@
+// Runs clang on each source file, links the results and finds the top function.
+#pragma once
+
+#include "front/front.h"
+#include "front/llvm_unit.h"
+
+// The program and the options with which every file is read.
+StringVector clang_words(Arena *arena, const Source *source);
+
+// Sets the unit's module, layout and top function, and returns the file that defines the top.
+const char *compile_sources(Unit *unit, const Source *source);

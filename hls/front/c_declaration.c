@@ -1,0 +1,188 @@
+#include "front/c_declaration.h"
+
+#include "front/c_compile.h"
+#include "support/text.h"
+
+#include <clang-c/Index.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAXIMUM_ARGUMENT_LENGTH = 1 << 30 };
+
+// The argument or result being read.
+typedef struct {
+  Arena *arena;
+  const char *description;
+  Location location;
+} Subject;
+
+static const char *take_string(Arena *arena, CXString string) {
+  const char *copy = text_format(arena, "%s", clang_getCString(string));
+  clang_disposeString(string);
+  return copy;
+}
+
+static Location cursor_location(Arena *arena, CXCursor cursor) {
+  CXString file;
+  Location location;
+  clang_getPresumedLocation(clang_getCursorLocation(cursor), &file, &location.line,
+                            &location.column);
+  location.file = take_string(arena, file);
+  return location;
+}
+
+static bool is_array(CXType type) {
+  return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
+         type.kind == CXType_VariableArray;
+}
+
+static _Noreturn void refuse_type(const Subject *subject, CXType type, const char *way_out) {
+  fail_at(subject->location, "%s uses the type '%s', which cannot be a port\n%s",
+          subject->description, take_string(subject->arena, clang_getTypeSpelling(type)), way_out);
+}
+
+static ValueType read_value_type(const Subject *subject, CXType type);
+
+static enum CXVisitorResult check_field(CXCursor field, CXClientData subject) {
+  CXType type = clang_getCanonicalType(clang_getCursorType(field));
+  while (is_array(type))
+    type = clang_getArrayElementType(type);
+  read_value_type(subject, type);
+  return CXVisit_Continue;
+}
+
+// libclang has no kind for _BitInt, but it spells the canonical type in one way.
+static ValueType read_bit_precise_type(const Subject *subject, CXType type, uint32_t size) {
+  const char *spelling = take_string(subject->arena, clang_getTypeSpelling(type));
+  const char *keyword = strstr(spelling, "_BitInt(");
+  if (type.kind != CXType_Unexposed || !keyword)
+    refuse_type(subject, type, "use an integer type, or an array of one");
+  uint32_t width = (uint32_t)strtoul(strchr(keyword, '(') + 1, NULL, 10);
+  return (ValueType){width, !strstr(spelling, "unsigned"), size};
+}
+
+static ValueType read_value_type(const Subject *subject, CXType type) {
+  type = clang_getCanonicalType(type);
+  long long size = clang_Type_getSizeOf(type);
+  if (type.kind == CXType_Pointer)
+    refuse_type(subject, type, "an address means nothing outside the design: use an index");
+  if (type.kind == CXType_Float || type.kind == CXType_Double || type.kind == CXType_LongDouble)
+    fail_at(subject->location, "floating point is not supported yet\nuse fixed-point integers");
+  if (size <= 0 || type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
+    refuse_type(subject, type, "use an integer type, or an array of one");
+  if (size > MAXIMUM_WIDTH / 8)
+    fail_at(subject->location, "%s is wider than the limit of %d bits\npass it as an array",
+            subject->description, MAXIMUM_WIDTH);
+  if (type.kind == CXType_Enum)
+    return read_value_type(subject, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+  ValueType value = {.width = 8 * (uint32_t)size, .size = (uint32_t)size};
+  if (type.kind == CXType_Record)
+    clang_Type_visitFields(type, check_field, (CXClientData)subject);
+  else if (type.kind == CXType_Bool)
+    value.width = 1;
+  else if (type.kind >= CXType_Char_U && type.kind <= CXType_Int128)
+    value.is_signed = type.kind >= CXType_Char_S;
+  else
+    return read_bit_precise_type(subject, type, value.size);
+  return value;
+}
+
+static ValueType read_scalar_type(const Subject *subject, CXType type) {
+  if (type.kind == CXType_Record)
+    fail_at(subject->location,
+            "%s is a struct or union by value, which is not supported yet\nuse a pointer argument",
+            subject->description);
+  return read_value_type(subject, type);
+}
+
+// Strips the dimensions of an array, multiplying them into the argument's length.
+static CXType read_dimensions(const Subject *subject, CXType type, Argument *argument) {
+  for (; is_array(type); type = clang_getArrayElementType(type)) {
+    argument->kind = ARGUMENT_ARRAY;
+    argument->is_written &= !clang_isConstQualifiedType(type);
+    uint64_t length = type.kind == CXType_ConstantArray ? (uint64_t)clang_getArraySize(type) : 0;
+    if (length > MAXIMUM_ARGUMENT_LENGTH || argument->length * length > MAXIMUM_ARGUMENT_LENGTH)
+      fail_at(subject->location,
+              "%s has more than the limit of %d elements\npass a part of it in each call",
+              subject->description, MAXIMUM_ARGUMENT_LENGTH);
+    argument->length *= length;
+  }
+  argument->is_written &= !clang_isConstQualifiedType(type);
+  return type;
+}
+
+static Argument read_argument(Arena *arena, CXCursor cursor, uint32_t index) {
+  Argument argument = {.name = take_string(arena, clang_getCursorSpelling(cursor)),
+                       .is_read = true,
+                       .location = cursor_location(arena, cursor)};
+  if (!*argument.name)
+    argument.name = text_format(arena, "argument%u", index);
+  Subject subject = {arena, text_format(arena, "argument '%s'", argument.name), argument.location};
+  CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+  if (type.kind != CXType_Pointer && !is_array(type)) {
+    argument.type = read_scalar_type(&subject, type);
+    return argument;
+  }
+  argument.kind = ARGUMENT_POINTER;
+  argument.is_written = true;
+  if (type.kind == CXType_Pointer)
+    type = clang_getPointeeType(type);
+  else
+    argument.length = 1;
+  argument.type = read_value_type(&subject, read_dimensions(&subject, type, &argument));
+  return argument;
+}
+
+static Interface *read_function(Arena *arena, CXCursor function, const char *name) {
+  Interface *interface = NEW(arena, Interface);
+  interface->name = text_format(arena, "%s", name);
+  interface->location = cursor_location(arena, function);
+  if (clang_Cursor_isVariadic(function))
+    fail_at(interface->location, "the top function takes a variable number of arguments\n"
+                                 "give it a fixed list of them");
+  for (int index = 0; index < clang_Cursor_getNumArguments(function); index++)
+    PUSH(arena, &interface->arguments,
+         read_argument(arena, clang_Cursor_getArgument(function, index), index));
+  CXType result = clang_getCanonicalType(clang_getCursorResultType(function));
+  if (result.kind != CXType_Void)
+    interface->result =
+        read_scalar_type(&(Subject){arena, "the result", interface->location}, result);
+  return interface;
+}
+
+typedef struct {
+  const char *name;
+  CXCursor found;
+} Search;
+
+static enum CXChildVisitResult find_definition(CXCursor cursor, CXCursor parent,
+                                               CXClientData data) {
+  (void)parent;
+  Search *search = data;
+  if (cursor.kind != CXCursor_FunctionDecl || !clang_isCursorDefinition(cursor))
+    return CXChildVisit_Continue;
+  CXString name = clang_getCursorSpelling(cursor);
+  if (!strcmp(clang_getCString(name), search->name))
+    search->found = cursor;
+  clang_disposeString(name);
+  return CXChildVisit_Continue;
+}
+
+Interface *read_declaration(Arena *arena, const Source *source, const char *file,
+                            const char *name) {
+  StringVector words = clang_words(arena, source);
+  CXIndex index = clang_createIndex(false, false);
+  CXTranslationUnit parsed;
+  if (clang_parseTranslationUnit2FullArgv(index, file, words.items, (int)words.count, NULL, 0,
+                                          CXTranslationUnit_None, &parsed) != CXError_Success)
+    fail_at((Location){.file = file}, "libclang could not read this file");
+  Search search = {name, clang_getNullCursor()};
+  clang_visitChildren(clang_getTranslationUnitCursor(parsed), find_definition, &search);
+  if (clang_Cursor_isNull(search.found))
+    fail_at((Location){.file = file},
+            "no function is declared as '%s'\nremove the attribute or label that renames it", name);
+  Interface *interface = read_function(arena, search.found, name);
+  clang_disposeTranslationUnit(parsed);
+  clang_disposeIndex(index);
+  return interface;
+}

@@ -1,0 +1,31 @@
+// The C front end, stage by stage: clang, LLVM's passes, pointer analysis, and the graph.
+#include "front/c_compile.h"
+#include "front/c_declaration.h"
+#include "front/llvm_check.h"
+#include "front/llvm_debug.h"
+#include "front/llvm_entry.h"
+#include "front/llvm_lower.h"
+#include "front/llvm_objects.h"
+#include "front/llvm_passes.h"
+
+Program read_c(Arena *arena, const Source *source) {
+  Unit unit = {.arena = arena, .scratch = arena_create(), .context = LLVMContextCreate()};
+  unit.builder = LLVMCreateBuilderInContext(unit.context);
+  const char *top_file = compile_sources(&unit, source);
+  unit.interface = read_declaration(arena, source, top_file, value_name(unit.top));
+  fit_top_to_interface(&unit);
+  flatten_program(&unit);
+  // The ports are settled first, so that they do not depend on what the optimiser finds.
+  classify_pointer_arguments(&unit);
+  interface_name_ports(arena, unit.interface);
+  if (!source->is_verbatim)
+    simplify_program(&unit);
+  check_instructions(&unit);
+  show_debug_records(&unit, true);
+  Graph *graph = graph_create(unit.interface, source->is_verbatim);
+  lower_top(&unit, graph);
+  LLVMDisposeBuilder(unit.builder);
+  LLVMContextDispose(unit.context);
+  arena_destroy(unit.scratch);
+  return (Program){.language = LANGUAGE_C, .graph = graph};
+}

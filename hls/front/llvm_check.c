@@ -1,0 +1,176 @@
+#include "front/llvm_check.h"
+
+#include "front/llvm_debug.h"
+#include "support/text.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+enum { MAXIMUM_INSTRUCTIONS = 500000 };
+
+static const char MISSING_RETURN[] = "weft.missing_return.";
+
+// clang keeps the result in `retval` unless a lone `return` ends every path.
+void mark_missing_return(Unit *unit, LLVMValueRef function) {
+  LLVMValueRef slot = first_instruction(function);
+  if (!LLVMIsAAllocaInst(slot) || strcmp(value_name(slot), "retval") != 0)
+    return;
+  LLVMTypeRef type = LLVMGetAllocatedType(slot);
+  if (!type_is_integer(type) && LLVMGetTypeKind(type) != LLVMPointerTypeKind)
+    return;
+  LLVMTypeRef signature = LLVMFunctionType(type, NULL, 0, false);
+  const char *name = text_format(unit->scratch, "%s%s", MISSING_RETURN, value_name(function));
+  LLVMValueRef marker = LLVMAddFunction(unit->module, name, signature);
+  add_attribute(unit, marker, LLVMAttributeFunctionIndex, "memory"); // with no value: none
+  add_attribute(unit, marker, LLVMAttributeFunctionIndex, "nounwind");
+  add_attribute(unit, marker, LLVMAttributeFunctionIndex, "willreturn");
+  LLVMValueRef body = slot;
+  while (LLVMIsAAllocaInst(body))
+    body = LLVMGetNextInstruction(body);
+  LLVMPositionBuilderBefore(unit->builder, body);
+  LLVMSetCurrentDebugLocation2(
+      unit->builder,
+      LLVMInstructionGetDebugLoc(LLVMGetBasicBlockTerminator(LLVMGetLastBasicBlock(function))));
+  LLVMBuildStore(unit->builder, LLVMBuildCall2(unit->builder, signature, marker, NULL, 0, ""),
+                 slot);
+}
+
+typedef struct {
+  LLVMValueRef function, instruction;
+  uint32_t size; // of what comes before the instruction, with its calls inlined
+} Frame;
+
+void check_inlining(Unit *unit) {
+  const uint32_t in_progress = UINT32_MAX;
+  Map sizes = {0};
+  VECTOR(Frame) stack = {0};
+  PUSH(unit->scratch, &stack, (Frame){unit->top, first_instruction(unit->top), 0});
+  while (stack.count) {
+    Frame *frame = &LAST(stack);
+    *map_slot(unit->scratch, &sizes, address_key(frame->function)) =
+        frame->instruction ? in_progress : frame->size;
+    if (!frame->instruction) {
+      stack.count--;
+      continue;
+    }
+    LLVMValueRef callee = called_function(frame->instruction);
+    uint32_t size = callee && !LLVMIsDeclaration(callee) ? map_get(&sizes, address_key(callee)) : 1;
+    if (size == in_progress)
+      fail_at(nearest_location(unit, frame->instruction),
+              "this call of '%s' is recursive, which is not supported yet\n"
+              "use a loop, with an array as its stack if it needs one",
+              value_name(callee));
+    if (!size) {
+      PUSH(unit->scratch, &stack, (Frame){callee, first_instruction(callee), 0});
+      continue;
+    }
+    frame->size += size;
+    if (frame->size > MAXIMUM_INSTRUCTIONS)
+      fail_at(nearest_location(unit, frame->instruction),
+              "with its calls inlined, '%s' has more than the limit of %d operations\n"
+              "call large functions from one place, in a loop",
+              value_name(frame->function), MAXIMUM_INSTRUCTIONS);
+    frame->instruction = next_instruction(frame->instruction);
+  }
+}
+
+static const char *type_fault(const Unit *unit, LLVMTypeRef type) {
+  switch (LLVMGetTypeKind(type)) {
+  case LLVMVoidTypeKind:
+  case LLVMLabelTypeKind:
+  case LLVMMetadataTypeKind:
+  case LLVMPointerTypeKind:
+    return NULL;
+  case LLVMVectorTypeKind:
+    return "vector types are not supported\nuse an array and a loop";
+  case LLVMIntegerTypeKind:
+  case LLVMStructTypeKind:
+  case LLVMArrayTypeKind:
+    if (LLVMSizeOfTypeInBits(unit->layout, type) <= MAXIMUM_WIDTH)
+      return NULL;
+    return text_format(unit->scratch,
+                       "this value is wider than the limit of %d bits\nkeep it in an array",
+                       MAXIMUM_WIDTH);
+  default:
+    return "floating point is not supported yet\nuse fixed-point integers";
+  }
+}
+
+static bool is_one_of(const char *name, const char *const *names) {
+  for (; *names; names++)
+    if (!strcmp(name, *names))
+      return true;
+  return false;
+}
+
+static const char *undefined_call_fault(const Unit *unit, const char *name) {
+  if (is_one_of(name, (const char *[]){"malloc", "calloc", "realloc", "free", NULL}))
+    return text_format(unit->scratch, "'%s' is not supported yet\nuse an array of fixed size",
+                       name);
+  if (is_one_of(name, (const char *[]){"printf", "fprintf", "puts", "putchar", NULL}))
+    return text_format(unit->scratch,
+                       "hardware prints nothing, so '%s' has no result\nleave the result unused",
+                       name);
+  return text_format(unit->scratch,
+                     "'%s' is called but not defined\nadd the file that defines it, or put the "
+                     "call inside #ifndef __SYNTHESIS__",
+                     name);
+}
+
+static const char *call_fault(const Unit *unit, LLVMValueRef call) {
+  LLVMValueRef function = called_function(call);
+  if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+    return "inline assembly cannot become hardware\nwrite it in C";
+  if (!function)
+    return "function pointers are not supported yet\ncall each function by name, in a switch";
+  const char *name = value_name(function);
+  if (LLVMGetIntrinsicID(function))
+    return NULL;
+  if (name_starts_with(function, MISSING_RETURN)) {
+    name += strlen(MISSING_RETURN);
+    return text_format(unit->scratch,
+                       "'%.*s' can end without returning a value\nend every path with a return",
+                       (int)strcspn(name, "."), name);
+  }
+  if (LLVMIsDeclaration(function))
+    return undefined_call_fault(unit, name);
+  if (LLVMIsFunctionVarArg(LLVMGlobalGetValueType(function)))
+    return "functions with a variable number of arguments are not supported\npass an array";
+  return text_format(unit->scratch,
+                     "this call of '%s' cannot be inlined\ncall it by name, through a prototype "
+                     "that matches its definition, and use no computed goto in it",
+                     name);
+}
+
+static const char *instruction_fault(const Unit *unit, LLVMValueRef instruction) {
+  const char *fault = type_fault(unit, LLVMTypeOf(instruction));
+  for (int index = 0; !fault && index < LLVMGetNumOperands(instruction); index++)
+    fault = type_fault(unit, LLVMTypeOf(LLVMGetOperand(instruction, index)));
+  if (fault)
+    return fault;
+  switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMCall:
+    return call_fault(unit, instruction);
+  case LLVMAlloca:
+    return LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))
+               ? NULL
+               : "the size of this array is not a constant\ngive it the largest size that it needs";
+  case LLVMIndirectBr:
+  case LLVMCallBr:
+    return "computed goto is not supported\nuse a switch";
+  case LLVMAtomicRMW:
+  case LLVMAtomicCmpXchg:
+  case LLVMFence:
+    return "atomic operations are not supported\nuse plain variables: a design has one thread";
+  default:
+    return NULL;
+  }
+}
+
+void check_instructions(Unit *unit) {
+  FOR_EACH_INSTRUCTION (instruction, unit->top) {
+    const char *fault = instruction_fault(unit, instruction);
+    if (fault)
+      fail_at(nearest_location(unit, instruction), "%s", fault);
+  }
+}

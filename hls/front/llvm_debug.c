@@ -1,0 +1,178 @@
+#include "front/llvm_debug.h"
+
+#include "support/text.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+// The C API has no accessors for these, so they are read as operands of the metadata nodes.
+enum { NAME_OPERAND = 1, TYPE_OPERAND = 3, LOOP_START_OPERAND = 1 };
+enum { DWARF_ARRAY_TYPE = 1 };
+
+// LLVM keeps one copy of each string in metadata, so its address identifies it.
+static uint32_t string_number(Unit *unit, const char *characters, unsigned length) {
+  uint32_t *number = map_slot(unit->scratch, &unit->string_numbers, address_key(characters));
+  if (!*number) {
+    PUSH(unit->scratch, &unit->strings, text_copy(unit->arena, characters, length));
+    *number = unit->strings.count;
+  }
+  return *number;
+}
+
+static const char *numbered_string(const Unit *unit, uint32_t number) {
+  return number ? unit->strings.items[number - 1] : NULL;
+}
+
+static const char *keep_string(Unit *unit, const char *characters, unsigned length) {
+  return length ? numbered_string(unit, string_number(unit, characters, length)) : NULL;
+}
+
+static LLVMValueRef metadata_operand(const Unit *unit, LLVMValueRef node, uint32_t index) {
+  uint32_t count = LLVMGetMDNodeNumOperands(node);
+  if (index >= count)
+    return NULL;
+  LLVMValueRef *operands = NEW_ARRAY(unit->scratch, LLVMValueRef, count);
+  LLVMGetMDNodeOperands(node, operands);
+  return operands[index];
+}
+
+static bool metadata_is(LLVMValueRef node, LLVMMetadataKind kind) {
+  return node && LLVMGetMetadataKind(LLVMValueAsMetadata(node)) == kind;
+}
+
+static uint32_t name_number(Unit *unit, LLVMValueRef node) {
+  LLVMValueRef name = metadata_operand(unit, node, NAME_OPERAND);
+  unsigned length = 0;
+  const char *characters = name ? LLVMGetMDString(name, &length) : NULL;
+  return length ? string_number(unit, characters, length) : 0;
+}
+
+static const char *file_name(Unit *unit, LLVMMetadataRef file) {
+  unsigned length = 0;
+  const char *characters = file ? LLVMDIFileGetFilename(file, &length) : NULL;
+  return keep_string(unit, characters, length);
+}
+
+Location value_location(Unit *unit, LLVMValueRef value) {
+  unsigned length = 0;
+  const char *file = LLVMGetDebugLocFilename(value, &length);
+  if (!length)
+    return NOWHERE;
+  return (Location){keep_string(unit, file, length), LLVMGetDebugLocLine(value),
+                    LLVMIsAInstruction(value) ? LLVMGetDebugLocColumn(value) : 0};
+}
+
+Location nearest_location(Unit *unit, LLVMValueRef instruction) {
+  for (; instruction; instruction = next_instruction(instruction))
+    if (LLVMGetDebugLocLine(instruction))
+      return value_location(unit, instruction);
+  return unit->interface->location;
+}
+
+static Location loop_location(Unit *unit, LLVMValueRef branch) {
+  const char *kind = "llvm.loop";
+  LLVMValueRef loop =
+      LLVMGetMetadata(branch, LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind)));
+  LLVMValueRef start = loop ? metadata_operand(unit, loop, LOOP_START_OPERAND) : NULL;
+  if (!metadata_is(start, LLVMDILocationMetadataKind))
+    return NOWHERE;
+  LLVMMetadataRef place = LLVMValueAsMetadata(start);
+  return (Location){file_name(unit, LLVMDIScopeGetFile(LLVMDILocationGetScope(place))),
+                    LLVMDILocationGetLine(place), LLVMDILocationGetColumn(place)};
+}
+
+static const char *location_key(const Unit *unit, Location location) {
+  return text_format(unit->scratch, "%s:%u:%u", location.file, location.line, location.column);
+}
+
+// As clang writes a labelled loop, the label's block jumps to the header, and so does the latch.
+static void record_labels_of(Unit *unit, LLVMValueRef function) {
+  Map labels = {0}; // of headers
+  uint32_t label = 0;
+  FOR_EACH_INSTRUCTION (instruction, function) {
+    if (is_call_to(instruction, "llvm.dbg.label"))
+      label = name_number(unit, LLVMGetOperand(instruction, 0));
+    if (LLVMIsABranchInst(instruction)) {
+      uint64_t target = address_key(LLVMGetSuccessor(instruction, 0));
+      Location loop = loop_location(unit, instruction);
+      if (loop.file)
+        *string_map_slot(unit->scratch, &unit->loop_labels, location_key(unit, loop)) =
+            map_get(&labels, target);
+      else if (label && !LLVMIsConditional(instruction))
+        *map_slot(unit->scratch, &labels, target) = label;
+    }
+    if (LLVMIsATerminatorInst(instruction))
+      label = 0;
+  }
+}
+
+void record_loop_labels(Unit *unit) {
+  show_debug_records(unit, true);
+  FOR_EACH_FUNCTION (function, unit->module)
+    record_labels_of(unit, function);
+  show_debug_records(unit, false);
+}
+
+void describe_loop(Unit *unit, LLVMValueRef branch, Block *header) {
+  Location loop = loop_location(unit, branch);
+  if (!loop.file)
+    return;
+  header->location = loop;
+  header->name =
+      numbered_string(unit, string_map_get(&unit->loop_labels, location_key(unit, loop)));
+}
+
+void show_debug_records(const Unit *unit, bool as_calls) {
+  LLVMSetIsNewDbgInfoFormat(unit->module, !as_calls);
+}
+
+LLVMValueRef described_value(LLVMValueRef call) {
+  if (!is_call_to(call, "llvm.dbg.value") && !is_call_to(call, "llvm.dbg.declare"))
+    return NULL;
+  if (!metadata_is(LLVMGetOperand(call, 0), LLVMLocalAsMetadataMetadataKind))
+    return NULL;
+  LLVMValueRef value;
+  LLVMGetMDNodeOperands(LLVMGetOperand(call, 0), &value);
+  return value;
+}
+
+static bool is_array_variable(const Unit *unit, LLVMValueRef variable) {
+  LLVMValueRef type = metadata_operand(unit, variable, TYPE_OPERAND);
+  while (metadata_is(type, LLVMDIDerivedTypeMetadataKind) &&
+         !LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(type))) // a typedef or qualifier
+    type = metadata_operand(unit, type, TYPE_OPERAND);
+  return type && LLVMGetDINodeTag(LLVMValueAsMetadata(type)) == DWARF_ARRAY_TYPE;
+}
+
+static Variable read_variable(Unit *unit, LLVMValueRef node) {
+  LLVMMetadataRef variable = LLVMValueAsMetadata(node);
+  return (Variable){
+      .name = numbered_string(unit, name_number(unit, node)),
+      .location = {file_name(unit, LLVMDIVariableGetFile(variable)),
+                   LLVMDIVariableGetLine(variable), 0},
+      .is_array = is_array_variable(unit, node),
+  };
+}
+
+Variable described_variable(Unit *unit, LLVMValueRef call) {
+  return read_variable(unit, LLVMGetOperand(call, 1));
+}
+
+const char *described_label(Unit *unit, LLVMValueRef call) {
+  return numbered_string(unit, name_number(unit, LLVMGetOperand(call, 0)));
+}
+
+Variable global_variable(Unit *unit, LLVMValueRef global) {
+  Variable variable = {0};
+  size_t count;
+  LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);
+  for (unsigned index = 0; index < count; index++) {
+    LLVMMetadataRef entry = LLVMValueMetadataEntriesGetMetadata(entries, index);
+    if (LLVMGetMetadataKind(entry) == LLVMDIGlobalVariableExpressionMetadataKind)
+      variable = read_variable(
+          unit,
+          LLVMMetadataAsValue(unit->context, LLVMDIGlobalVariableExpressionGetVariable(entry)));
+  }
+  LLVMDisposeValueMetadataEntries(entries);
+  return variable;
+}

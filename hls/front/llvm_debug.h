@@ -1,0 +1,29 @@
+// What debug information says of the source: places, and the names of variables and labels.
+#pragma once
+
+#include "front/llvm_unit.h"
+
+// Of an instruction, a function or a global variable. The line is zero where LLVM has lost it.
+Location value_location(Unit *unit, LLVMValueRef value);
+// The same for an error message: it falls back on the instruction's neighbours.
+Location nearest_location(Unit *unit, LLVMValueRef instruction);
+
+// LLVM's passes lose labels, so this notes beforehand which loops have one.
+void record_loop_labels(Unit *unit);
+// If the branch closes a `for`, `while` or `do`, gives the header that loop's place and label.
+void describe_loop(Unit *unit, LLVMValueRef branch, Block *header);
+
+typedef struct {
+  const char *name; // NULL where there is none
+  Location location;
+  bool is_array;
+} Variable;
+
+// Turns debug records, which the C API cannot walk, into calls of llvm.dbg.*, or back.
+void show_debug_records(const Unit *unit, bool as_calls);
+// The value that such a call says is a variable or its address, or NULL.
+LLVMValueRef described_value(LLVMValueRef call);
+Variable described_variable(Unit *unit, LLVMValueRef call);
+// The name in a call of llvm.dbg.label.
+const char *described_label(Unit *unit, LLVMValueRef call);
+Variable global_variable(Unit *unit, LLVMValueRef global);

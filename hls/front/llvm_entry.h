@@ -1,0 +1,8 @@
+// Undoes the processor's calling convention, which splits, widens and spills wide integers.
+#pragma once
+
+#include "front/llvm_unit.h"
+
+// Leaves the unit with a top function whose parameters and result are those of the interface, one
+// for one, and whose pointer parameters are known not to overlap.
+void fit_top_to_interface(Unit *unit);

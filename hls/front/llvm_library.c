@@ -1,0 +1,152 @@
+#include "front/llvm_library.h"
+
+#include <llvm-c/DebugInfo.h>
+#include <string.h>
+
+static const char EXIT_MARKER[] = "weft.exit";
+
+// Each builds what stands for a call and returns the call's value, or NULL if it has none to give.
+typedef LLVMValueRef Replacement(const Unit *unit, LLVMValueRef call);
+
+static LLVMValueRef replace_copy(const Unit *unit, LLVMValueRef call) {
+  LLVMBuildMemCpy(unit->builder, LLVMGetOperand(call, 0), 1, LLVMGetOperand(call, 1), 1,
+                  LLVMGetOperand(call, 2));
+  return LLVMGetOperand(call, 0);
+}
+
+static LLVMValueRef replace_move(const Unit *unit, LLVMValueRef call) {
+  LLVMBuildMemMove(unit->builder, LLVMGetOperand(call, 0), 1, LLVMGetOperand(call, 1), 1,
+                   LLVMGetOperand(call, 2));
+  return LLVMGetOperand(call, 0);
+}
+
+static LLVMValueRef replace_fill(const Unit *unit, LLVMValueRef call) {
+  LLVMValueRef byte = LLVMBuildIntCast2(unit->builder, LLVMGetOperand(call, 1),
+                                        LLVMInt8TypeInContext(unit->context), false, "");
+  LLVMBuildMemSet(unit->builder, LLVMGetOperand(call, 0), byte, LLVMGetOperand(call, 2), 1);
+  return LLVMGetOperand(call, 0);
+}
+
+static LLVMValueRef build_call(const Unit *unit, LLVMValueRef function, LLVMValueRef *arguments) {
+  return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function), function, arguments,
+                        LLVMCountParams(function), "");
+}
+
+static LLVMValueRef replace_absolute(const Unit *unit, LLVMValueRef call) {
+  const char *name = "llvm.abs";
+  LLVMValueRef arguments[] = {LLVMGetOperand(call, 0),
+                              LLVMConstNull(LLVMInt1TypeInContext(unit->context))};
+  LLVMTypeRef type = LLVMTypeOf(arguments[0]);
+  unsigned intrinsic = LLVMLookupIntrinsicID(name, strlen(name));
+  return build_call(unit, LLVMGetIntrinsicDeclaration(unit->module, intrinsic, &type, 1),
+                    arguments);
+}
+
+// A function that ends in `unreachable`, so that inlining it cuts off whatever follows the call.
+static LLVMValueRef stopping_function(const Unit *unit) {
+  const char *name = "weft.stop";
+  LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
+  if (function)
+    return function;
+  LLVMTypeRef status = LLVMInt32TypeInContext(unit->context);
+  LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(unit->context), &status, 1, false);
+  function = LLVMAddFunction(unit->module, name, type);
+  LLVMBuilderRef builder = LLVMCreateBuilderInContext(unit->context);
+  LLVMPositionBuilderAtEnd(builder, LLVMAppendBasicBlockInContext(unit->context, function, ""));
+  LLVMValueRef argument = LLVMGetParam(function, 0);
+  LLVMBuildCall2(builder, type, LLVMAddFunction(unit->module, EXIT_MARKER, type), &argument, 1, "");
+  LLVMBuildUnreachable(builder);
+  LLVMDisposeBuilder(builder);
+  return function;
+}
+
+static LLVMValueRef replace_exit(const Unit *unit, LLVMValueRef call) {
+  LLVMTypeRef type = LLVMInt32TypeInContext(unit->context);
+  LLVMValueRef status = LLVMConstNull(type);
+  if (LLVMGetNumArgOperands(call))
+    status = LLVMBuildIntCast2(unit->builder, LLVMGetOperand(call, 0), type, true, "");
+  build_call(unit, stopping_function(unit), &status);
+  return NULL;
+}
+
+typedef struct {
+  const char *name;
+  const char *arguments;    // 'p' for a pointer and 'i' for an integer; NULL for any
+  Replacement *replacement; // NULL to drop the call
+} LibraryFunction;
+
+static const LibraryFunction library[] = {
+    {"memcpy", "ppi", replace_copy},
+    {"memmove", "ppi", replace_move},
+    {"memset", "pii", replace_fill},
+    {"abs", "i", replace_absolute},
+    {"labs", "i", replace_absolute},
+    {"llabs", "i", replace_absolute},
+    {"exit", "i", replace_exit},
+    {"_Exit", "i", replace_exit},
+    {"abort", "", replace_exit},
+    {"printf", NULL, NULL},
+    {"fprintf", NULL, NULL},
+    {"puts", NULL, NULL},
+    {"fputs", NULL, NULL},
+    {"putchar", NULL, NULL},
+    {"putc", NULL, NULL},
+    {"fputc", NULL, NULL},
+    {"fflush", NULL, NULL},
+    {"__assert_fail", NULL, NULL},
+};
+
+static bool has_arguments(LLVMValueRef call, const char *kinds) {
+  if (LLVMGetNumArgOperands(call) != strlen(kinds))
+    return false;
+  for (uint32_t index = 0; kinds[index]; index++) {
+    LLVMValueRef argument = LLVMGetOperand(call, index);
+    if (kinds[index] == 'p' ? !value_is_pointer(argument) : !type_is_integer(LLVMTypeOf(argument)))
+      return false;
+  }
+  return true;
+}
+
+// A call that cannot be replaced stays, and is refused later unless it turns out to be dead.
+static void replace_call(const Unit *unit, const LibraryFunction *function, LLVMValueRef call) {
+  if (function->arguments && !has_arguments(call, function->arguments))
+    return;
+  LLVMPositionBuilderBefore(unit->builder, call);
+  LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(call));
+  LLVMValueRef result = function->replacement ? function->replacement(unit, call) : NULL;
+  if (result && LLVMTypeOf(result) == LLVMTypeOf(call))
+    LLVMReplaceAllUsesWith(call, result);
+  if (!LLVMGetFirstUse(call))
+    LLVMInstructionEraseFromParent(call);
+}
+
+void replace_library_calls(const Unit *unit) {
+  for (size_t index = 0; index < COUNT_OF(library); index++) {
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, library[index].name);
+    if (!function || !LLVMIsDeclaration(function))
+      continue;
+    ValueVector calls = calls_of(unit, function);
+    FOR_EACH (call, calls)
+      replace_call(unit, &library[index], *call);
+  }
+}
+
+void replace_exits(const Unit *unit) {
+  LLVMValueRef marker = LLVMGetNamedFunction(unit->module, EXIT_MARKER);
+  ValueVector calls = marker ? calls_of(unit, marker) : (ValueVector){0};
+  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(unit->top));
+  FOR_EACH (call, calls) {
+    LLVMBasicBlockRef block = LLVMGetInstructionParent(*call);
+    if (LLVMGetBasicBlockParent(block) != unit->top)
+      continue;
+    LLVMInstructionEraseFromParent(LLVMGetBasicBlockTerminator(block));
+    LLVMPositionBuilderAtEnd(unit->builder, block);
+    LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(*call));
+    if (type_is_integer(result))
+      LLVMBuildRet(unit->builder,
+                   LLVMBuildIntCast2(unit->builder, LLVMGetOperand(*call, 0), result, true, ""));
+    else
+      LLVMBuildRetVoid(unit->builder);
+    LLVMInstructionEraseFromParent(*call);
+  }
+}

@@ -1,0 +1,287 @@
+#include "front/llvm_lower.h"
+
+#include "front/llvm_access.h"
+#include "front/llvm_debug.h"
+#include "front/llvm_intrinsics.h"
+#include "front/llvm_pointers.h"
+#include "front/llvm_transfer.h"
+#include "front/llvm_values.h"
+
+// A block is made when the first jump to it is, and lowered after the block of that jump. So each
+// comes after those that dominate it, and one that no jump can reach is never made.
+typedef struct {
+  Lowering *lowering;
+  Map blocks; // of LLVM's blocks; the entry is not among them
+  VECTOR(LLVMBasicBlockRef) pending;
+} Walk;
+
+// One successor of a branch or switch, and when it is taken.
+typedef struct {
+  LLVMBasicBlockRef target;
+  NodeVector conditions;
+} Edge;
+
+typedef VECTOR(Edge) EdgeVector;
+
+#define FOR_EACH_PHI(phi, block)                                                                   \
+  for (LLVMValueRef phi = LLVMGetFirstInstruction(block); LLVMIsAPHINode(phi);                     \
+       (phi) = LLVMGetNextInstruction(phi))
+
+static void add_parameters(Lowering *lowering, BlockId block, LLVMValueRef phi) {
+  Builder *builder = lowering->builder;
+  if (!value_is_pointer(phi)) {
+    define_integer(lowering, phi,
+                   build_parameter(builder, block, type_width(lowering->unit, LLVMTypeOf(phi))));
+    return;
+  }
+  Targets targets = targets_of(&lowering->analysis, phi);
+  NodeId tag = targets.objects.count > 1 ? build_parameter(builder, block, INDEX_WIDTH) : NO_NODE;
+  NodeId count = targets.offsets.stride ? build_parameter(builder, block, INDEX_WIDTH) : NO_NODE;
+  define_pointer(lowering, phi, tag, count);
+}
+
+static void add_arguments(Lowering *lowering, NodeVector *arguments, LLVMValueRef phi,
+                          LLVMValueRef value) {
+  Arena *scratch = lowering->unit->scratch;
+  if (!value_is_pointer(phi)) {
+    PUSH(scratch, arguments, integer_of(lowering, value));
+    return;
+  }
+  Targets targets = targets_of(&lowering->analysis, phi);
+  Pointer pointer = pointer_of(lowering, value);
+  if (targets.objects.count > 1)
+    PUSH(scratch, arguments, pointer.tag);
+  if (targets.offsets.stride)
+    PUSH(scratch, arguments, pointer_count_in(lowering->builder, pointer, targets.offsets));
+}
+
+static Location block_location(const Lowering *lowering, LLVMBasicBlockRef block) {
+  for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
+       instruction = LLVMGetNextInstruction(instruction))
+    if (LLVMGetDebugLocLine(instruction) && !is_annotation(instruction))
+      return value_location(lowering->unit, instruction);
+  return lowering->builder->location;
+}
+
+static BlockId block_of(Walk *walk, LLVMBasicBlockRef source) {
+  Lowering *lowering = walk->lowering;
+  Arena *scratch = lowering->unit->scratch;
+  BlockId block = map_get(&walk->blocks, address_key(source));
+  if (block)
+    return block;
+  block = graph_add_block(lowering->builder->graph, block_location(lowering, source));
+  *map_slot(scratch, &walk->blocks, address_key(source)) = block;
+  PUSH(scratch, &walk->pending, source);
+  FOR_EACH_PHI (phi, source)
+    add_parameters(lowering, block, phi);
+  return block;
+}
+
+// The phis of a block mostly list its predecessors in one order, so `place` is kept as a hint.
+static LLVMValueRef incoming_value(LLVMValueRef phi, LLVMBasicBlockRef from, unsigned *place) {
+  while (LLVMGetIncomingBlock(phi, *place) != from)
+    *place = (*place + 1) % LLVMCountIncoming(phi);
+  return LLVMGetIncomingValue(phi, *place);
+}
+
+static void lower_edge(Walk *walk, LLVMValueRef branch, LLVMBasicBlockRef target,
+                       NodeId predicate) {
+  Lowering *lowering = walk->lowering;
+  if (node_is_value(lowering->builder->graph, predicate, 0))
+    return;
+  BlockId block = block_of(walk, target);
+  NodeVector arguments = {0};
+  unsigned place = 0;
+  FOR_EACH_PHI (phi, target)
+    add_arguments(lowering, &arguments, phi,
+                  incoming_value(phi, LLVMGetInstructionParent(branch), &place));
+  build_jump(lowering->builder, block, predicate, arguments);
+}
+
+// The result of a call that has none to give is zero.
+static void lower_return(Lowering *lowering, LLVMValueRef value) {
+  Builder *builder = lowering->builder;
+  uint32_t width = lowering->unit->interface->result.width;
+  NodeId result = NO_NODE;
+  if (width)
+    result = value ? integer_of(lowering, value) : build_constant(builder, width, 0);
+  build_return(builder, build_bit(builder, true), (NodeVector){0}, result);
+}
+
+static bool is_never_reached(LLVMBasicBlockRef block) {
+  return LLVMIsAUnreachableInst(LLVMGetFirstInstruction(block));
+}
+
+// The last edge has no conditions: it is taken when no other is.
+static EdgeVector switch_edges(Lowering *lowering, LLVMValueRef branch) {
+  Arena *scratch = lowering->unit->scratch;
+  unsigned count = LLVMGetNumSuccessors(branch);
+  LLVMBasicBlockRef otherwise = LLVMGetSuccessor(branch, 0);
+  if (is_never_reached(otherwise))
+    otherwise = LLVMGetSuccessor(branch, count - 1);
+  NodeId value = integer_operand(lowering, branch, 0);
+  EdgeVector edges = {0};
+  Map numbers = {0};
+  for (unsigned index = 1; index < count; index++) {
+    LLVMBasicBlockRef target = LLVMGetSuccessor(branch, index);
+    if (target == otherwise)
+      continue;
+    uint32_t *number = map_slot(scratch, &numbers, address_key(target));
+    if (!*number) {
+      PUSH(scratch, &edges, (Edge){.target = target});
+      *number = edges.count;
+    }
+    PUSH(scratch, &edges.items[*number - 1].conditions,
+         build_binary(lowering->builder, OP_EQUAL, value,
+                      integer_operand(lowering, branch, 2 * index)));
+  }
+  PUSH(scratch, &edges, (Edge){.target = otherwise});
+  return edges;
+}
+
+static void lower_switch(Walk *walk, LLVMValueRef branch) {
+  Builder *builder = walk->lowering->builder;
+  EdgeVector edges = switch_edges(walk->lowering, branch);
+  NodeId *taken = NEW_ARRAY(walk->lowering->unit->scratch, NodeId, edges.count);
+  uint32_t cases = edges.count - 1;
+  for (uint32_t index = 0; index < cases; index++) {
+    Edge edge = edges.items[index];
+    taken[index] = reduce_nodes(builder, OP_OR, edge.conditions.items, edge.conditions.count);
+    lower_edge(walk, branch, edge.target, taken[index]);
+  }
+  NodeId is_any_taken =
+      cases ? reduce_nodes(builder, OP_OR, taken, cases) : build_bit(builder, false);
+  lower_edge(walk, branch, LAST(edges).target, build_not(builder, is_any_taken));
+}
+
+static void lower_branch(Walk *walk, LLVMValueRef branch) {
+  Builder *builder = walk->lowering->builder;
+  LLVMBasicBlockRef if_set = LLVMGetSuccessor(branch, 0);
+  LLVMBasicBlockRef if_clear = LLVMGetSuccessor(branch, LLVMGetNumSuccessors(branch) - 1);
+  if (if_set == if_clear || is_never_reached(if_set) || is_never_reached(if_clear)) {
+    lower_edge(walk, branch, is_never_reached(if_set) ? if_clear : if_set,
+               build_bit(builder, true));
+    return;
+  }
+  NodeId condition = integer_of(walk->lowering, LLVMGetCondition(branch));
+  lower_edge(walk, branch, if_set, condition);
+  lower_edge(walk, branch, if_clear, build_not(builder, condition));
+}
+
+static void lower_load(Lowering *lowering, Access access) {
+  NodeId bytes = load_bytes(lowering, pointer_of(lowering, access.pointer), (uint32_t)access.size);
+  if (value_is_pointer(access.value))
+    define_pointer_from_address(lowering, access.value, bytes);
+  else
+    define_integer(lowering, access.value,
+                   build_resize(lowering->builder, bytes,
+                                type_width(lowering->unit, LLVMTypeOf(access.value)), false));
+}
+
+static void lower_store(Lowering *lowering, Access access) {
+  NodeId value = stored_form_of(lowering, access.value);
+  value = build_resize(lowering->builder, value, 8 * (uint32_t)access.size, false);
+  store_bytes(lowering, pointer_of(lowering, access.pointer), value);
+}
+
+static void lower_instruction(Walk *walk, LLVMValueRef instruction) {
+  Lowering *lowering = walk->lowering;
+  switch (LLVMGetInstructionOpcode(instruction)) {
+  case LLVMPHI:
+  case LLVMAlloca:
+    break;
+  case LLVMLoad:
+    lower_load(lowering, accesses_of(lowering->unit, instruction).items[0]);
+    break;
+  case LLVMStore:
+    lower_store(lowering, accesses_of(lowering->unit, instruction).items[0]);
+    break;
+  case LLVMBr:
+    lower_branch(walk, instruction);
+    break;
+  case LLVMSwitch:
+    lower_switch(walk, instruction);
+    break;
+  case LLVMRet:
+  case LLVMUnreachable:
+    lower_return(lowering, LLVMGetNumOperands(instruction) ? LLVMGetOperand(instruction, 0) : NULL);
+    break;
+  default:
+    if (is_transfer(instruction))
+      lower_transfer(lowering, instruction);
+    else if (value_is_pointer(instruction))
+      compute_pointer(lowering, instruction);
+    else if (LLVMTypeIsSized(LLVMTypeOf(instruction)))
+      define_integer(lowering, instruction, compute_integer(lowering, instruction));
+    else
+      refuse_value(lowering, instruction);
+  }
+}
+
+static void lower_block(Walk *walk, LLVMBasicBlockRef source) {
+  Builder *builder = walk->lowering->builder;
+  builder->block = map_get(&walk->blocks, address_key(source));
+  builder->location = graph_block(builder->graph, builder->block)->location;
+  for (LLVMValueRef instruction = LLVMGetFirstInstruction(source); instruction;
+       instruction = LLVMGetNextInstruction(instruction)) {
+    if (is_annotation(instruction))
+      continue;
+    if (LLVMGetDebugLocLine(instruction))
+      builder->location = value_location(walk->lowering->unit, instruction);
+    lower_instruction(walk, instruction);
+  }
+}
+
+// Of the blocks that a latch goes to, the header is the latest that was made no later than it.
+static void describe_header(const Walk *walk, LLVMValueRef branch, BlockId latch) {
+  BlockId header = ENTRY_BLOCK;
+  for (unsigned index = 0; index < LLVMGetNumSuccessors(branch); index++) {
+    BlockId target = map_get(&walk->blocks, address_key(LLVMGetSuccessor(branch, index)));
+    if (target <= latch && target > header)
+      header = target;
+  }
+  if (header != ENTRY_BLOCK)
+    describe_loop(walk->lowering->unit, branch,
+                  graph_block(walk->lowering->builder->graph, header));
+}
+
+static void apply_debug_information(const Walk *walk) {
+  Unit *unit = walk->lowering->unit;
+  Graph *graph = walk->lowering->builder->graph;
+  FOR_EACH_INSTRUCTION (instruction, unit->top) {
+    BlockId block = map_get(&walk->blocks, address_key(LLVMGetInstructionParent(instruction)));
+    LLVMValueRef value = described_value(instruction);
+    NodeId node = value ? map_get(&walk->lowering->nodes, address_key(value)) : NO_NODE;
+    if (node)
+      graph_name_node(graph, node, described_variable(unit, instruction).name);
+    else if (is_call_to(instruction, "llvm.dbg.label") && block && !graph_block(graph, block)->name)
+      graph_block(graph, block)->name = described_label(unit, instruction);
+    else if (LLVMIsATerminatorInst(instruction))
+      describe_header(walk, instruction, block);
+  }
+}
+
+static void define_arguments(Lowering *lowering) {
+  const Unit *unit = lowering->unit;
+  for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
+    LLVMValueRef parameter = LLVMGetParam(unit->top, index);
+    if (value_is_pointer(parameter))
+      memory_of(lowering, targets_of(&lowering->analysis, parameter).objects.items[0]);
+    else
+      define_integer(lowering, parameter, build_input(lowering->builder, index));
+  }
+}
+
+void lower_top(Unit *unit, Graph *graph) {
+  Builder builder = {graph, ENTRY_BLOCK, unit->interface->location};
+  graph_block(graph, ENTRY_BLOCK)->location = builder.location;
+  Lowering lowering = {.unit = unit, .builder = &builder, .analysis = find_points_to(unit)};
+  lowering.layouts = lay_out_objects(unit, &lowering.analysis);
+  lowering.memories = NEW_ARRAY(unit->scratch, uint32_t, lowering.analysis.objects.count);
+  define_arguments(&lowering);
+  Walk walk = {.lowering = &lowering};
+  PUSH(unit->scratch, &walk.pending, LLVMGetEntryBasicBlock(unit->top));
+  for (uint32_t next = 0; next < walk.pending.count; next++)
+    lower_block(&walk, walk.pending.items[next]);
+  apply_debug_information(&walk);
+}

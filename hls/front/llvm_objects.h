@@ -1,0 +1,19 @@
+// Decides from its accesses what kind of memory each object becomes.
+#pragma once
+
+#include "front/llvm_points_to.h"
+
+typedef struct {
+  Memory memory;      // all but its contents
+  uint32_t word_size; // in bytes; a word of fewer bits is extended to it
+  bool is_signed;     // how it is extended
+  uint64_t size;      // in bytes; zero for an argument
+  // The writes that make a local array a constant, which need not happen at run time.
+  ValueVector initializers;
+} Layout;
+
+// Tells pointers to one value from arrays of unknown length, and finds how each is used.
+void classify_pointer_arguments(Unit *unit);
+
+// A layout for each object. Debug records must be showing as calls.
+Layout *lay_out_objects(Unit *unit, PointsTo *analysis);

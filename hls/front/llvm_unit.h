@@ -1,0 +1,60 @@
+// The user's program as one LLVM module, and the questions that every stage asks of its values.
+#pragma once
+
+#include "ir/graph.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
+
+typedef VECTOR(LLVMValueRef) ValueVector;
+
+typedef struct {
+  Arena *arena;   // for what the graph keeps
+  Arena *scratch; // for what ends with the front end
+  LLVMContextRef context;
+  LLVMModuleRef module;
+  LLVMTargetDataRef layout;
+  LLVMBuilderRef builder;
+  LLVMValueRef top;
+  Interface *interface;
+  Map string_numbers; // from LLVM's copy of a name to ours, counting from 1
+  StringVector strings;
+  StringMap loop_labels; // from where a loop is written to its label in `strings`
+} Unit;
+
+#define FOR_EACH_FUNCTION(function, module)                                                        \
+  for (LLVMValueRef function = LLVMGetFirstFunction(module); function;                             \
+       (function) = LLVMGetNextFunction(function))
+#define FOR_EACH_INSTRUCTION(instruction, function)                                                \
+  for (LLVMValueRef instruction = first_instruction(function); instruction;                        \
+       (instruction) = next_instruction(instruction))
+
+static inline uint64_t address_key(const void *address) { return (uint64_t)(uintptr_t)address; }
+
+// These go through all the blocks of a function, and end with NULL.
+LLVMValueRef first_instruction(LLVMValueRef function);
+LLVMValueRef next_instruction(LLVMValueRef instruction);
+
+const char *value_name(LLVMValueRef value);
+bool name_starts_with(LLVMValueRef value, const char *prefix);
+// Of an instruction or a constant expression; zero for any other value.
+LLVMOpcode value_opcode(LLVMValueRef value);
+bool value_is_pointer(LLVMValueRef value);
+bool type_is_integer(LLVMTypeRef type);
+// Whether the value is an integer constant of at most 64 bits, and which.
+bool value_as_signed(LLVMValueRef value, int64_t *number);
+Bits integer_bits(LLVMValueRef constant);
+// A struct or array is as wide as it is in memory.
+uint32_t type_width(const Unit *unit, LLVMTypeRef type);
+// The type of one member of a struct or array, whose place in bytes is added to `offset`.
+LLVMTypeRef member_type(const Unit *unit, LLVMTypeRef type, uint32_t index, uint64_t *offset);
+
+// The function that an instruction calls by name, or NULL.
+LLVMValueRef called_function(LLVMValueRef instruction);
+bool is_call_to(LLVMValueRef instruction, const char *prefix);
+// The calls that name a function.
+ValueVector calls_of(const Unit *unit, LLVMValueRef function);
+
+// The place is a parameter's number counting from 1, or LLVMAttributeFunctionIndex.
+void add_attribute(const Unit *unit, LLVMValueRef function, int place, const char *name);
+unsigned attribute_kind(const char *name);
