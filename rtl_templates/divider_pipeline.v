@@ -15,6 +15,7 @@ module weft_divider_pipeline #(
 );
   localparam SIGN = DIVISOR_WIDTH;
   localparam STATE_WIDTH = DIVIDEND_WIDTH + 2 * DIVISOR_WIDTH + 1;
+  localparam URGENT = BITS_PER_CYCLE < DIVIDEND_WIDTH ? BITS_PER_CYCLE : DIVIDEND_WIDTH;
 
   genvar index;
   generate
@@ -40,7 +41,12 @@ module weft_divider_pipeline #(
       if (index % BITS_PER_CYCLE == 0) begin : registered
         reg [STATE_WIDTH-1:0] held;
         always @(posedge ap_clk) held <= state;
-        assign {by, partial, digits} = held;
+        // The digits that this stage uses stay in flip-flops: a shift register would give them late.
+        reg [URGENT-1:0] urgent;
+        (* keep *) always @(posedge ap_clk) urgent <= state[DIVIDEND_WIDTH-1 -: URGENT];
+        wire [URGENT-1:0] unused_zeros;
+        assign {by, partial} = held[STATE_WIDTH-1:DIVIDEND_WIDTH];
+        assign {digits, unused_zeros} = {urgent, held[DIVIDEND_WIDTH-1:0] << URGENT};
       end else begin : direct
         assign {by, partial, digits} = state;
       end

@@ -8,6 +8,7 @@ from families import Family
 
 WIDTHS = (2, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128)
 CHAIN_WIDTHS = (4, 8, 16, 32, 64)
+LONGEST_CHAIN = 4  # weft prints a larger multiplexer as an OR of masked words
 WORD = 8  # bits of the probes whose area is given for one bit
 
 
@@ -45,7 +46,8 @@ def logic(family: Family) -> Iterator[Probe]:
     for inputs in (2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64):
         words = [f"a[{index * WORD} +: {WORD}]" for index in range(inputs)]
         terms = [f"{{{WORD}{{s[{index}]}}}} & {word}" for index, word in enumerate(words)]
-        choice = " | ".join(terms) if inputs > 2 else f"s[0] ? {words[0]} : {words[1]}"
+        chain = "".join(f"s[{index}] ? {word} : " for index, word in enumerate(words[:-1]))
+        choice = " | ".join(terms) if inputs > LONGEST_CHAIN else chain + words[-1]
         yield Probe("mux", (inputs,), formula(WORD, choice, a=inputs * WORD, s=inputs), copies=WORD)
 
 
@@ -103,11 +105,18 @@ def multipliers(family: Family) -> Iterator[Probe]:
     for narrower, left in zip((0, *widths), widths, strict=False):
         for right in (width for width in widths if width <= left):
             # A product is never narrower than its operands.
-            truncated = [width for width in family.product_widths if narrower <= width < left + right]
+            truncated = [
+                width for width in family.product_widths if narrower <= width < left + right
+            ]
             for result in (*truncated, left + right):
                 yield multiplier(left, right, result, 0)
     for latency in (1, 2, 3):
-        for left, right in ((widths[1], widths[1]), family.dsp_widths or (16, 16), (35, 35), (69, 69)):
+        for left, right in (
+            (widths[1], widths[1]),
+            family.dsp_widths or (16, 16),
+            (35, 35),
+            (69, 69),
+        ):
             for result in (left - 1, left + right):
                 yield multiplier(left, right, result, latency)
 

@@ -1,6 +1,7 @@
 // Copies a netlist's logic into a new graph, depth first from the places where paths end.
 #include "rtl/flat_logic.h"
 
+#include "rtl/verilog_module.h"
 #include "support/number.h"
 #include "tech/bit_mask.h"
 
@@ -160,18 +161,21 @@ static NodeId build_any(Builder *builder, NodeVector terms, uint32_t group) {
   return terms.items[0];
 }
 
-// The value of whichever assignment is chosen, from the copies of their conditions and values.
+// The value of whichever assignment is chosen, in the form that the Verilog printer gives it.
 static NodeId build_choice(Flattener *flattener, const Signal *signal) {
   Builder *builder = &flattener->builder;
   const NodeId *copies = flattener->copies;
-  const Assignment *choices = signal->assignments.items;
   uint32_t width = node_width(flattener->netlist->logic, signal->node);
   builder->location = signal->location;
-  if (signal->assignments.count <= 1)
-    return signal->assignments.count ? copies[choices[0].value] : build_constant(builder, width, 0);
-  if (signal->assignments.count == 2)
-    return build_select(builder, copies[choices[0].condition], copies[choices[0].value],
-                        copies[choices[1].value]);
+  if (signal->assignments.count == 0)
+    return build_constant(builder, width, 0);
+  if (signal->assignments.count <= LONGEST_CHAIN) {
+    NodeId value = NO_NODE;
+    FOR_EACH_REVERSE (choice, signal->assignments)
+      value = value ? build_select(builder, copies[choice->condition], copies[choice->value], value)
+                    : copies[choice->value];
+    return value;
+  }
   NodeVector terms = {0};
   FOR_EACH (choice, signal->assignments)
     PUSH(flattener->arena, &terms,

@@ -149,6 +149,17 @@ Cost operator_cost(const Library *library, Operator shape, Picoseconds budget) {
   return measured_cost(library, shape, budget);
 }
 
+// Digits that only pass through stages go into shift registers: one as part of the dividend, and
+// one as part of the quotient.
+static Area pipeline_state(const Library *library, Operator shape, uint32_t bits, uint32_t stages) {
+  Area digit = register_area(library, stages);
+  if (table_exists(library, TABLE_SHIFT_REGISTER) && stages > 3)
+    digit = area_add(area_scale(table_read(library, TABLE_SHIFT_REGISTER, stages / 2).area, 2),
+                     register_area(library, 1));
+  return area_add(area_scale(digit, shape.left_width),
+                  register_area(library, (2 * stages - 1) * shape.right_width + bits));
+}
+
 // The templates register their operands, and then take one step for each bit of the quotient and
 // one more that corrects the remainder. The last cycle's steps lead straight to the results.
 static DividerPlan plan_in_cycles(const Library *library, Operator shape, uint32_t cycles,
@@ -156,12 +167,13 @@ static DividerPlan plan_in_cycles(const Library *library, Operator shape, uint32
   uint32_t steps = shape.left_width + 1, bits = (uint32_t)divide_up(steps, cycles);
   uint32_t latency = (uint32_t)divide_up(steps, bits);
   Cost step = table_read(library, TABLE_DIVIDE_STEP, shape.right_width);
-  Area state = register_area(library, shape.left_width + 2 * shape.right_width + 1);
   Cost cost = {.latency = latency, .occupancy = 1};
   cost.output_delay = (Picoseconds)(steps - (latency - 1) * bits) * step.input_delay;
   if (is_pipelined) {
-    cost.area = area_add(area_scale(step.area, steps), area_scale(state, latency));
+    cost.area =
+        area_add(area_scale(step.area, steps), pipeline_state(library, shape, bits, latency));
   } else {
+    Area state = register_area(library, shape.left_width + 2 * shape.right_width + 1);
     Cost load = logic_cost(library, 3, shape.left_width);
     cost.area = area_add(area_scale(step.area, MIN(bits + 1, steps)), area_add(state, load.area));
     cost.occupancy = latency;

@@ -1,41 +1,9 @@
 // Predicts how synthesis merges neighbouring operations. A node that takes in an operand's logic
 // (a cone that fits one LUT, the terms of one sum, a DSP block's adder) gets the delay of the
 // whole and overlaps that operand, so the prediction stays safe if a register comes between them.
+#include "tech/packing.h"
+
 #include "support/number.h"
-#include "tech/bit_mask.h"
-#include "tech/cost.h"
-#include "tech/table.h"
-
-enum { MOST_OPERANDS = 3 }; // of a pure node
-
-// The signals on which one bit of a value depends. Each is named by a hash of the node that makes
-// it and of the wiring on the way.
-typedef struct {
-  uint32_t leaves[MAXIMUM_LUT_INPUTS];
-  uint32_t count;
-} Cone;
-
-typedef struct {
-  Cone cone;              // empty unless a user's LUT could take this node in
-  Picoseconds cone_delay; // what such a user would save
-  uint32_t depth;         // in LUTs and operators, to tell which operand is likely to be late
-  uint32_t uses;
-  Picoseconds overlaps[MOST_OPERANDS];
-  uint16_t ripple;  // how many places of a carry chain lie between bit 0 and the latest bit
-  uint8_t terms;    // of the sum that ends here; zero for anything else
-  uint8_t absorbed; // a bit for each operand that needs no LUT of its own for this node's sake
-  bool is_needed;   // by a user that has not absorbed it
-} Packed;
-
-typedef struct Packing {
-  const Graph *graph;
-  const Library *library;
-  Picoseconds budget;
-  uint32_t lut_inputs;
-  Cost *costs;
-  Packed *nodes;
-  BitMask *ones, *read;
-} Packing;
 
 static bool is_pure(const Graph *graph, NodeId node) {
   OpcodeKind kind = node_kind(graph, node);
@@ -55,13 +23,6 @@ static void find_reads(Packing *packing) {
       packing->read[node->operands[index]] |= mask_of_reads(graph, id, index, packing->read[id]);
     }
   }
-}
-
-// What a node knows of an operand: nothing, if that is from another block.
-static const Packed *operand_of(const Packing *packing, const Node *node, uint32_t index) {
-  NodeId operand = node->operands[index];
-  return &packing->nodes[graph_node(packing->graph, operand)->block == node->block ? operand
-                                                                                   : NO_NODE];
 }
 
 static bool cone_add(const Packing *packing, Cone *cone, uint32_t leaf) {
@@ -91,8 +52,7 @@ static bool try_cone(const Packing *packing, const Node *node, uint32_t merged, 
   return fits;
 }
 
-// Takes in as many operands as one LUT has room for, the deepest first.
-static Cone merge_operands(Packing *packing, NodeId id) {
+Cone merge_operands(Packing *packing, NodeId id) {
   const Node *node = graph_node(packing->graph, id);
   Packed *packed = &packing->nodes[id];
   Cone cone = {.count = packing->lut_inputs};
@@ -204,111 +164,6 @@ static bool pack_small_operator(Packing *packing, NodeId id, Operator shape) {
   }
   become_cone(packing, id, cone, mask_count(packing->read[id], node->width));
   return true;
-}
-
-// The multiply that is this operand and has no other user, seen through extensions.
-static NodeId own_product(const Packing *packing, const Node *node, uint32_t index) {
-  const Graph *graph = packing->graph;
-  NodeId id = node->operands[index];
-  if (operand_of(packing, node, index)->uses != 1)
-    return NO_NODE;
-  if (node_opcode(graph, id) == OP_SIGN_EXTEND || node_opcode(graph, id) == OP_ZERO_EXTEND)
-    id = node_operand(graph, id, 0);
-  return opcode_is_multiply(node_opcode(graph, id)) && packing->nodes[id].uses == 1 ? id : NO_NODE;
-}
-
-static bool pack_multiply_add(Packing *packing, NodeId id) {
-  const Node *node = graph_node(packing->graph, id);
-  const RowVector *rows = table_rows(packing->library, TABLE_MUL_ADD);
-  if (node->opcode != OP_ADD || rows->count == 0 || node->width > LAST(*rows).keys.of[0])
-    return false;
-  for (uint32_t index = 0; index < 2; index++) {
-    const Cost *product = &packing->costs[own_product(packing, node, index)];
-    if (product->area.dsp == 1 && product->latency == 0) {
-      // A register after the product may leave the adder outside the block, at its own speed.
-      Picoseconds delay = MAX(packing->costs[id].input_delay, LAST(*rows).cost.input_delay);
-      packing->costs[id] = (Cost){.occupancy = 1, .input_delay = delay};
-      packing->nodes[id].overlaps[index] = MIN(delay, product->input_delay);
-      return true;
-    }
-  }
-  return false;
-}
-
-// Sums that feed nothing but a sum become one tree of carry-save adders and one carry chain.
-static bool pack_sum(Packing *packing, NodeId id, uint32_t width) {
-  const Node *node = graph_node(packing->graph, id);
-  const RowVector *rows = table_rows(packing->library, TABLE_SUM);
-  uint32_t terms = 0, merged = 0;
-  for (uint32_t index = 0; index < 2; index++) {
-    const Packed *operand = operand_of(packing, node, index);
-    bool is_own_sum = operand->terms && operand->uses == 1;
-    terms += is_own_sum ? operand->terms : 1;
-    merged |= (uint32_t)is_own_sum << index;
-  }
-  if (!merged || rows->count == 0 || terms > MIN(LAST(*rows).keys.of[1], UINT8_MAX))
-    return false;
-  Cost whole = table_read_pair(packing->library, TABLE_SUM, width, terms);
-  if (whole.input_delay > packing->budget)
-    return false;
-  packing->costs[id] = whole;
-  packing->nodes[id].terms = (uint8_t)terms;
-  packing->nodes[id].absorbed = (uint8_t)merged;
-  for (uint32_t index = 0; index < 2; index++)
-    if (merged >> index & 1)
-      packing->nodes[id].overlaps[index] = packing->costs[node->operands[index]].input_delay;
-  return true;
-}
-
-// A carry chain can start on the low bits of another while that one still ripples.
-static void overlap_ripples(Packing *packing, NodeId id, TableId alone, TableId chained,
-                            uint32_t width) {
-  const Library *library = packing->library;
-  const Node *node = graph_node(packing->graph, id);
-  if (!table_exists(library, chained))
-    return;
-  for (uint32_t index = 0; index < 2; index++) {
-    uint32_t places = MIN(operand_of(packing, node, index)->ripple, width);
-    if (places < table_rows(library, chained)->items[0].keys.of[0])
-      continue;
-    Picoseconds saving = table_read(library, TABLE_ADD, places).input_delay +
-                         table_read(library, alone, places).input_delay -
-                         table_read(library, chained, places).input_delay;
-    packing->nodes[id].overlaps[index] = MAX(packing->nodes[id].overlaps[index], saving);
-  }
-}
-
-// Each bit of an adder starts with a LUT, which has room for logic before it.
-static void pack_adder_inputs(Packing *packing, NodeId id, uint32_t width) {
-  const Node *node = graph_node(packing->graph, id);
-  const Library *library = packing->library;
-  Cost *cost = &packing->costs[id];
-  Cone cone = merge_operands(packing, id);
-  cost->input_delay += logic_cost(library, MAX(cone.count, 2), 1).input_delay -
-                       logic_cost(library, 2, 1).input_delay;
-  // The chain also takes the left operand itself.
-  packing->nodes[id].absorbed &= ~1U;
-  if (node->opcode == OP_ADD && !packing->nodes[id].absorbed) {
-    BitMask both = packing->ones[node->operands[0]] & packing->ones[node->operands[1]];
-    cost->area = area_scale(cost->area, (double)mask_count(both & low_mask(width), width) / width);
-  }
-}
-
-static void pack_adder(Packing *packing, NodeId id, Operator shape) {
-  const Node *node = graph_node(packing->graph, id);
-  if (pack_multiply_add(packing, id))
-    return;
-  packing->nodes[id].ripple = (uint16_t)shape.width;
-  if (pack_sum(packing, id, shape.width))
-    return;
-  packing->nodes[id].terms = 2;
-  if (!shape.has_constant) {
-    pack_adder_inputs(packing, id, shape.width);
-  } else if (node->opcode == OP_ADD) { // Only the constant's ones take a LUT.
-    BitMask ones = packing->ones[node->operands[1]] & low_mask(shape.width);
-    packing->costs[id].area = logic_cost(packing->library, 1, mask_count(ones, shape.width)).area;
-  }
-  overlap_ripples(packing, id, TABLE_ADD, TABLE_ADD_ADD, shape.width);
 }
 
 static void pack_operator(Packing *packing, NodeId id) {
