@@ -170,10 +170,11 @@ static NodeId build_choice(Flattener *flattener, const Signal *signal) {
   if (signal->assignments.count == 0)
     return build_constant(builder, width, 0);
   if (signal->assignments.count <= LONGEST_CHAIN) {
-    NodeId value = NO_NODE;
-    FOR_EACH_REVERSE (choice, signal->assignments)
-      value = value ? build_select(builder, copies[choice->condition], copies[choice->value], value)
-                    : copies[choice->value];
+    NodeId value = copies[LAST(signal->assignments).value];
+    for (uint32_t index = signal->assignments.count - 1; index > 0; index--) {
+      Assignment choice = signal->assignments.items[index - 1];
+      value = build_select(builder, copies[choice.condition], copies[choice.value], value);
+    }
     return value;
   }
   NodeVector terms = {0};

@@ -59,7 +59,9 @@ Cone merge_operands(Packing *packing, NodeId id) {
   try_cone(packing, node, 0, &cone);
   uint32_t tried = 0;
   for (uint32_t round = 0; round < node->operand_count; round++) {
-    uint32_t next = trailing_zeros(~tried);
+    uint32_t next = 0;
+    while (tried >> next & 1)
+      next++;
     for (uint32_t index = next + 1; index < node->operand_count; index++)
       if (!(tried >> index & 1) &&
           operand_of(packing, node, index)->depth > operand_of(packing, node, next)->depth)
