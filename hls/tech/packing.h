@@ -19,6 +19,7 @@ typedef struct {
   Picoseconds cone_delay; // what such a user would save
   uint32_t depth;         // in LUTs and operators, to tell which operand is likely to be late
   uint32_t uses;
+  uint32_t term_bits; // in all the terms of the sum that ends here, less those that are never set
   Picoseconds overlaps[MOST_OPERANDS];
   uint16_t ripple;  // how many places of a carry chain lie between bit 0 and the latest bit
   uint8_t terms;    // of the sum that ends here; zero for anything else

@@ -31,15 +31,24 @@ static bool pack_multiply_add(Packing *packing, NodeId id) {
   return false;
 }
 
+static uint32_t variable_bits(const Packing *packing, const Node *node, uint32_t index,
+                              uint32_t width) {
+  NodeId operand = node->operands[index];
+  return node_is_constant(packing->graph, operand)
+             ? 0
+             : mask_count(packing->ones[operand] & low_mask(width), width);
+}
+
 // Sums that feed nothing but a sum become one tree of carry-save adders and one carry chain.
 static bool pack_sum(Packing *packing, NodeId id, uint32_t width) {
   const Node *node = graph_node(packing->graph, id);
   const RowVector *rows = table_rows(packing->library, TABLE_SUM);
-  uint32_t terms = 0, merged = 0;
+  uint32_t terms = 0, term_bits = 0, merged = 0;
   for (uint32_t index = 0; index < 2; index++) {
     const Packed *operand = operand_of(packing, node, index);
     bool is_own_sum = operand->terms && operand->uses == 1;
     terms += is_own_sum ? operand->terms : 1;
+    term_bits += is_own_sum ? operand->term_bits : variable_bits(packing, node, index, width);
     merged |= (uint32_t)is_own_sum << index;
   }
   if (!merged || rows->count == 0 || terms > MIN(LAST(*rows).keys.of[1], UINT8_MAX))
@@ -47,7 +56,11 @@ static bool pack_sum(Packing *packing, NodeId id, uint32_t width) {
   Cost whole = table_read_pair(packing->library, TABLE_SUM, width, terms);
   if (whole.input_delay > packing->budget)
     return false;
+  // Each bit beyond the first row takes a full adder, or a place in the carry chain.
+  uint32_t row = MIN(width, term_bits / 2);
+  whole.area = area_scale(whole.area, (double)(term_bits - row) / ((terms - 1) * width));
   packing->costs[id] = whole;
+  packing->nodes[id].term_bits = term_bits;
   packing->nodes[id].terms = (uint8_t)terms;
   packing->nodes[id].absorbed = (uint8_t)merged;
   for (uint32_t index = 0; index < 2; index++)
@@ -88,6 +101,21 @@ static void pack_adder_inputs(Packing *packing, NodeId id, uint32_t width) {
   }
 }
 
+// The first block of a cascade gives the product's low bits long before the last gives the rest.
+static void overlap_cascades(Packing *packing, NodeId id, uint32_t width) {
+  const Library *library = packing->library;
+  const Node *node = graph_node(packing->graph, id);
+  uint32_t late_bits = width - MIN(width, library->dsp_widths[1] - 1);
+  for (uint32_t index = 0; index < 2 && late_bits; index++) {
+    const Cost *product = &packing->costs[node->operands[index]];
+    if (product->area.dsp > 1 && product->latency == 0)
+      packing->nodes[id].overlaps[index] =
+          MAX(table_read(library, TABLE_ADD, width).input_delay -
+                  table_read(library, TABLE_ADD, late_bits).input_delay,
+              0);
+  }
+}
+
 void pack_adder(Packing *packing, NodeId id, Operator shape) {
   const Node *node = graph_node(packing->graph, id);
   if (pack_multiply_add(packing, id))
@@ -96,6 +124,8 @@ void pack_adder(Packing *packing, NodeId id, Operator shape) {
   if (pack_sum(packing, id, shape.width))
     return;
   packing->nodes[id].terms = 2;
+  packing->nodes[id].term_bits =
+      variable_bits(packing, node, 0, shape.width) + variable_bits(packing, node, 1, shape.width);
   if (!shape.has_constant) {
     pack_adder_inputs(packing, id, shape.width);
   } else if (node->opcode == OP_ADD) { // Only the constant's ones take a LUT.
@@ -103,4 +133,5 @@ void pack_adder(Packing *packing, NodeId id, Operator shape) {
     packing->costs[id].area = logic_cost(packing->library, 1, mask_count(ones, shape.width)).area;
   }
   overlap_ripples(packing, id, TABLE_ADD, TABLE_ADD_ADD, shape.width);
+  overlap_cascades(packing, id, shape.width);
 }

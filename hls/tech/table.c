@@ -97,7 +97,9 @@ static Row read_span(const Query *query, Span span) {
     return extrapolate(query, span);
   Row high = read_group(query, span, above);
   uint32_t high_key = above->keys.of[span.level];
-  if (above == span.begin || high_key == wanted)
+  // A DSP block is no faster for narrower factors.
+  bool is_factor = high.cost.area.dsp > 0 && span.level + 1 < query->traits->key_count;
+  if (above == span.begin || high_key == wanted || is_factor)
     return high;
   uint32_t low_key = above[-1].keys.of[span.level];
   return interpolate(read_group(query, span, above - 1), high,
