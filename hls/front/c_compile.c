@@ -67,8 +67,11 @@ static void link_module(Unit *unit, LLVMModuleRef module) {
 
 static bool is_used_by_others(LLVMValueRef function) {
   for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-    LLVMValueRef user = LLVMIsAInstruction(LLVMGetUser(use));
-    if (!user || LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) != function)
+    LLVMValueRef user = LLVMGetUser(use);
+    if (LLVMIsABlockAddress(user))
+      continue;
+    if (!LLVMIsAInstruction(user) ||
+        LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) != function)
       return true;
   }
   return false;

@@ -10,13 +10,35 @@ enum { MAXIMUM_INSTRUCTIONS = 500000 };
 
 static const char MISSING_RETURN[] = "weft.missing_return.";
 
+static bool returns_without_store(const Unit *unit, LLVMValueRef function, LLVMValueRef slot) {
+  Map is_closed = {0}; // blocks that store, or that have been visited
+  for (LLVMUseRef use = LLVMGetFirstUse(slot); use; use = LLVMGetNextUse(use))
+    if (!LLVMIsALoadInst(LLVMGetUser(use)))
+      *map_slot(unit->scratch, &is_closed,
+                address_key(LLVMGetInstructionParent(LLVMGetUser(use)))) = true;
+  VECTOR(LLVMBasicBlockRef) pending = {0};
+  PUSH(unit->scratch, &pending, LLVMGetEntryBasicBlock(function));
+  while (pending.count) {
+    LLVMBasicBlockRef block = POP(&pending);
+    if (map_get(&is_closed, address_key(block)))
+      continue;
+    *map_slot(unit->scratch, &is_closed, address_key(block)) = true;
+    LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+    if (LLVMIsAReturnInst(terminator))
+      return true;
+    for (unsigned index = 0; index < LLVMGetNumSuccessors(terminator); index++)
+      PUSH(unit->scratch, &pending, LLVMGetSuccessor(terminator, index));
+  }
+  return false;
+}
+
 // clang keeps the result in `retval` unless a lone `return` ends every path.
 void mark_missing_return(Unit *unit, LLVMValueRef function) {
   LLVMValueRef slot = first_instruction(function);
   if (!LLVMIsAAllocaInst(slot) || strcmp(value_name(slot), "retval") != 0)
     return;
   LLVMTypeRef type = LLVMGetAllocatedType(slot);
-  if (!type_is_integer(type) && LLVMGetTypeKind(type) != LLVMPointerTypeKind)
+  if (!returns_without_store(unit, function, slot))
     return;
   LLVMTypeRef signature = LLVMFunctionType(type, NULL, 0, false);
   const char *name = text_format(unit->scratch, "%s%s", MISSING_RETURN, value_name(function));

@@ -109,7 +109,10 @@ static void lower_return(Lowering *lowering, LLVMValueRef value) {
 }
 
 static bool is_never_reached(LLVMBasicBlockRef block) {
-  return LLVMIsAUnreachableInst(LLVMGetFirstInstruction(block));
+  LLVMValueRef instruction = LLVMGetFirstInstruction(block);
+  while (is_annotation(instruction))
+    instruction = LLVMGetNextInstruction(instruction);
+  return LLVMIsAUnreachableInst(instruction);
 }
 
 // The last edge has no conditions: it is taken when no other is.

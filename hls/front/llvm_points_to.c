@@ -169,6 +169,7 @@ static Targets computed_targets(PointsTo *analysis, LLVMValueRef value) {
   case LLVMLoad:
     return loaded_targets(analysis, targets_of(analysis, LLVMGetOperand(value, 0)));
   case LLVMIntToPtr:
+    return LLVMIsAConstantInt(LLVMGetOperand(value, 0)) ? analysis->wild : analysis->exposed;
   case LLVMExtractValue:
     return analysis->exposed;
   default:
@@ -282,9 +283,10 @@ PointsTo find_points_to(const Unit *unit) {
   PointsTo analysis = {.unit = unit};
   for (ObjectId object = 0; object < FIRST_OBJECT; object++) {
     PUSH(unit->scratch, &analysis.objects, (Object){.grain = 1});
-    widen(&analysis, &analysis.exposed, start_of(&analysis, object));
+    widen(&analysis, &analysis.wild, start_of(&analysis, object));
   }
-  analysis.exposed.offsets.stride = 1;
+  analysis.wild.offsets.stride = 1;
+  analysis.exposed = analysis.wild;
   for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
     const Argument *argument = &unit->interface->arguments.items[index];
     if (argument->kind != ARGUMENT_SCALAR)

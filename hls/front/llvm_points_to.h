@@ -27,7 +27,8 @@ typedef struct {
   VECTOR(Object) objects;
   VECTOR(Targets) targets;
   Map target_numbers; // of values, counting from 1
-  Targets exposed;    // what a pointer made from an integer may address
+  Targets wild;       // what a pointer made from a plain number may address
+  Targets exposed;    // and from any other integer
   bool has_changed;
 } PointsTo;
 

@@ -1,0 +1,2 @@
+// error: there is no function to build
+static int hidden(int x) { return x; }

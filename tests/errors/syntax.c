@@ -1,0 +1,2 @@
+// error: 2:29: expected ';' after return statement
+int syntax(int x) { return x }
