@@ -34,7 +34,7 @@ void put_range(Module *module, uint32_t width) {
 
 // The space to break at: after the loosest operator that fits. The length if there is none.
 static size_t find_break(const char *text, size_t length, size_t room) {
-  static const char loosest_first[] = ",:?|^&=+-";
+  static const char loosest_first[] = ";,:?|^&=+-";
   size_t best = length;
   int depth = 0, best_cost = 0;
   for (size_t i = 1; i < length && (i <= room || best == length); i++) {

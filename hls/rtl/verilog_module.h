@@ -41,7 +41,8 @@ typedef struct {
   const Graph *logic;
   const bool *is_live;
   Net *nets;
-  StringMap names; // one more than the suffixes tried, for each name that is taken
+  StringMap names;          // one more than the suffixes tried, for each name that is taken
+  const char *word_counter; // of the loops that clear memories, once one needs it
   VECTOR(char) line;
   uint32_t depth; // of indentation
   bool owes_blank_line;

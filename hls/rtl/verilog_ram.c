@@ -25,10 +25,18 @@ static const char *claim_suffixed(const Array *array, const char *suffix) {
 }
 
 static void print_zero_loop(const Array *array, const char *first, const char *end) {
-  const char *word = claim_suffixed(array, "word");
-  print_line(array->module, "integer %s;", word);
-  print_line(array->module, "initial for (%s = %s; %s < %s; %s = %s + 1) %s[%s] = %u'd0;", word,
-             first, word, end, word, word, array->name, word, array->memory->width);
+  Module *module = array->module;
+  if (!module->word_counter)
+    module->word_counter = module_claim_name(module, "word");
+  const char *word = module->word_counter;
+  print_line(module, "initial begin : %s", claim_suffixed(array, "zeros"));
+  module->depth++;
+  print_line(module, "integer %s;", word);
+  print_line(module, "for (%s = %s; %s < %s; %s = %s + 1)", word, first, word, end, word, word);
+  module->depth++;
+  print_line(module, "%s[%s] = %u'd0;", array->name, word, array->memory->width);
+  module->depth -= 2;
+  print_line(module, "end");
 }
 
 static void print_zeros(const Array *array, uint64_t first, uint64_t end) {
@@ -38,12 +46,12 @@ static void print_zeros(const Array *array, uint64_t first, uint64_t end) {
     // Verilator unrolls only so many turns of one generate loop.
     uint64_t size = MAX(WORDS_PER_INITIAL, divide_up(end - first, MOST_CHUNKS));
     uint64_t stop = end - ((end - first) % size);
-    const char *base = claim_suffixed(array, "base");
+    const char *base = module_claim_name(module, "base");
     print_line(module, "genvar %s;", base);
     print_line(module,
                "generate for (%s = %" PRIu64 "; %s < %" PRIu64 "; %s = %s + %" PRIu64
                ") begin : %s",
-               base, first, base, stop, base, base, size, claim_suffixed(array, "zeros"));
+               base, first, base, stop, base, base, size, claim_suffixed(array, "chunk"));
     module->depth++;
     print_zero_loop(array, base, text_format(module->arena, "%s + %" PRIu64, base, size));
     module->depth--;

@@ -201,8 +201,11 @@ static void print_always(Module *module, SignalVector registers, bool has_reset)
     put_value(module, module->netlist->reset);
     print_line(module, ") begin");
     module->depth++;
-    FOR_EACH (signal, registers)
-      print_transfer(module, (Transfer){(*signal)->node, (*signal)->reset});
+    FOR_EACH (signal, registers) {
+      put(module, "%s <= ", module->nets[(*signal)->node].name);
+      put_number(module, signal_initial_value(module, *signal), NUMBER_SIGNED);
+      print_line(module, ";");
+    }
     module->depth--;
     print_line(module, "end else begin");
   }
