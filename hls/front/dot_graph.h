@@ -43,10 +43,12 @@ Program dot_build(Arena *arena, const DotGraph *dot, const Source *source);
 // NULL where the node has no edge for that operand.
 const DotEdge *dot_operand(const DotNode *node, uint32_t operand);
 
-// Gives each node its location and finds the shuffled groups.
-void dot_locate_nodes(DotGraph *dot);
+// Gives the nodes what cgraph loses: locations, shuffled groups, and names that start with `%`.
+void dot_locate_nodes(Arena *arena, DotGraph *dot);
 // These read the text again, so they are for errors only. The tail is NO_DOT_NODE for a node's
 // attribute. Without a value, it finds the first attribute of that name.
 Location dot_locate_attribute(const DotGraph *dot, uint32_t tail, uint32_t head, const char *name,
                               const char *value);
 Location dot_locate_edge(const DotGraph *dot, const DotEdge *edge);
+// The line, with the column of the text if that stands there just once.
+Location dot_locate_text(const DotGraph *dot, uint32_t line, const char *text);

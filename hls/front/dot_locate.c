@@ -2,6 +2,8 @@
 // Knowing DOT's tokens is enough for that: a word is a node unless its neighbours say otherwise.
 #include "front/dot_graph.h"
 
+#include "support/text.h"
+
 #include <ctype.h>
 #include <string.h>
 #include <strings.h>
@@ -125,19 +127,41 @@ static bool token_names(const DotGraph *dot, Token token, uint32_t node) {
                              : token.text && token_is(token, dot->nodes.items[node].name);
 }
 
-// The node's index plus one, or zero for a name that is spelt with escapes.
-static uint32_t number_of(const StringMap *numbers, Token token, char *buffer) {
-  memcpy(buffer, token.text, token.length);
-  buffer[token.length] = '\0';
-  return string_map_get(numbers, buffer);
+typedef struct {
+  Arena *arena;
+  DotGraph *dot;
+  StringMap numbers;    // each node's index plus one
+  IndexVector nameless; // cgraph replaces a name that starts with `%`; the first such node is last
+  char *buffer;
+} Directory;
+
+static Directory make_directory(Arena *arena, DotGraph *dot) {
+  Directory directory = {arena, dot, .buffer = NEW_ARRAY(dot->arena, char, strlen(dot->text) + 1)};
+  for (uint32_t index = dot->nodes.count; index--;) {
+    const char *name = dot->nodes.items[index].name;
+    if (*name == '%')
+      PUSH(dot->arena, &directory.nameless, index);
+    else
+      *string_map_slot(dot->arena, &directory.numbers, name) = index + 1;
+  }
+  return directory;
 }
 
-void dot_locate_nodes(DotGraph *dot) {
-  StringMap numbers = {0};
-  for (uint32_t index = 0; index < dot->nodes.count; index++)
-    *string_map_slot(dot->arena, &numbers, dot->nodes.items[index].name) = index + 1;
-  char *buffer = NEW_ARRAY(dot->arena, char, strlen(dot->text) + 1);
+// Zero for a name that is spelt with escapes.
+static uint32_t number_of(Directory *directory, Token token) {
+  memcpy(directory->buffer, token.text, token.length);
+  directory->buffer[token.length] = '\0';
+  uint32_t number = string_map_get(&directory->numbers, directory->buffer);
+  if (number || *token.text != '%' || !directory->nameless.count)
+    return number;
+  uint32_t index = POP(&directory->nameless);
+  DotNode *node = &directory->dot->nodes.items[index];
+  node->name = text_copy(directory->arena, token.text, token.length);
+  return *string_map_slot(directory->dot->arena, &directory->numbers, node->name) = index + 1;
+}
 
+void dot_locate_nodes(Arena *arena, DotGraph *dot) {
+  Directory directory = make_directory(arena, dot);
   // cgraph takes the nodes of `{b a}` in the order of their first mention in the file.
   uint32_t last_number = 0;
   bool is_shuffled = false, follows_shuffled = false;
@@ -149,7 +173,7 @@ void dot_locate_nodes(DotGraph *dot) {
       last_number = 0;
     is_shuffled &= kind != '{';
     follows_shuffled &= kind != '}';
-    uint32_t number = is_at_node(&scanner) ? number_of(&numbers, scanner.current, buffer) : 0;
+    uint32_t number = is_at_node(&scanner) ? number_of(&directory, scanner.current) : 0;
     if (!number)
       continue;
     DotNode *node = &dot->nodes.items[number - 1];
@@ -202,4 +226,18 @@ Location dot_locate_edge(const DotGraph *dot, const DotEdge *edge) {
     if (is_about(dot, &scanner, &subject, edge->tail, edge->head))
       return subject.tail.location;
   return dot->nodes.items[edge->head].location;
+}
+
+Location dot_locate_text(const DotGraph *dot, uint32_t line, const char *text) {
+  Location location = {.file = dot->path, .line = 1};
+  const char *start = dot->text, *end = strchrnul(start, '\n');
+  for (; location.line < line && *end && end[1]; location.line++) {
+    start = end + 1;
+    end = strchrnul(start, '\n');
+  }
+  const char *copy = text_copy(dot->arena, start, (size_t)(end - start));
+  const char *found = *text ? strstr(copy, text) : NULL;
+  if (found && !strstr(found + 1, text))
+    location.column = (uint32_t)(found - copy) + 1;
+  return location;
 }

@@ -35,18 +35,29 @@ typedef struct {
   const char *name, *text; // the text is NULL where the attribute is not set
 } Attribute;
 
+// cgraph also calls it a syntax error when its parser's stack is full.
+static const char *syntax_advice(const char *token) {
+  if (strcmp(token, "--") == 0)
+    return "a digraph's edges are written `->`";
+  if (strcmp(token, "->") == 0)
+    return "an edge needs a node at each end, and one statement holds at most 2000 edges";
+  if (strcmp(token, "{") == 0)
+    return "a graph starts with `digraph NAME {`, and braces nest at most 1000 deep";
+  return "close each bracket, and put quotes round all but plain words and decimal numbers";
+}
+
 // cgraph says "... in line 3 near 'token'", and more on further lines.
 static _Noreturn void fail_syntax(const DotGraph *dot, const char *message) {
-  Location location = {.file = dot->path};
-  const char *line = strstr(message, " in line "), *rest = "";
-  if (line) {
-    char *end;
-    location.line = (uint32_t)strtoul(line + strlen(" in line "), &end, 10);
-    rest = strncmp(end, " of ", strlen(" of ")) == 0 ? "" : end;
-  }
-  fail_at(location, "%.*s%.*s\nin DOT, put quotes round all but plain words and decimal numbers",
-          (int)(line ? (size_t)(line - message) : strcspn(message, "\n")), message,
-          (int)strcspn(rest, "\r\n"), rest);
+  char *before = text_copy(dot->arena, message, strcspn(message, "\r\n")), *after = "";
+  const char *quote = strchr(before, '\''), *last_quote = strrchr(before, '\'');
+  const char *token =
+      quote != last_quote ? text_copy(dot->arena, quote + 1, (size_t)(last_quote - quote - 1)) : "";
+  char *place = strstr(before, " in line ");
+  uint32_t line = place ? (uint32_t)strtoul(place + strlen(" in line "), &after, 10) : 0;
+  if (place)
+    *place = '\0';
+  fail_at(dot_locate_text(dot, line, token), "%s%s\n%s", before,
+          strncmp(after, " of ", strlen(" of ")) == 0 ? "" : after, syntax_advice(token));
 }
 
 static Agraph_t *read_graph(const DotGraph *dot) {
@@ -248,7 +259,7 @@ static Reader *at_node(Reader *reader, Agnode_t *node) {
 void dot_parse(Arena *arena, DotGraph *dot) {
   Reader reader = {.dot = dot, .graph = read_graph(dot)};
   Agnode_t **nodes = name_nodes(arena, dot, reader.graph);
-  dot_locate_nodes(dot);
+  dot_locate_nodes(arena, dot);
   find_symbols(&reader);
   for (uint32_t index = 0; index < dot->nodes.count; index++)
     refuse_actor(at_node(&reader, nodes[index]));
