@@ -17,8 +17,8 @@ MAKEFLAGS += --no-builtin-rules
 # Debian packages
 
 BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev libjansson-dev
-SIMULATION_PACKAGES := verilator iverilog g++ ccache
-TEST_PACKAGES := yosys clang-format-19 clang-tidy-19 libclang-rt-19-dev python3-venv
+SIMULATION_PACKAGES := verilator iverilog g++ ccache libclang-rt-19-dev
+TEST_PACKAGES := yosys clang-format-19 clang-tidy-19 python3-venv
 INSTALL_PACKAGES := sh tools/install_packages.sh
 
 # Make starts over once it has made a file that it includes, so llvm-config is there when asked.
