@@ -110,6 +110,7 @@ typedef struct {
 
 typedef struct {
   NodeId condition;
+  bool is_late; // a constant that is assigned last becomes the flip-flops' own set or reset
   VECTOR(Transfer) transfers;
 } Group;
 
@@ -164,19 +165,23 @@ static void print_transfers(Module *module, SignalVector registers) {
       continue;
     FOR_EACH (assignment, (*signal)->assignments) {
       NodeId condition = source_of(module, assignment->condition);
-      uint32_t *number = map_slot(module->arena, &group_number, condition);
+      bool is_late = (*signal)->assignments.count > 1 && node_is_constant(module->logic, assignment->value);
+      uint32_t *number = map_slot(module->arena, &group_number, pair_key(condition, is_late));
       if (!*number) {
-        PUSH(module->arena, &groups, (Group){.condition = condition});
+        PUSH(module->arena, &groups, (Group){.condition = condition, .is_late = is_late});
         *number = groups.count;
       }
-      ASSERT(groups.items);
       PUSH(module->arena, &groups.items[*number - 1].transfers,
            (Transfer){(*signal)->node, assignment->value});
     }
   }
   module->depth++;
   FOR_EACH (group, groups)
-    print_group(module, group);
+    if (!group->is_late)
+      print_group(module, group);
+  FOR_EACH (group, groups)
+    if (group->is_late)
+      print_group(module, group);
   FOR_EACH (signal, registers)
     if ((*signal)->assignments.count > LONGEST_CHAIN)
       print_wide_register(module, *signal);

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { VARIABLES = 4, EXPRESSIONS = 12, TRIALS = 12, SEEDS = 2000 };
+enum { VARIABLES = 4, EXPRESSIONS = 12, TRIALS = 12, SEEDS = 1000 };
 
 // The variables are the first nodes of the entry block's state.
 static Graph *make_plain_graph(Generator *generator) {

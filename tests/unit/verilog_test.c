@@ -1,6 +1,7 @@
 // Without arguments, checks the printer's text. With them, writes designs for tests/test_verilog.py:
 //   random DIRECTORY SEED WIDEST              dut.v, and a bench.v that holds it to `evaluate`
 //   block|distributed DIRECTORY WORDS WRITERS dut.v, which is one memory
+//   parts DIRECTORY MODULE                    dut.v, with dividers and a huge multiplexer
 #include "random_logic.h"
 #include "rtl/verilog.h"
 #include "support/text.h"
@@ -301,6 +302,38 @@ static void write_memory_design(const char *directory, RamStyle style, uint64_t 
   netlist_destroy(netlist);
 }
 
+static void add_divider(Netlist *netlist, const char *name, NodeId start, NodeId operand) {
+  Instance instance = {.template = "divider", .name = name};
+  PUSH(netlist->arena, &instance.parameters, (InstanceParameter){"DIVIDEND_WIDTH", 16});
+  PUSH(netlist->arena, &instance.parameters, (InstanceParameter){"DIVISOR_WIDTH", 16});
+  Signal result = {.kind = SIGNAL_DRIVEN, .part = PART_UNIT, .name = "result"};
+  Connection pins[] = {{"ap_clk", netlist->clock, false},
+                       {"start", start, false},
+                       {"dividend", operand, false},
+                       {"divisor", operand, false},
+                       {"remainder", netlist_add_signal(netlist, 16, result), true},
+                       {"quotient", netlist_add_signal(netlist, 16, result), true}};
+  for (size_t i = 0; i < COUNT_OF(pins); i++)
+    PUSH(netlist->arena, &instance.connections, pins[i]);
+  PUSH(netlist->arena, &netlist->instances, instance);
+  add_output(netlist, text_format(netlist->arena, "%s_out", name), LAST(instance.connections).node);
+}
+
+static void write_parts_design(const char *directory, const char *module) {
+  Netlist *netlist = netlist_create(module);
+  Builder builder = {netlist->logic, ENTRY_BLOCK, NOWHERE};
+  NodeId a = add_input(netlist, 16, "a"), go = add_input(netlist, 1, "go");
+  add_divider(netlist, "dividend", go, a);
+  add_divider(netlist, "other", go, a);
+  NodeId chosen = netlist_add_signal(
+      netlist, 1, (Signal){.kind = SIGNAL_REGISTER, .is_port = true, .name = "chosen"});
+  for (uint32_t i = 0; i < 1500; i++)
+    netlist_assign(netlist, chosen, build_immediate(&builder, OP_EQUAL, a, i),
+                   build_sign_bit(&builder, add_input(netlist, 2, text_format(netlist->arena, "x%u", i))));
+  write_design(directory, netlist);
+  netlist_destroy(netlist);
+}
+
 // Destroys the netlist. The caller frees the text.
 static char *print_to_text(Netlist *netlist) {
   char *text = NULL;
@@ -364,6 +397,8 @@ int main(int count, char **words) {
   } else if (count == 5) {
     write_memory_design(words[2], strcmp(words[1], "block") ? RAM_DISTRIBUTED : RAM_BLOCK,
                         number(words[3]), number(words[4]));
+  } else if (count == 4) {
+    write_parts_design(words[2], words[3]);
   } else {
     test_readable_forms();
     test_long_chain();
