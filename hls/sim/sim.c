@@ -15,7 +15,7 @@ enum {
   // A call may take this many cycles, and so many more for each step of the source.
   SPARE_CYCLES = 200000,
   CYCLES_PER_STEP = 32,
-  OPTIMISED_WORK = 1000000, // from here on, optimising Verilator's C++ saves more than it costs
+  OPTIMISED_WORK = 4000000, // from here on, optimising Verilator's C++ saves more than it costs
 };
 
 static uint64_t cycle_limit(const Simulation *simulation, const Recording *recording) {
