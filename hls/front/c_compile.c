@@ -1,7 +1,6 @@
 #include "front/c_compile.h"
 
 #include "front/llvm_debug.h"
-#include "support/process.h"
 #include "support/text.h"
 
 #include <llvm-c/BitReader.h>
@@ -20,15 +19,24 @@ StringVector clang_words(Arena *arena, const Source *source) {
   return command.words;
 }
 
-static LLVMModuleRef compile_file(const Unit *unit, const Source *source, const char *file) {
-  Command command = {
-      .words = clang_words(unit->scratch, source), .package = "clang-19", .shows_errors = true};
-  // Lifetime markers would bring a switch into each scope that is left early.
-  command_add(unit->scratch, &command, "-g", "-fdebug-compilation-dir=.",
-              "-fno-discard-value-names", "-fno-strict-aliasing", "-fno-jump-tables",
-              "-ffp-contract=off", "-Xclang", "-disable-llvm-passes", "-Xclang",
-              "-disable-lifetime-markers", "-emit-llvm", "-c", "-o", "-", file, NULL);
-  CommandResult result = command_run(unit->scratch, &command);
+CommandResult *compile_sources(Arena *arena, const Source *source) {
+  CommandResult *results = NEW_ARRAY(arena, CommandResult, source->files.count);
+  for (uint32_t index = 0; index < source->files.count; index++) {
+    Command command = {
+        .words = clang_words(arena, source), .package = "clang-19", .shows_errors = true};
+    // Lifetime markers would bring a switch into each scope that is left early.
+    command_add(arena, &command, "-g", "-fdebug-compilation-dir=.", "-fno-discard-value-names",
+                "-fno-strict-aliasing", "-fno-jump-tables", "-ffp-contract=off", "-Xclang",
+                "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-emit-llvm", "-c",
+                "-o", "-", source->files.items[index], NULL);
+    results[index] = command_run(arena, &command);
+    if (results[index].status)
+      break;
+  }
+  return results;
+}
+
+static LLVMModuleRef read_bitcode(const Unit *unit, CommandResult result, const char *file) {
   if (result.status == 1)
     exit(EXIT_INPUT); // clang has said why
   if (result.status)
@@ -116,11 +124,11 @@ static LLVMValueRef find_top(const Unit *unit, const Source *source) {
 }
 
 // An attribute, because linking replaces functions and renames static ones.
-static const char FILE_ATTRIBUTE[] = "weft-file";
+#define FILE_ATTRIBUTE "weft-file"
 
-const char *compile_sources(Unit *unit, const Source *source) {
+const char *link_sources(Unit *unit, const Source *source, const CommandResult *compiled) {
   FOR_EACH (file, source->files) {
-    LLVMModuleRef module = compile_file(unit, source, *file);
+    LLVMModuleRef module = read_bitcode(unit, *compiled++, *file);
     FOR_EACH_FUNCTION (function, module)
       LLVMAddTargetDependentFunctionAttr(function, FILE_ATTRIBUTE, *file);
     if (unit->module)

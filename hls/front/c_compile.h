@@ -3,9 +3,13 @@
 
 #include "front/front.h"
 #include "front/llvm_unit.h"
+#include "support/process.h"
 
 // The program and the options with which every file is read.
 StringVector clang_words(Arena *arena, const Source *source);
 
+// A result for each file, with its bitcode as the output. Those after a failure are empty.
+CommandResult *compile_sources(Arena *arena, const Source *source);
+
 // Sets the unit's module, layout and top function, and returns the file that defines the top.
-const char *compile_sources(Unit *unit, const Source *source);
+const char *link_sources(Unit *unit, const Source *source, const CommandResult *compiled);

@@ -4,6 +4,8 @@
 #include "support/text.h"
 
 #include <clang-c/Index.h>
+#include <pthread.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -168,21 +170,53 @@ static enum CXChildVisitResult find_definition(CXCursor cursor, CXCursor parent,
   return CXChildVisit_Continue;
 }
 
-Interface *read_declaration(Arena *arena, const Source *source, const char *file,
-                            const char *name) {
-  StringVector words = clang_words(arena, source);
-  CXIndex index = clang_createIndex(false, false);
-  CXTranslationUnit parsed;
-  if (clang_parseTranslationUnit2FullArgv(index, file, words.items, (int)words.count, NULL, 0,
-                                          CXTranslationUnit_None, &parsed) != CXError_Success)
+struct Parser {
+  StringVector words;
+  const char *file;
+  CXIndex index;
+  CXTranslationUnit parsed; // NULL after a failure
+  pthread_t thread;
+};
+
+static void *parse(void *data) {
+  Parser *parser = data;
+  clang_parseTranslationUnit2FullArgv(parser->index, parser->file, parser->words.items,
+                                      (int)parser->words.count, NULL, 0, CXTranslationUnit_None,
+                                      &parser->parsed);
+  return NULL;
+}
+
+Parser *parser_start(Arena *arena, const Source *source) {
+  Parser *parser = NEW(arena, Parser);
+  *parser = (Parser){.words = clang_words(arena, source),
+                     .file = source->files.items[0],
+                     .index = clang_createIndex(false, false)};
+  // The thread inherits a full mask, so that it takes none of the signals that command_run awaits.
+  sigset_t all, earlier;
+  sigfillset(&all);
+  pthread_sigmask(SIG_BLOCK, &all, &earlier);
+  ASSERT(!pthread_create(&parser->thread, NULL, parse, parser));
+  pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+  return parser;
+}
+
+void parser_wait(Parser *parser) { pthread_join(parser->thread, NULL); }
+
+Interface *read_declaration(Arena *arena, Parser *parser, const char *file, const char *name) {
+  if (strcmp(file, parser->file) != 0) {
+    clang_disposeTranslationUnit(parser->parsed);
+    parser->file = file;
+    parse(parser);
+  }
+  if (!parser->parsed)
     fail_at((Location){.file = file}, "libclang could not read this file");
   Search search = {name, clang_getNullCursor()};
-  clang_visitChildren(clang_getTranslationUnitCursor(parsed), find_definition, &search);
+  clang_visitChildren(clang_getTranslationUnitCursor(parser->parsed), find_definition, &search);
   if (clang_Cursor_isNull(search.found))
     fail_at((Location){.file = file},
             "no function is declared as '%s'\nremove the attribute or label that renames it", name);
   Interface *interface = read_function(arena, search.found, name);
-  clang_disposeTranslationUnit(parsed);
-  clang_disposeIndex(index);
+  clang_disposeTranslationUnit(parser->parsed);
+  clang_disposeIndex(parser->index);
   return interface;
 }

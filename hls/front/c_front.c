@@ -11,8 +11,11 @@
 Program read_c(Arena *arena, const Source *source) {
   Unit unit = {.arena = arena, .scratch = arena_create(), .context = LLVMContextCreate()};
   unit.builder = LLVMCreateBuilderInContext(unit.context);
-  const char *top_file = compile_sources(&unit, source);
-  unit.interface = read_declaration(arena, source, top_file, value_name(unit.top));
+  Parser *parser = parser_start(unit.scratch, source);
+  CommandResult *compiled = compile_sources(unit.scratch, source);
+  parser_wait(parser);
+  const char *top_file = link_sources(&unit, source, compiled);
+  unit.interface = read_declaration(arena, parser, top_file, value_name(unit.top));
   fit_top_to_interface(&unit);
   flatten_program(&unit);
   // The ports are settled first, so that they do not depend on what the optimiser finds.

@@ -82,6 +82,7 @@ static Target find_target(Lowering *lowering, Pointer pointer, ObjectId object, 
                          ? build_bit(builder, true)
                          : build_immediate(builder, OP_EQUAL, pointer.tag, object);
   uint32_t word_size = target.layout->word_size;
+  ASSERT(word_size);
   bool is_one_word = target.layout->memory.length == 1;
   if (is_one_word && size == word_size) // no other offset would be valid
     pointer.targets.offsets = (Offsets){0};

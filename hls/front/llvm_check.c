@@ -8,7 +8,7 @@
 
 enum { MAXIMUM_INSTRUCTIONS = 500000 };
 
-static const char MISSING_RETURN[] = "weft.missing_return.";
+#define MISSING_RETURN "weft.missing_return."
 
 static bool returns_without_store(const Unit *unit, LLVMValueRef function, LLVMValueRef slot) {
   Map is_closed = {0}; // blocks that store, or that have been visited

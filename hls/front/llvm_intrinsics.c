@@ -39,6 +39,15 @@ static NodeId absolute(const Call *call) {
                       call->left);
 }
 
+// What is left of the two operands, joined, after a shift by less than their width.
+static NodeId shifted_window(const Call *call, NodeId high, NodeId low, uint32_t amount) {
+  uint32_t cut = call->opcode == OP_SHIFT_LEFT ? call->width - amount : amount;
+  if (!amount)
+    return cut ? high : low;
+  NodeId top = build_slice(call->builder, high, 0, cut);
+  return build_concat(call->builder, top, build_slice(call->builder, low, cut, call->width - cut));
+}
+
 // One stage for each bit of the amount: a window on both operands that moves by a power of two.
 static NodeId funnel_shift(const Call *call) {
   Builder *builder = call->builder;
@@ -48,13 +57,11 @@ static NodeId funnel_shift(const Call *call) {
   if (!is_power_of_two(width))
     amount = build_immediate(builder, OP_REMAINDER, amount, width);
   for (uint32_t bit = 0; 1U << bit < width; bit++) {
-    uint32_t cut = is_left ? width - (1U << bit) : 1U << bit;
-    NodeId top = build_slice(builder, high, 0, cut);
-    NodeId window = build_concat(builder, top, build_slice(builder, low, cut, width - cut));
+    NodeId moved = shifted_window(call, high, low, 1U << bit);
     NodeId is_set = build_slice(builder, amount, bit, 1);
     NodeId *result = is_left ? &high : &low, *feed = is_left ? &low : &high;
     bool is_rotation = high == low;
-    *result = build_select(builder, is_set, window, *result);
+    *result = build_select(builder, is_set, moved, *result);
     *feed = is_rotation
                 ? *result
                 : build_select(builder, is_set,
@@ -63,20 +70,10 @@ static NodeId funnel_shift(const Call *call) {
   return is_left ? high : low;
 }
 
-static NodeId funnel_shift_by_constant(const Call *call, uint64_t amount) {
-  uint32_t cut =
-      call->opcode == OP_SHIFT_LEFT ? call->width - amount % call->width : amount % call->width;
-  if (cut == 0 || cut == call->width)
-    return cut ? call->left : call->right;
-  NodeId top = build_slice(call->builder, call->left, 0, cut);
-  return build_concat(call->builder, top,
-                      build_slice(call->builder, call->right, cut, call->width - cut));
-}
-
 static NodeId funnel(const Call *call) {
   uint64_t amount;
   return node_as_unsigned(call->builder->graph, call->third, &amount)
-             ? funnel_shift_by_constant(call, amount)
+             ? shifted_window(call, call->left, call->right, amount % call->width)
              : funnel_shift(call);
 }
 

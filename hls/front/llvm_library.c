@@ -3,7 +3,7 @@
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-static const char EXIT_MARKER[] = "weft.exit";
+#define EXIT_MARKER "weft.exit"
 
 // Each builds what stands for a call and returns the call's value, or NULL if it has none to give.
 typedef LLVMValueRef Replacement(const Unit *unit, LLVMValueRef call);

@@ -6,6 +6,7 @@
 #include "front/llvm_pointers.h"
 #include "front/llvm_transfer.h"
 #include "front/llvm_values.h"
+#include "ir/dominators.h"
 
 // A block is made when the first jump to it is, and lowered after the block of that jump. So each
 // comes after those that dominate it, and one that no jump can reach is never made.
@@ -235,12 +236,13 @@ static void lower_block(Walk *walk, LLVMBasicBlockRef source) {
   }
 }
 
-// Of the blocks that a latch goes to, the header is the latest that was made no later than it.
-static void describe_header(const Walk *walk, LLVMValueRef branch, BlockId latch) {
+// Of the blocks that a latch goes to, the header is the nearest that dominates it.
+static void describe_header(const Walk *walk, const Dominators *dominators, LLVMValueRef branch,
+                            BlockId latch) {
   BlockId header = ENTRY_BLOCK;
   for (unsigned index = 0; index < LLVMGetNumSuccessors(branch); index++) {
     BlockId target = map_get(&walk->blocks, address_key(LLVMGetSuccessor(branch, index)));
-    if (target <= latch && target > header)
+    if (target > header && dominates(dominators, target, latch))
       header = target;
   }
   if (header != ENTRY_BLOCK)
@@ -251,6 +253,7 @@ static void describe_header(const Walk *walk, LLVMValueRef branch, BlockId latch
 static void apply_debug_information(const Walk *walk) {
   Unit *unit = walk->lowering->unit;
   Graph *graph = walk->lowering->builder->graph;
+  Dominators dominators = dominators_find(unit->scratch, graph);
   FOR_EACH_INSTRUCTION (instruction, unit->top) {
     BlockId block = map_get(&walk->blocks, address_key(LLVMGetInstructionParent(instruction)));
     LLVMValueRef value = described_value(instruction);
@@ -260,7 +263,7 @@ static void apply_debug_information(const Walk *walk) {
     else if (is_call_to(instruction, "llvm.dbg.label") && block && !graph_block(graph, block)->name)
       graph_block(graph, block)->name = described_label(unit, instruction);
     else if (LLVMIsATerminatorInst(instruction))
-      describe_header(walk, instruction, block);
+      describe_header(walk, &dominators, instruction, block);
   }
 }
 

@@ -1,0 +1,164 @@
+"""The C front end: what it refuses, the ports that it gives, and how it takes its files.
+
+The first line of each file in errors/ is `// error: [LINE:[COLUMN:]] TEXT`. That what it takes is
+compiled correctly is tested by simulating the files in programs/.
+"""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+ERRORS = sorted((Path(__file__).parent / "errors").glob("*.c"))
+TARGETS = ["xc7", "textbook"]
+PORT = re.compile(r"^\s*(input|output)\s+(?:wire|reg)?\s*(?:signed)?\s*(?:\[(\d+):0\])?\s*(\w+)", re.M)
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write_file(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_bytes(text.encode())
+        return path
+
+    return write_file
+
+
+@pytest.fixture
+def ports(weft, write, tmp_path):
+    """The direction and width of each port of the function `top`."""
+
+    def build(source, *options):
+        weft("build", write("top.c", source), *options)
+        verilog = (tmp_path / "weft-out/top.v").read_text()
+        header = re.search(r"^module top\b.*?\);", verilog, re.M | re.S)[0]
+        return {name: (way, int(top or 0) + 1) for way, top, name in PORT.findall(header)}
+
+    return build
+
+
+@pytest.fixture
+def simulate(weft):
+    return lambda *arguments: weft("sim", *arguments, "--simulator", "icarus").stdout
+
+
+@pytest.mark.parametrize("target", TARGETS)
+@pytest.mark.parametrize("path", ERRORS, ids=lambda path: path.stem)
+def test_refusal(sanitized_weft, tmp_path, path, target):
+    place, text = re.match(r"// error: ((?:\d+:)*) ?(.*)", path.read_text()).groups()
+    errors = sanitized_weft("build", path, "--target", target, status=1).stderr
+    assert (f"{path}:{place} error: {text}" if place else text) in errors
+    assert not list(tmp_path.glob("weft-out/*"))
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_pointers_follow_their_use(ports, target):
+    found = ports(
+        """static void put(short *to, int value) { *to = value; }
+        void top(int *in, short *out, char *both, int *unused, const long *indexed, int cleared[]) {
+          put(out, *in);
+          *both = 1;
+          *both += indexed[1];
+          cleared[0] = 0;
+        }""",
+        "--target",
+        target,
+    )
+    assert found["in"] == found["unused"] == ("input", 32)
+    assert found["out"] == ("output", 16)
+    assert (found["both_i"], found["both_o"]) == (("input", 8), ("output", 8))
+    assert found["indexed_address0"] == found["cleared_address0"] == ("output", 32)
+    assert "indexed_we0" not in found
+
+
+def test_ports_follow_the_declaration(ports):
+    found = ports(
+        """typedef unsigned _BitInt(9) Row[5];
+        _BitInt(130) top(_BitInt(65) a, __int128 b, _Bool c, const Row d[7]) {
+          return a + b + c + d[6][4];
+        }"""
+    )
+    names = ["ap_return", "a", "b", "c", "d_q0", "d_address0"]
+    assert [found[name][1] for name in names] == [130, 65, 128, 1, 9, 6]
+
+
+def test_synthesis_macro_and_flags(ports, write):
+    header = write("include dir/width.h", "typedef _BitInt(WIDTH) Word;")
+    source = '#include "width.h"\n#ifdef __SYNTHESIS__\nWord top(Word x) { return x; }\n#endif\n'
+    assert ports(source, "-I", header.parent, "-DWIDTH=11")["x"] == ("input", 11)
+
+
+def test_main_is_the_top_only_when_alone(weft, write, tmp_path):
+    weft("build", write("a.c", "int top(int x) { return x; } int main(void) { return 0; }"))
+    weft("build", write("b.c", "int f(int x) { return x; } int main(void) { return f(0); }"))
+    assert sorted(path.name for path in tmp_path.glob("weft-out/*.v")) == ["main.v", "top.v"]
+
+
+def test_unknown_top_lists_the_functions(weft, write):
+    result = weft("build", write("a.c", "int f(int x) { return x; }"), "--top", "g", status=1)
+    assert "no external function named 'g'" in result.stderr
+    assert "one of: f" in result.stderr
+
+
+def test_several_files(simulate, write):
+    helper = write(
+        "helper.c",
+        """static unsigned twist(unsigned x) { return x ^ 5; }
+        const unsigned char table[4] = {7, 1, 8, 2};
+        unsigned helper(unsigned x) { return twist(x); }""",
+    )
+    top = write(
+        "top.c",
+        """extern const unsigned char table[];
+        unsigned helper(unsigned);
+        static unsigned twist(unsigned x) { return x + 3; }
+        unsigned top(unsigned x) { return helper(twist(x)) + table[x & 3]; }""",
+    )
+    assert "PASS" in simulate(helper, top)
+
+
+def test_two_definitions(weft, write):
+    files = [write(name, "int top(int x) { return x; }") for name in ("a.c", "b.c")]
+    assert "b.c:1: error: 'top' is already defined in" in weft("build", *files, status=1).stderr
+
+
+def test_file_as_saved_on_windows(weft, write, tmp_path):
+    source = "int top(const int a[4]) {\n  return a[1] + a[2];\n}\n"
+    designs = []
+    for text in (source, "\ufeff" + source.replace("\n", "\r\n")):
+        weft("build", write("my files/Top Level.C", text))
+        designs.append((tmp_path / "weft-out/top.v").read_text())
+    assert designs[0] == designs[1]
+
+
+def test_result_that_nothing_uses_may_be_missing(simulate, write):
+    source = """static int bump(unsigned *x) { ++*x; }
+    unsigned top(unsigned x) { bump(&x); return x; }"""
+    assert "PASS" in simulate(write("top.c", source))
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_exit_ends_the_call(simulate, write, target):
+    source = """#include <stdlib.h>
+    #ifdef __SYNTHESIS__
+    static void stop(int status) { exit(status); }
+    #else
+    #define stop(status) return status
+    #endif
+    int top(unsigned char x, int a[2]) {
+      a[0] = 1;
+      if (x & 1)
+        stop(x);
+      a[0] = 2;
+      return -1;
+    }"""
+    assert "PASS" in simulate(write("top.c", source), "--target", target)
+
+
+def test_textbook_keeps_each_operator(weft, write, tmp_path):
+    source = "int top(int a, int b) { return a * b + a * b + a * 2 - b; }"
+    weft("build", write("top.c", source), "--target", "textbook")
+    operations = json.loads((tmp_path / "weft-out/top.json").read_text())["operations"]
+    assert sorted(operation["class"] for operation in operations) == ["alu"] * 3 + ["mul"] * 3
