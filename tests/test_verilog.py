@@ -19,8 +19,10 @@ def write_design(run, build_directory, tmp_path):
 def test_random_netlist_is_clean_and_right(write_design, lint_verilog, run, seed, widest):
     design = write_design("random", seed, widest)
     lint_verilog(design)
-    run("iverilog", "-g2005", "-o", "bench", design, "bench.v")
-    assert run("vvp", "-n", "bench").stdout.splitlines()[0] == "done"
+    # The widest quotients have a form of their own for Verilator.
+    for defines in ([], ["-DVERILATOR"]):
+        run("iverilog", "-g2005", *defines, "-o", "bench", design, "bench.v")
+        assert run("vvp", "-n", "bench").stdout.splitlines()[0] == "done"
 
 
 @pytest.mark.parametrize("module", ["parts", "quotient"])

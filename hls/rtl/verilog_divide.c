@@ -18,7 +18,8 @@ static void put_magnitude(Module *module, NodeId id, bool is_signed) {
     put(module, ")");
 }
 
-// Long division, for widths at which a simulator's own operator fails. Returns the function's name.
+// Long division, for widths at which Verilator's own operator fails. Returns the function's name.
+// Other tools get the operator, since Yosys takes very long over the loop.
 static const char *print_divider(Module *module, uint32_t width, bool wants_quotient) {
   const char *name = module_claim_name(module, wants_quotient ? "quotient_of" : "remainder_of");
   const char *dividend = module_claim_name(module, "dividend");
@@ -27,6 +28,7 @@ static const char *print_divider(Module *module, uint32_t width, bool wants_quot
   print_line(module, "function [%u:0] %s(input [%u:0] %s, input [%u:0] %s);", width - 1, name,
              width - 1, dividend, width - 1, divisor);
   module->depth++;
+  print_directive(module, "`ifdef VERILATOR");
   print_line(module, "reg [%u:0] %s;", width, rest);
   print_line(module, "integer %s;", bit);
   print_line(module, "begin");
@@ -43,6 +45,9 @@ static const char *print_divider(Module *module, uint32_t width, bool wants_quot
     print_line(module, "%s = %s[%u:0];", name, rest, width - 1);
   module->depth--;
   print_line(module, "end");
+  print_directive(module, "`else");
+  print_line(module, "%s = %s %c %s;", name, dividend, wants_quotient ? '/' : '%', divisor);
+  print_directive(module, "`endif");
   module->depth--;
   print_line(module, "endfunction");
   return name;

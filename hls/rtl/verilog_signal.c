@@ -165,7 +165,8 @@ static void print_transfers(Module *module, SignalVector registers) {
       continue;
     FOR_EACH (assignment, (*signal)->assignments) {
       NodeId condition = source_of(module, assignment->condition);
-      bool is_late = (*signal)->assignments.count > 1 && node_is_constant(module->logic, assignment->value);
+      bool is_late =
+          (*signal)->assignments.count > 1 && node_is_constant(module->logic, assignment->value);
       uint32_t *number = map_slot(module->arena, &group_number, pair_key(condition, is_late));
       if (!*number) {
         PUSH(module->arena, &groups, (Group){.condition = condition, .is_late = is_late});

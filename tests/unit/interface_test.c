@@ -5,8 +5,10 @@
 #include <string.h>
 
 #define SCALAR(text) {.name = text, .kind = ARGUMENT_SCALAR, .is_read = true}
-#define POINTER(text, reads) {.name = text, .kind = ARGUMENT_POINTER, .is_read = reads, .is_written = true}
-#define ARRAY(text, writes) {.name = text, .kind = ARGUMENT_ARRAY, .is_read = true, .is_written = writes}
+#define POINTER(text, reads)                                                                       \
+  {.name = text, .kind = ARGUMENT_POINTER, .is_read = reads, .is_written = true}
+#define ARRAY(text, writes)                                                                        \
+  {.name = text, .kind = ARGUMENT_ARRAY, .is_read = true, .is_written = writes}
 
 static const struct {
   const char *top;

@@ -108,9 +108,10 @@ static void test_memories(Arena *arena) {
   ASSERT(call_with(strict, 1).end == CALL_UNDEFINED); // an earlier call's word is gone
   ASSERT(call_with(start(arena, peek, true), 4).end == CALL_UNDEFINED);
   ASSERT(call_with(start(arena, peek, false), 4).end == CALL_RETURNED);
-  Interpreter *lasting = start(
-      arena, replace(arena, peek, "local width 8 length 2", "static width 8 length 2\ncontents 5 6"),
-      true);
+  Interpreter *lasting =
+      start(arena,
+            replace(arena, peek, "local width 8 length 2", "static width 8 length 2\ncontents 5 6"),
+            true);
   ASSERT(call_with(lasting, 1).result.words[0] == 0x105);
   ASSERT(call_with(lasting, 0).result.words[0] == 0x207);
   ASSERT(call_with(lasting, 1).result.words[0] == 0x107);
@@ -120,7 +121,8 @@ static void test_memories(Arena *arena) {
 static void compare(Arena *arena, const char *before, const char *after, const char *wanted) {
   Behaviour *behaviour = behaviour_record(arena, graph_parse(arena, "before", before));
   ASSERT(behaviour_call_count(behaviour));
-  const char *found = behaviour_find_difference(arena, behaviour, graph_parse(arena, "after", after));
+  const char *found =
+      behaviour_find_difference(arena, behaviour, graph_parse(arena, "after", after));
   ASSERT(wanted ? found && strstr(found, wanted) : !found);
 }
 

@@ -1,4 +1,5 @@
-// Without arguments, checks the printer's text. With them, writes designs for tests/test_verilog.py:
+// Without arguments, checks the printer's text. With them, writes designs for
+// tests/test_verilog.py:
 //   random DIRECTORY SEED WIDEST              dut.v, and a bench.v that holds it to `evaluate`
 //   block|distributed DIRECTORY WORDS WRITERS dut.v, which is one memory
 //   parts DIRECTORY MODULE                    dut.v, with dividers and a huge multiplexer
@@ -12,10 +13,25 @@
 enum { INPUTS = 8, REGISTERS = 6, WIRES = 40, CYCLES = 24, RESET_CYCLE = 15, DEPTH = 3 };
 
 // Names and comments that would do harm if they were printed as they are.
-static const char *const awkward_texts[] = {
-    "x",      "x",      "x_1",   "reg",           "logic",   "process", "bool",
-    "delete", "design", "dut",   "größe",         "9 lives", "",        "a\nb */ `define",
-    "unused", "end\\",  "ap_clk", "verilator bad", "synopsys translate_off"};
+static const char *const awkward_texts[] = {"x",
+                                            "x",
+                                            "x_1",
+                                            "reg",
+                                            "logic",
+                                            "process",
+                                            "bool",
+                                            "delete",
+                                            "design",
+                                            "dut",
+                                            "größe",
+                                            "9 lives",
+                                            "",
+                                            "a\nb */ `define",
+                                            "unused",
+                                            "end\\",
+                                            "ap_clk",
+                                            "verilator bad",
+                                            "synopsys translate_off"};
 
 static const char *awkward_text(Generator *generator) {
   return awkward_texts[random_below(generator, COUNT_OF(awkward_texts))];
@@ -55,7 +71,7 @@ static Signal random_assignments(Generator *generator, uint32_t width, bool is_t
 
 static const uint64_t *random_contents(Generator *generator, const Memory *memory) {
   size_t limbs = words_for_width(memory->width);
-  uint64_t *words = NEW_ARRAY(generator->builder.graph->arena, uint64_t, memory->length * limbs);
+  uint64_t *words = NEW_ARRAY(generator->builder.graph->arena, uint64_t, memory->length *limbs);
   for (uint64_t index = 0; index < memory->length; index++) {
     random_word(&generator->state, memory->width, words + (index * limbs));
     if (!random_below(generator, 20))
@@ -285,7 +301,8 @@ static void write_memory_design(const char *directory, RamStyle style, uint64_t 
   if (!writers)
     ram.memory.contents = random_contents(&generator, &ram.memory);
   for (uint32_t i = 0; i < 2; i++) {
-    RamPort port = {.address = add_input(netlist, index_width(length), text_format(arena, "a%u", i))};
+    RamPort port = {.address =
+                        add_input(netlist, index_width(length), text_format(arena, "a%u", i))};
     if (style == RAM_BLOCK)
       port.enable = add_input(netlist, 1, text_format(arena, "ce%u", i));
     if (i < writers) {
@@ -328,8 +345,9 @@ static void write_parts_design(const char *directory, const char *module) {
   NodeId chosen = netlist_add_signal(
       netlist, 1, (Signal){.kind = SIGNAL_REGISTER, .is_port = true, .name = "chosen"});
   for (uint32_t i = 0; i < 1500; i++)
-    netlist_assign(netlist, chosen, build_immediate(&builder, OP_EQUAL, a, i),
-                   build_sign_bit(&builder, add_input(netlist, 2, text_format(netlist->arena, "x%u", i))));
+    netlist_assign(
+        netlist, chosen, build_immediate(&builder, OP_EQUAL, a, i),
+        build_sign_bit(&builder, add_input(netlist, 2, text_format(netlist->arena, "x%u", i))));
   write_design(directory, netlist);
   netlist_destroy(netlist);
 }
