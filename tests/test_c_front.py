@@ -12,7 +12,9 @@ import pytest
 
 ERRORS = sorted((Path(__file__).parent / "errors").glob("*.c"))
 TARGETS = ["xc7", "textbook"]
-PORT = re.compile(r"^\s*(input|output)\s+(?:wire|reg)?\s*(?:signed)?\s*(?:\[(\d+):0\])?\s*(\w+)", re.M)
+PORT = re.compile(
+    r"^\s*(input|output)\s+(?:wire|reg)?\s*(?:signed)?\s*(?:\[(\d+):0\])?\s*(\w+)", re.M
+)
 
 
 @pytest.fixture

@@ -69,9 +69,9 @@ static Pointer pointer_from_address(Builder *builder, Targets targets, NodeId ad
     tag = build_slice(builder, address, INDEX_WIDTH, INDEX_WIDTH);
   if (targets.offsets.stride) {
     ASSERT(is_power_of_two(targets.offsets.stride));
-    count = build_immediate(builder, OP_SIGNED_SHIFT_RIGHT,
-                            build_slice(builder, address, 0, INDEX_WIDTH),
-                            trailing_zeros(targets.offsets.stride));
+    uint32_t low = MIN(trailing_zeros(targets.offsets.stride), INDEX_WIDTH - 1);
+    count = build_resize(builder, build_slice(builder, address, low, INDEX_WIDTH - low),
+                         INDEX_WIDTH, true);
   }
   return make_pointer(builder, targets, tag, count);
 }

@@ -8,6 +8,7 @@ typedef struct Link {
 
 static unsigned char ring[6], *cursor = ring + 2;
 static const char *const words[] = {"zero", "one", "two", "three"};
+static void *const handles[] = {(void *)255, (void *)-9};
 
 unsigned pointers_in_memory(const unsigned values[4], unsigned choice) {
   Link links[4], *head = 0;
@@ -22,7 +23,7 @@ unsigned pointers_in_memory(const unsigned values[4], unsigned choice) {
     hash = hash * 5 + head->value;
   for (const char *letter = words[choice >> 2 & 3]; *letter; letter++)
     hash ^= (unsigned)*letter << (hash & 7);
-  hash += *cursor;
+  hash += *cursor + (unsigned)((uintptr_t)handles[choice >> 6 & 1] >> 5);
   *cursor++ = (unsigned char)choice;
   if (cursor == ring + 6)
     cursor = ring;
