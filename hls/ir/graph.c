@@ -2,6 +2,8 @@
 
 #include "support/number.h"
 
+#include <string.h>
+
 Graph *graph_create(const Interface *interface, bool is_verbatim) {
   Arena *arena = arena_create();
   Graph *graph = NEW(arena, Graph);
@@ -92,6 +94,19 @@ NodeId graph_resolve(const Graph *graph, NodeId id) {
     id = next;
   }
   return last;
+}
+
+void graph_add_argument(Graph *graph, NodeId exit, NodeId value) {
+  Node *node = graph_node(graph, exit);
+  NodeId *operands = NEW_ARRAY(graph->arena, NodeId, node->operand_count + 1);
+  memcpy(operands, node->operands, node->operand_count * sizeof *operands);
+  uint32_t position = node->operand_count++;
+  if (node->opcode == OP_RETURN && graph->interface->result.width) {
+    operands[position] = operands[position - 1];
+    position--;
+  }
+  operands[position] = value;
+  node->operands = operands;
 }
 
 Bits memory_initial_word(const Memory *memory, uint64_t index) {

@@ -40,12 +40,17 @@ typedef struct {
   Location location;
 } Node;
 
+enum { DEEPEST_NEST = 5 }; // of loops flattened into one
+
 // What is known of the loop that a block heads. It outlives the code that it was worked out from.
 typedef struct {
   uint32_t identity;   // the same in every copy and version of the loop; zero until numbered
   uint64_t trip_count; // runs of the header each time the loop is entered; zero where unknown
+  uint64_t trip_bound; // the most that there can be; zero where unknown
   double likely_trips; // an estimate of that; zero where there is none
-  uint32_t levels;     // source loops inside it that were flattened into it
+  uint32_t depth;      // in the nest, when subscripts were recorded
+  uint32_t levels;     // loops inside it that were flattened into it since
+  uint64_t level_trips[DEEPEST_NEST]; // the trip count that each of those had, innermost first
 } LoopFacts;
 
 typedef struct {
@@ -122,6 +127,9 @@ static inline bool node_is_access(const Graph *graph, NodeId id) {
   return node_opcode(graph, id) == OP_LOAD || node_opcode(graph, id) == OP_STORE;
 }
 
+// The attribute of an entry parameter that is a word of a static array: only configuration sets it.
+enum { SURVIVES_RESET = 1 };
+
 // Where the operands of effects and exits stand.
 enum { PREDICATE = 0, INDEX = 1, STORED_VALUE = 2, OUTPUT_VALUE = 1, FIRST_ARGUMENT = 1 };
 
@@ -134,8 +142,13 @@ bool node_is_all_ones(const Graph *graph, NodeId id);
 // Names a node that has no name yet. Constants and inputs stay nameless.
 void graph_name_node(Graph *graph, NodeId id, const char *name);
 
-// Makes every use of a node mean another, from the next rewrite of the graph (ir/rewriter.h) on.
+// Makes every use of a node mean another, from the next sweep (ir/sweep.h) on.
 void graph_replace(Graph *graph, NodeId old, NodeId replacement);
 NodeId graph_resolve(const Graph *graph, NodeId id);
 
+// Gives an exit the value for its target's new last parameter.
+void graph_add_argument(Graph *graph, NodeId exit, NodeId value);
+
+// Whether a load may happen where the source has none: not past the end of what the caller gave.
+static inline bool memory_allows_speculation(const Memory *memory) { return memory->length; }
 Bits memory_initial_word(const Memory *memory, uint64_t index);

@@ -1,0 +1,201 @@
+#include "analysis/dependence.h"
+
+#include "support/number.h"
+
+typedef struct {
+  uint32_t identity;
+  int64_t most;   // the greatest count; may be UNBOUNDED
+  int32_t stride; // of the index
+} Level;
+
+// The part of an index that counts no enclosing loop.
+typedef struct {
+  uint64_t key;
+  int32_t coefficient;
+  int64_t most;
+  uint32_t depth; // of the innermost enclosing loop in which it changes
+} Symbol;
+
+typedef struct Subscript {
+  int32_t constant;
+  uint32_t depth;             // of the access
+  bool follows_inner_loop;    // so if that is flattened, it runs with the loop's last iteration
+  Level levels[DEEPEST_NEST]; // innermost first
+  VECTOR(Symbol) symbols;
+} Subscript;
+
+static uint32_t varying_depth(const LoopForest *forest, Term term, const Loop *loop) {
+  while (loop && !term_varies_in(forest, term, loop))
+    loop = loop->parent;
+  return loop ? loop->depth : 0;
+}
+
+static const Subscript *describe(Arena *arena, Linearity *linearity, NodeId access) {
+  const LoopForest *forest = linearity->forest;
+  const Graph *graph = forest->graph;
+  const Linear *form = access_form(linearity, access);
+  BlockId block = graph_node(graph, access)->block;
+  const Loop *innermost = forest->innermost[block], *loop = innermost;
+  Subscript *subscript = NEW(arena, Subscript);
+  *subscript = (Subscript){form->constant, loop ? loop->depth : 0, loop && loop->header != block,
+                           .symbols = {0}};
+  for (uint32_t level = 0; level < DEEPEST_NEST && loop; level++, loop = loop->parent)
+    subscript->levels[level] =
+        (Level){loop_facts(graph, loop)->identity, term_most(graph, (Term){.loop = loop}),
+                linear_stride(form, loop)};
+  FOR_EACH (term, *form) {
+    if (term->loop && loop_contains(forest, term->loop, block) &&
+        term->loop->depth + DEEPEST_NEST > subscript->depth)
+      continue;
+    PUSH(arena, &subscript->symbols,
+         (Symbol){pair_key(term->node, term->loop ? term->loop->header : 0), term->coefficient,
+                  term_most(graph, *term), varying_depth(forest, *term, innermost)});
+  }
+  return subscript;
+}
+
+void subscripts_record(Arena *arena, Graph *graph) {
+  Arena *scratch = arena_create();
+  LoopForest forest = loops_find(scratch, graph);
+  Linearity linearity = linearity_begin(scratch, &forest);
+  FOR_EACH (block, graph->blocks)
+    FOR_EACH (node, block->nodes)
+      if (node_is_access(graph, *node))
+        graph_node(graph, *node)->subscript = describe(arena, &linearity, *node);
+  FOR_EACH (loop, forest.loops)
+    loop_facts(graph, *loop)->depth = (*loop)->depth;
+  arena_destroy(scratch);
+}
+
+// Two accesses of a block, which stands for the source loops from depth `outer` to `inner`. In a
+// block that is no loop, `outer` is `inner + 1`.
+typedef struct {
+  const Subscript *earlier, *later;
+  uint32_t outer, inner;
+  const uint64_t *trips; // of the flattened loops, innermost first; zero where not constant
+} Pair;
+
+static const Level *level_at(const Subscript *subscript, uint32_t depth) {
+  return depth <= subscript->depth && subscript->depth - depth < DEEPEST_NEST
+             ? &subscript->levels[subscript->depth - depth]
+             : NULL;
+}
+
+// Adds the symbols, of which those that change at `changing` or deeper are not the same for both.
+static void add_symbols(Equation *equation, const Pair *pair, uint32_t changing) {
+  uint32_t one = 0, other = 0;
+  const Subscript *left = pair->earlier, *right = pair->later;
+  while (one < left->symbols.count || other < right->symbols.count) {
+    const Symbol *first = one < left->symbols.count ? &left->symbols.items[one] : NULL;
+    const Symbol *second = other < right->symbols.count ? &right->symbols.items[other] : NULL;
+    if (first && second && first->key == second->key &&
+        MAX(first->depth, second->depth) < changing) {
+      equation_add(equation, (int64_t)first->coefficient - second->coefficient, first->most);
+      one++, other++;
+    } else if (first && (!second || first->key <= second->key)) {
+      equation_add(equation, first->coefficient, first->most);
+      one++;
+    } else if (second) {
+      equation_add(equation, -(int64_t)second->coefficient, second->most);
+      other++;
+    }
+  }
+}
+
+// The later access's count at a level is the earlier one's plus `step`, or anything.
+#define ANY_STEP INT64_MIN
+
+// Returns false if no counts are that far apart.
+static bool add_level(Equation *equation, const Pair *pair, uint32_t depth, int64_t step) {
+  const Level *first = level_at(pair->earlier, depth), *second = level_at(pair->later, depth);
+  int64_t first_stride = first ? first->stride : 0, second_stride = second ? second->stride : 0;
+  if (!first && !second)
+    return true;
+  int64_t most = (first ? first : second)->most;
+  if (step == ANY_STEP || (first && second && first->identity != second->identity)) {
+    equation_add(equation, first_stride, first ? first->most : 0);
+    equation_add(equation, -second_stride, second ? second->most : 0);
+    return true;
+  }
+  int64_t least = MAX(-step, 0), span = most == UNBOUNDED ? most : most - MAX(step, -step);
+  equation->constant += (first_stride - second_stride) * least - second_stride * step;
+  equation_add(equation, first_stride - second_stride, MAX(span, 0));
+  return span >= 0;
+}
+
+// An access outside a flattened loop runs with its first iteration or its last.
+static bool place_allows(const Pair *pair, uint32_t depth, int64_t step) {
+  int64_t most = (int64_t)pair->trips[pair->inner - depth] - 1;
+  if (step == ANY_STEP || most < 0)
+    return true;
+  int64_t lows[2] = {0, 0}, highs[2] = {most, most};
+  for (uint32_t side = 0; side < 2; side++) {
+    const Subscript *subscript = side ? pair->later : pair->earlier;
+    if (subscript->depth < depth)
+      lows[side] = highs[side] = subscript->follows_inner_loop ? most : 0;
+  }
+  return lows[1] - highs[0] <= step && step <= highs[1] - lows[0];
+}
+
+// `steps` is innermost first, like the trips.
+static bool may_meet_at(const Pair *pair, const int64_t *steps) {
+  Equation equation = {.constant = (int64_t)pair->earlier->constant - pair->later->constant};
+  uint32_t changing = UINT32_MAX, deepest = MAX(pair->earlier->depth, pair->later->depth);
+  for (uint32_t depth = deepest > DEEPEST_NEST ? deepest - DEEPEST_NEST : 1;
+       depth <= MAX(deepest, pair->inner); depth++) {
+    bool is_counted = depth >= pair->outer && depth <= pair->inner;
+    int64_t step = is_counted ? steps[pair->inner - depth] : 0;
+    changing = step ? MIN(changing, depth) : changing;
+    if (!add_level(&equation, pair, depth, step) ||
+        (is_counted && !place_allows(pair, depth, step)))
+      return false;
+  }
+  add_symbols(&equation, pair, changing);
+  return equation_may_hold(&equation);
+}
+
+// Tries each way in which the counts from `level` out can be `distance` iterations apart: at each
+// level, the count either does or does not wrap.
+static bool may_meet_within(const Pair *pair, int64_t *steps, uint32_t level, int64_t distance) {
+  if (level == pair->inner - pair->outer) {
+    steps[level] = distance;
+    return may_meet_at(pair, steps);
+  }
+  if (!pair->trips[level]) {
+    // The loop may run only once, so the next one out may be any distance on, up to this one.
+    for (int64_t wraps = 0; wraps <= distance; wraps++) {
+      steps[level] = wraps ? ANY_STEP : distance;
+      if (may_meet_within(pair, steps, level + 1, wraps))
+        return true;
+    }
+    return false;
+  }
+  int64_t trips = (int64_t)pair->trips[level];
+  steps[level] = distance % trips;
+  if (may_meet_within(pair, steps, level + 1, distance / trips))
+    return true;
+  steps[level] -= trips;
+  return distance % trips && may_meet_within(pair, steps, level + 1, distance / trips + 1);
+}
+
+bool accesses_may_meet(const Graph *graph, NodeId first, NodeId second) {
+  Pair pair = {graph_node(graph, first)->subscript, graph_node(graph, second)->subscript,
+               .outer = 1};
+  return may_meet_at(&pair, NULL);
+}
+
+uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later) {
+  enum { FARTHEST = 24 }; // few pipelines hold more iterations
+  const LoopFacts *facts = &graph_block(graph, graph_node(graph, earlier)->block)->loop;
+  Pair pair = {graph_node(graph, earlier)->subscript, graph_node(graph, later)->subscript,
+               facts->depth, facts->depth + facts->levels, facts->level_trips};
+  int64_t steps[DEEPEST_NEST];
+  for (uint32_t level = 0; level <= facts->levels; level++)
+    steps[level] = ANY_STEP;
+  if (!may_meet_at(&pair, steps))
+    return 0;
+  uint32_t distance = 1;
+  while (distance < FARTHEST && !may_meet_within(&pair, steps, 0, distance))
+    distance++;
+  return distance;
+}

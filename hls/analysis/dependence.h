@@ -1,0 +1,16 @@
+// Which loads and stores of a block may touch the same word, and how many iterations apart.
+//
+// Narrowing and flattening hide how an index moves, so each access is first given a Subscript: its
+// index in terms of the loops around it. That stays true as long as the access is only rebuilt.
+#pragma once
+
+#include "analysis/linear.h"
+
+// Gives every access a subscript, which lives in the arena.
+void subscripts_record(Arena *arena, Graph *graph);
+
+// Whether two accesses of one memory in a block may touch one word in one run of the block.
+bool accesses_may_meet(const Graph *graph, NodeId first, NodeId second);
+// For a block that is a loop, a lower bound on the iterations (one or more) after which `later` may
+// touch a word that `earlier` touched; zero if it never does.
+uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later);

@@ -1,0 +1,112 @@
+#include "analysis/loops.h"
+
+#include "ir/sweep.h"
+
+static Loop *outermost(Loop *loop) {
+  while (loop->parent)
+    loop = loop->parent;
+  return loop;
+}
+
+// Walks back from the latches. Inner loops were found before, and are stepped over.
+static void claim_blocks(Arena *arena, LoopForest *forest, Loop *loop) {
+  BlockVector pending = {0};
+  FOR_EACH (edge, loop->back_edges)
+    PUSH(arena, &pending, graph_node(forest->graph, *edge)->block);
+  forest->innermost[loop->header] = loop;
+  while (pending.count) {
+    BlockId block = POP(&pending);
+    Loop *inner = forest->innermost[block] ? outermost(forest->innermost[block]) : NULL;
+    if (inner == loop)
+      continue;
+    if (inner)
+      inner->parent = loop;
+    else
+      forest->innermost[block] = loop;
+    FOR_EACH (predecessor, forest->dominators.predecessors[inner ? inner->header : block])
+      PUSH(arena, &pending, *predecessor);
+  }
+}
+
+static void find_loop_at(Arena *arena, LoopForest *forest, BlockId header) {
+  Loop loop = {.header = header};
+  FOR_EACH (edge, forest->incoming[header]) {
+    bool repeats = dominates(&forest->dominators, header, graph_node(forest->graph, *edge)->block);
+    PUSH(arena, repeats ? &loop.back_edges : &loop.entries, *edge);
+    forest->is_reducible &= repeats || !exit_retreats(forest, *edge);
+  }
+  if (loop.back_edges.count)
+    claim_blocks(arena, forest, arena_copy(arena, &loop, 1, sizeof loop));
+}
+
+static void enrol_block(Arena *arena, LoopForest *forest, BlockId block) {
+  Loop *innermost = forest->innermost[block];
+  if (innermost && innermost->header == block) {
+    PUSH(arena, &forest->loops, innermost);
+    innermost->depth = innermost->parent ? innermost->parent->depth + 1 : 1;
+    if (innermost->parent)
+      PUSH(arena, &innermost->parent->children, innermost);
+  }
+  for (Loop *loop = innermost; loop; loop = loop->parent)
+    PUSH(arena, &loop->blocks, block);
+}
+
+LoopForest loops_find(Arena *arena, const Graph *graph) {
+  LoopForest forest = {graph,
+                       dominators_find(arena, graph),
+                       graph_incoming_exits(arena, graph),
+                       .innermost = NEW_ARRAY(arena, Loop *, graph->blocks.count),
+                       .block_count = graph->blocks.count,
+                       .is_reducible = true};
+  FOR_EACH_REVERSE (block, forest.dominators.order)
+    if (*block != ENTRY_BLOCK)
+      find_loop_at(arena, &forest, *block);
+  FOR_EACH (block, forest.dominators.order)
+    enrol_block(arena, &forest, *block);
+  FOR_EACH (block, forest.dominators.order)
+    FOR_EACH (exit, graph_block(graph, *block)->exits)
+      for (Loop *loop = forest.innermost[*block];
+           loop && !loop_contains(&forest, loop, graph_node(graph, *exit)->attribute);
+           loop = loop->parent)
+        PUSH(arena, &loop->exits, *exit);
+  return forest;
+}
+
+bool loop_contains(const LoopForest *forest, const Loop *loop, BlockId block) {
+  const Loop *inner = block < forest->block_count ? forest->innermost[block] : NULL;
+  while (inner && inner->depth > loop->depth)
+    inner = inner->parent;
+  return inner == loop;
+}
+
+bool loop_defines(const LoopForest *forest, const Loop *loop, NodeId value) {
+  return loop_contains(forest, loop, graph_node(forest->graph, value)->block);
+}
+
+bool exit_retreats(const LoopForest *forest, NodeId exit) {
+  const Node *node = graph_node(forest->graph, exit);
+  return forest->dominators.position[node->attribute] <= forest->dominators.position[node->block];
+}
+
+NodeId loop_first_value(const Graph *graph, const Loop *loop, uint32_t position) {
+  return node_operand(graph, loop->entries.items[0], FIRST_ARGUMENT + position);
+}
+
+NodeId loop_next_value(const Graph *graph, const Loop *loop, uint32_t position) {
+  return node_operand(graph, loop->back_edges.items[0], FIRST_ARGUMENT + position);
+}
+
+BlockId loop_preheader(const Graph *graph, const Loop *loop) {
+  return graph_node(graph, loop->entries.items[0])->block;
+}
+
+NodeId block_self_jump(const Graph *graph, BlockId block) {
+  NodeId found = NO_NODE;
+  FOR_EACH (exit, graph_block(graph, block)->exits)
+    if (node_opcode(graph, *exit) == OP_JUMP && graph_node(graph, *exit)->attribute == block) {
+      if (found)
+        return NO_NODE;
+      found = *exit;
+    }
+  return found;
+}

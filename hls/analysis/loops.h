@@ -1,0 +1,54 @@
+// The tree of natural loops. A cycle with several entries is no loop here; it stays plain control
+// flow.
+#pragma once
+
+#include "ir/dominators.h"
+
+typedef struct Loop Loop;
+typedef VECTOR(Loop *) LoopVector;
+
+struct Loop {
+  BlockId header;
+  Loop *parent;
+  LoopVector children;
+  uint32_t depth;                        // one for an outermost loop
+  BlockVector blocks;                    // its children's too, in reverse postorder
+  NodeVector entries, back_edges, exits; // the exits of blocks that enter, repeat and leave it
+};
+
+typedef struct {
+  const Graph *graph;
+  Dominators dominators;
+  NodeVector *incoming; // for each block, the exits that enter it
+  LoopVector loops;     // by header in reverse postorder, so outer before inner
+  Loop **innermost;     // for each block; NULL outside all loops
+  uint32_t block_count;
+  bool is_reducible;
+} LoopForest;
+
+LoopForest loops_find(Arena *arena, const Graph *graph);
+
+// Blocks made after the forest, and NO_BLOCK, are in no loop.
+bool loop_contains(const LoopForest *forest, const Loop *loop, BlockId block);
+bool loop_defines(const LoopForest *forest, const Loop *loop, NodeId value);
+// Whether an exit goes back in reverse postorder: a return, or an edge that closes a cycle.
+bool exit_retreats(const LoopForest *forest, NodeId exit);
+
+// One way in and one way round, so that each parameter has one first and one next value.
+static inline bool loop_is_simple(const Loop *loop) {
+  return loop->entries.count == 1 && loop->back_edges.count == 1;
+}
+// Simple, and all of it in one block.
+static inline bool loop_is_single(const Loop *loop) {
+  return loop_is_simple(loop) && loop->blocks.count == 1;
+}
+NodeId loop_first_value(const Graph *graph, const Loop *loop, uint32_t position);
+NodeId loop_next_value(const Graph *graph, const Loop *loop, uint32_t position);
+// The block from which a simple loop is entered.
+BlockId loop_preheader(const Graph *graph, const Loop *loop);
+static inline LoopFacts *loop_facts(const Graph *graph, const Loop *loop) {
+  return &graph_block(graph, loop->header)->loop;
+}
+
+// The jump from a block to itself, or NO_NODE unless there is exactly one.
+NodeId block_self_jump(const Graph *graph, BlockId block);

@@ -1,0 +1,65 @@
+#include "ir/compose.h"
+
+#include "support/number.h"
+
+NodeId build_tree(Builder *builder, Opcode opcode, const NodeId *values, uint32_t count) {
+  if (count == 1)
+    return values[0];
+  uint32_t half = (count + 1) / 2;
+  NodeId left = build_tree(builder, opcode, values, half);
+  return build_binary(builder, opcode, left,
+                      build_tree(builder, opcode, values + half, count - half));
+}
+
+// The last condition is never read.
+static NodeId choose(Builder *builder, const NodeId *conditions, const NodeId *values,
+                     uint32_t count) {
+  if (count == 1)
+    return values[0];
+  uint32_t half = count / 2;
+  NodeId condition = build_tree(builder, OP_OR, conditions, half);
+  NodeId left = choose(builder, conditions, values, half);
+  return build_select(builder, condition, left,
+                      choose(builder, conditions + half, values + half, count - half));
+}
+
+NodeId build_choice(Builder *builder, ChoiceVector choices) {
+  if (choices.count == 1)
+    return choices.items[0].value;
+  Arena *arena = builder->graph->arena;
+  Map positions = {0};
+  NodeVector values = {0};
+  NodeVector *groups = NEW_ARRAY(arena, NodeVector, choices.count);
+  uint32_t commonest = 0;
+  FOR_EACH (choice, choices) {
+    uint32_t *position = map_slot(arena, &positions, choice->value);
+    if (!*position) {
+      PUSH(arena, &values, choice->value);
+      *position = values.count;
+    }
+    PUSH(arena, &groups[*position - 1], choice->condition);
+    if (groups[*position - 1].count >= groups[commonest].count)
+      commonest = *position - 1;
+  }
+  // The commonest value goes last, where it needs no condition.
+  NodeId *conditions = NEW_ARRAY(arena, NodeId, values.count);
+  NodeId otherwise = values.items[commonest];
+  for (uint32_t from = 0, to = 0; from < values.count; from++)
+    if (from != commonest) {
+      conditions[to] = build_tree(builder, OP_OR, groups[from].items, groups[from].count);
+      values.items[to++] = values.items[from];
+    }
+  LAST(values) = otherwise;
+  return choose(builder, conditions, values.items, values.count);
+}
+
+NodeId build_indexed(Builder *builder, const NodeId *values, uint32_t count, NodeId index) {
+  if (count == 1)
+    return values[0];
+  uint32_t bit = index_width(count) - 1, half = 1U << bit;
+  NodeId low = build_indexed(builder, values, half, index);
+  if (bit >= node_width(builder->graph, index))
+    return low;
+  NodeId high = build_indexed(builder, values + half, count - half, index);
+  return build_select(builder, build_slice(builder, index, bit, 1), high, low);
+}

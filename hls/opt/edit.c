@@ -1,0 +1,85 @@
+#include "opt/edit.h"
+
+#include "ir/compose.h"
+
+void retarget_jump(Graph *graph, NodeId jump, BlockId target, NodeVector arguments) {
+  Node *node = graph_node(graph, jump);
+  NodeVector operands = {0};
+  PUSH(graph->arena, &operands, node->operands[PREDICATE]);
+  FOR_EACH (argument, arguments)
+    PUSH(graph->arena, &operands, *argument);
+  node->attribute = target;
+  node->operands = operands.items;
+  node->operand_count = operands.count;
+}
+
+NodeVector exit_arguments(const Graph *graph, NodeId exit) {
+  const Node *node = graph_node(graph, exit);
+  uint32_t count = node->operand_count - FIRST_ARGUMENT;
+  return (NodeVector){node->operands + FIRST_ARGUMENT, count, count};
+}
+
+BlockId split_edge(Graph *graph, NodeId jump) {
+  Node node = *graph_node(graph, jump);
+  Builder builder = {graph, graph_add_block(graph, node.location), node.location};
+  build_jump(&builder, node.attribute, build_bit(&builder, true), exit_arguments(graph, jump));
+  retarget_jump(graph, jump, builder.block, (NodeVector){0});
+  return builder.block;
+}
+
+NodeVector copy_parameters(Builder *builder, BlockId block, BlockId model) {
+  Graph *graph = builder->graph;
+  NodeVector copies = {0};
+  FOR_EACH (parameter, graph_block(graph, model)->parameters) {
+    builder->location = graph_node(graph, *parameter)->location;
+    PUSH(graph->arena, &copies, build_parameter(builder, block, node_width(graph, *parameter)));
+    graph_name_node(graph, LAST(copies), graph_node(graph, *parameter)->name);
+  }
+  return copies;
+}
+
+// Makes the first of the exits do the work of all.
+static void join_exits(Arena *scratch, Builder *builder, NodeVector exits) {
+  Graph *graph = builder->graph;
+  Node first = *graph_node(graph, exits.items[0]);
+  NodeVector predicates = {0};
+  builder->location = first.location;
+  for (uint32_t index = FIRST_ARGUMENT; index < first.operand_count; index++) {
+    ChoiceVector choices = {0};
+    FOR_EACH (exit, exits)
+      PUSH(scratch, &choices,
+           (Choice){node_operand(graph, *exit, PREDICATE), node_operand(graph, *exit, index)});
+    first.operands[index] = build_choice(builder, choices);
+  }
+  FOR_EACH (exit, exits)
+    PUSH(scratch, &predicates, node_operand(graph, *exit, PREDICATE));
+  first.operands[PREDICATE] = build_tree(builder, OP_OR, predicates.items, predicates.count);
+}
+
+void merge_exits(Arena *scratch, Graph *graph, BlockId block) {
+  Builder builder = {graph, block, NOWHERE};
+  Map positions = {0};
+  VECTOR(NodeVector) groups = {0};
+  FOR_EACH (exit, graph_block(graph, block)->exits) {
+    uint32_t *position = map_slot(scratch, &positions, graph_node(graph, *exit)->attribute);
+    if (!*position) {
+      PUSH(scratch, &groups, (NodeVector){0});
+      *position = groups.count;
+    }
+    PUSH(scratch, &groups.items[*position - 1], *exit);
+  }
+  NodeVector *exits = &graph_block(graph, block)->exits;
+  exits->count = 0;
+  FOR_EACH (group, groups) {
+    if (group->count > 1)
+      join_exits(scratch, &builder, *group);
+    exits->items[exits->count++] = group->items[0];
+  }
+  if (exits->count == 1)
+    graph_node(graph, exits->items[0])->operands[PREDICATE] = build_bit(&builder, true);
+}
+
+void cancel_effect(Graph *graph, NodeId effect) {
+  NodeId never = build_bit(&(Builder){graph, NO_BLOCK, NOWHERE}, false);
+  graph_node(graph, effect)->operands[PREDICATE] = never;
+}

@@ -1,0 +1,16 @@
+// Edits of control flow that several passes make.
+#pragma once
+
+#include "ir/builder.h"
+
+// Points an exit at another block, with other arguments.
+void retarget_jump(Graph *graph, NodeId jump, BlockId target, NodeVector arguments);
+NodeVector exit_arguments(const Graph *graph, NodeId exit);
+// A new block, without parameters, through which a jump now passes.
+BlockId split_edge(Graph *graph, NodeId jump);
+// Parameters for a block like those of another, which are returned.
+NodeVector copy_parameters(Builder *builder, BlockId block, BlockId model);
+// Joins the exits of a block that have the same target.
+void merge_exits(Arena *scratch, Graph *graph, BlockId block);
+// Switches an effect off, so that tidying removes it.
+void cancel_effect(Graph *graph, NodeId effect);

@@ -1,0 +1,75 @@
+// a + (c ? -b : b) is a + (b ^ c) + c, in which the `xor` shares the adder's LUTs.
+#include "opt/lower.h"
+
+static bool is_negation_of(const Graph *graph, NodeId negation, NodeId value) {
+  return node_opcode(graph, negation) == OP_SUBTRACT &&
+         node_is_value(graph, node_operand(graph, negation, 0), 0) &&
+         node_operand(graph, negation, 1) == value;
+}
+
+// The carry comes in through an extra low bit.
+static NodeId add_or_subtract(Builder *builder, NodeId base, NodeId subtracts, NodeId value) {
+  uint32_t width = node_width(builder->graph, base);
+  NodeId flipped =
+      build_binary(builder, OP_XOR, value, build_resize(builder, subtracts, width, true));
+  NodeId left = build_concat(builder, base, build_bit(builder, true));
+  return build_slice(builder,
+                     build_binary(builder, OP_ADD, left, build_concat(builder, flipped, subtracts)),
+                     1, width);
+}
+
+// The condition under which a select takes its operand `side`.
+static NodeId takes_side(Rewriter *rewriter, NodeId select, uint32_t side) {
+  NodeId condition = rewriter_operand(rewriter, select, 0);
+  return side == 1 ? condition : build_not(&rewriter->builder, condition);
+}
+
+// Which operand of a select is the negation of the other; zero if neither.
+static uint32_t negated_side(const Graph *graph, NodeId select) {
+  for (uint32_t side = 1; side <= 2 && node_opcode(graph, select) == OP_SELECT; side++)
+    if (is_negation_of(graph, node_operand(graph, select, side),
+                       node_operand(graph, select, 3 - side)))
+      return side;
+  return 0;
+}
+
+static NodeId lower_select(Rewriter *rewriter, NodeId old) {
+  const Lowering *lowering = rewriter->context;
+  const Graph *graph = rewriter->from;
+  for (uint32_t side = 1; side <= 2; side++) {
+    NodeId difference = node_operand(graph, old, side), sum = node_operand(graph, old, 3 - side);
+    if (node_opcode(graph, difference) != OP_SUBTRACT || node_opcode(graph, sum) != OP_ADD ||
+        !only_user(&lowering->uses, difference) || !only_user(&lowering->uses, sum))
+      continue;
+    const NodeId *parts = graph_node(graph, difference)->operands,
+                 *addends = graph_node(graph, sum)->operands;
+    if ((parts[0] == addends[0] && parts[1] == addends[1]) ||
+        (parts[0] == addends[1] && parts[1] == addends[0])) {
+      NodeId subtracts = takes_side(rewriter, old, side), base = rewriter_value(rewriter, parts[0]);
+      return add_or_subtract(&rewriter->builder, base, subtracts,
+                             rewriter_value(rewriter, parts[1]));
+    }
+  }
+  return NO_NODE;
+}
+
+NodeId lower_conditional_sum(Rewriter *rewriter, NodeId old) {
+  const Graph *graph = rewriter->from;
+  const Node *node = graph_node(graph, old);
+  if (node->width >= MAXIMUM_WIDTH)
+    return NO_NODE;
+  if (node->opcode == OP_SELECT)
+    return lower_select(rewriter, old);
+  for (uint32_t index = node->opcode == OP_SUBTRACT;
+       index < 2 && (node->opcode == OP_ADD || node->opcode == OP_SUBTRACT); index++) {
+    NodeId select = node->operands[index];
+    uint32_t side = negated_side(graph, select);
+    if (!side)
+      continue;
+    NodeId subtracts = takes_side(rewriter, select, node->opcode == OP_ADD ? side : 3 - side);
+    NodeId base = rewriter_operand(rewriter, old, 1 - index);
+    return add_or_subtract(&rewriter->builder, base, subtracts,
+                           rewriter_operand(rewriter, select, 3 - side));
+  }
+  return NO_NODE;
+}

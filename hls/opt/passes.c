@@ -1,0 +1,25 @@
+#include "opt/passes.h"
+
+#include "analysis/dependence.h"
+
+bool run_pass(Optimizer *optimizer, Pass *pass) {
+  Arena *callers = optimizer->scratch;
+  optimizer->scratch = arena_create();
+  bool changed = pass(optimizer);
+  arena_destroy(optimizer->scratch);
+  optimizer->scratch = callers;
+  if (changed)
+    optimizer->graph = graph_tidy(optimizer->graph);
+  return changed;
+}
+
+void optimizer_rewrite(Optimizer *optimizer, RewriteStep *step, void *context) {
+  Graph *rewritten = graph_rewrite(optimizer->graph, step, context);
+  graph_destroy(optimizer->graph);
+  optimizer->graph = rewritten;
+}
+
+bool record_subscripts(Optimizer *optimizer) {
+  subscripts_record(optimizer->arena, optimizer->graph);
+  return false;
+}

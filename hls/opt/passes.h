@@ -1,0 +1,41 @@
+// The transformations, one a file. Each is given a tidy graph and says whether it changed it. It
+// may edit in place and leave the tidying to its caller.
+#pragma once
+
+#include "ir/rewriter.h"
+#include "opt/plan.h"
+#include "tech/target.h"
+
+typedef struct {
+  Graph *graph;
+  const Target *target;
+  const Plan *plan;
+  Arena *arena;   // lasts as long as the design
+  Arena *scratch; // lasts for one pass
+} Optimizer;
+
+typedef bool Pass(Optimizer *optimizer);
+
+// Runs a pass and tidies after it.
+bool run_pass(Optimizer *optimizer, Pass *pass);
+// Puts a rewritten graph in the place of the optimizer's.
+void optimizer_rewrite(Optimizer *optimizer, RewriteStep *step, void *context);
+
+Pass promote_memories;
+Pass shape_loops;
+Pass convert_branches;
+Pass count_loops;
+Pass unroll_fully;
+Pass unroll_partly;
+Pass forward_accesses;
+Pass hoist_invariants;
+Pass keep_words_in_registers;
+Pass merge_exclusive_accesses;
+Pass record_subscripts;
+Pass rebuild_addresses;
+Pass balance_trees;
+Pass narrow_values;
+Pass lower_operations;
+Pass flatten_nests;
+Pass speculate_loads;
+Pass absorb_blocks;

@@ -1,0 +1,24 @@
+// The choices that trade area for time. The passes follow a plan; flow/search.c picks the plan.
+#pragma once
+
+#include "support/vector.h"
+
+#define UNROLL_FULLY UINT32_MAX
+
+// All zero is what is usually right.
+typedef struct {
+  uint32_t unroll;    // copies of the body; zero leaves it to a rule of thumb
+  bool stays_nested;  // its inner loop is not flattened into it
+  bool is_sequential; // not pipelined
+  uint32_t least_interval;
+} LoopPlan;
+
+typedef struct {
+  LoopPlan *loops; // by identity
+  uint32_t loop_count;
+  uint32_t multipliers; // that a block outside pipelines may use at once; zero for any number
+} Plan;
+
+static inline LoopPlan plan_for_loop(const Plan *plan, uint32_t identity) {
+  return identity < plan->loop_count ? plan->loops[identity] : (LoopPlan){0};
+}

@@ -1,0 +1,159 @@
+// Repeats the body of a one-block loop: a few times, or as often as it runs. A copy that may not be
+// reached runs under a guard, so any loop can be unrolled by any factor.
+#include "analysis/loops.h"
+#include "analysis/uses.h"
+#include "ir/compose.h"
+#include "opt/edit.h"
+#include "opt/passes.h"
+#include "support/number.h"
+
+enum { MOST_UNROLLED_NODES = 20000 };
+
+typedef struct {
+  Arena *arena;
+  Rewriter rewriter;
+  Uses uses;
+  LoopForest forest;
+} Unroller;
+
+// A value that is used after the loop, and what it is for each copy that may be the last.
+typedef struct {
+  NodeId value;
+  ChoiceVector choices;
+} Result;
+
+typedef VECTOR(Result) ResultVector;
+
+static void find_results(const Unroller *unroller, NodeVector values, ResultVector *results) {
+  const Graph *graph = unroller->forest.graph;
+  FOR_EACH (value, values) {
+    NodeVector users = users_of(&unroller->uses, *value);
+    bool is_used_after = false;
+    FOR_EACH (user, users)
+      is_used_after |= graph_node(graph, *user)->block != graph_node(graph, *value)->block;
+    if (is_used_after)
+      PUSH(unroller->arena, results, (Result){*value, {0}});
+  }
+}
+
+static void copy_ways_out(Unroller *unroller, const Loop *loop, NodeId guard, NodeId again,
+                          ResultVector results) {
+  Rewriter *rewriter = &unroller->rewriter;
+  Builder *builder = &rewriter->builder;
+  NodeId leaves = build_and(builder, guard, build_not(builder, again));
+  if (node_is_value(builder->graph, leaves, 0))
+    return;
+  FOR_EACH (exit, loop->exits) {
+    NodeId copy = rewriter_copy(rewriter, *exit, guard);
+    if (copy && loop->exits.count == 1)
+      graph_node(builder->graph, copy)->operands[PREDICATE] = leaves;
+  }
+  FOR_EACH (result, results)
+    PUSH(unroller->arena, &result->choices,
+         (Choice){leaves, rewriter_value(rewriter, result->value)});
+}
+
+// Whether the loop goes round after a copy, as far as its trip count says.
+static NodeId goes_round(Unroller *unroller, const Loop *loop, uint64_t copy, uint64_t factor) {
+  Builder *builder = &unroller->rewriter.builder;
+  const LoopFacts *facts = loop_facts(builder->graph, loop);
+  if (factor == facts->trip_bound && copy + 1 == factor)
+    return build_bit(builder, false);
+  if (facts->trip_count && (copy + 1) % factor != facts->trip_count % factor)
+    return build_bit(builder, true);
+  return rewriter_operand(&unroller->rewriter, loop->back_edges.items[0], PREDICATE);
+}
+
+static LoopFacts divided_facts(LoopFacts facts, uint64_t factor) {
+  facts.trip_count = divide_up(facts.trip_count, factor);
+  facts.trip_bound = divide_up(facts.trip_bound, factor);
+  facts.likely_trips =
+      facts.trip_count ? (double)facts.trip_count : (facts.likely_trips - 1) / (double)factor + 1;
+  return facts;
+}
+
+static void unroll(Unroller *unroller, const Loop *loop, uint64_t factor) {
+  Rewriter *rewriter = &unroller->rewriter;
+  Builder *builder = &rewriter->builder;
+  Graph *graph = builder->graph;
+  Block body = *graph_block(graph, loop->header);
+  ResultVector results = {0};
+  find_results(unroller, body.parameters, &results);
+  find_results(unroller, body.nodes, &results);
+  builder->block = graph_add_block(graph, body.location);
+  NodeVector values = rewriter_arguments(rewriter, loop->entries.items[0]);
+  bool is_whole = factor == body.loop.trip_bound;
+  retarget_jump(graph, loop->entries.items[0], builder->block, is_whole ? (NodeVector){0} : values);
+  if (!is_whole) {
+    values = copy_parameters(builder, builder->block, loop->header);
+    graph_block(graph, builder->block)->loop = divided_facts(body.loop, factor);
+    graph_block(graph, builder->block)->name = body.name;
+  }
+  NodeId guard = build_bit(builder, true);
+  for (uint64_t copy = 0; copy < factor; copy++) {
+    rewriter_bind(rewriter, loop->header, values);
+    rewriter_copy_nodes(rewriter, loop->header, guard);
+    NodeId again = goes_round(unroller, loop, copy, factor);
+    copy_ways_out(unroller, loop, guard, again, results);
+    guard = build_and(builder, guard, again);
+    values = rewriter_arguments(rewriter, loop->back_edges.items[0]);
+  }
+  build_jump(builder, builder->block, guard, values);
+  FOR_EACH (result, results)
+    if (result->choices.count)
+      graph_replace(graph, result->value,
+                    rewriter->copies[result->value] = build_choice(builder, result->choices));
+  merge_exits(unroller->arena, graph, builder->block);
+}
+
+// A few iterations are always worth it. More are if they only touch what then becomes registers.
+static bool is_short(const Graph *graph, const Block *body) {
+  enum { FEW_TRIPS = 4, MORE_TRIPS = 16, MOST_OPERATIONS = 256, MOST_COSTLY_OPERATIONS = 8 };
+  uint64_t trips = body->loop.trip_count, operations = 0, costly = 0;
+  bool needs_ports = false;
+  FOR_EACH (id, body->nodes) {
+    const Node *node = graph_node(graph, *id);
+    operations += node_kind(graph, *id) != KIND_WIRING;
+    if (opcode_is_multiply(node->opcode) || opcode_is_divide(node->opcode))
+      costly += opcode_is_divide(node->opcode) ? MOST_COSTLY_OPERATIONS
+                                               : !node_is_constant(graph, node->operands[1]);
+    if (node_is_access(graph, *id)) {
+      const Memory *memory = graph_memory(graph, node->attribute);
+      needs_ports |= memory->kind == MEMORY_ARGUMENT || memory->length > MORE_TRIPS;
+    }
+  }
+  return trips && trips <= (needs_ports ? FEW_TRIPS : MORE_TRIPS) &&
+         trips * operations <= MOST_OPERATIONS && trips * costly <= MOST_COSTLY_OPERATIONS;
+}
+
+static uint64_t choose_factor(const Optimizer *optimizer, const Loop *loop) {
+  const Block *body = graph_block(optimizer->graph, loop->header);
+  uint64_t factor = plan_for_loop(optimizer->plan, body->loop.identity).unroll,
+           bound = body->loop.trip_bound;
+  if (!factor || bound == 1)
+    factor = bound == 1 || is_short(optimizer->graph, body) ? bound : 0;
+  factor = bound ? MIN(factor, bound) : factor;
+  return factor * (body->nodes.count + 1) <= MOST_UNROLLED_NODES && (factor > 1 || bound == 1)
+             ? factor
+             : 0;
+}
+
+static bool unroll_loops(Optimizer *optimizer, bool fully) {
+  Arena *arena = optimizer->scratch;
+  Graph *graph = optimizer->graph;
+  Unroller unroller = {arena, rewriter_begin(arena, graph), uses_find(arena, graph),
+                       loops_find(arena, graph)};
+  bool changed = false;
+  FOR_EACH (loop, unroller.forest.loops) {
+    uint64_t factor = loop_is_single(*loop) ? choose_factor(optimizer, *loop) : 0;
+    if (factor && (factor == loop_facts(graph, *loop)->trip_bound) == fully) {
+      unroll(&unroller, *loop, factor);
+      changed = true;
+    }
+  }
+  return changed;
+}
+
+bool unroll_fully(Optimizer *optimizer) { return unroll_loops(optimizer, true); }
+
+bool unroll_partly(Optimizer *optimizer) { return unroll_loops(optimizer, false); }
