@@ -1,27 +1,24 @@
 // From a graph to hardware.
 #pragma once
 
+#include "bind/binding.h"
 #include "flow/settings.h"
 #include "rtl/netlist_cost.h"
-
-#define UNKNOWN_CYCLES UINT64_MAX
-
-typedef struct {
-  uint64_t minimum, maximum; // cycles of a call, or UNKNOWN_CYCLES
-  double likely;             // with guesses for what is unknown
-} Latency;
+#include "schedule/latency.h"
 
 typedef struct {
+  Arena *arena;
   Graph *graph; // as scheduled
-  struct Schedule *schedule;
-  struct Binding *binding;
+  Schedule *schedule;
+  Binding *binding;
   Netlist *netlist;
   NetlistCost cost;
   Latency latency;
 } Design;
 
-// Leaves the graph as it is. A constraint that cannot be met ends the program with an error.
-Design synthesize(const Graph *graph, const Settings *settings);
+// Leaves the graph as it is. The arena must outlive the design.
+// A constraint that cannot be met ends the program with an error.
+Design synthesize(Arena *arena, const Graph *graph, const Settings *settings);
 void design_destroy(Design *design);
 
 // The names that `dump_after` takes, in the order in which they run; NULL after the last.

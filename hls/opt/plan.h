@@ -7,16 +7,19 @@
 
 // All zero is what is usually right.
 typedef struct {
-  uint32_t unroll;    // copies of the body; zero leaves it to a rule of thumb
-  bool stays_nested;  // its inner loop is not flattened into it
-  bool is_sequential; // not pipelined
+  uint32_t unroll;        // copies of the body; zero leaves it to a rule of thumb
+  bool stays_nested;      // its inner loop is not flattened into it
+  bool is_sequential;     // not pipelined
+  bool keeps_multipliers; // to itself, where others are shared
   uint32_t least_interval;
 } LoopPlan;
 
 typedef struct {
   LoopPlan *loops; // by identity
   uint32_t loop_count;
-  uint32_t multipliers; // that a block outside pipelines may use at once; zero for any number
+  bool shares_multipliers;
+  uint32_t
+      pool_size; // shared units that a block which is no pipeline may use at once; zero for any
 } Plan;
 
 static inline LoopPlan plan_for_loop(const Plan *plan, uint32_t identity) {

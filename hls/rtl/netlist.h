@@ -27,8 +27,9 @@ typedef struct {
   const char *name;    // for others only a wish: the printer makes it legal and unique
   const char *comment; // or NULL
   Location location;
-  NodeId node;  // that reads it
-  NodeId reset; // the constant that ap_rst gives a register, or NO_NODE
+  NodeId node;         // that reads it
+  NodeId reset;        // the constant that ap_rst gives a register, or NO_NODE
+  bool survives_reset; // that constant is only its value at configuration
   // At most one condition is set at a time. Without assignments the signal is zero.
   VECTOR(Assignment) assignments;
 } Signal;

@@ -1,0 +1,217 @@
+// On an FPGA a multiplexer costs more than the register that it saves. So values share a register
+// only where that adds no input: a parameter with a value that is handed to it, and values of one
+// unit whose lifetimes do not meet. Where multiplexers are free, any such values share.
+#include "analysis/loops.h"
+#include "analysis/sources.h"
+#include "bind/binding.h"
+#include "support/heap.h"
+#include "support/number.h"
+
+// A register that lasts across blocks, until it is joined with another.
+typedef struct {
+  uint32_t joined;    // that other one
+  BlockVector blocks; // in which it holds something
+} Lifetime;
+
+typedef struct {
+  Arena *arena, *scratch;
+  const Schedule *schedule;
+  const Graph *graph;
+  Binding *binding;
+  SourceFinder finder;
+  uint32_t *last_uses;   // in the value's own block
+  bool *is_needed_after; // by another block, or by an exit of a pipeline
+  VECTOR(Lifetime) lifetimes;
+  Map occupies; // from a register and a block
+} RegisterBinder;
+
+static uint32_t add_register(RegisterBinder *binder, NodeId value) {
+  const Node *node = graph_node(binder->graph, value);
+  bool is_state = node->opcode == OP_PARAMETER && node->block == ENTRY_BLOCK;
+  PUSH(binder->arena, &binder->binding->registers,
+       (Register){node->width, value, is_state ? value : NO_NODE, 1});
+  PUSH(binder->scratch, &binder->lifetimes, (Lifetime){0});
+  return binder->lifetimes.count;
+}
+
+static void occupy(RegisterBinder *binder, uint32_t held_in, BlockId block) {
+  if (!(*map_slot(binder->scratch, &binder->occupies, pair_key(held_in, block)))++)
+    PUSH(binder->scratch, &binder->lifetimes.items[held_in - 1].blocks, block);
+}
+
+static void note_uses(RegisterBinder *binder, NodeVector users) {
+  const Graph *graph = binder->graph;
+  FOR_EACH (user, users) {
+    const Node *node = graph_node(graph, *user);
+    bool leaves_pipeline = node_kind(graph, *user) == KIND_EXIT &&
+                           binder->schedule->blocks[node->block].interval &&
+                           node->attribute != node->block;
+    for (uint32_t index = 0; index < node->operand_count && node_kind(graph, *user) != KIND_WIRING;
+         index++) {
+      NodeVector sources = sources_of(&binder->finder, node->operands[index]);
+      FOR_EACH (source, sources)
+        if (graph_node(graph, *source)->block != node->block ||
+            (leaves_pipeline && index != PREDICATE))
+          binder->is_needed_after[*source] = true;
+        else
+          binder->last_uses[*source] =
+              MAX(binder->last_uses[*source], binder->schedule->nodes[*user].start);
+    }
+  }
+}
+
+// Before this step, an iteration that was started in vain may still write a register.
+static uint32_t first_certain_step(const BlockSchedule *block) {
+  return block->interval ? block->decision + 1 - block->interval : 0;
+}
+
+static void bind_parameters(RegisterBinder *binder, BlockId id) {
+  Binding *binding = binder->binding;
+  NodeVector parameters = graph_block(binder->graph, id)->parameters;
+  NodeId jump =
+      binder->schedule->blocks[id].interval ? block_self_jump(binder->graph, id) : NO_NODE;
+  for (uint32_t position = 0; position < parameters.count; position++) {
+    NodeId parameter = parameters.items[position];
+    occupy(binder, binding->parameter_register[parameter] = add_register(binder, parameter), id);
+    if (!jump) {
+      binding->value_register[parameter] = binding->parameter_register[parameter];
+      continue;
+    }
+    NodeId next = node_operand(binder->graph, jump, FIRST_ARGUMENT + position);
+    if (!binder->schedule->is_bypassed[parameter] && graph_node(binder->graph, next)->block == id)
+      binding->carrier[next] = parameter;
+  }
+}
+
+static void bind_lasting_values(RegisterBinder *binder, NodeVector values) {
+  const Schedule *schedule = binder->schedule;
+  Binding *binding = binder->binding;
+  FOR_EACH (value, values) {
+    if (!binder->is_needed_after[*value] || binding->value_register[*value])
+      continue;
+    BlockId block = graph_node(binder->graph, *value)->block;
+    uint32_t certain = first_certain_step(&schedule->blocks[block]);
+    NodeId carrier = binding->carrier[*value];
+    bool is_carried = carrier && schedule->nodes[carrier].carry >= certain;
+    binding->capture_step[*value] =
+        is_carried ? schedule->nodes[carrier].carry : MAX(ready_step(schedule, *value), certain);
+    binding->value_register[*value] =
+        is_carried ? binding->parameter_register[carrier] : add_register(binder, *value);
+    occupy(binder, binding->value_register[*value], block);
+  }
+}
+
+static uint32_t joined_register(const RegisterBinder *binder, uint32_t held_in) {
+  while (held_in && binder->lifetimes.items[held_in - 1].joined)
+    held_in = binder->lifetimes.items[held_in - 1].joined;
+  return held_in;
+}
+
+// The shorter lifetime moves, which keeps the work and the chains of joins short.
+static void try_to_join(RegisterBinder *binder, uint32_t one, uint32_t other) {
+  Lifetime *lifetimes = binder->lifetimes.items;
+  Register *registers = binder->binding->registers.items;
+  bool one_stays = lifetimes[one - 1].blocks.count >= lifetimes[other - 1].blocks.count;
+  uint32_t stays = one_stays ? one : other, moves = one_stays ? other : one;
+  FOR_EACH (block, lifetimes[moves - 1].blocks)
+    if (map_get(&binder->occupies, pair_key(stays, *block)))
+      return;
+  FOR_EACH (block, lifetimes[moves - 1].blocks)
+    occupy(binder, stays, *block);
+  lifetimes[moves - 1].joined = stays;
+  registers[stays - 1].state = MAX(registers[stays - 1].state, registers[moves - 1].state);
+  registers[moves - 1].value_count = 0;
+}
+
+static void join_arguments(RegisterBinder *binder, NodeId exit) {
+  const Binding *binding = binder->binding;
+  NodeVector parameters =
+      graph_block(binder->graph, graph_node(binder->graph, exit)->attribute)->parameters;
+  for (uint32_t position = 0; position < parameters.count; position++) {
+    uint32_t source = joined_register(
+        binder,
+        binding->value_register[node_operand(binder->graph, exit, FIRST_ARGUMENT + position)]);
+    if (source)
+      try_to_join(binder, source,
+                  joined_register(binder, binding->parameter_register[parameters.items[position]]));
+  }
+}
+
+static void bind_across_blocks(RegisterBinder *binder) {
+  const Graph *graph = binder->graph;
+  Binding *binding = binder->binding;
+  for (BlockId block = 0; block < graph->blocks.count; block++) {
+    bind_parameters(binder, block);
+    bind_lasting_values(binder, graph_block(graph, block)->parameters);
+    bind_lasting_values(binder, graph_block(graph, block)->nodes);
+  }
+  for (BlockId block = 0; block < graph->blocks.count; block++)
+    FOR_EACH (value, binder->schedule->live[block])
+      occupy(binder, binding->value_register[*value], block);
+  FOR_EACH_REVERSE (block, graph->blocks)
+    FOR_EACH (exit, block->exits)
+      join_arguments(binder, *exit);
+  for (NodeId node = 0; node < graph->nodes.count; node++) {
+    binding->value_register[node] = joined_register(binder, binding->value_register[node]);
+    binding->parameter_register[node] = joined_register(binder, binding->parameter_register[node]);
+  }
+}
+
+// The left-edge algorithm, over the steps of all blocks laid end to end.
+static void bind_within_blocks(RegisterBinder *binder, bool shares_freely) {
+  const Schedule *schedule = binder->schedule;
+  Binding *binding = binder->binding;
+  Map pool_numbers = {0};
+  VECTOR(Heap) pools = {0}; // of registers, by the step from which each is free
+  int64_t base = 0;
+  for (BlockId block = 0; block < binder->graph->blocks.count;
+       base += schedule->blocks[block++].length) {
+    Heap order = {0};
+    FOR_EACH (value, graph_block(binder->graph, block)->nodes)
+      if (!schedule->blocks[block].interval && !binding->value_register[*value] &&
+          binder->last_uses[*value] > ready_step(schedule, *value))
+        heap_push(binder->scratch, &order,
+                  binding->capture_step[*value] = ready_step(schedule, *value), *value);
+    while (order.count) {
+      NodeId value = heap_pop(&order).index;
+      if (!shares_freely && !binding->unit_of[value]) {
+        binding->value_register[value] = add_register(binder, value);
+        continue;
+      }
+      uint32_t *number = map_slot(
+          binder->scratch, &pool_numbers,
+          pair_key(shares_freely ? 0 : binding->unit_of[value], node_width(binder->graph, value)));
+      if (!*number) {
+        PUSH(binder->scratch, &pools, (Heap){0});
+        *number = pools.count;
+      }
+      Heap *pool = &pools.items[*number - 1];
+      bool reuses = pool->count && pool->items[0].key <= base + ready_step(schedule, value);
+      uint32_t held_in = binding->value_register[value] =
+          reuses ? heap_pop(pool).index : add_register(binder, value);
+      binding->registers.items[held_in - 1].value_count += reuses;
+      heap_push(binder->scratch, pool, base + binder->last_uses[value], held_in);
+    }
+  }
+}
+
+void bind_registers(Arena *arena, const Schedule *schedule, const Library *library,
+                    Binding *binding) {
+  const Graph *graph = schedule->graph;
+  Arena *scratch = arena_create();
+  RegisterBinder binder = {.arena = arena,
+                           .scratch = scratch,
+                           .schedule = schedule,
+                           .graph = graph,
+                           .binding = binding,
+                           .finder = source_finder_begin(scratch, graph),
+                           .last_uses = NEW_ARRAY(scratch, uint32_t, graph->nodes.count),
+                           .is_needed_after = NEW_ARRAY(scratch, bool, graph->nodes.count)};
+  FOR_EACH (block, graph->blocks) {
+    note_uses(&binder, block->nodes);
+    note_uses(&binder, block->exits);
+  }
+  bind_across_blocks(&binder);
+  bind_within_blocks(&binder, library->is_stepwise);
+  arena_destroy(scratch);
+}

@@ -1,0 +1,139 @@
+#include "flow/stages.h"
+
+#include "ir/printer.h"
+#include "ir/verifier.h"
+#include "rtl/generate.h"
+
+#include <string.h>
+
+// The loops that are left, each as one block where it can be, with their trip counts.
+static bool form_regions(Optimizer *optimizer) {
+  run_pass(optimizer, shape_loops);
+  run_pass(optimizer, convert_branches);
+  if (run_pass(optimizer, shape_loops))
+    run_pass(optimizer, convert_branches);
+  return run_pass(optimizer, count_loops);
+}
+
+// Unrolling one loop can make the loop around it innermost, or an array's indices constant.
+static bool unroll_short_loops(Optimizer *optimizer) {
+  while (run_pass(optimizer, unroll_fully)) {
+    run_pass(optimizer, promote_memories);
+    form_regions(optimizer);
+  }
+  return false;
+}
+
+static bool accumulate_in_registers(Optimizer *optimizer) {
+  if (run_pass(optimizer, keep_words_in_registers)) {
+    run_pass(optimizer, promote_memories);
+    form_regions(optimizer);
+    run_pass(optimizer, forward_accesses);
+  }
+  return false;
+}
+
+static bool flatten_all(Optimizer *optimizer) {
+  while (run_pass(optimizer, flatten_nests))
+    continue;
+  return false;
+}
+
+static bool absorb_all(Optimizer *optimizer) {
+  while (run_pass(optimizer, absorb_blocks))
+    continue;
+  return false;
+}
+
+typedef enum {
+  ALWAYS,
+  REWRITING, // not for a graph that is to be scheduled as written
+  IN_LOOPS,  // nor for one without loops
+} Applicability;
+
+typedef struct {
+  const char *name;
+  Pass *pass;
+  Applicability applies;
+} Stage;
+
+// The first PREPARING_STAGES run once; the others run for each plan.
+enum { PREPARING_STAGES = 2 };
+
+static const Stage stages[] = {
+    {"promote", promote_memories, ALWAYS},
+    {"if-convert", form_regions, ALWAYS},
+    {"unroll", unroll_short_loops, IN_LOOPS},
+    {"forward", forward_accesses, REWRITING},
+    {"hoist", hoist_invariants, IN_LOOPS},
+    {"accumulate", accumulate_in_registers, IN_LOOPS},
+    {"unroll-partly", unroll_partly, IN_LOOPS},
+    {"forward-again", forward_accesses, IN_LOOPS},
+    {"merge-accesses", merge_exclusive_accesses, REWRITING},
+    {"speculate", speculate_loads, REWRITING},
+    {"subscripts", record_subscripts, ALWAYS},
+    {"addresses", rebuild_addresses, IN_LOOPS},
+    {"balance", balance_trees, REWRITING},
+    {"hoist-again", hoist_invariants, IN_LOOPS},
+    {"narrow", narrow_values, REWRITING},
+    {"lower", lower_operations, REWRITING},
+    {"narrow-again", narrow_values, REWRITING},
+    {"flatten", flatten_all, IN_LOOPS},
+    {"absorb", absorb_all, REWRITING},
+};
+
+const char *flow_stage_name(uint32_t index) {
+  return index < COUNT_OF(stages) ? stages[index].name : NULL;
+}
+
+static bool has_loops(const Graph *graph) {
+  FOR_EACH (block, graph->blocks)
+    if (block->loop.identity)
+      return true;
+  return false;
+}
+
+static void run_stages(const Flow *flow, Optimizer *optimizer, uint32_t first, uint32_t end) {
+  for (const Stage *stage = stages + first; stage < stages + end; stage++) {
+    const Graph *graph = optimizer->graph;
+    if (stage->applies == ALWAYS ||
+        (!graph->is_verbatim && (stage->applies == REWRITING || has_loops(graph))))
+      run_pass(optimizer, stage->pass);
+    if (flow->dumps && flow->settings->dump_after &&
+        !strcmp(flow->settings->dump_after, stage->name))
+      graph_print(stdout, optimizer->graph);
+    if (flow->behaviour) {
+      graph_verify(optimizer->graph, stage->name);
+      behaviour_check(flow->behaviour, optimizer->graph, stage->name);
+    }
+  }
+}
+
+Graph *flow_prepare(Arena *arena, const Flow *flow, const Graph *source) {
+  Optimizer optimizer = {graph_tidy(graph_rewrite(source, rewrite_unchanged, NULL)), &flow->target,
+                         &(Plan){0}, arena, NULL};
+  run_stages(flow, &optimizer, 0, PREPARING_STAGES);
+  return optimizer.graph;
+}
+
+Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan) {
+  Design design = {.arena = arena_create()};
+  const Target *target = &flow->target;
+  Optimizer optimizer = {graph_rewrite(prepared, rewrite_unchanged, NULL), target, plan,
+                         design.arena, NULL};
+  run_stages(flow, &optimizer, PREPARING_STAGES, COUNT_OF(stages));
+  design.graph = optimizer.graph;
+  design.schedule =
+      schedule_graph(design.arena, design.graph, target, plan, flow->settings->verifies);
+  design.latency = latency_find(design.arena, design.schedule);
+  design.binding = bind_schedule(design.arena, design.schedule, target->library);
+  design.netlist = netlist_generate(design.schedule, design.binding, target);
+  design.cost = netlist_cost(design.netlist, target->library, target->budget);
+  return design;
+}
+
+void design_destroy(Design *design) {
+  netlist_destroy(design->netlist);
+  graph_destroy(design->graph);
+  arena_destroy(design->arena);
+}

@@ -1,0 +1,18 @@
+// The way from a graph to a netlist, for one plan.
+#pragma once
+
+#include "flow/flow.h"
+#include "ir/equivalence.h"
+#include "opt/passes.h"
+
+typedef struct {
+  const Settings *settings;
+  Target target;
+  const Behaviour *behaviour; // to hold each stage to, or NULL
+  bool dumps;                 // the stage that the settings name
+} Flow;
+
+// The stages that no plan affects. What outlives the graph goes into the arena.
+Graph *flow_prepare(Arena *arena, const Flow *flow, const Graph *source);
+// All the others, on a copy.
+Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan);

@@ -1,0 +1,136 @@
+// The controller has one flip-flop for each step of each block. Outside a pipeline one is set at a
+// time; inside, one for each iteration under way. The entry block's first step runs in the very
+// cycle in which ap_start is seen.
+#include "analysis/loops.h"
+#include "ir/sweep.h"
+#include "rtl/generator.h"
+#include "support/text.h"
+
+const char *block_label(Arena *arena, const Graph *graph, BlockId id) {
+  const Block *block = graph_block(graph, id);
+  if (id == ENTRY_BLOCK)
+    return "entry";
+  if (block->name)
+    return block->name;
+  return block->loop.identity ? text_format(arena, "loop%u", block->loop.identity)
+                              : text_format(arena, "block%u", id);
+}
+
+static Net add_state(Generator *generator, const char *name, bool is_set_by_reset) {
+  Net state = add_signal(generator, SIGNAL_REGISTER, PART_CONTROLLER, 1, name);
+  Net reset = build_bit(&generator->builder, is_set_by_reset);
+  netlist_signal(generator->netlist, state)->reset = reset;
+  return state;
+}
+
+// Of the first operation in each step, else of the block.
+static Location *step_locations(const Generator *generator, BlockId id) {
+  const Graph *graph = generator->graph;
+  uint32_t length = generator->schedule->blocks[id].length;
+  Location *locations = NEW_ARRAY(generator->arena, Location, length);
+  for (uint32_t step = 0; step < length; step++)
+    locations[step] = graph_block(graph, id)->location;
+  FOR_EACH_REVERSE (node, graph_block(graph, id)->nodes)
+    if (node_kind(graph, *node) != KIND_WIRING && graph_node(graph, *node)->location.line)
+      locations[generator->schedule->nodes[*node].start] = graph_node(graph, *node)->location;
+  return locations;
+}
+
+static void declare_block(Generator *generator, BlockId id) {
+  Arena *names = generator->netlist->arena;
+  const BlockSchedule *schedule = &generator->schedule->blocks[id];
+  const char *label = block_label(names, generator->graph, id);
+  const Location *locations = step_locations(generator, id);
+  Net *active = generator->active[id] = NEW_ARRAY(generator->arena, Net, schedule->length);
+  for (uint32_t step = 0; step < schedule->length; step++) {
+    const char *name = text_format(names, "%s_s%u", label, step);
+    generator->builder.location = locations[step];
+    active[step] = id == ENTRY_BLOCK && !step
+                       ? add_signal(generator, SIGNAL_WIRE, PART_CONTROLLER, 1, name)
+                       : add_state(generator, name, false);
+  }
+  if (schedule->interval)
+    netlist_signal(generator->netlist, active[0])->comment =
+        text_format(names, "pipelined, interval %u", schedule->interval);
+}
+
+void declare_states(Generator *generator) {
+  generator->waiting = add_state(generator, "waiting", true);
+  generator->active = NEW_ARRAY(generator->arena, Net *, generator->graph->blocks.count);
+  for (BlockId block = 0; block < generator->graph->blocks.count; block++)
+    declare_block(generator, block);
+}
+
+Net active_net(const Generator *generator, NodeId node) {
+  return generator
+      ->active[graph_node(generator->graph, node)->block][generator->schedule->nodes[node].start];
+}
+
+Net happens(Generator *generator, NodeId node) {
+  return build_and(&generator->builder, active_net(generator, node),
+                   operand_net(generator, node, PREDICATE));
+}
+
+static void connect_sequence(Generator *generator, BlockId block) {
+  Builder *builder = &generator->builder;
+  uint32_t length = generator->schedule->blocks[block].length;
+  NodeVector *leaves = NEW_ARRAY(generator->arena, NodeVector, length);
+  FOR_EACH (exit, graph_block(generator->graph, block)->exits)
+    PUSH(generator->arena, &leaves[generator->schedule->nodes[*exit].start],
+         operand_net(generator, *exit, PREDICATE));
+  for (uint32_t step = 1; step < length; step++)
+    drive(generator, generator->active[block][step],
+          build_and(builder, generator->active[block][step - 1],
+                    build_not(builder, any_of(generator, leaves[step - 1]))));
+}
+
+// The iteration that finds it is the last stops those behind it. Returns whether another starts.
+static Net connect_pipeline(Generator *generator, BlockId block) {
+  Builder *builder = &generator->builder;
+  const BlockSchedule *schedule = &generator->schedule->blocks[block];
+  const Net *active = generator->active[block];
+  NodeId repeats =
+      node_operand(generator->graph, block_self_jump(generator->graph, block), PREDICATE);
+  Net repeats_now = value_at(generator, repeats, block, schedule->decision);
+  Net goes_on = build_or(builder, build_not(builder, active[schedule->decision]), repeats_now);
+  graph_name_node(builder->graph, goes_on,
+                  text_format(builder->graph->arena, "%s_goes_on",
+                              block_label(generator->arena, generator->graph, block)));
+  for (uint32_t step = 1; step < schedule->length; step++)
+    drive(generator, active[step],
+          step <= schedule->decision ? build_and(builder, active[step - 1], goes_on)
+                                     : active[step - 1]);
+  return build_and(builder, active[schedule->interval - 1], goes_on);
+}
+
+static void connect_handshake(Generator *generator, Net returns) {
+  Builder *builder = &generator->builder;
+  drive(generator, generator->done, returns);
+  drive(generator, generator->ready, generator->done);
+  drive(generator, generator->idle,
+        build_and(builder, generator->waiting, build_not(builder, generator->start)));
+  drive(generator, generator->active[ENTRY_BLOCK][0],
+        build_and(builder, generator->waiting, generator->start));
+  drive(generator, generator->waiting, build_or(builder, generator->done, generator->idle));
+}
+
+void connect_states(Generator *generator) {
+  const Graph *graph = generator->graph;
+  const NodeVector *incoming = graph_incoming_exits(generator->arena, graph);
+  for (BlockId block = 0; block < graph->blocks.count; block++) {
+    bool is_pipelined = generator->schedule->blocks[block].interval;
+    NodeVector entries = {0};
+    generator->builder.location = graph_block(graph, block)->location;
+    if (is_pipelined)
+      PUSH(generator->arena, &entries, connect_pipeline(generator, block));
+    else
+      connect_sequence(generator, block);
+    FOR_EACH (exit, incoming[block])
+      if (!is_pipelined || graph_node(graph, *exit)->block != block)
+        PUSH(generator->arena, &entries, happens(generator, *exit));
+    if (block == ENTRY_BLOCK)
+      connect_handshake(generator, any_of(generator, entries));
+    else
+      drive(generator, generator->active[block][0], any_of(generator, entries));
+  }
+}

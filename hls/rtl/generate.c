@@ -1,0 +1,158 @@
+#include "analysis/loops.h"
+#include "ir/compose.h"
+#include "rtl/generator.h"
+#include "support/text.h"
+
+Net add_signal(Generator *generator, SignalKind kind, Part part, uint32_t width, const char *name) {
+  Signal signal = {
+      .kind = kind, .part = part, .name = name, .location = generator->builder.location};
+  return netlist_add_signal(generator->netlist, width, signal);
+}
+
+void drive(Generator *generator, Net signal, Net value) {
+  netlist_assign(generator->netlist, signal, build_bit(&generator->builder, true), value);
+}
+
+Net any_of(Generator *generator, NodeVector bits) {
+  return bits.count ? build_tree(&generator->builder, OP_OR, bits.items, bits.count)
+                    : build_bit(&generator->builder, false);
+}
+
+static const char *register_name(const Generator *generator, const Register *held) {
+  const Node *first = graph_node(generator->graph, held->state ? held->state : held->first);
+  Arena *arena = generator->netlist->arena;
+  if (held->value_count > 1)
+    return text_format(arena, "r%u", (uint32_t)(held - generator->binding->registers.items));
+  if (first->opcode == OP_PARAMETER)
+    return first->name ? first->name : "carried";
+  return text_format(arena, "%s_r", value_name(generator, held->first));
+}
+
+static void declare_registers(Generator *generator) {
+  const Graph *graph = generator->graph;
+  for (uint32_t index = 0; index < generator->binding->registers.count; index++) {
+    const Register *held = &generator->binding->registers.items[index];
+    if (!held->value_count)
+      continue;
+    generator->builder.location = graph_node(graph, held->first)->location;
+    Net net = generator->registers[index] = add_signal(generator, SIGNAL_REGISTER, PART_DATAPATH,
+                                                       held->width, register_name(generator, held));
+    if (held->state) {
+      Net reset = build_bits(&generator->builder,
+                             constant_bits(graph, node_operand(graph, held->state, 0)));
+      netlist_signal(generator->netlist, net)->reset = reset;
+      netlist_signal(generator->netlist, net)->survives_reset =
+          graph_node(graph, held->state)->attribute == SURVIVES_RESET;
+    }
+  }
+}
+
+static void write_register(Generator *generator, uint32_t held_in, Net condition, Net value) {
+  if (generator->registers[held_in - 1] != value)
+    netlist_assign(generator->netlist, generator->registers[held_in - 1], condition, value);
+}
+
+static void build_logic(Generator *generator, NodeId id) {
+  const Node *node = graph_node(generator->graph, id);
+  Net operands[3];
+  if (generator->nets[id] || node_kind(generator->graph, id) == KIND_WIRING ||
+      node_kind(generator->graph, id) == KIND_EFFECT)
+    return;
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    operands[index] = operand_net(generator, id, index);
+  generator->builder.location = node->location;
+  generator->nets[id] = build_node(&generator->builder, node->opcode, node->width, node->attribute,
+                                   operands, node->operand_count);
+  graph_name_node(generator->netlist->logic, generator->nets[id], node->name);
+}
+
+static void capture_values(Generator *generator, BlockId block, NodeVector values) {
+  const Binding *binding = generator->binding;
+  FOR_EACH (value, values) {
+    uint32_t held_in = binding->value_register[*value], step = binding->capture_step[*value];
+    if (held_in && held_in != binding->parameter_register[*value] &&
+        held_in != binding->parameter_register[binding->carrier[*value]])
+      write_register(generator, held_in, generator->active[block][step],
+                     value_at(generator, *value, block, step));
+  }
+}
+
+// A bypassed parameter's register keeps its first value, for when no iteration goes before.
+static void carry_parameters(Generator *generator, BlockId block, NodeId jump) {
+  NodeVector parameters = graph_block(generator->graph, block)->parameters;
+  for (uint32_t position = 0; position < parameters.count; position++) {
+    NodeId parameter = parameters.items[position];
+    uint32_t step = generator->schedule->nodes[parameter].carry,
+             held_in = generator->binding->parameter_register[parameter];
+    Net next = value_at(generator, node_operand(generator->graph, jump, FIRST_ARGUMENT + position),
+                        block, step);
+    if (generator->schedule->is_bypassed[parameter])
+      drive(generator, generator->nets[parameter],
+            build_select(&generator->builder, generator->active[block][step], next,
+                         generator->registers[held_in - 1]));
+    else
+      write_register(generator, held_in, generator->active[block][step], next);
+  }
+}
+
+static void pass_arguments(Generator *generator, NodeId exit) {
+  const Node *node = graph_node(generator->graph, exit);
+  NodeVector parameters = graph_block(generator->graph, node->attribute)->parameters;
+  Net is_taken = happens(generator, exit);
+  for (uint32_t position = 0; FIRST_ARGUMENT + position < node->operand_count; position++) {
+    Net value = argument_net(generator, exit, FIRST_ARGUMENT + position);
+    if (position < parameters.count)
+      write_register(generator, generator->binding->parameter_register[parameters.items[position]],
+                     is_taken, value);
+    else
+      netlist_assign(generator->netlist, generator->result, is_taken, value);
+  }
+}
+
+static void build_block(Generator *generator, BlockId id) {
+  const Block *block = graph_block(generator->graph, id);
+  NodeId carrying_jump =
+      generator->schedule->blocks[id].interval ? block_self_jump(generator->graph, id) : NO_NODE;
+  FOR_EACH (parameter, block->parameters)
+    if (generator->schedule->is_bypassed[*parameter])
+      generator->nets[*parameter] = add_signal(
+          generator, SIGNAL_WIRE, PART_DATAPATH, node_width(generator->graph, *parameter),
+          text_format(generator->netlist->arena, "%s_now", value_name(generator, *parameter)));
+  FOR_EACH (node, block->nodes)
+    build_logic(generator, *node);
+  capture_values(generator, id, block->parameters);
+  capture_values(generator, id, block->nodes);
+  FOR_EACH (exit, block->exits)
+    if (*exit == carrying_jump)
+      carry_parameters(generator, id, *exit);
+    else
+      pass_arguments(generator, *exit);
+}
+
+Netlist *netlist_generate(const Schedule *schedule, const Binding *binding, const Target *target) {
+  const Graph *graph = schedule->graph;
+  Arena *arena = arena_create();
+  Netlist *netlist = netlist_create(graph->interface->module);
+  Generator generator = {.arena = arena,
+                         .graph = graph,
+                         .schedule = schedule,
+                         .binding = binding,
+                         .target = target,
+                         .netlist = netlist,
+                         .builder = {netlist->logic, ENTRY_BLOCK, NOWHERE},
+                         .registers = NEW_ARRAY(arena, Net, binding->registers.count),
+                         .nets = NEW_ARRAY(arena, Net, graph->nodes.count)};
+  add_ports(&generator);
+  declare_states(&generator);
+  declare_registers(&generator);
+  declare_memories(&generator);
+  declare_units(&generator);
+  for (BlockId block = 0; block < graph->blocks.count; block++)
+    build_block(&generator, block);
+  connect_units(&generator);
+  connect_memories(&generator);
+  connect_outputs(&generator);
+  connect_states(&generator);
+  arena_destroy(arena);
+  return netlist;
+}

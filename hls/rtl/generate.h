@@ -1,0 +1,12 @@
+// Builds the datapath and controller of a scheduled and bound graph.
+#pragma once
+
+#include "bind/binding.h"
+#include "rtl/netlist.h"
+
+Netlist *netlist_generate(const Schedule *schedule, const Binding *binding, const Target *target);
+
+// What the Verilog and the reports call a block and a unit.
+const char *block_label(Arena *arena, const Graph *graph, BlockId block);
+const char *unit_name(Arena *arena, const Schedule *schedule, const Binding *binding,
+                      uint32_t unit);

@@ -1,0 +1,65 @@
+// What the parts of netlist generation share. Values of the graph are NodeIds; those of the
+// netlist's logic are Nets.
+#pragma once
+
+#include "rtl/generate.h"
+
+typedef NodeId Net;
+
+// The nets of one port of a RAM, or of a scalar argument; NO_NODE where it has none.
+typedef struct {
+  Net of_role[PORT_READ_DATA + 1];
+} Pins;
+
+typedef struct {
+  Pins pins;
+  NodeVector accesses;
+} MemoryPort;
+
+typedef struct {
+  Arena *arena; // for the generation only
+  const Graph *graph;
+  const Schedule *schedule;
+  const Binding *binding;
+  const Target *target;
+  Netlist *netlist;
+  Builder builder; // of the netlist's logic
+  Net start, done, idle, ready, result, waiting;
+  Pins (*argument_pins)[ARRAY_PORTS];
+  VECTOR(MemoryPort) memory_ports;
+  Net **active;      // for each block and step, whether it runs in this cycle
+  Net *registers;    // for each of the binding's
+  Net *unit_results; // for each of the binding's units
+  Net *nets;         // for each operation, its result in the step in which it is ready
+  Map copies;        // from a value and a number to that copy of it along its pipeline
+} Generator;
+
+Net add_signal(Generator *generator, SignalKind kind, Part part, uint32_t width, const char *name);
+// Gives a wire or register a value in every cycle.
+void drive(Generator *generator, Net signal, Net value);
+// The `or` of any number of bits.
+Net any_of(Generator *generator, NodeVector bits);
+
+void add_ports(Generator *generator);
+void connect_outputs(Generator *generator);
+
+void declare_states(Generator *generator);
+Net active_net(const Generator *generator, NodeId node);
+// Whether an effect or exit happens in this cycle.
+Net happens(Generator *generator, NodeId node);
+void connect_states(Generator *generator);
+
+// Its own name, or one for what it is.
+const char *value_name(const Generator *generator, NodeId value);
+// What a value is in a step of a block.
+Net value_at(Generator *generator, NodeId value, BlockId block, uint32_t step);
+// An operand of a node, in the step in which that starts.
+Net operand_net(Generator *generator, NodeId node, uint32_t index);
+// The same for an exit's argument, which a pipeline takes from its last iteration.
+Net argument_net(Generator *generator, NodeId exit, uint32_t index);
+
+// Each is declared before the datapath, which reads its results, and connected after it.
+void declare_units(Generator *generator);
+void connect_units(Generator *generator);
+void declare_memories(Generator *generator);
+void connect_memories(Generator *generator);

@@ -1,0 +1,46 @@
+// The module's ports, and the scalar outputs.
+#include "rtl/generator.h"
+
+static Net add_port(Generator *generator, const char *name, uint32_t width, bool is_output) {
+  Signal port = {.kind = is_output ? SIGNAL_WIRE : SIGNAL_INPUT,
+                 .part = PART_INTERFACE,
+                 .is_port = true,
+                 .name = name};
+  return netlist_add_signal(generator->netlist, width, port);
+}
+
+void add_ports(Generator *generator) {
+  const Interface *interface = generator->graph->interface;
+  generator->start = add_port(generator, "ap_start", 1, false);
+  generator->done = add_port(generator, "ap_done", 1, true);
+  generator->idle = add_port(generator, "ap_idle", 1, true);
+  generator->ready = add_port(generator, "ap_ready", 1, true);
+  generator->argument_pins = arena_allocate(generator->arena, interface->arguments.count,
+                                            sizeof *generator->argument_pins);
+  for (uint32_t index = 0; index < interface->arguments.count; index++) {
+    PortVector ports =
+        argument_ports(generator->netlist->arena, &interface->arguments.items[index]);
+    FOR_EACH (port, ports)
+      generator->argument_pins[index][port->ram_port].of_role[port->role] =
+          add_port(generator, port->name, port->width, port->is_output);
+  }
+  if (interface->result.width)
+    generator->result = add_port(generator, "ap_return", interface->result.width, true);
+}
+
+void connect_outputs(Generator *generator) {
+  const Graph *graph = generator->graph;
+  NodeVector *writes = NEW_ARRAY(generator->arena, NodeVector, graph->interface->arguments.count);
+  FOR_EACH (block, graph->blocks)
+    FOR_EACH (node, block->nodes)
+      if (node_opcode(graph, *node) == OP_OUTPUT) {
+        uint32_t argument = graph_node(graph, *node)->attribute;
+        PUSH(generator->arena, &writes[argument], happens(generator, *node));
+        netlist_assign(generator->netlist, generator->argument_pins[argument]->of_role[PORT_OUTPUT],
+                       LAST(writes[argument]), operand_net(generator, *node, OUTPUT_VALUE));
+      }
+  for (uint32_t argument = 0; argument < graph->interface->arguments.count; argument++)
+    if (writes[argument].count)
+      drive(generator, generator->argument_pins[argument]->of_role[PORT_VALID],
+            any_of(generator, writes[argument]));
+}

@@ -1,0 +1,199 @@
+// Function units that are shared or take several cycles. Each operation's operands are extended to
+// the unit's width in the way that keeps its meaning, and its result is the low bits of the unit's.
+#include "rtl/generator.h"
+#include "support/number.h"
+#include "support/text.h"
+
+enum { MOST_OPERANDS = 3 };
+
+static UnitClass class_of(const Schedule *schedule, const Unit *unit) {
+  if (unit->resource != NO_RESOURCE)
+    return schedule->allocation.resources.items[unit->resource].unit_class;
+  return opcode_is_multiply(node_opcode(schedule->graph, unit->operations.items[0])) ? UNIT_MUL
+                                                                                     : UNIT_ALU;
+}
+
+const char *unit_name(Arena *arena, const Schedule *schedule, const Binding *binding,
+                      uint32_t unit) {
+  return text_format(arena, "%s%u",
+                     unit_class_names[class_of(schedule, &binding->units.items[unit - 1])],
+                     unit - 1);
+}
+
+static bool is_function_unit(const Generator *generator, const Unit *unit) {
+  return unit->operations.count && !node_is_access(generator->graph, unit->operations.items[0]);
+}
+
+// Multipliers and dividers keep their operands' own widths. Any other unit has one width.
+static Operator unit_shape(const Generator *generator, const Unit *unit, bool *has_one_function) {
+  const Graph *graph = generator->graph;
+  Operator shape = operator_of(graph, unit->operations.items[0]);
+  bool multiplies = true;
+  FOR_EACH (node, unit->operations) {
+    shape = operator_cover(shape, operator_of(graph, *node));
+    multiplies &= opcode_is_multiply(node_opcode(graph, *node));
+  }
+  *has_one_function = multiplies || shape.opcode == OP_LONG_DIVIDE;
+  if (shape.opcode == OP_LONG_DIVIDE) // its latency was planned for the whole pool's
+    return generator->schedule->allocation.resources.items[unit->resource].shape;
+  if (!multiplies)
+    shape.width = shape.left_width = shape.right_width =
+        MAX(shape.width, MAX(shape.left_width, shape.right_width));
+  return shape;
+}
+
+static Net add_part(Generator *generator, uint32_t unit, const char *role, SignalKind kind,
+                    uint32_t width) {
+  Arena *arena = generator->netlist->arena;
+  const char *name = text_format(
+      arena, "%s_%s", unit_name(arena, generator->schedule, generator->binding, unit), role);
+  return add_signal(generator, kind, PART_UNIT, width, name);
+}
+
+static Net result_of(Generator *generator, NodeId node, Net result, Operator shape) {
+  Builder *builder = &generator->builder;
+  Operator own = operator_of(generator->graph, node);
+  if (own.opcode != OP_LONG_DIVIDE)
+    return build_slice(builder, result, 0, own.width);
+  Net remainder = build_slice(builder, result, shape.left_width, own.right_width);
+  return build_concat(builder, remainder, build_slice(builder, result, 0, own.left_width));
+}
+
+void declare_units(Generator *generator) {
+  generator->unit_results = NEW_ARRAY(generator->arena, Net, generator->binding->units.count);
+  for (uint32_t index = 0; index < generator->binding->units.count; index++) {
+    const Unit *unit = &generator->binding->units.items[index];
+    if (!is_function_unit(generator, unit))
+      continue;
+    bool has_one_function;
+    Operator shape = unit_shape(generator, unit, &has_one_function);
+    generator->builder.location = graph_node(generator->graph, unit->operations.items[0])->location;
+    Net result = generator->unit_results[index] =
+        add_part(generator, index + 1, "result", SIGNAL_WIRE, shape.width);
+    FOR_EACH (node, unit->operations)
+      generator->nets[*node] = result_of(generator, *node, result, shape);
+  }
+}
+
+// A select's condition goes last, so that its values use the same multiplexers as other operands.
+static uint32_t input_for(Opcode opcode, uint32_t operand) {
+  return opcode == OP_SELECT ? (operand + 2) % MOST_OPERANDS : operand;
+}
+
+static void connect_operands(Generator *generator, uint32_t number, Operator shape, Net *inputs) {
+  static const char *const roles[MOST_OPERANDS] = {"a", "b", "condition"};
+  const uint32_t widths[MOST_OPERANDS] = {shape.left_width, shape.right_width, 1};
+  FOR_EACH (id, generator->binding->units.items[number - 1].operations) {
+    const Node *node = graph_node(generator->graph, *id);
+    for (uint32_t operand = 0; operand < node->operand_count; operand++) {
+      uint32_t input = input_for(node->opcode, operand);
+      if (!inputs[input])
+        inputs[input] = add_part(generator, number, roles[input], SIGNAL_WIRE, widths[input]);
+      bool is_signed =
+          opcode_is_signed(node->opcode) && !(operand && opcode_is_shift(node->opcode));
+      Net value = build_resize(&generator->builder, operand_net(generator, *id, operand),
+                               widths[input], is_signed);
+      netlist_assign(generator->netlist, inputs[input], active_net(generator, *id), value);
+    }
+  }
+}
+
+static Net delayed(Generator *generator, uint32_t unit, const char *role, Net value) {
+  Net later = add_part(generator, unit, role, SIGNAL_REGISTER,
+                       node_width(generator->netlist->logic, value));
+  drive(generator, later, value);
+  return later;
+}
+
+static Net any_active(Generator *generator, const Unit *unit, Opcode opcode) {
+  NodeVector states = {0};
+  FOR_EACH (node, unit->operations)
+    if (node_opcode(generator->graph, *node) == opcode)
+      PUSH(generator->arena, &states, active_net(generator, *node));
+  return states.count ? any_of(generator, states) : NO_NODE;
+}
+
+static Net build_function(Generator *generator, Opcode opcode, uint32_t width, const Net *inputs) {
+  Net operands[MOST_OPERANDS];
+  uint32_t count = (uint32_t)opcode_traits[opcode].operand_count;
+  for (uint32_t operand = 0; operand < count; operand++)
+    operands[operand] = inputs[input_for(opcode, operand)];
+  Net value =
+      build_node(&generator->builder, opcode,
+                 opcode_traits[opcode].kind == KIND_COMPARISON ? 1 : width, 0, operands, count);
+  return build_resize(&generator->builder, value, width, false);
+}
+
+static Net build_functions(Generator *generator, uint32_t number, uint32_t width, const Net *inputs,
+                           bool is_delayed) {
+  Net chosen = add_part(generator, number, "function", SIGNAL_WIRE, width);
+  for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
+    Net is_wanted = any_active(generator, &generator->binding->units.items[number - 1], opcode);
+    if (is_wanted)
+      netlist_assign(generator->netlist, chosen,
+                     is_delayed ? delayed(generator, number, opcode_traits[opcode].text, is_wanted)
+                                : is_wanted,
+                     build_function(generator, opcode, width, inputs));
+  }
+  return chosen;
+}
+
+static Net build_divider(Generator *generator, uint32_t number, Operator shape, const Net *inputs) {
+  Netlist *netlist = generator->netlist;
+  const Unit *unit = &generator->binding->units.items[number - 1];
+  bool is_pipelined = generator->schedule->allocation.resources.items[unit->resource].is_pipelined;
+  DividerPlan plan =
+      divider_plan(generator->target->library, shape, generator->target->budget, is_pipelined);
+  Instance divider = {
+      .template = is_pipelined ? "divider_pipeline" : "divider",
+      .cost = plan.cost,
+      .name = unit_name(netlist->arena, generator->schedule, generator->binding, number),
+      .location = generator->builder.location};
+  Net quotient = add_part(generator, number, "quotient", SIGNAL_DRIVEN, shape.left_width);
+  Net remainder = add_part(generator, number, "remainder", SIGNAL_DRIVEN, shape.right_width);
+  InstanceParameter parameters[] = {{"DIVIDEND_WIDTH", shape.left_width},
+                                    {"DIVISOR_WIDTH", shape.right_width},
+                                    {"BITS_PER_CYCLE", plan.bits_per_cycle}};
+  Connection connections[] = {
+      {"ap_clk", netlist->clock, false},
+      {"start", is_pipelined ? NO_NODE : any_active(generator, unit, OP_LONG_DIVIDE), false},
+      {"dividend", inputs[0], false},
+      {"divisor", inputs[1], false},
+      {"quotient", quotient, true},
+      {"remainder", remainder, true}};
+  for (uint32_t index = 0; index < COUNT_OF(parameters); index++)
+    PUSH(netlist->arena, &divider.parameters, parameters[index]);
+  for (uint32_t index = 0; index < COUNT_OF(connections); index++)
+    if (connections[index].node)
+      PUSH(netlist->arena, &divider.connections, connections[index]);
+  PUSH(netlist->arena, &netlist->instances, divider);
+  return build_concat(&generator->builder, remainder, quotient);
+}
+
+// A unit with a latency has one register on each operand, and the rest on its result.
+static Net build_unit(Generator *generator, uint32_t number) {
+  static const char *const held_roles[MOST_OPERANDS] = {"a_r", "b_r", "condition_r"};
+  const Unit *unit = &generator->binding->units.items[number - 1];
+  uint32_t latency = generator->schedule->allocation.of_node[unit->operations.items[0]].latency;
+  bool has_one_function;
+  Operator shape = unit_shape(generator, unit, &has_one_function);
+  Net inputs[MOST_OPERANDS] = {0};
+  connect_operands(generator, number, shape, inputs);
+  generator->builder.location = graph_node(generator->graph, unit->operations.items[0])->location;
+  if (shape.opcode == OP_LONG_DIVIDE)
+    return build_divider(generator, number, shape, inputs);
+  for (uint32_t input = 0; latency && input < MOST_OPERANDS; input++)
+    inputs[input] =
+        inputs[input] ? delayed(generator, number, held_roles[input], inputs[input]) : NO_NODE;
+  Net result = has_one_function ? build_function(generator, shape.opcode, shape.width, inputs)
+                                : build_functions(generator, number, shape.width, inputs, latency);
+  for (uint32_t stage = 1; stage < latency; stage++)
+    result = delayed(generator, number, "stage", result);
+  return result;
+}
+
+void connect_units(Generator *generator) {
+  for (uint32_t index = 0; index < generator->binding->units.count; index++)
+    if (is_function_unit(generator, &generator->binding->units.items[index]))
+      drive(generator, generator->unit_results[index], build_unit(generator, index + 1));
+}

@@ -1,0 +1,157 @@
+// Gathers operations into pools of shared function units.
+//
+// Sharing must make no combinational loop or long path, not even a false one. So a shared unit
+// either has registers behind its operand multiplexers, or takes its operands straight from
+// registers.
+#include "schedule/allocation.h"
+#include "support/number.h"
+
+static Operator signed_product(Operator shape) {
+  if (shape.opcode == OP_MULTIPLY)
+    return (Operator){OP_SIGNED_MULTIPLY, shape.width,
+                      shape.left_width + (shape.left_width < shape.width),
+                      shape.right_width + (shape.right_width < shape.width), false};
+  return shape;
+}
+
+Operator operator_cover(Operator left, Operator right) {
+  if (left.opcode != right.opcode && opcode_is_multiply(left.opcode) &&
+      opcode_is_multiply(right.opcode)) {
+    left = signed_product(left);
+    right = signed_product(right);
+  }
+  Operator cover = {left.opcode, MAX(left.width, right.width),
+                    MAX(left.left_width, right.left_width),
+                    MAX(left.right_width, right.right_width), false};
+  cover.width = cover.opcode == OP_LONG_DIVIDE ? cover.left_width + cover.right_width : cover.width;
+  return cover;
+}
+
+static Cost pool_cost(const Target *target, const Resource *pool, Operator shape) {
+  if (shape.opcode == OP_LONG_DIVIDE)
+    return divider_plan(target->library, shape, target->budget, pool->is_pipelined).cost;
+  return operator_cost(target->library, shape, target->budget);
+}
+
+static double pool_area(const Target *target, const Resource *pool, Operator shape) {
+  return library_weigh(target->library, pool_cost(target, pool, shape).area);
+}
+
+// Whether one unit for both is not much larger than either needs, and is no slower than the clock.
+static bool suits(const Target *target, const Resource *pool, const Resource *wanted) {
+  if (pool->unit_class != wanted->unit_class)
+    return false;
+  if (target->unit_limits[pool->unit_class] || target->library->is_stepwise)
+    return true;
+  Operator cover = operator_cover(pool->shape, wanted->shape);
+  return pool->is_pipelined == wanted->is_pipelined &&
+         pool_cost(target, pool, cover).input_delay <= target->budget &&
+         pool_area(target, pool, cover) <= 1.4 * MIN(pool_area(target, pool, pool->shape),
+                                                     pool_area(target, pool, wanted->shape));
+}
+
+static bool is_pooled(const Target *target, const Plan *plan, const Resource *wanted,
+                      uint32_t loop) {
+  const Library *library = target->library;
+  Operator shape = wanted->shape;
+  if (wanted->unit_class == UNIT_NONE || library->is_stepwise ||
+      target->unit_limits[wanted->unit_class] || shape.opcode == OP_LONG_DIVIDE)
+    return wanted->unit_class != UNIT_NONE;
+  Area multiplexers = multiplexer_cost(library, 2, shape.left_width + shape.right_width).area;
+  return wanted->unit_class == UNIT_MUL && plan->shares_multipliers &&
+         !plan_for_loop(plan, loop).keeps_multipliers &&
+         pool_area(target, wanted, shape) > 1.5 * library_weigh(library, multiplexers);
+}
+
+static void join_pool(Arena *arena, const Target *target, Allocation *allocation,
+                      const Resource *wanted, NodeId node) {
+  Resource *pool = NULL;
+  FOR_EACH (resource, allocation->resources)
+    pool = !pool && suits(target, resource, wanted) ? resource : pool;
+  if (!pool) {
+    PUSH(arena, &allocation->resources, *wanted);
+    pool = &LAST(allocation->resources);
+  }
+  pool->shape = operator_cover(pool->shape, wanted->shape);
+  pool->is_pipelined |= wanted->is_pipelined;
+  PUSH(arena, &pool->operations, node);
+}
+
+// The worst of what the pool's functions take at its full width.
+static Cost slowest_function(const Graph *graph, const Target *target, const Resource *pool,
+                             uint32_t *function_count) {
+  bool is_seen[OPCODE_COUNT] = {false};
+  Cost worst = {.occupancy = 1};
+  FOR_EACH (node, pool->operations) {
+    Operator shape = pool->shape;
+    if (pool->unit_class == UNIT_ALU) {
+      shape.left_width = shape.right_width =
+          MAX(shape.width, MAX(shape.left_width, shape.right_width));
+      shape.width = node_kind(graph, *node) == KIND_COMPARISON ? 1 : shape.left_width;
+      shape.opcode = node_opcode(graph, *node);
+    }
+    if (is_seen[shape.opcode])
+      continue;
+    is_seen[shape.opcode] = true;
+    ++*function_count;
+    Cost cost = pool_cost(target, pool, shape);
+    worst = (Cost){{0},
+                   MAX(worst.latency, cost.latency),
+                   MAX(worst.occupancy, cost.occupancy),
+                   MAX(worst.input_delay, cost.input_delay),
+                   MAX(worst.output_delay, cost.output_delay)};
+  }
+  return worst;
+}
+
+static Operation pool_timing(const Graph *graph, const Target *target, const Resource *pool) {
+  const Library *library = target->library;
+  uint32_t functions = 0;
+  Cost cost = slowest_function(graph, target, pool, &functions);
+  Picoseconds before = multiplexer_cost(library, pool->operations.count, 1).input_delay;
+  Picoseconds after = multiplexer_cost(library, functions, 1).input_delay;
+  Operation timing = {.latency = cost.latency,
+                      .occupancy = cost.occupancy,
+                      .input_delay = before + cost.input_delay,
+                      .output_delay = cost.output_delay + after,
+                      .is_opaque = true};
+  if (cost.latency)
+    return timing;
+  timing.latency = !library->is_stepwise && (pool->unit_class == UNIT_MUL ||
+                                             before + cost.input_delay + after > target->budget);
+  timing.input_delay = timing.latency ? before : target->budget;
+  timing.output_delay = (timing.latency ? 0 : before) + cost.input_delay + after;
+  return timing;
+}
+
+void allocate_units(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
+                    Allocation *allocation) {
+  for (BlockId id = 0; id < graph->blocks.count; id++) {
+    const Block *block = graph_block(graph, id);
+    bool is_pipelined = block_may_pipeline(graph, plan, id) &&
+                        plan_for_loop(plan, block->loop.identity).least_interval <= 1;
+    FOR_EACH (node, block->nodes) {
+      if (node_kind(graph, *node) == KIND_WIRING || node_kind(graph, *node) == KIND_EFFECT)
+        continue;
+      Resource wanted = {.shape = operator_of(graph, *node)};
+      wanted.unit_class = operator_class(target->library, wanted.shape);
+      wanted.limit = target->unit_limits[wanted.unit_class];
+      wanted.is_pipelined = is_pipelined && wanted.unit_class == UNIT_DIV;
+      if (is_pooled(target, plan, &wanted, block->loop.identity))
+        join_pool(arena, target, allocation, &wanted, *node);
+    }
+  }
+  for (uint32_t index = 0; index < allocation->resources.count; index++) {
+    const Resource *pool = &allocation->resources.items[index];
+    if (pool->unit_class == UNIT_NONE ||
+        (pool->unit_class == UNIT_MUL && pool->operations.count == 1 &&
+         !target->library->is_stepwise))
+      continue;
+    Operation timing = pool_timing(graph, target, pool);
+    timing.resource = index;
+    FOR_EACH (node, pool->operations) {
+      timing.width = node_width(graph, *node);
+      allocation->of_node[*node] = timing;
+    }
+  }
+}

@@ -1,0 +1,37 @@
+// What each node runs on, and so how long it takes: logic of its own, a memory's ports, or a pool
+// of function units that it shares with others.
+#pragma once
+
+#include "opt/plan.h"
+#include "schedule/problem.h"
+#include "tech/target.h"
+
+typedef struct {
+  UnitClass unit_class; // UNIT_NONE for ports of `memory`
+  MemoryId memory;
+  uint32_t limit;    // zero for any number
+  Operator shape;    // covers every operation of the pool
+  bool is_pipelined; // of dividers
+  NodeVector operations;
+} Resource;
+
+typedef struct {
+  RamShape *rams; // for each memory; without ports if it is unused
+  VECTOR(Resource) resources;
+  Operation *of_node; // for each node but wiring and leaves
+  GraphCosts costs;
+  Picoseconds gate_delay; // of joining a predicate with the controller's state
+} Allocation;
+
+Allocation allocate(Arena *arena, const Graph *graph, const Target *target, const Plan *plan);
+
+// The two halves of that.
+void allocate_memories(Arena *arena, const Graph *graph, const Target *target,
+                       Allocation *allocation);
+void allocate_units(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
+                    Allocation *allocation);
+
+// Whether the plan lets the iterations of a block overlap.
+bool block_may_pipeline(const Graph *graph, const Plan *plan, BlockId block);
+// The smallest unit that does the work of both.
+Operator operator_cover(Operator left, Operator right);

@@ -1,0 +1,123 @@
+// Each loop, innermost first, is reduced to the time from its header to each of its exits. What is
+// left of the loop around it is then acyclic.
+#include "schedule/latency.h"
+
+#include "analysis/loops.h"
+
+#include <math.h>
+
+// The paths to a point: their least, greatest and mean cycles, and the chance of taking one.
+typedef struct {
+  double least, most, mean, chance;
+} Paths;
+
+typedef struct {
+  const Schedule *schedule;
+  LoopForest forest;
+  Paths *to_block; // from the header of its loop; for a header, from that of the loop around it
+  Paths *to_exit;  // from the header of the outermost loop that has been reduced
+} Timer;
+
+static Paths either(Paths left, Paths right) {
+  double chance = left.chance + right.chance;
+  if (left.chance == 0 || right.chance == 0)
+    return left.chance == 0 ? right : left;
+  return (Paths){fmin(left.least, right.least), fmax(left.most, right.most),
+                 (left.mean * left.chance + right.mean * right.chance) / chance, chance};
+}
+
+static Paths then(Paths first, Paths second) {
+  return (Paths){first.least + second.least, first.most + second.most, first.mean + second.mean,
+                 fmax(first.chance * second.chance, 1e-100)};
+}
+
+// Code is taken to enter loops and stay in them.
+static double exit_weight(const Timer *timer, NodeId exit) {
+  enum { LOOP_BIAS = 32 };
+  const Node *node = graph_node(timer->forest.graph, exit);
+  const Loop *from = timer->forest.innermost[node->block],
+             *to = timer->forest.innermost[node->attribute];
+  if (from && !loop_contains(&timer->forest, from, node->attribute))
+    return 1.0 / LOOP_BIAS;
+  return to != from ? LOOP_BIAS : 1;
+}
+
+static void leave_block(Timer *timer, BlockId block, Paths here) {
+  NodeVector exits = graph_block(timer->forest.graph, block)->exits;
+  double total = 0;
+  FOR_EACH (exit, exits)
+    total += exit_weight(timer, *exit);
+  FOR_EACH (exit, exits) {
+    double steps = timer->schedule->nodes[*exit].start + 1;
+    timer->to_exit[*exit] =
+        then(here, (Paths){steps, steps, steps, exit_weight(timer, *exit) / total});
+  }
+}
+
+static Paths over_edges(const Timer *timer, NodeVector edges) {
+  Paths all = {0};
+  FOR_EACH (edge, edges)
+    all = either(all, timer->to_exit[*edge]);
+  return all;
+}
+
+// `loop` is NULL for what lies outside all loops.
+static void time_blocks(Timer *timer, const Loop *loop, BlockVector blocks) {
+  FOR_EACH (block, blocks) {
+    const Loop *innermost = timer->forest.innermost[*block];
+    if (*block == blocks.items[0]) {
+      leave_block(timer, *block, (Paths){.chance = 1});
+    } else if (innermost == loop) {
+      leave_block(timer, *block,
+                  timer->to_block[*block] = over_edges(timer, timer->forest.incoming[*block]));
+    } else if (innermost->header == *block && innermost->parent == loop) {
+      timer->to_block[*block] = over_edges(timer, innermost->entries);
+      FOR_EACH (exit, innermost->exits)
+        timer->to_exit[*exit] = then(timer->to_block[*block], timer->to_exit[*exit]);
+    }
+  }
+}
+
+// Returns the likely cycles of one run.
+static double reduce_loop(Timer *timer, const Loop *loop) {
+  const LoopFacts *facts = loop_facts(timer->forest.graph, loop);
+  time_blocks(timer, loop, loop->blocks);
+  Paths round = over_edges(timer, loop->back_edges);
+  Paths rounds = {
+      facts->trip_count ? (double)(facts->trip_count - 1) * round.least : 0,
+      facts->trip_bound && isfinite(round.most) ? (double)(facts->trip_bound - 1) * round.most
+                                                : INFINITY,
+      fmax(facts->likely_trips - 1, 0) * round.mean, 1 / over_edges(timer, loop->exits).chance};
+  FOR_EACH (exit, loop->exits)
+    timer->to_exit[*exit] = then(rounds, timer->to_exit[*exit]);
+  return loop->exits.count ? over_edges(timer, loop->exits).mean : rounds.mean;
+}
+
+static uint64_t whole_cycles(double cycles) {
+  return cycles < 0x1p53 ? (uint64_t)cycles : UNKNOWN_CYCLES;
+}
+
+Latency latency_find(Arena *arena, const Schedule *schedule) {
+  const Graph *graph = schedule->graph;
+  Timer timer = {schedule, loops_find(arena, graph), NEW_ARRAY(arena, Paths, graph->blocks.count),
+                 NEW_ARRAY(arena, Paths, graph->nodes.count)};
+  double *of_loop = NEW_ARRAY(arena, double, graph->blocks.count),
+         *runs = NEW_ARRAY(arena, double, graph->blocks.count);
+  FOR_EACH_REVERSE (loop, timer.forest.loops)
+    of_loop[(*loop)->header] = reduce_loop(&timer, *loop);
+  time_blocks(&timer, NULL, timer.forest.dominators.order);
+  FOR_EACH (each, timer.forest.loops) {
+    const Loop *loop = *each;
+    runs[loop->header] =
+        timer.to_block[loop->header].chance *
+        (loop->parent ? runs[loop->parent->header] * loop_facts(graph, loop->parent)->likely_trips
+                      : 1);
+    of_loop[loop->header] *= runs[loop->header];
+  }
+  Paths call = over_edges(&timer, timer.forest.incoming[ENTRY_BLOCK]);
+  if (call.chance == 0)
+    return (Latency){UNKNOWN_CYCLES, UNKNOWN_CYCLES, 1, of_loop};
+  return (Latency){whole_cycles(call.least),
+                   timer.forest.is_reducible ? whole_cycles(call.most) : UNKNOWN_CYCLES, call.mean,
+                   of_loop};
+}

@@ -1,0 +1,14 @@
+// How many cycles a call takes, from the schedule and the loops' trip counts.
+#pragma once
+
+#include "schedule/schedule.h"
+
+#define UNKNOWN_CYCLES UINT64_MAX
+
+typedef struct {
+  uint64_t minimum, maximum; // the maximum may be UNKNOWN_CYCLES
+  double likely;             // with guesses for what is unknown
+  double *of_loop; // for each header, the likely cycles of a call that are spent in its loop
+} Latency;
+
+Latency latency_find(Arena *arena, const Schedule *schedule);

@@ -1,0 +1,94 @@
+#include "schedule/recurrences.h"
+
+#include "support/number.h"
+
+// Operations in the order in which a depth-first search along the edges is done with them.
+static IndexVector finishing_order(Arena *arena, const Problem *problem) {
+  IndexVector finished = {0}, path = {0};
+  uint32_t *next_edges = NEW_ARRAY(arena, uint32_t, problem->operations.count); // from one
+  for (uint32_t root = 0; root < problem->operations.count; root++) {
+    if (!next_edges[root]) {
+      next_edges[root] = 1;
+      PUSH(arena, &path, root);
+    }
+    while (path.count) {
+      EdgeVector edges = edges_out_of(problem, LAST(path));
+      if (next_edges[LAST(path)] > edges.count) {
+        PUSH(arena, &finished, POP(&path));
+        continue;
+      }
+      uint32_t target = edges.items[next_edges[LAST(path)]++ - 1].to;
+      if (!next_edges[target]) {
+        next_edges[target] = 1;
+        PUSH(arena, &path, target);
+      }
+    }
+  }
+  return finished;
+}
+
+// Kosaraju's algorithm. A component goes by one more than its root.
+static uint32_t *find_components(Arena *arena, const Problem *problem) {
+  uint32_t *components = NEW_ARRAY(arena, uint32_t, problem->operations.count);
+  IndexVector finished = finishing_order(arena, problem), pending = {0};
+  FOR_EACH_REVERSE (root, finished) {
+    PUSH(arena, &pending, *root);
+    while (pending.count) {
+      uint32_t operation = POP(&pending);
+      if (components[operation])
+        continue;
+      components[operation] = *root + 1;
+      EdgeVector edges = edges_into(problem, operation);
+      FOR_EACH (edge, edges)
+        PUSH(arena, &pending, edge->from);
+    }
+  }
+  return components;
+}
+
+// Whether the starts of a recurrence settle at this interval, rather than drift for ever.
+static bool settles(const Problem *problem, const uint32_t *components, IndexVector operations,
+                    Solution *trial) {
+  enum { MOST_ROUNDS = 40 };
+  FOR_EACH (operation, operations)
+    trial->starts[*operation] = (Moment){0};
+  for (uint32_t round = 0; round < MIN(2 * operations.count + 2, (uint32_t)MOST_ROUNDS); round++) {
+    bool has_moved = false;
+    FOR_EACH (operation, operations) {
+      Moment start = trial->starts[*operation];
+      EdgeVector edges = edges_into(problem, *operation);
+      FOR_EACH (edge, edges)
+        if (components[edge->from] == components[*operation] &&
+            moment_precedes(start, edge_release(problem, trial, edge)))
+          start = edge_release(problem, trial, edge);
+      start = moment_that_fits(problem, *operation, start);
+      has_moved |= moment_precedes(trial->starts[*operation], start);
+      trial->starts[*operation] = start;
+    }
+    if (!has_moved)
+      return true;
+  }
+  return false;
+}
+
+RecurrenceVector recurrences_find(Arena *arena, const Problem *problem, uint32_t least,
+                                  uint32_t most) {
+  uint32_t *components = find_components(arena, problem);
+  IndexVector *members = NEW_ARRAY(arena, IndexVector, problem->operations.count);
+  for (uint32_t index = 0; index < problem->operations.count; index++)
+    PUSH(arena, &members[components[index] - 1], index);
+  Solution trial = solution_create(arena, problem, 0);
+  RecurrenceVector recurrences = {0};
+  for (uint32_t root = 0; root < problem->operations.count; root++) {
+    if (members[root].count < 2)
+      continue;
+    uint32_t low = least, high = most;
+    for (trial.interval = low; low < high; trial.interval = (low + high) / 2)
+      if (settles(problem, components, members[root], &trial))
+        high = trial.interval;
+      else
+        low = trial.interval + 1;
+    PUSH(arena, &recurrences, (Recurrence){members[root], low});
+  }
+  return recurrences;
+}

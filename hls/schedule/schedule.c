@@ -1,0 +1,140 @@
+#include "schedule/schedule.h"
+
+#include "analysis/loops.h"
+#include "schedule/bounds.h"
+#include "schedule/checker.h"
+#include "schedule/pipeline.h"
+#include "schedule/postpone.h"
+#include "schedule/reservations.h"
+#include "support/number.h"
+
+typedef struct {
+  Arena *arena, *scratch;
+  Schedule *schedule;
+  const Plan *plan;
+  ProblemMaker maker;
+  bool checks;
+} Scheduler;
+
+static void record(Scheduler *scheduler, BlockId id, const BlockProblem *block,
+                   Solution *solution) {
+  const Problem *problem = &block->problem;
+  postpone_operations(scheduler->scratch, problem, solution);
+  const char *fault = scheduler->checks ? solution_find_fault(problem, solution) : NULL;
+  if (fault)
+    fail_internal("in the schedule of block %u, %s", id, fault);
+  Solution asap = schedule_asap(scheduler->scratch, problem);
+  Solution alap = schedule_alap(scheduler->scratch, problem, solution->length);
+  for (uint32_t index = 0; index < block->first_carry; index++)
+    scheduler->schedule->nodes[block->nodes.items[index]] = (NodeSchedule){
+        (uint32_t)solution->starts[index].step, (uint32_t)asap.starts[index].step,
+        (uint32_t)alap.starts[index].step,
+        solution->units && problem->operations.items[index].resource != NO_RESOURCE &&
+                problem->limits.items[problem->operations.items[index].resource]
+            ? solution->units[index]
+            : ANY_UNIT,
+        0};
+  scheduler->schedule->blocks[id].length = solution->length;
+}
+
+// A parameter's register is rewritten no sooner than it must be, which saves a copy of it.
+static uint32_t carry_step(const Pipeline *pipeline, uint32_t position, uint32_t last_step) {
+  const Solution *solution = &pipeline->solution;
+  int32_t last_use = 0;
+  EdgeVector uses = edges_out_of(&pipeline->block.problem, position);
+  FOR_EACH (use, uses)
+    last_use = MAX(last_use, solution->starts[use->to].step);
+  int32_t latest =
+      MIN(solution->starts[position].step + (int32_t)solution->interval - 1, (int32_t)last_step);
+  return (uint32_t)MAX(solution->starts[pipeline->block.first_carry + position].step,
+                       MIN(last_use, latest));
+}
+
+// The last step is where the pipeline is empty, so every exit goes there.
+static void record_pipeline(Scheduler *scheduler, BlockId id, Pipeline *pipeline) {
+  Schedule *schedule = scheduler->schedule;
+  const Block *block = graph_block(schedule->graph, id);
+  Solution *solution = &pipeline->solution;
+  NodeId jump = block_self_jump(schedule->graph, id);
+  solution->length = MAX(solution->length, solution->interval);
+  for (uint32_t index = 0; index < pipeline->block.first_carry; index++)
+    if (pipeline->block.nodes.items[index] != jump &&
+        node_kind(schedule->graph, pipeline->block.nodes.items[index]) == KIND_EXIT &&
+        solution->starts[index].step + 1 < (int32_t)solution->length)
+      solution->starts[index] = (Moment){(int32_t)solution->length - 1, 0};
+  record(scheduler, id, &pipeline->block, solution);
+  BlockSchedule *result = &schedule->blocks[id];
+  result->interval = solution->interval;
+  result->decision = MAX(schedule->nodes[jump].start, solution->interval - 1);
+  for (uint32_t position = 0; position < block->parameters.count; position++) {
+    NodeSchedule *parameter = &schedule->nodes[block->parameters.items[position]];
+    parameter->carry = schedule->is_bypassed[block->parameters.items[position]]
+                           ? parameter->start + solution->interval
+                           : carry_step(pipeline, position, solution->length - 1);
+    result->length = MAX(result->length, parameter->carry + 1);
+  }
+  FOR_EACH (exit, block->exits)
+    schedule->nodes[*exit].start = *exit == jump ? solution->interval - 1 : result->length - 1;
+}
+
+// Returns whether overlapping the iterations beats `steps` for each.
+static bool schedule_loop(Scheduler *scheduler, BlockId id, uint32_t steps) {
+  Schedule *schedule = scheduler->schedule;
+  uint32_t least = plan_for_loop(scheduler->plan, graph_block(schedule->graph, id)->loop.identity)
+                       .least_interval;
+  Pipeline pipeline = pipeline_block(scheduler->scratch, &scheduler->maker, id, least, steps - 1,
+                                     schedule->is_bypassed);
+  schedule->blocks[id].limiting_resource = pipeline.limiting_resource;
+  FOR_EACH (operation, pipeline.recurrence)
+    if (*operation < pipeline.block.first_carry)
+      PUSH(scheduler->arena, &schedule->blocks[id].recurrence,
+           pipeline.block.nodes.items[*operation]);
+  if (pipeline.solution.interval)
+    record_pipeline(scheduler, id, &pipeline);
+  return pipeline.solution.interval;
+}
+
+static void schedule_block(Scheduler *scheduler, BlockId id) {
+  const Graph *graph = scheduler->schedule->graph;
+  Arena *scratch = scheduler->scratch;
+  BlockProblem block = sequential_problem(scratch, &scheduler->maker, id);
+  FOR_EACH (limit, block.problem.limits)
+    *limit = *limit ? *limit : scheduler->plan->pool_size;
+  Solution solution = solution_create(scratch, &block.problem, 0);
+  place_in_order(scratch, &block.problem, order_by_urgency(scratch, &block.problem), NULL,
+                 &solution);
+  scheduler->schedule->blocks[id].limiting_resource = NO_RESOURCE;
+  if (block_may_pipeline(graph, scheduler->plan, id)) {
+    uint32_t steps =
+        (uint32_t)solution.starts[scheduler->maker.operation_of[block_self_jump(graph, id)]].step +
+        1;
+    if (steps > 1 && schedule_loop(scheduler, id, steps))
+      return;
+  }
+  record(scheduler, id, &block, &solution);
+}
+
+Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
+                         bool checks) {
+  Schedule *schedule = NEW(arena, Schedule);
+  *schedule = (Schedule){graph,
+                         allocate(arena, graph, target, plan),
+                         live_values(arena, graph),
+                         NEW_ARRAY(arena, BlockSchedule, graph->blocks.count),
+                         NEW_ARRAY(arena, NodeSchedule, graph->nodes.count),
+                         NEW_ARRAY(arena, bool, graph->nodes.count)};
+  Scheduler scheduler = {arena,
+                         NULL,
+                         schedule,
+                         plan,
+                         {graph, target, &schedule->allocation, schedule->live,
+                          source_finder_begin(arena, graph),
+                          NEW_ARRAY(arena, uint32_t, graph->nodes.count)},
+                         checks};
+  for (BlockId block = 0; block < graph->blocks.count; block++) {
+    scheduler.scratch = arena_create();
+    schedule_block(&scheduler, block);
+    arena_destroy(scheduler.scratch);
+  }
+  return schedule;
+}

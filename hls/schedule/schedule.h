@@ -1,0 +1,40 @@
+// When each node of a graph runs, in steps from the start of its block.
+#pragma once
+
+#include "schedule/allocation.h"
+
+#define ANY_UNIT UINT32_MAX
+
+typedef struct {
+  uint32_t length;
+  // Of a pipelined loop, whose exits are all in its last step; else zero.
+  uint32_t interval;
+  uint32_t decision; // the step in which an iteration knows whether it is the last
+  // What keeps a loop's interval from being less: a resource, or the nodes of a recurrence.
+  uint32_t limiting_resource;
+  NodeVector recurrence;
+} BlockSchedule;
+
+typedef struct {
+  uint32_t start, asap, alap;
+  uint32_t unit;  // that a pipeline reserved for it, or ANY_UNIT
+  uint32_t carry; // for a pipeline's parameter, the step in which its next value is taken
+} NodeSchedule;
+
+typedef struct Schedule {
+  const Graph *graph;
+  Allocation allocation;
+  NodeVector *live; // for each block, on entry
+  BlockSchedule *blocks;
+  NodeSchedule *nodes;
+  bool *is_bypassed; // for each parameter; see schedule/block_problem.h
+} Schedule;
+
+// The graph is swept and has its subscripts. With `checks`, a wrong schedule is an internal error.
+Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
+                         bool checks);
+
+// The step in which a node's value is first there.
+static inline uint32_t ready_step(const Schedule *schedule, NodeId node) {
+  return schedule->nodes[node].start + schedule->allocation.of_node[node].latency;
+}
