@@ -40,7 +40,7 @@ static Input build(const Request *request) {
   input.source.is_verbatim = settings.library->is_stepwise;
   input.program = read_program(request->arena, &input.source);
 
-  Design design = synthesize(input.program.graph, &settings);
+  Design design = synthesize(request->arena, input.program.graph, &settings);
   write_outputs(request, &(Report){&input.program, &settings, &design});
   design_destroy(&design);
   return input;

@@ -86,7 +86,7 @@ typedef struct {
   VECTOR(Node) nodes;
   VECTOR(Block) blocks;
   VECTOR(Memory) memories;
-  bool is_verbatim; // keeps each operation as written: the builder folds only wiring and constants
+  bool is_verbatim; // keeps each operation as written: the builder folds only wiring
   Map known_nodes;  // the builder's table of common subexpressions
 } Graph;
 
@@ -122,6 +122,10 @@ static inline NodeId node_operand(const Graph *graph, NodeId id, uint32_t index)
 }
 static inline bool node_is_constant(const Graph *graph, NodeId id) {
   return node_opcode(graph, id) == OP_CONSTANT;
+}
+// Whether it holds everywhere, and so belongs to no block.
+static inline bool node_is_floating(const Graph *graph, NodeId id) {
+  return node_kind(graph, id) == KIND_LEAF && node_opcode(graph, id) != OP_PARAMETER;
 }
 static inline bool node_is_access(const Graph *graph, NodeId id) {
   return node_opcode(graph, id) == OP_LOAD || node_opcode(graph, id) == OP_STORE;

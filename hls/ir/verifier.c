@@ -210,13 +210,11 @@ static GraphFault find_fault(Arena *arena, const Graph *graph) {
       return (GraphFault){"the block has no exit", *block, NO_NODE};
   for (NodeId id = 1; id < graph->nodes.count; id++) {
     const Node *node = graph_node(graph, id);
-    const char *fault = NULL;
-    if (node->block == NO_BLOCK &&
-        (node_kind(graph, id) != KIND_LEAF || node->opcode == OP_PARAMETER))
-      fault = "the node has no block";
-    else if (node->block == NO_BLOCK ||
-             (verifier.place[id] && verifier.dominators.position[node->block] != UINT32_MAX))
-      fault = check_node(&verifier, id);
+    bool counts =
+        node->block == NO_BLOCK
+            ? node_is_floating(graph, id) // the rest was swept away
+            : verifier.place[id] && verifier.dominators.position[node->block] != UINT32_MAX;
+    const char *fault = counts ? check_node(&verifier, id) : NULL;
     if (fault)
       return (GraphFault){fault, node->block, id};
   }

@@ -151,6 +151,7 @@ static LoopFacts joined_facts(const Flattener *flattener) {
     facts.level_trips[level] = is_countable ? inner.level_trips[level] : 0;
   }
   facts.levels = inner.levels + 1;
+  facts.identity = inner.identity; // whose plan says how the body is to be scheduled
   facts.level_trips[facts.levels] = facts.trip_count;
   facts.likely_trips *= inner.likely_trips;
   if (!is_always_entered ||

@@ -21,6 +21,9 @@ bool run_pass(Optimizer *optimizer, Pass *pass);
 // Puts a rewritten graph in the place of the optimizer's.
 void optimizer_rewrite(Optimizer *optimizer, RewriteStep *step, void *context);
 
+// Whether a loop is unrolled fully where the plan says nothing.
+bool loop_is_short(const Graph *graph, BlockId header);
+
 Pass promote_memories;
 Pass shape_loops;
 Pass convert_branches;

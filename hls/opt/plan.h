@@ -7,11 +7,12 @@
 
 // All zero is what is usually right.
 typedef struct {
-  uint32_t unroll;        // copies of the body; zero leaves it to a rule of thumb
-  bool stays_nested;      // its inner loop is not flattened into it
-  bool is_sequential;     // not pipelined
-  bool keeps_multipliers; // to itself, where others are shared
+  uint32_t unroll; // copies of the body; zero leaves it to a rule of thumb
   uint32_t least_interval;
+  bool stays_nested;  // its inner loop is not flattened into it
+  bool is_sequential; // not pipelined
+  bool is_spare;
+  bool keeps_multipliers; // to itself, where others are shared
 } LoopPlan;
 
 typedef struct {

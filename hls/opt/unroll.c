@@ -107,7 +107,8 @@ static void unroll(Unroller *unroller, const Loop *loop, uint64_t factor) {
 }
 
 // A few iterations are always worth it. More are if they only touch what then becomes registers.
-static bool is_short(const Graph *graph, const Block *body) {
+bool loop_is_short(const Graph *graph, BlockId header) {
+  const Block *body = graph_block(graph, header);
   enum { FEW_TRIPS = 4, MORE_TRIPS = 16, MOST_OPERATIONS = 256, MOST_COSTLY_OPERATIONS = 8 };
   uint64_t trips = body->loop.trip_count, operations = 0, costly = 0;
   bool needs_ports = false;
@@ -122,8 +123,9 @@ static bool is_short(const Graph *graph, const Block *body) {
       needs_ports |= memory->kind == MEMORY_ARGUMENT || memory->length > MORE_TRIPS;
     }
   }
-  return trips && trips <= (needs_ports ? FEW_TRIPS : MORE_TRIPS) &&
-         trips * operations <= MOST_OPERATIONS && trips * costly <= MOST_COSTLY_OPERATIONS;
+  return trips && block_self_jump(graph, header) &&
+         trips <= (needs_ports ? FEW_TRIPS : MORE_TRIPS) && trips * operations <= MOST_OPERATIONS &&
+         trips * costly <= MOST_COSTLY_OPERATIONS;
 }
 
 static uint64_t choose_factor(const Optimizer *optimizer, const Loop *loop) {
@@ -131,7 +133,7 @@ static uint64_t choose_factor(const Optimizer *optimizer, const Loop *loop) {
   uint64_t factor = plan_for_loop(optimizer->plan, body->loop.identity).unroll,
            bound = body->loop.trip_bound;
   if (!factor || bound == 1)
-    factor = bound == 1 || is_short(optimizer->graph, body) ? bound : 0;
+    factor = bound == 1 || loop_is_short(optimizer->graph, loop->header) ? bound : 0;
   factor = bound ? MIN(factor, bound) : factor;
   return factor * (body->nodes.count + 1) <= MOST_UNROLLED_NODES && (factor > 1 || bound == 1)
              ? factor

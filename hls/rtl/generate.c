@@ -25,7 +25,7 @@ static const char *register_name(const Generator *generator, const Register *hel
     return text_format(arena, "r%u", (uint32_t)(held - generator->binding->registers.items));
   if (first->opcode == OP_PARAMETER)
     return first->name ? first->name : "carried";
-  return text_format(arena, "%s_r", value_name(generator, held->first));
+  return text_format(arena, "%s_r", net_name(generator, held->first));
 }
 
 static void declare_registers(Generator *generator) {
@@ -117,7 +117,7 @@ static void build_block(Generator *generator, BlockId id) {
     if (generator->schedule->is_bypassed[*parameter])
       generator->nets[*parameter] = add_signal(
           generator, SIGNAL_WIRE, PART_DATAPATH, node_width(generator->graph, *parameter),
-          text_format(generator->netlist->arena, "%s_now", value_name(generator, *parameter)));
+          text_format(generator->netlist->arena, "%s_now", net_name(generator, *parameter)));
   FOR_EACH (node, block->nodes)
     build_logic(generator, *node);
   capture_values(generator, id, block->parameters);

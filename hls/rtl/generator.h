@@ -50,7 +50,7 @@ Net happens(Generator *generator, NodeId node);
 void connect_states(Generator *generator);
 
 // Its own name, or one for what it is.
-const char *value_name(const Generator *generator, NodeId value);
+const char *net_name(const Generator *generator, NodeId value);
 // What a value is in a step of a block.
 Net value_at(Generator *generator, NodeId value, BlockId block, uint32_t step);
 // An operand of a node, in the step in which that starts.

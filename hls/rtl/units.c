@@ -14,10 +14,14 @@ static UnitClass class_of(const Schedule *schedule, const Unit *unit) {
 }
 
 const char *unit_name(Arena *arena, const Schedule *schedule, const Binding *binding,
-                      uint32_t unit) {
-  return text_format(arena, "%s%u",
-                     unit_class_names[class_of(schedule, &binding->units.items[unit - 1])],
-                     unit - 1);
+                      uint32_t number) {
+  const Unit *unit = &binding->units.items[number - 1];
+  if (class_of(schedule, unit) != UNIT_NONE)
+    return text_format(arena, "%s%u", unit_class_names[class_of(schedule, unit)], number - 1);
+  const char *memory =
+      graph_memory(schedule->graph, schedule->allocation.resources.items[unit->resource].memory)
+          ->name;
+  return text_format(arena, "%s_port%u", memory ? memory : "ram", unit->number);
 }
 
 static bool is_function_unit(const Generator *generator, const Unit *unit) {

@@ -6,7 +6,7 @@
 // In place of a step: once the last iteration of a pipeline has reached its last step.
 #define AT_THE_END UINT32_MAX
 
-const char *value_name(const Generator *generator, NodeId value) {
+const char *net_name(const Generator *generator, NodeId value) {
   const Node *node = graph_node(generator->graph, value);
   if (node->name)
     return node->name;
@@ -36,7 +36,7 @@ static Net pipeline_copy(Generator *generator, NodeId value, Net source, uint32_
   for (; made < needed; made++) {
     uint32_t written = source_step + made * interval;
     const char *name =
-        text_format(generator->netlist->arena, "%s_s%u", value_name(generator, value), written + 1);
+        text_format(generator->netlist->arena, "%s_s%u", net_name(generator, value), written + 1);
     Net copy = add_signal(generator, SIGNAL_REGISTER, PART_DATAPATH, node->width, name);
     netlist_assign(generator->netlist, copy,
                    interval == 1 ? build_bit(&generator->builder, true)

@@ -227,7 +227,8 @@ void print_registers(Module *module, SignalVector signals) {
   SignalVector with_reset = {0}, without_reset = {0};
   FOR_EACH (signal, signals)
     if (signal_is_clocked(*signal))
-      PUSH(module->arena, (*signal)->reset ? &with_reset : &without_reset, *signal);
+      PUSH(module->arena,
+           (*signal)->reset && !(*signal)->survives_reset ? &with_reset : &without_reset, *signal);
   print_always(module, with_reset, true);
   print_always(module, without_reset, false);
 }

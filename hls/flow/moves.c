@@ -1,0 +1,101 @@
+#include "flow/moves.h"
+
+#include "support/number.h"
+
+enum { MOST_COPIES = 256, LONGEST_INTERVAL = 8, LARGEST_POOL = 8 };
+
+static LoopPlan *plan_at(Plan *plan, Site site) {
+  return &plan->loops[loop_facts(site.graph, site.loop)->identity];
+}
+
+// The copies of innermost bodies that unrolling a whole nest makes; too many if a count is unknown.
+static uint64_t copies_in_nest(Site site) {
+  uint64_t trips = loop_facts(site.graph, site.loop)->trip_bound, inner = 0;
+  FOR_EACH (child, site.loop->children)
+    inner += copies_in_nest((Site){site.graph, *child});
+  return trips && trips <= MOST_COPIES ? MIN(trips * MAX(inner, 1U), MOST_COPIES + 1U)
+                                       : MOST_COPIES + 1;
+}
+
+static bool unroll_nest(Plan *plan, Site site) {
+  if (copies_in_nest(site) > MOST_COPIES || plan_at(plan, site)->unroll == UNROLL_FULLY)
+    return false;
+  FOR_EACH (child, site.loop->children)
+    unroll_nest(plan, (Site){site.graph, *child});
+  plan_at(plan, site)->unroll = UNROLL_FULLY;
+  return true;
+}
+
+static bool is_innermost(Plan *plan, Site site) {
+  FOR_EACH (child, site.loop->children)
+    if (plan_at(plan, (Site){site.graph, *child})->unroll != UNROLL_FULLY &&
+        !loop_is_short(site.graph, (*child)->header))
+      return false;
+  return true;
+}
+
+// About twice the factor; one that divides the trip count needs no guards.
+static uint32_t next_factor(uint32_t factor, uint64_t trips) {
+  factor = MAX(factor, 1U);
+  for (uint32_t divisor = factor + (factor + 1) / 2; trips && divisor <= 2 * factor + factor / 2;
+       divisor++)
+    if (trips % divisor == 0)
+      return divisor;
+  return 2 * factor;
+}
+
+static bool unroll_more(Plan *plan, Site site) {
+  const LoopFacts *facts = loop_facts(site.graph, site.loop);
+  uint32_t *factor = &plan_at(plan, site)->unroll;
+  if (*factor >= MOST_COPIES || !is_innermost(plan, site))
+    return false;
+  *factor = next_factor(*factor, facts->trip_count);
+  return !facts->trip_bound || *factor < facts->trip_bound;
+}
+
+static bool roll_up(Plan *plan, Site site) {
+  LoopPlan *loop = plan_at(plan, site);
+  bool is_unrolled =
+      loop->unroll > 1 || (!loop->unroll && loop_is_short(site.graph, site.loop->header));
+  loop->unroll = 1;
+  return is_unrolled;
+}
+
+static bool toggle_flattening(Plan *plan, Site site) {
+  plan_at(plan, site)->stays_nested ^= true;
+  return site.loop->children.count && !is_innermost(plan, site);
+}
+
+static bool toggle_pipelining(Plan *plan, Site site) {
+  plan_at(plan, site)->is_sequential ^= true;
+  return is_innermost(plan, site);
+}
+
+static bool toggle_own_multipliers(Plan *plan, Site site) {
+  plan_at(plan, site)->keeps_multipliers ^= true;
+  return plan->shares_multipliers && is_innermost(plan, site);
+}
+
+static bool slow_down(Plan *plan, Site site) {
+  uint32_t *interval = &plan_at(plan, site)->least_interval;
+  *interval = MAX(2 * *interval, 2U);
+  return *interval <= LONGEST_INTERVAL && plan->shares_multipliers && is_innermost(plan, site);
+}
+
+static bool toggle_sharing(Plan *plan, Site site) {
+  (void)site;
+  plan->shares_multipliers ^= true;
+  return true;
+}
+
+static bool shrink_pools(Plan *plan, Site site) {
+  (void)site;
+  plan->pool_size = plan->pool_size ? plan->pool_size / 2 : LARGEST_POOL;
+  plan->shares_multipliers = true;
+  return plan->pool_size;
+}
+
+Move *const design_moves[] = {toggle_sharing, shrink_pools, NULL};
+Move *const loop_moves[] = {
+    unroll_nest, unroll_more, toggle_flattening, roll_up, toggle_pipelining, toggle_own_multipliers,
+    slow_down,   NULL};

@@ -1,0 +1,90 @@
+#include "report/facts.h"
+
+#include "analysis/loops.h"
+#include "rtl/generate.h"
+#include "support/heap.h"
+#include "support/text.h"
+
+static const char *recurrence_lines(Arena *arena, const Graph *graph, NodeVector recurrence) {
+  enum { MOST_LINES = 6 };
+  Heap lines = {0};
+  StringVector texts = {0};
+  FOR_EACH (node, recurrence)
+    if (graph_node(graph, *node)->location.line && node_opcode(graph, *node) != OP_PARAMETER)
+      heap_push(arena, &lines, graph_node(graph, *node)->location.line, 0);
+  for (int64_t last = 0; lines.count && texts.count < MOST_LINES;) {
+    int64_t line = heap_pop(&lines).key;
+    if (line != last)
+      PUSH(arena, &texts, text_format(arena, "%u", (uint32_t)line));
+    last = line;
+  }
+  return texts.count ? text_format(arena, "a recurrence through line%s %s",
+                                   texts.count > 1 ? "s" : "", text_join(arena, texts, ", "))
+                     : "a recurrence";
+}
+
+static const char *describe_limit(Arena *arena, const Schedule *schedule,
+                                  const BlockSchedule *block) {
+  if (block->limiting_resource == NO_RESOURCE)
+    return block->recurrence.count ? recurrence_lines(arena, schedule->graph, block->recurrence)
+                                   : NULL;
+  const Resource *resource = &schedule->allocation.resources.items[block->limiting_resource];
+  if (resource->unit_class != UNIT_NONE)
+    return text_format(arena, "the %s units", unit_class_names[resource->unit_class]);
+  const char *name = graph_memory(schedule->graph, resource->memory)->name;
+  return text_format(arena, "the ports of %s", name ? name : "an array");
+}
+
+LoopReports report_loops(Arena *arena, const Report *report) {
+  const Schedule *schedule = report->design->schedule;
+  const Graph *graph = schedule->graph;
+  LoopForest forest = loops_find(arena, graph);
+  LoopReports loops = {0};
+  FOR_EACH (each, forest.loops) {
+    BlockId header = (*each)->header;
+    const BlockSchedule *block = &schedule->blocks[header];
+    LoopReport loop = {.name = block_label(arena, graph, header),
+                       .location = graph_block(graph, header)->location,
+                       .facts = *loop_facts(graph, *each)};
+    NodeId jump = (*each)->blocks.count == 1 ? block_self_jump(graph, header) : NO_NODE;
+    if (jump) {
+      loop.interval = schedule->nodes[jump].start + 1;
+      loop.depth = block->length;
+      loop.is_pipelined = block->interval || loop.interval == 1;
+      loop.limit = describe_limit(arena, schedule, block);
+    }
+    PUSH(arena, &loops, loop);
+  }
+  return loops;
+}
+
+UnitClass report_class(const Report *report, NodeId node) {
+  const Graph *graph = report->design->graph;
+  if (node_kind(graph, node) == KIND_WIRING || node_kind(graph, node) == KIND_EFFECT)
+    return UNIT_NONE;
+  return operator_class(report->settings->library, operator_of(graph, node));
+}
+
+void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT]) {
+  const Binding *binding = report->design->binding;
+  FOR_EACH (block, report->design->graph->blocks)
+    FOR_EACH (node, block->nodes) {
+      uint32_t unit = binding->unit_of[*node];
+      counts[report_class(report, *node)] +=
+          !unit || binding->units.items[unit - 1].operations.items[0] == *node;
+    }
+}
+
+StringVector report_static_arrays(Arena *arena, const Report *report) {
+  StringVector names = {0};
+  FOR_EACH (memory, report->program->graph->memories)
+    if (memory->kind == MEMORY_STATIC && !memory->is_scalar && !memory->is_read_only &&
+        memory->name)
+      PUSH(arena, &names, memory->name);
+  return names;
+}
+
+double report_shortest_period(const Report *report) {
+  return library_clock_for_budget(report->settings->library, report->design->cost.longest_path) /
+         1000.0;
+}

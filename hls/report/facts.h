@@ -1,0 +1,28 @@
+// What both forms of the report say about a design.
+#pragma once
+
+#include "report/report.h"
+
+typedef struct {
+  const char *name;
+  Location location;
+  LoopFacts facts;
+  uint32_t interval; // cycles from one iteration to the next; zero if the loop has several blocks
+  uint32_t depth;    // cycles of one iteration, likewise
+  bool is_pipelined;
+  const char *limit; // what keeps the interval from being less, or NULL
+} LoopReport;
+
+typedef VECTOR(LoopReport) LoopReports;
+
+LoopReports report_loops(Arena *arena, const Report *report);
+
+// UNIT_NONE for a node that needs no function unit.
+UnitClass report_class(const Report *report, NodeId node);
+// The function units of each class, shared or not.
+void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT]);
+
+// The static arrays that reset does not restore.
+StringVector report_static_arrays(Arena *arena, const Report *report);
+// The shortest clock period that the estimated longest path allows, in nanoseconds.
+double report_shortest_period(const Report *report);

@@ -1,0 +1,138 @@
+// TOP.json. docs/reports.md describes its keys.
+#include "report/facts.h"
+#include "rtl/generate.h"
+#include "support/text.h"
+
+#include <jansson.h>
+#include <math.h>
+
+enum { FORMAT_VERSION = 1, STYLE = JSON_ENCODE_ANY | JSON_REAL_PRECISION(6) };
+
+static json_t *count_or_null(uint64_t count, uint64_t unknown) {
+  return count == unknown ? json_null() : json_integer((json_int_t)count);
+}
+
+// Null for none, and for bytes that are not UTF-8.
+static json_t *text_or_null(const char *text) {
+  json_t *string = text ? json_string(text) : NULL;
+  return string ? string : json_null();
+}
+
+// Each member has a line of its own, and none is kept once it is written.
+static void put(FILE *stream, const char *key, json_t *value) {
+  fprintf(stream, "  \"%s\": ", key);
+  json_dumpf(value, stream, STYLE);
+  json_decref(value);
+  fprintf(stream, ",\n");
+}
+
+static json_t *latency_json(Latency latency) {
+  return json_pack(
+      "{sososo}", "min", count_or_null(latency.minimum, UNKNOWN_CYCLES), "max",
+      count_or_null(latency.maximum, UNKNOWN_CYCLES), "expected",
+      count_or_null(latency.minimum == latency.maximum ? latency.minimum : UNKNOWN_CYCLES,
+                    UNKNOWN_CYCLES));
+}
+
+static json_t *area_json(Area area) {
+  return json_pack("{sIsIsIsI}", "lut", llround(area.lut), "ff", llround(area.ff), "dsp",
+                   llround(area.dsp), "bram", llround(area.bram));
+}
+
+static json_t *units_json(const Report *report) {
+  uint32_t counts[UNIT_CLASS_COUNT] = {0};
+  json_t *units = json_object();
+  report_count_units(report, counts);
+  for (UnitClass kind = UNIT_NONE + 1; kind < UNIT_CLASS_COUNT; kind++)
+    if (counts[kind] || kind != UNIT_DIV)
+      json_object_set_new(units, unit_class_names[kind], json_integer(counts[kind]));
+  return units;
+}
+
+static json_t *loops_json(Arena *arena, const Report *report) {
+  LoopReports loops = report_loops(arena, report);
+  json_t *list = json_array();
+  FOR_EACH (loop, loops)
+    json_array_append_new(
+        list,
+        json_pack("{sosososisbsososo}", "name", text_or_null(loop->name), "line",
+                  count_or_null(loop->location.line, 0), "trip_count",
+                  count_or_null(loop->facts.trip_count, 0), "flattened", (int)loop->facts.levels,
+                  "pipelined", loop->is_pipelined, "interval", count_or_null(loop->interval, 0),
+                  "depth", count_or_null(loop->depth, 0), "limit", text_or_null(loop->limit)));
+  return list;
+}
+
+static json_t *strings_json(StringVector strings) {
+  json_t *list = json_array();
+  FOR_EACH (string, strings)
+    json_array_append_new(list, text_or_null(*string));
+  return list;
+}
+
+static void put_text(FILE *stream, const char *text) {
+  json_t *value = text_or_null(text);
+  json_dumpf(value, stream, STYLE);
+  json_decref(value);
+}
+
+static void put_operation(Arena *arena, FILE *stream, const Report *report, NodeId id,
+                          const char *block) {
+  const Design *design = report->design;
+  const Node *node = graph_node(design->graph, id);
+  const NodeSchedule *steps = &design->schedule->nodes[id];
+  const char *opcode = opcode_traits[node->opcode].text;
+  UnitClass kind = report_class(report, id);
+  uint32_t unit = design->binding->unit_of[id];
+  fprintf(stream, "    {\"name\": ");
+  put_text(stream, node->name ? node->name : text_format(arena, "%s.%u", opcode, id));
+  fprintf(stream, ", \"class\": \"%s\", \"start\": %u, \"asap\": %u, \"alap\": %u, \"unit\": ",
+          node_is_access(design->graph, id) ? "memory"
+          : kind == UNIT_NONE               ? "logic"
+                                            : unit_class_names[kind],
+          steps->start, steps->asap, steps->alap);
+  put_text(stream, unit                ? unit_name(arena, design->schedule, design->binding, unit)
+                   : kind == UNIT_NONE ? NULL
+                                       : text_format(arena, "%s.%u", unit_class_names[kind], id));
+  fprintf(stream, ", \"opcode\": \"%s\", \"width\": %u, \"line\": %u, \"block\": ", opcode,
+          node->width, node->location.line);
+  put_text(stream, block);
+  fprintf(stream, "}");
+}
+
+static void put_operations(Arena *arena, FILE *stream, const Report *report) {
+  const Graph *graph = report->design->graph;
+  const char *separator = "\n";
+  fprintf(stream, "  \"operations\": [");
+  for (BlockId block = 0; block < graph->blocks.count; block++) {
+    const char *label = block_label(arena, graph, block);
+    FOR_EACH (node, graph_block(graph, block)->nodes)
+      if (node_kind(graph, *node) != KIND_WIRING && node_opcode(graph, *node) != OP_OUTPUT) {
+        fputs(separator, stream);
+        put_operation(arena, stream, report, *node, label);
+        separator = ",\n";
+      }
+  }
+  fprintf(stream, "\n  ]\n");
+}
+
+void report_print_json(FILE *stream, const Report *report) {
+  Arena *arena = arena_create();
+  const Design *design = report->design;
+  fprintf(stream, "{\n");
+  put(stream, "format", json_integer(FORMAT_VERSION));
+  put(stream, "top", text_or_null(design->graph->interface->module));
+  put(stream, "target", text_or_null(report->settings->library->name));
+  put(stream, "clock_ns", json_real(report->settings->clock / 1000.0));
+  put(stream, "estimated_period_ns", json_real(report_shortest_period(report)));
+  put(stream, "latency", latency_json(design->latency));
+  if (design->graph->blocks.count == 1)
+    put(stream, "steps", json_integer(design->schedule->blocks[ENTRY_BLOCK].length));
+  put(stream, "area", area_json(design->cost.area));
+  put(stream, "units", units_json(report));
+  put(stream, "loops", loops_json(arena, report));
+  put(stream, "static_arrays", strings_json(report_static_arrays(arena, report)));
+  put_operations(arena, stream, report);
+  fprintf(stream, "}\n");
+  arena_destroy(arena);
+}

@@ -1,0 +1,69 @@
+// The few lines that a build prints.
+#include "report/facts.h"
+#include "support/text.h"
+
+#include <inttypes.h>
+
+static void print_latency(FILE *stream, Latency latency) {
+  fprintf(stream, "  latency  ");
+  if (latency.minimum == UNKNOWN_CYCLES)
+    fprintf(stream, "no call ends\n");
+  else if (latency.minimum == latency.maximum)
+    fprintf(stream, "%" PRIu64 " cycle%s\n", latency.minimum, latency.minimum == 1 ? "" : "s");
+  else if (latency.maximum == UNKNOWN_CYCLES)
+    fprintf(stream, "%" PRIu64 " or more cycles, as the data decides\n", latency.minimum);
+  else
+    fprintf(stream, "%" PRIu64 " to %" PRIu64 " cycles\n", latency.minimum, latency.maximum);
+}
+
+static void print_hardware(Arena *arena, FILE *stream, const Report *report) {
+  Area area = report->design->cost.area;
+  fprintf(stream, "  area     about %.0f LUTs, %.0f flip-flops, %.0f DSP blocks, %.0f block RAMs\n",
+          area.lut, area.ff, area.dsp, area.bram);
+  if (!report->settings->library->is_stepwise)
+    fprintf(stream, "  clock    estimated to allow %.1f ns\n", report_shortest_period(report));
+  uint32_t counts[UNIT_CLASS_COUNT] = {0};
+  StringVector units = {0};
+  report_count_units(report, counts);
+  for (UnitClass kind = UNIT_NONE + 1; kind < UNIT_CLASS_COUNT; kind++)
+    if (counts[kind])
+      PUSH(arena, &units, text_format(arena, "%u %s", counts[kind], unit_class_names[kind]));
+  if (units.count)
+    fprintf(stream, "  units    %s\n", text_join(arena, units, ", "));
+}
+
+static void print_loop(FILE *stream, const LoopReport *loop) {
+  fprintf(stream, "  loop     line %u: ", loop->location.line);
+  if (loop->facts.trip_count)
+    fprintf(stream, "%" PRIu64 " iterations, ", loop->facts.trip_count);
+  if (loop->facts.levels)
+    fprintf(stream, "%u loops flattened, ", loop->facts.levels + 1);
+  if (loop->is_pipelined)
+    fprintf(stream, "interval %u, depth %u", loop->interval, loop->depth);
+  else if (loop->interval)
+    fprintf(stream, "%u cycles each", loop->interval);
+  else
+    fprintf(stream, "not pipelined");
+  fprintf(stream, "%s%s\n", loop->limit ? "; limited by " : "", loop->limit ? loop->limit : "");
+}
+
+void report_print_summary(FILE *stream, const Report *report) {
+  enum { MOST_LOOPS = 12 };
+  Arena *arena = arena_create();
+  fprintf(stream, "%s for %s at %g ns\n", report->design->graph->interface->name,
+          report->settings->library->name, report->settings->clock / 1000.0);
+  print_latency(stream, report->design->latency);
+  print_hardware(arena, stream, report);
+  LoopReports loops = report_loops(arena, report);
+  for (uint32_t index = 0; index < loops.count && index < MOST_LOOPS; index++)
+    print_loop(stream, &loops.items[index]);
+  if (loops.count > MOST_LOOPS)
+    fprintf(stream, "  loop     and %u more, in the JSON report\n", loops.count - MOST_LOOPS);
+  StringVector statics = report_static_arrays(arena, report);
+  if (statics.count)
+    fprintf(stream, "  note     set at configuration, not by reset: %s\n",
+            text_join(arena, statics, ", "));
+  FOR_EACH (note, report->program->notes)
+    fprintf(stream, "  note     %s\n", *note);
+  arena_destroy(arena);
+}
