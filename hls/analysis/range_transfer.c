@@ -3,7 +3,7 @@
 #include "analysis/predicates.h"
 #include "support/number.h"
 
-static const Integer BEYOND = (Integer)1 << 100;
+#define BEYOND ((Integer)1 << 100) // any value
 
 static Range refine_by_equality(Range range, Range other, bool is_set) {
   if (is_set)

@@ -2,6 +2,7 @@
 // in the file. What is left over lies on or behind a cycle without delay.
 #include "front/dot_graph.h"
 
+#include "support/heap.h"
 #include "support/text.h"
 
 enum { LONGEST_SHOWN_CYCLE = 50 };
@@ -10,27 +11,6 @@ typedef struct {
   uint32_t *first; // for each node and one more, where its successors start
   uint32_t *nodes;
 } Successors;
-
-static void heap_push(Arena *arena, IndexVector *heap, uint32_t item) {
-  uint32_t place = heap->count;
-  PUSH(arena, heap, item);
-  for (; place && heap->items[(place - 1) / 2] > item; place = (place - 1) / 2)
-    heap->items[place] = heap->items[(place - 1) / 2];
-  heap->items[place] = item;
-}
-
-static uint32_t heap_pop_least(IndexVector *heap) {
-  uint32_t least = heap->items[0], item = POP(heap), place = 0;
-  for (uint32_t child = 1; child < heap->count; child = 2 * place + 1) {
-    child += child + 1 < heap->count && heap->items[child + 1] < heap->items[child];
-    if (item <= heap->items[child])
-      break;
-    heap->items[place] = heap->items[child];
-    place = child;
-  }
-  heap->items[place] = item;
-  return least;
-}
 
 static Successors find_successors(const DotGraph *dot) {
   uint32_t *first = NEW_ARRAY(dot->arena, uint32_t, dot->nodes.count + 1);
@@ -81,19 +61,19 @@ static _Noreturn void fail_cycle(const DotGraph *dot, const uint32_t *waits) {
 void dot_sort(DotGraph *dot) {
   Successors successors = find_successors(dot);
   uint32_t *waits = NEW_ARRAY(dot->arena, uint32_t, dot->nodes.count);
-  IndexVector ready = {0};
+  Heap ready = {0};
   for (uint32_t index = 0; index < dot->nodes.count; index++) {
     FOR_EACH (edge, dot->nodes.items[index].inputs)
       waits[index] += !edge->delay;
     if (!waits[index])
-      heap_push(dot->arena, &ready, index);
+      heap_push(dot->arena, &ready, 0, index);
   }
   while (ready.count) {
-    uint32_t node = heap_pop_least(&ready);
+    uint32_t node = heap_pop(&ready).index;
     PUSH(dot->arena, &dot->order, node);
     for (uint32_t index = successors.first[node]; index < successors.first[node + 1]; index++)
       if (!--waits[successors.nodes[index]])
-        heap_push(dot->arena, &ready, successors.nodes[index]);
+        heap_push(dot->arena, &ready, 0, successors.nodes[index]);
   }
   if (dot->order.count < dot->nodes.count)
     fail_cycle(dot, waits);

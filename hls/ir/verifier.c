@@ -99,7 +99,7 @@ static const char *check_operand(const Verifier *verifier, NodeId user, NodeId o
     return "an operand is no value";
   BlockId home = graph_node(graph, operand)->block, block = graph_node(graph, user)->block;
   if (home == NO_BLOCK)
-    return NULL;
+    return require(node_is_floating(graph, operand), "an operand was swept away");
   if (!verifier->place[operand])
     return "an operand is in no block's list";
   return require(home == block ? verifier->place[operand] < verifier->place[user]

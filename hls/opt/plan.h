@@ -9,9 +9,9 @@
 typedef struct {
   uint32_t unroll; // copies of the body; zero leaves it to a rule of thumb
   uint32_t least_interval;
-  bool stays_nested;  // its inner loop is not flattened into it
-  bool is_sequential; // not pipelined
-  bool is_spare;
+  bool stays_nested;      // its inner loop is not flattened into it
+  bool is_sequential;     // not pipelined
+  bool is_spare;          // pads the struct, which is compared as bytes
   bool keeps_multipliers; // to itself, where others are shared
 } LoopPlan;
 

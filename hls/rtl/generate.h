@@ -7,6 +7,6 @@
 Netlist *netlist_generate(const Schedule *schedule, const Binding *binding, const Target *target);
 
 // What the Verilog and the reports call a block and a unit.
-const char *block_label(Arena *arena, const Graph *graph, BlockId block);
+const char *block_label(Arena *arena, const Graph *graph, BlockId id);
 const char *unit_name(Arena *arena, const Schedule *schedule, const Binding *binding,
-                      uint32_t unit);
+                      uint32_t number);
