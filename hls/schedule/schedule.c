@@ -1,11 +1,11 @@
 #include "schedule/schedule.h"
 
 #include "analysis/loops.h"
+#include "schedule/auto.h"
 #include "schedule/bounds.h"
 #include "schedule/checker.h"
 #include "schedule/pipeline.h"
 #include "schedule/postpone.h"
-#include "schedule/reservations.h"
 #include "support/number.h"
 
 typedef struct {
@@ -100,9 +100,7 @@ static void schedule_block(Scheduler *scheduler, BlockId id) {
   BlockProblem block = sequential_problem(scratch, &scheduler->maker, id);
   FOR_EACH (limit, block.problem.limits)
     *limit = *limit ? *limit : scheduler->plan->pool_size;
-  Solution solution = solution_create(scratch, &block.problem, 0);
-  place_in_order(scratch, &block.problem, order_by_urgency(scratch, &block.problem), NULL,
-                 &solution);
+  Solution solution = schedule_auto(scratch, &block.problem, &(Aim){0}).solution;
   scheduler->schedule->blocks[id].limiting_resource = NO_RESOURCE;
   if (block_may_pipeline(graph, scheduler->plan, id)) {
     uint32_t steps =

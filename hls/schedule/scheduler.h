@@ -1,0 +1,40 @@
+// The algorithms that solve a scheduling problem without an interval, behind one signature.
+#pragma once
+
+#include "schedule/problem.h"
+
+typedef enum {
+  SCHEDULER_AUTO,
+  SCHEDULER_ASAP,
+  SCHEDULER_ALAP,
+  SCHEDULER_FCFS,
+  SCHEDULER_CRITICAL_PATH,
+  SCHEDULER_LIST,
+  SCHEDULER_FORCE_DIRECTED,
+  SCHEDULER_PATH_BASED,
+  SCHEDULER_EXACT,
+  SCHEDULER_COUNT
+} SchedulerKind;
+
+// Without a deadline the aim is the fewest steps. With one it is the cheapest units that meet it.
+// The problem's limits hold either way.
+typedef struct {
+  uint32_t deadline;        // in steps; zero for none
+  const double *unit_costs; // for each resource; zero where its units are there anyway
+  bool is_hasty;            // the result only ranks a candidate design, so a first answer will do
+} Aim;
+
+// The units of a resource that each step is expected to need, before any operation is fixed.
+typedef struct {
+  uint32_t resource, length;
+  double *units;
+} Distribution;
+
+typedef struct {
+  Solution solution; // longer than the deadline if the scheduler could not meet it
+  bool is_proven;    // to be the optimum
+  double bound;      // below the optimum, in steps or in cost; zero where none was worked out
+  VECTOR(Distribution) distributions;
+} Outcome;
+
+typedef Outcome Solver(Arena *arena, const Problem *problem, const Aim *aim);
