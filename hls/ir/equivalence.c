@@ -2,7 +2,6 @@
 // outputs in full.
 #include "ir/equivalence.h"
 
-#include "ir/interpreter.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -126,7 +125,8 @@ static CallEnd record_sequence(Recorder *recorder, uint32_t number, uint64_t ste
 Behaviour *behaviour_record(Arena *arena, const Graph *graph) {
   Recorder recorder = {.arena = arena, .graph = graph, .behaviour = NEW(arena, Behaviour)};
   IndexVector too_long = {0};
-  for (uint32_t number = 0; number < MOST_SEQUENCES && recorder.effort < TOTAL_EFFORT; number++)
+  uint32_t sequences = graph->interface->arguments.count ? MOST_SEQUENCES : 1;
+  for (uint32_t number = 0; number < sequences && recorder.effort < TOTAL_EFFORT; number++)
     if (record_sequence(&recorder, number, CALL_EFFORT) == CALL_TOO_LONG)
       PUSH(arena, &too_long, number);
   // The second try has the more varied inputs.
@@ -159,18 +159,15 @@ static const char *compare_argument(Arena *arena, const Argument *argument,
   return NULL;
 }
 
-static const char *replay_call(Arena *arena, Interpreter *interpreter, const Graph *graph,
-                               const Call *call) {
-  const Interface *interface = graph->interface;
+static const char *replay_call(Arena *arena, const Performer *performer, const Call *call) {
+  const Interface *interface = performer->interface;
   ArgumentValue *values = draw_arguments(arena, interface, call);
-  CallOutcome outcome = interpreter_call(interpreter, values,
-                                         (REPLAY_GROWTH * call->outcome.steps) + REPLAY_ALLOWANCE);
-  if (outcome.end == CALL_TOO_LONG)
-    return "it does not end";
-  if (outcome.end == CALL_UNDEFINED)
-    return text_format(arena, "node %%%u stores out of bounds", outcome.culprit);
-  if (interface->result.width && !bits_equal(outcome.result, call->outcome.result))
-    return describe_values(arena, "the result", outcome.result, call->outcome.result);
+  Bits result = {0};
+  const char *fault = performer->call(performer->context, values, call->outcome.steps, &result);
+  if (fault)
+    return fault;
+  if (interface->result.width && !bits_equal(result, call->outcome.result))
+    return describe_values(arena, "the result", result, call->outcome.result);
   const char *difference = NULL;
   for (uint32_t i = 0; i < interface->arguments.count && !difference; i++)
     difference =
@@ -178,16 +175,19 @@ static const char *replay_call(Arena *arena, Interpreter *interpreter, const Gra
   return difference;
 }
 
-const char *behaviour_find_difference(Arena *arena, const Behaviour *behaviour,
-                                      const Graph *graph) {
+static bool is_spent(const Performer *performer) {
+  return performer->is_spent && performer->is_spent(performer->context);
+}
+
+const char *behaviour_replay(Arena *arena, const Behaviour *behaviour, const Performer *performer) {
   const char *message = NULL;
-  for (uint32_t number = 0; number < behaviour->sequences.count && !message; number++) {
+  for (uint32_t number = 0; number < behaviour->sequences.count && !message && !is_spent(performer);
+       number++) {
     const Sequence *sequence = &behaviour->sequences.items[number];
     Arena *scratch = arena_create();
-    Interpreter *interpreter =
-        interpreter_create(scratch, graph, (InterpreterOptions){.noise_seed = number});
-    for (uint32_t i = 0; i < sequence->count && !message; i++) {
-      const char *difference = replay_call(scratch, interpreter, graph, &sequence->items[i]);
+    performer->reset(performer->context, scratch, number);
+    for (uint32_t i = 0; i < sequence->count && !message && !is_spent(performer); i++) {
+      const char *difference = replay_call(scratch, performer, &sequence->items[i]);
       if (difference)
         message = text_format(arena, "in call %u of random sequence %u, %s", i + 1, number + 1,
                               difference);
@@ -195,6 +195,37 @@ const char *behaviour_find_difference(Arena *arena, const Behaviour *behaviour,
     arena_destroy(scratch);
   }
   return message;
+}
+
+typedef struct {
+  const Graph *graph;
+  Arena *arena;
+  Interpreter *interpreter;
+} GraphRun;
+
+static void reset_graph(void *context, Arena *arena, uint64_t noise_seed) {
+  GraphRun *run = context;
+  run->arena = arena;
+  run->interpreter =
+      interpreter_create(arena, run->graph, (InterpreterOptions){.noise_seed = noise_seed});
+}
+
+static const char *call_graph(void *context, ArgumentValue *arguments, uint64_t steps,
+                              Bits *result) {
+  GraphRun *run = context;
+  CallOutcome outcome =
+      interpreter_call(run->interpreter, arguments, (REPLAY_GROWTH * steps) + REPLAY_ALLOWANCE);
+  *result = outcome.result;
+  if (outcome.end == CALL_UNDEFINED)
+    return text_format(run->arena, "node %%%u stores out of bounds", outcome.culprit);
+  return outcome.end == CALL_TOO_LONG ? "it does not end" : NULL;
+}
+
+const char *behaviour_find_difference(Arena *arena, const Behaviour *behaviour,
+                                      const Graph *graph) {
+  GraphRun run = {.graph = graph};
+  return behaviour_replay(arena, behaviour,
+                          &(Performer){graph->interface, &run, reset_graph, call_graph, NULL});
 }
 
 void behaviour_check(const Behaviour *behaviour, const Graph *graph, const char *stage) {

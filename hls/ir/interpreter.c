@@ -1,12 +1,10 @@
-// Every node has a fixed place in one array of limbs, and a block runs as a loop over its nodes.
+// A block runs as a loop over its nodes.
 #include "ir/interpreter.h"
 
-#include "ir/evaluate.h"
+#include "ir/node_values.h"
 #include "support/number.h"
 
 #include <string.h>
-
-enum { MOST_PURE_OPERANDS = 3 };
 
 typedef struct {
   uint64_t *words;
@@ -17,8 +15,7 @@ typedef struct {
 struct Interpreter {
   const Graph *graph;
   InterpreterOptions options;
-  uint64_t **value;  // of each node
-  bool *is_narrow;   // whether a node and its operands each fit one limb
+  NodeValues values;
   uint64_t *passing; // an exit's arguments, which must all be read before any is written
   NodeVector inputs;
   Storage *storage; // of each memory
@@ -29,34 +26,6 @@ struct Interpreter {
 void random_word(uint64_t *state, uint32_t width, uint64_t *limbs) {
   for (uint32_t low = 0; low < width; low += 64)
     *limbs++ = random_next(state) & low_mask(width - low);
-}
-
-static void copy_word(uint64_t *to, const uint64_t *from, uint32_t width) {
-  if (width <= 64)
-    *to = *from;
-  else
-    memcpy(to, from, words_for_width(width) * sizeof *to);
-}
-
-static void place_values(Arena *arena, Interpreter *interpreter) {
-  const Graph *graph = interpreter->graph;
-  size_t total = 0;
-  FOR_EACH (node, graph->nodes)
-    total += words_for_width(node->width);
-  uint64_t *limbs = NEW_ARRAY(arena, uint64_t, total);
-  interpreter->passing = NEW_ARRAY(arena, uint64_t, total);
-  for (NodeId id = 1; id < graph->nodes.count; id++) {
-    const Node *node = graph_node(graph, id);
-    interpreter->value[id] = limbs;
-    if (node->opcode == OP_CONSTANT)
-      copy_word(limbs, node->words, node->width);
-    else if (node->opcode == OP_INPUT)
-      PUSH(arena, &interpreter->inputs, id);
-    limbs += words_for_width(node->width);
-    interpreter->is_narrow[id] = node->width <= 64;
-    for (uint32_t i = 0; i < node->operand_count; i++)
-      interpreter->is_narrow[id] &= node_width(graph, node->operands[i]) <= 64;
-  }
 }
 
 static Storage make_storage(Arena *arena, const Memory *memory) {
@@ -76,47 +45,27 @@ Interpreter *interpreter_create(Arena *arena, const Graph *graph, InterpreterOpt
   Interpreter *interpreter = NEW(arena, Interpreter);
   *interpreter = (Interpreter){.graph = graph,
                                .options = options,
-                               .value = NEW_ARRAY(arena, uint64_t *, graph->nodes.count),
-                               .is_narrow = NEW_ARRAY(arena, bool, graph->nodes.count),
+                               .values = node_values_create(arena, graph),
                                .storage = NEW_ARRAY(arena, Storage, graph->memories.count)};
-  place_values(arena, interpreter);
+  interpreter->passing = NEW_ARRAY(arena, uint64_t, interpreter->values.limb_count);
+  for (NodeId id = 1; id < graph->nodes.count; id++)
+    if (node_opcode(graph, id) == OP_INPUT)
+      PUSH(arena, &interpreter->inputs, id);
   for (MemoryId memory = 0; memory < graph->memories.count; memory++)
     interpreter->storage[memory] = make_storage(arena, graph_memory(graph, memory));
   FOR_EACH (state, graph_block(graph, ENTRY_BLOCK)->parameters)
-    copy_word(interpreter->value[*state], interpreter->value[node_operand(graph, *state, 0)],
-              node_width(graph, *state));
+    copy_word(interpreter->values.of[*state],
+              interpreter->values.of[node_operand(graph, *state, 0)], node_width(graph, *state));
   return interpreter;
 }
 
-static Bits value_bits(const Interpreter *interpreter, NodeId id) {
-  return bits_from_words(node_width(interpreter->graph, id), interpreter->value[id]);
-}
-
 static bool is_on(const Interpreter *interpreter, const Node *node) {
-  return *interpreter->value[node->operands[PREDICATE]];
-}
-
-static void run_pure(Interpreter *interpreter, const Node *node, NodeId id) {
-  if (interpreter->is_narrow[id]) {
-    uint64_t operands[MOST_PURE_OPERANDS] = {0};
-    uint32_t widths[MOST_PURE_OPERANDS] = {0};
-    for (uint32_t i = 0; i < node->operand_count; i++) {
-      operands[i] = *interpreter->value[node->operands[i]];
-      widths[i] = node_width(interpreter->graph, node->operands[i]);
-    }
-    *interpreter->value[id] = evaluate_narrow(node, operands, widths);
-    return;
-  }
-  Bits operands[MOST_PURE_OPERANDS];
-  for (uint32_t i = 0; i < node->operand_count; i++)
-    operands[i] = value_bits(interpreter, node->operands[i]);
-  Bits result = evaluate(node, operands);
-  copy_word(interpreter->value[id], result.words, node->width);
+  return *interpreter->values.of[node->operands[PREDICATE]];
 }
 
 // UINT64_MAX, which no memory reaches, for an index that is larger still.
 static uint64_t access_index(const Interpreter *interpreter, const Node *node) {
-  const uint64_t *limbs = interpreter->value[node->operands[INDEX]];
+  const uint64_t *limbs = interpreter->values.of[node->operands[INDEX]];
   for (uint32_t i = 1; i < words_for_width(node_width(interpreter->graph, node->operands[INDEX]));
        i++)
     if (limbs[i])
@@ -130,11 +79,11 @@ static bool run_load(Interpreter *interpreter, const Node *node, NodeId id) {
   uint64_t index = access_index(interpreter, node);
   if (is_on(interpreter, node) && index < storage->length &&
       (!storage->written_in || storage->written_in[index] == interpreter->call_number)) {
-    copy_word(interpreter->value[id], storage->words + (index * words_for_width(node->width)),
+    copy_word(interpreter->values.of[id], storage->words + (index * words_for_width(node->width)),
               node->width);
     return true;
   }
-  random_word(&interpreter->options.noise_seed, node->width, interpreter->value[id]);
+  random_word(&interpreter->options.noise_seed, node->width, interpreter->values.of[id]);
   return !interpreter->options.is_strict || !is_on(interpreter, node);
 }
 
@@ -147,7 +96,7 @@ static bool run_store(Interpreter *interpreter, const Node *node) {
   if (index >= storage->length)
     return false;
   copy_word(storage->words + (index * words_for_width(memory->width)),
-            interpreter->value[node->operands[STORED_VALUE]], memory->width);
+            interpreter->values.of[node->operands[STORED_VALUE]], memory->width);
   if (memory->kind == MEMORY_LOCAL)
     storage->written_in[index] = interpreter->call_number;
   else if (memory->kind == MEMORY_ARGUMENT)
@@ -160,7 +109,7 @@ static void run_output(Interpreter *interpreter, const Node *node) {
     return;
   ArgumentValue *argument = &interpreter->arguments[node->attribute];
   NodeId value = node->operands[OUTPUT_VALUE];
-  copy_word(argument->words, interpreter->value[value], node_width(interpreter->graph, value));
+  copy_word(argument->words, interpreter->values.of[value], node_width(interpreter->graph, value));
   argument->is_written = true;
 }
 
@@ -176,7 +125,7 @@ static NodeId run_nodes(Interpreter *interpreter, const Block *block) {
     else if (node->opcode == OP_OUTPUT)
       run_output(interpreter, node);
     else
-      run_pure(interpreter, node, *id);
+      node_values_evaluate(&interpreter->values, *id);
     if (!is_defined)
       return *id;
   }
@@ -204,12 +153,12 @@ static void pass_arguments(Interpreter *interpreter, const Node *exit, BlockId t
   uint64_t *next = interpreter->passing;
   for (uint32_t i = 0; i < parameters.count; i++) {
     uint32_t width = node_width(graph, parameters.items[i]);
-    copy_word(next, interpreter->value[exit->operands[FIRST_ARGUMENT + i]], width);
+    copy_word(next, interpreter->values.of[exit->operands[FIRST_ARGUMENT + i]], width);
     next += words_for_width(width);
   }
   next = interpreter->passing;
   FOR_EACH (parameter, parameters) {
-    copy_word(interpreter->value[*parameter], next, node_width(graph, *parameter));
+    copy_word(interpreter->values.of[*parameter], next, node_width(graph, *parameter));
     next += words_for_width(node_width(graph, *parameter));
   }
 }
@@ -221,7 +170,7 @@ static void begin_call(Interpreter *interpreter, ArgumentValue *arguments) {
   for (uint32_t i = 0; i < graph->interface->arguments.count; i++)
     arguments[i].is_written = false;
   FOR_EACH (input, interpreter->inputs)
-    copy_word(interpreter->value[*input], arguments[graph_node(graph, *input)->attribute].words,
+    copy_word(interpreter->values.of[*input], arguments[graph_node(graph, *input)->attribute].words,
               node_width(graph, *input));
   for (MemoryId id = 0; id < graph->memories.count; id++) {
     const Memory *memory = graph_memory(graph, id);
@@ -247,7 +196,8 @@ CallOutcome interpreter_call(Interpreter *interpreter, ArgumentValue *arguments,
     const Node *exit = choose_exit(interpreter, id);
     if (exit->opcode == OP_RETURN) {
       if (graph->interface->result.width)
-        outcome.result = value_bits(interpreter, exit->operands[exit->operand_count - 1]);
+        outcome.result =
+            node_values_bits(&interpreter->values, exit->operands[exit->operand_count - 1]);
       pass_arguments(interpreter, exit, ENTRY_BLOCK);
       outcome.end = CALL_RETURNED;
       break;
