@@ -98,6 +98,10 @@ static void set_verify(Request *request, OptionValue value) {
   request->settings.verifies = true;
 }
 
+static void set_plan_seed(Request *request, OptionValue value) {
+  request->settings.plan_seed = whole_number(value, 1, UINT64_MAX);
+}
+
 static void set_help(Request *request, OptionValue value) {
   (void)value;
   request->wants_help = true;
@@ -161,6 +165,8 @@ const Option option_table[] = {
      .choice = flow_stage_name},
     {"--verify", NULL, OPTIONS_BUILD, set_verify,
      .help = "check the compiler's work at each stage"},
+    {"--plan-seed", "N", OPTIONS_BUILD, set_plan_seed,
+     .help = "to test the compiler: transform loops at random, not for the goal"},
     {"--testbench", "FILE", OPTIONS_SIMULATION, set_testbench,
      .help = "a C file whose main calls the top function, in place of random inputs"},
     {"--simulator", "NAME", OPTIONS_SIMULATION, set_simulator, "the simulator",

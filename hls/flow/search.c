@@ -4,6 +4,7 @@
 #include "flow/search.h"
 
 #include "flow/moves.h"
+#include "flow/random_plan.h"
 #include "support/heap.h"
 #include "support/number.h"
 
@@ -172,6 +173,8 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   Plan plan = {NEW_ARRAY(arena, LoopPlan, loop_count), loop_count, .shares_multipliers = true};
   if (prepared->is_verbatim || prepared->nodes.count > LARGEST_SEARCHED)
     return plan;
+  if (flow->settings->plan_seed)
+    return random_plan(arena, prepared, &search.forest, plan, flow->settings->plan_seed);
   try_plan(&search, &plan);
   if (flow->settings->goal == GOAL_AREA)
     return descend(&search, 0.25, EFFORT)->plan;

@@ -12,4 +12,5 @@ typedef struct {
   uint32_t unit_limits[UNIT_CLASS_COUNT]; // zero for no limit
   const char *dump_after;                 // a stage after which to print the graph, or NULL
   bool verifies; // checks each stage with the verifier, the interpreter and the schedule checker
+  uint64_t plan_seed; // builds a random plan in place of the best, unless zero
 } Settings;

@@ -1,0 +1,25 @@
+#include "flow/random_plan.h"
+
+#include "support/number.h"
+
+enum { MOST_DESIGN_MOVES = 4, MOST_MOVES_FOR_LOOP = 5 };
+
+// A move that fails may have changed the plan, so it is made on a copy.
+static Plan try_any_move(Arena *arena, Plan plan, Move *const *moves, Site site, uint64_t *seed) {
+  uint32_t count = 1;
+  while (moves[count])
+    count++;
+  Plan moved = plan;
+  moved.loops = arena_copy(arena, plan.loops, plan.loop_count, sizeof *plan.loops);
+  return moves[random_next(seed) % count](&moved, site) ? moved : plan;
+}
+
+Plan random_plan(Arena *arena, const Graph *graph, const LoopForest *forest, Plan plan,
+                 uint64_t seed) {
+  for (uint64_t left = random_next(&seed) % (MOST_DESIGN_MOVES + 1); left; left--)
+    plan = try_any_move(arena, plan, design_moves, (Site){graph, NULL}, &seed);
+  FOR_EACH_REVERSE (loop, forest->loops)
+    for (uint64_t left = random_next(&seed) % (MOST_MOVES_FOR_LOOP + 1); left; left--)
+      plan = try_any_move(arena, plan, loop_moves, (Site){graph, *loop}, &seed);
+  return plan;
+}
