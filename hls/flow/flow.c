@@ -33,6 +33,9 @@ Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {
   if (settings->verifies) {
     graph_verify(graph, "front end");
     flow.behaviour = behaviour_record(arena, graph);
+    if (!behaviour_call_count(flow.behaviour))
+      warn_at(graph->interface->location,
+              "--verify cannot check behaviour: no random call is defined and ends soon enough");
   }
   Graph *prepared = flow_prepare(arena, &flow, graph);
   Plan plan = search_plan(arena, &(Flow){settings, flow.target, NULL, false}, prepared);

@@ -3,6 +3,7 @@
 #include "ir/printer.h"
 #include "ir/verifier.h"
 #include "rtl/generate.h"
+#include "rtl/netlist_check.h"
 
 #include <string.h>
 
@@ -128,6 +129,8 @@ Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan)
   design.latency = latency_find(design.arena, design.schedule);
   design.binding = bind_schedule(design.arena, design.schedule, target->library);
   design.netlist = netlist_generate(design.schedule, design.binding, target);
+  if (flow->behaviour)
+    netlist_check(design.netlist, prepared->interface, flow->behaviour, design.latency);
   design.cost = netlist_cost(design.netlist, target->library, target->budget);
   return design;
 }

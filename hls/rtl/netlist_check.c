@@ -1,0 +1,185 @@
+// Plays the module's surroundings. It knows the ports by their names alone, as a user does.
+#include "rtl/netlist_check.h"
+
+#include "ir/node_values.h"
+#include "rtl/netlist_interpreter.h"
+#include "support/number.h"
+#include "support/text.h"
+
+#include <inttypes.h>
+
+enum {
+  EFFORT = 30000000, // in nodes evaluated, after which no other call starts
+  RESTING_CYCLES = 2,
+  // A call is endless after so many cycles, and some for each step of the source.
+  CYCLE_ALLOWANCE = 10000,
+  CYCLES_FOR_STEP = 16,
+};
+
+// The ports of one argument.
+typedef struct {
+  NodeId input, output, valid;
+  RamState *ram;
+} Attachment;
+
+typedef struct {
+  const Netlist *netlist;
+  const Interface *interface;
+  Latency latency;
+  uint64_t cycles_for_step, effort;
+  // These are made anew at each reset.
+  Arena *arena;
+  NetlistInterpreter *interpreter;
+  StringMap ports;
+  Attachment *attachments;
+  uint32_t calls;
+} Bench;
+
+static uint64_t *value_of(const Bench *bench, NodeId signal) {
+  return netlist_interpreter_value(bench->interpreter, signal);
+}
+
+static uint64_t *control(const Bench *bench, const char *port) {
+  return value_of(bench, string_map_get(&bench->ports, port));
+}
+
+static Attachment attach(Bench *bench, const Argument *argument) {
+  NodeId pins[ARRAY_PORTS][PORT_READ_DATA + 1] = {0};
+  PortVector ports = argument_ports(bench->arena, argument);
+  FOR_EACH (port, ports)
+    pins[port->ram_port][port->role] = string_map_get(&bench->ports, port->name);
+  if (argument->kind != ARGUMENT_ARRAY)
+    return (Attachment){pins[0][PORT_INPUT], pins[0][PORT_OUTPUT], pins[0][PORT_VALID], NULL};
+  Ram ram = {
+      .memory = {.name = argument->name, .width = argument->type.width, .length = argument->length},
+      .style = RAM_EXTERNAL};
+  for (uint32_t side = 0; side < ARRAY_PORTS; side++)
+    PUSH(bench->arena, &ram.ports,
+         (RamPort){pins[side][PORT_ENABLE], pins[side][PORT_ADDRESS], pins[side][PORT_WRITE_ENABLE],
+                   pins[side][PORT_WRITE_DATA], pins[side][PORT_READ_DATA]});
+  return (Attachment){.ram = netlist_interpreter_attach(bench->interpreter, ram)};
+}
+
+static void reset(void *context, Arena *arena, uint64_t noise_seed) {
+  Bench *bench = context;
+  bench->arena = arena;
+  bench->interpreter = netlist_interpreter_create(arena, bench->netlist, noise_seed);
+  bench->calls = (uint32_t)noise_seed; // so that only some sequences begin with a rest
+  bench->ports = (StringMap){0};
+  FOR_EACH (signal, bench->netlist->signals)
+    if (signal->is_port)
+      *string_map_slot(arena, &bench->ports, signal->name) = signal->node;
+  bench->attachments = NEW_ARRAY(arena, Attachment, bench->interface->arguments.count);
+  for (uint32_t index = 0; index < bench->interface->arguments.count; index++)
+    bench->attachments[index] = attach(bench, &bench->interface->arguments.items[index]);
+}
+
+static void withdraw_inputs(Bench *bench) {
+  *control(bench, "ap_start") = false;
+  for (uint32_t index = 0; index < bench->interface->arguments.count; index++)
+    if (bench->attachments[index].input)
+      netlist_interpreter_scramble(bench->interpreter, bench->attachments[index].input);
+}
+
+static void connect_arrays(Bench *bench, const ArgumentValue *arguments) {
+  for (uint32_t index = 0; index < bench->interface->arguments.count; index++) {
+    RamState *state = bench->attachments[index].ram;
+    if (state)
+      *state = (RamState){state->ram, arguments[index].words, arguments[index].length, false};
+  }
+}
+
+static void offer_inputs(Bench *bench, const ArgumentValue *arguments) {
+  *control(bench, "ap_start") = true;
+  for (uint32_t index = 0; index < bench->interface->arguments.count; index++)
+    if (bench->attachments[index].input)
+      copy_word(value_of(bench, bench->attachments[index].input), arguments[index].words,
+                bench->interface->arguments.items[index].type.width);
+}
+
+// Takes the outputs of a settled cycle, and ends it.
+static void end_cycle(Bench *bench, ArgumentValue *arguments) {
+  for (uint32_t index = 0; index < bench->interface->arguments.count; index++) {
+    const Attachment *attachment = &bench->attachments[index];
+    if (attachment->valid && *value_of(bench, attachment->valid)) {
+      copy_word(arguments[index].words, value_of(bench, attachment->output),
+                bench->interface->arguments.items[index].type.width);
+      arguments[index].is_written = true;
+    }
+  }
+  netlist_interpreter_clock(bench->interpreter);
+  bench->effort += bench->netlist->logic->nodes.count;
+}
+
+static const char *rest(Bench *bench, ArgumentValue *arguments) {
+  for (uint32_t cycle = 0; cycle < RESTING_CYCLES; cycle++) {
+    withdraw_inputs(bench);
+    netlist_interpreter_settle(bench->interpreter);
+    if (!*control(bench, "ap_idle") || *control(bench, "ap_done") || *control(bench, "ap_ready"))
+      return "the handshake is not idle before the call";
+    end_cycle(bench, arguments);
+  }
+  for (uint32_t index = 0; index < bench->interface->arguments.count; index++) {
+    const RamState *ram = bench->attachments[index].ram;
+    if (ram ? ram->is_written : arguments[index].is_written)
+      return "an argument is written before the call";
+  }
+  return NULL;
+}
+
+static const char *check_latency(const Bench *bench, uint64_t cycles) {
+  bool is_early = cycles < bench->latency.minimum;
+  if (!is_early && cycles <= bench->latency.maximum)
+    return NULL;
+  return text_format(bench->arena, "it takes %" PRIu64 " cycles, but the reported %s is %" PRIu64,
+                     cycles, is_early ? "minimum" : "maximum",
+                     is_early ? bench->latency.minimum : bench->latency.maximum);
+}
+
+static const char *run_until_done(Bench *bench, ArgumentValue *arguments, uint64_t cycle_limit,
+                                  Bits *result) {
+  const uint64_t *start = control(bench, "ap_start"), *ready = control(bench, "ap_ready"),
+                 *done = control(bench, "ap_done"), *idle = control(bench, "ap_idle");
+  for (uint64_t cycles = 1; cycles <= cycle_limit; cycles++) {
+    netlist_interpreter_settle(bench->interpreter);
+    if (*idle || (*ready && !*start) || (*done && *start && !*ready))
+      return "the handshake is broken";
+    bool is_ready = *ready, is_done = *done;
+    if (is_done && bench->interface->result.width)
+      *result = bits_from_words(bench->interface->result.width, control(bench, "ap_return"));
+    end_cycle(bench, arguments);
+    if (netlist_interpreter_fault(bench->interpreter))
+      return netlist_interpreter_fault(bench->interpreter);
+    if (is_done)
+      return check_latency(bench, cycles);
+    if (is_ready)
+      withdraw_inputs(bench);
+  }
+  return "it does not end";
+}
+
+static const char *call(void *context, ArgumentValue *arguments, uint64_t steps, Bits *result) {
+  Bench *bench = context;
+  connect_arrays(bench, arguments);
+  const char *fault = bench->calls++ % 2 ? rest(bench, arguments) : NULL;
+  if (fault)
+    return fault;
+  offer_inputs(bench, arguments);
+  return run_until_done(bench, arguments, CYCLE_ALLOWANCE + (steps * bench->cycles_for_step),
+                        result);
+}
+
+static bool is_spent(const void *context) { return ((const Bench *)context)->effort > EFFORT; }
+
+void netlist_check(const Netlist *netlist, const Interface *interface, const Behaviour *behaviour,
+                   Latency latency) {
+  Bench bench = {netlist, interface, latency, .cycles_for_step = CYCLES_FOR_STEP};
+  FOR_EACH (instance, netlist->instances)
+    bench.cycles_for_step = MAX(bench.cycles_for_step, CYCLES_FOR_STEP + divider_latency(instance));
+  Arena *arena = arena_create();
+  const char *difference =
+      behaviour_replay(arena, behaviour, &(Performer){interface, &bench, reset, call, is_spent});
+  if (difference)
+    fail_internal("the netlist is wrong: %s", difference);
+  arena_destroy(arena);
+}
