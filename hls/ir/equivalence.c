@@ -2,10 +2,12 @@
 // outputs in full.
 #include "ir/equivalence.h"
 
+#include "ir/printer.h"
 #include "support/number.h"
 #include "support/text.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -44,6 +46,7 @@ typedef VECTOR(Call) Sequence;
 struct Behaviour {
   VECTOR(Sequence) sequences;
   uint32_t call_count;
+  uint64_t *last_passed; // the fingerprint of a graph that need not be checked again
 };
 
 static void draw_word(uint64_t *state, Range range, ValueType type, uint64_t *limbs) {
@@ -124,6 +127,7 @@ static CallEnd record_sequence(Recorder *recorder, uint32_t number, uint64_t ste
 
 Behaviour *behaviour_record(Arena *arena, const Graph *graph) {
   Recorder recorder = {.arena = arena, .graph = graph, .behaviour = NEW(arena, Behaviour)};
+  recorder.behaviour->last_passed = NEW(arena, uint64_t);
   IndexVector too_long = {0};
   uint32_t sequences = graph->interface->arguments.count ? MOST_SEQUENCES : 1;
   for (uint32_t number = 0; number < sequences && recorder.effort < TOTAL_EFFORT; number++)
@@ -181,8 +185,9 @@ static bool is_spent(const Performer *performer) {
 
 const char *behaviour_replay(Arena *arena, const Behaviour *behaviour, const Performer *performer) {
   const char *message = NULL;
-  for (uint32_t number = 0; number < behaviour->sequences.count && !message && !is_spent(performer);
-       number++) {
+  // From the last, since the first have the least varied inputs.
+  for (uint32_t number = behaviour->sequences.count;
+       number-- && !message && !is_spent(performer);) {
     const Sequence *sequence = &behaviour->sequences.items[number];
     Arena *scratch = arena_create();
     performer->reset(performer->context, scratch, number);
@@ -228,7 +233,25 @@ const char *behaviour_find_difference(Arena *arena, const Behaviour *behaviour,
                           &(Performer){graph->interface, &run, reset_graph, call_graph, NULL});
 }
 
+static uint64_t fingerprint(const Graph *graph) {
+  char *text;
+  size_t length;
+  FILE *stream = open_memstream(&text, &length);
+  ASSERT(stream);
+  graph_print(stream, graph);
+  fclose(stream);
+  uint64_t hash = length;
+  for (size_t i = 0; i < length; i++)
+    hash = hash_combine(hash, (unsigned char)text[i]);
+  free(text);
+  return hash;
+}
+
 void behaviour_check(const Behaviour *behaviour, const Graph *graph, const char *stage) {
+  uint64_t print = fingerprint(graph);
+  if (print == *behaviour->last_passed) // most stages leave most graphs as they are
+    return;
+  *behaviour->last_passed = print;
   Arena *arena = arena_create();
   const char *difference = behaviour_find_difference(arena, behaviour, graph);
   if (difference)

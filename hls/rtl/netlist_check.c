@@ -9,7 +9,7 @@
 #include <inttypes.h>
 
 enum {
-  EFFORT = 30000000, // in nodes evaluated, after which no other call starts
+  EFFORT = 15000000, // in nodes evaluated, after which no other call starts
   RESTING_CYCLES = 2,
   // A call is endless after so many cycles, and some for each step of the source.
   CYCLE_ALLOWANCE = 10000,

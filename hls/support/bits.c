@@ -165,6 +165,11 @@ Bits bits_multiply(Bits left, Bits right) {
 Bits bits_divide(Bits dividend, Bits divisor, Bits *remainder) {
   Bits quotient = {.width = dividend.width};
   *remainder = quotient;
+  if (dividend.width <= 64 && divisor.words[0]) {
+    quotient.words[0] = dividend.words[0] / divisor.words[0];
+    remainder->words[0] = dividend.words[0] % divisor.words[0];
+    return quotient;
+  }
   for (uint32_t index = dividend.width; index--;) {
     bool overflows = bits_is_negative(*remainder);
     *remainder = bits_shift_left(*remainder, 1);
