@@ -1,6 +1,7 @@
 // What each command does: it strings the stages together, and holds no logic of theirs.
 #include "cli/commands.h"
 
+#include "flow/constraints.h"
 #include "report/report.h"
 #include "rtl/verilog.h"
 #include "support/file.h"
@@ -38,9 +39,13 @@ static Input build(const Request *request) {
 
   Input input = {.source = request->source};
   input.source.is_verbatim = settings.library->is_stepwise;
+  input.source.keeps_graphs = scheduler_is_named(&settings.scheduling);
   input.program = read_program(request->arena, &input.source);
 
   Design design = synthesize(request->arena, input.program.graph, &settings);
+  const char *breach = design_find_breach(request->arena, &design, &settings);
+  if (breach)
+    fail_at((Location){.file = input.source.files.items[0]}, "%s", breach);
   write_outputs(request, &(Report){&input.program, &settings, &design});
   design_destroy(&design);
   return input;

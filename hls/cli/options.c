@@ -14,6 +14,7 @@
 
 #define SHORTEST_CLOCK_NS 0.1
 #define LONGEST_CLOCK_NS 100000.0
+#define LONGEST_LATENCY 1000000
 
 static uint64_t whole_number(OptionValue value, uint64_t least, uint64_t most) {
   char *end;
@@ -55,7 +56,24 @@ static void set_goal(Request *request, OptionValue value) {
   request->settings.goal = (Goal)value.choice;
 }
 
-static const char *scheduler_name(uint32_t index) { return index ? NULL : "auto"; }
+static const char *scheduler_name(uint32_t index) {
+  return index < SCHEDULER_COUNT ? scheduler_table[index].name : NULL;
+}
+
+static void set_scheduler(Request *request, OptionValue value) {
+  if (!scheduler_table[value.choice].solve)
+    fail_usage("--scheduler %s is not supported yet", value.text);
+  request->settings.scheduling.scheduler = (SchedulerKind)value.choice;
+}
+
+static void set_latency(Request *request, OptionValue value) {
+  request->settings.scheduling.deadline = (uint32_t)whole_number(value, 1, LONGEST_LATENCY);
+}
+
+static void set_pipeline(Request *request, OptionValue value) {
+  (void)value;
+  request->settings.scheduling.pipelines = true;
+}
 
 static const char *style_name(uint32_t index) { return index ? NULL : "static"; }
 
@@ -152,15 +170,16 @@ const Option option_table[] = {
      .choice = goal_name},
     {"--units", "CLASS=N,...", OPTIONS_BUILD, set_units,
      .help = "use at most N function units of a class, as in mul=2,alu=3"},
-    {"--scheduler", "NAME", OPTIONS_BUILD, accept_only_choice, "the scheduler",
-     .choice = scheduler_name,
-     .planned_choices = (const char *const[]){"asap", "alap", "fcfs", "critical-path", "list",
-                                              "force-directed", "path-based", "exact", NULL}},
+    {"--scheduler", "NAME", OPTIONS_BUILD, set_scheduler, "the scheduler", .preset = "auto",
+     .choice = scheduler_name},
+    {"--latency", "N", OPTIONS_BUILD, set_latency,
+     .help = "finish each block within N steps, on the cheapest units"},
+    {"--pipeline", NULL, OPTIONS_BUILD, set_pipeline,
+     .help = "pipeline loops under a named scheduler too"},
     {"--style", "STYLE", OPTIONS_BUILD, accept_only_choice, "the kind of circuit",
      .choice = style_name, .planned_choices = (const char *const[]){"elastic", "systolic", NULL}},
     {"--device", "PART", .group = OPTIONS_BUILD},
     {"--budget", "RESOURCE=N,...", .group = OPTIONS_BUILD},
-    {"--latency", "N", .group = OPTIONS_BUILD},
     {"--dump-after", "STAGE", OPTIONS_BUILD, set_dump_stage, "print the IR after a stage",
      .choice = flow_stage_name},
     {"--verify", NULL, OPTIONS_BUILD, set_verify,

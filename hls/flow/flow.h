@@ -17,7 +17,7 @@ typedef struct {
 } Design;
 
 // Leaves the graph as it is. The arena must outlive the design.
-// A constraint that cannot be met ends the program with an error.
+// The design may miss a constraint; see flow/constraints.h.
 Design synthesize(Arena *arena, const Graph *graph, const Settings *settings);
 void design_destroy(Design *design);
 

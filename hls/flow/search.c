@@ -3,6 +3,7 @@
 // which of all the candidates seen they take.
 #include "flow/search.h"
 
+#include "flow/constraints.h"
 #include "flow/moves.h"
 #include "flow/random_plan.h"
 #include "support/heap.h"
@@ -15,6 +16,7 @@ typedef struct {
   Plan plan;
   double time, area;
   bool fits;
+  uint32_t overrun;    // steps past the deadline
   double *loop_cycles; // by identity
   bool has_pools;      // operations that could share units
 } Candidate;
@@ -58,6 +60,7 @@ static void measure(Search *search, const Design *design, Candidate *candidate) 
   candidate->time = design->latency.likely * sqrt(overrun);
   candidate->area = fmax(library_weigh(target->library, design->cost.area), 1);
   candidate->fits = fits_device(design->cost.area, target->library->capacity);
+  candidate->overrun = design_overrun(design, search->flow->settings);
   candidate->loop_cycles = NEW_ARRAY(search->arena, double, candidate->plan.loop_count);
   for (BlockId block = 0; block < design->graph->blocks.count; block++) {
     uint32_t identity = graph_block(design->graph, block)->loop.identity;
@@ -88,7 +91,9 @@ static const Candidate *try_plan(Search *search, const Plan *plan) {
 }
 
 static double badness(const Candidate *candidate, double weight) {
-  enum { MISFIT = 1000 };
+  enum { MISFIT = 1000, LATE = 100 * MISFIT };
+  if (candidate->overrun)
+    return (double)LATE * candidate->overrun;
   return candidate->fits ? weight * log(candidate->time) + log(candidate->area)
                          : MISFIT * (1 + log(candidate->area));
 }
@@ -127,7 +132,9 @@ static const Candidate *sweep_moves(Search *search, const Candidate *best, doubl
     heap_push(search->arena, &order, -(int64_t)(1000 * cycles_at(search, best, loop) / best->time),
               index);
   }
-  for (Move *const *move = design_moves; *move && best->has_pools; move++)
+  // Under a deadline the scheduler chooses the units.
+  bool sizes_pools = best->has_pools && !search->flow->settings->scheduling.deadline;
+  for (Move *const *move = design_moves; *move && sizes_pools; move++)
     best = pursue(search, best, *move, (Site){search->graph, NULL}, weight);
   while (order.count) {
     Site site = {
@@ -171,7 +178,11 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
       .arena = arena, .flow = flow, .graph = prepared, .forest = loops_find(arena, prepared)};
   uint32_t loop_count = search.forest.loops.count + 1;
   Plan plan = {NEW_ARRAY(arena, LoopPlan, loop_count), loop_count, .shares_multipliers = true};
-  if (prepared->is_verbatim || prepared->nodes.count > LARGEST_SEARCHED)
+  const Scheduling *scheduling = &flow->settings->scheduling;
+  for (uint32_t loop = 0; loop < loop_count; loop++)
+    plan.loops[loop].is_sequential = scheduler_is_named(scheduling) && !scheduling->pipelines;
+  if (scheduler_is_named(scheduling) || prepared->is_verbatim ||
+      prepared->nodes.count > LARGEST_SEARCHED)
     return plan;
   if (flow->settings->plan_seed)
     return random_plan(arena, prepared, &search.forest, plan, flow->settings->plan_seed);

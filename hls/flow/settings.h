@@ -1,6 +1,7 @@
 // What the user asks of the hardware.
 #pragma once
 
+#include "schedule/scheduler.h"
 #include "tech/cost.h"
 
 typedef enum { GOAL_BALANCED, GOAL_SPEED, GOAL_AREA } Goal;
@@ -10,7 +11,15 @@ typedef struct {
   Picoseconds clock;
   Goal goal;
   uint32_t unit_limits[UNIT_CLASS_COUNT]; // zero for no limit
-  const char *dump_after;                 // a stage after which to print the graph, or NULL
+  Scheduling scheduling;
+  const char *dump_after; // a stage after which to print the graph, or NULL
   bool verifies; // checks each stage with the verifier, the interpreter and the schedule checker
   uint64_t plan_seed; // builds a random plan in place of the best, unless zero
 } Settings;
+
+static inline bool settings_limit_units(const Settings *settings) {
+  for (UnitClass kind = UNIT_NONE; kind < UNIT_CLASS_COUNT; kind++)
+    if (settings->unit_limits[kind])
+      return true;
+  return false;
+}

@@ -77,7 +77,7 @@ static const Stage stages[] = {
     {"balance", balance_trees, REWRITING},
     {"hoist-again", hoist_invariants, IN_LOOPS},
     {"narrow", narrow_values, REWRITING},
-    {"lower", lower_operations, REWRITING},
+    {"lower", lower_operations, ALWAYS},
     {"narrow-again", narrow_values, REWRITING},
     {"flatten", flatten_all, IN_LOOPS},
     {"absorb", absorb_all, REWRITING},
@@ -124,8 +124,8 @@ Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan)
                          design.arena, NULL};
   run_stages(flow, &optimizer, PREPARING_STAGES, COUNT_OF(stages));
   design.graph = optimizer.graph;
-  design.schedule =
-      schedule_graph(design.arena, design.graph, target, plan, flow->settings->verifies);
+  design.schedule = schedule_graph(design.arena, design.graph, target, plan,
+                                   &flow->settings->scheduling, flow->settings->verifies);
   design.latency = latency_find(design.arena, design.schedule);
   design.binding = bind_schedule(design.arena, design.schedule, target->library);
   design.netlist = netlist_generate(design.schedule, design.binding, target);

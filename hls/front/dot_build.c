@@ -235,7 +235,8 @@ Program dot_build(Arena *arena, const DotGraph *dot, const Source *source) {
   }
   interface_name_ports(arena, interface);
 
-  Program program = {LANGUAGE_DOT, .graph = graph_create(interface, source->is_verbatim)};
+  Program program = {LANGUAGE_DOT,
+                     .graph = graph_create(interface, source->is_verbatim || source->keeps_graphs)};
   translation.builder = (Builder){.graph = program.graph, .block = ENTRY_BLOCK};
   FOR_EACH (index, dot->order)
     translate_node(&translation, *index);

@@ -8,6 +8,7 @@ typedef struct {
   StringVector compiler_flags; // -I and -D, each with its value in one word
   const char *top;             // NULL for the only candidate
   bool is_verbatim;            // each operator written becomes one node
+  bool keeps_graphs;           // likewise, but only in a data-flow graph
 } Source;
 
 typedef enum { LANGUAGE_C, LANGUAGE_DOT } Language;

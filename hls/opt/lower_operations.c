@@ -14,8 +14,21 @@ static NodeId lower_node(Rewriter *rewriter, NodeId old) {
                        opcode_is_signed(node->opcode));
 }
 
+// In a graph that is kept as drawn, only the parts of a division are simplified.
+static NodeId lower_only_division(Rewriter *rewriter, NodeId old) {
+  if (!opcode_is_divide(node_opcode(rewriter->from, old)))
+    return rewrite_unchanged(rewriter, old);
+  rewriter->builder.graph->is_verbatim = false;
+  NodeId result = lower_node(rewriter, old);
+  rewriter->builder.graph->is_verbatim = true;
+  return result;
+}
+
 bool lower_operations(Optimizer *optimizer) {
+  if (optimizer->target->library->is_stepwise)
+    return false;
   Lowering lowering = {optimizer->target, uses_find(optimizer->scratch, optimizer->graph)};
-  optimizer_rewrite(optimizer, lower_node, &lowering);
+  optimizer_rewrite(optimizer, optimizer->graph->is_verbatim ? lower_only_division : lower_node,
+                    &lowering);
   return false;
 }

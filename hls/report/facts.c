@@ -23,16 +23,14 @@ static const char *recurrence_lines(Arena *arena, const Graph *graph, NodeVector
                      : "a recurrence";
 }
 
-static const char *describe_limit(Arena *arena, const Schedule *schedule,
-                                  const BlockSchedule *block) {
+static const char *describe_limit(Arena *arena, const Report *report, const BlockSchedule *block) {
+  const Schedule *schedule = report->design->schedule;
   if (block->limiting_resource == NO_RESOURCE)
     return block->recurrence.count ? recurrence_lines(arena, schedule->graph, block->recurrence)
                                    : NULL;
   const Resource *resource = &schedule->allocation.resources.items[block->limiting_resource];
-  if (resource->unit_class != UNIT_NONE)
-    return text_format(arena, "the %s units", unit_class_names[resource->unit_class]);
-  const char *name = graph_memory(schedule->graph, resource->memory)->name;
-  return text_format(arena, "the ports of %s", name ? name : "an array");
+  return text_format(arena, resource->unit_class == UNIT_NONE ? "the ports of %s" : "the %s units",
+                     report_resource_name(report, block->limiting_resource));
 }
 
 LoopReports report_loops(Arena *arena, const Report *report) {
@@ -51,11 +49,28 @@ LoopReports report_loops(Arena *arena, const Report *report) {
       loop.interval = schedule->nodes[jump].start + 1;
       loop.depth = block->length;
       loop.is_pipelined = block->interval || loop.interval == 1;
-      loop.limit = describe_limit(arena, schedule, block);
+      loop.limit = describe_limit(arena, report, block);
     }
     PUSH(arena, &loops, loop);
   }
   return loops;
+}
+
+Verdict report_verdict(const Report *report) {
+  const BlockSchedule *blocks = report->design->schedule->blocks;
+  uint32_t count = report->design->graph->blocks.count;
+  Verdict verdict = {true, count == 1 ? blocks->outcome.bound : 0};
+  for (BlockId block = 0; block < count; block++)
+    verdict.is_proven &= blocks[block].outcome.is_proven;
+  return verdict;
+}
+
+const char *report_resource_name(const Report *report, uint32_t resource) {
+  const Resource *pool = &report->design->schedule->allocation.resources.items[resource];
+  if (pool->unit_class != UNIT_NONE)
+    return unit_class_names[pool->unit_class];
+  const char *name = graph_memory(report->design->graph, pool->memory)->name;
+  return name ? name : "an array";
 }
 
 UnitClass report_class(const Report *report, NodeId node) {

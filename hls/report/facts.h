@@ -17,6 +17,16 @@ typedef VECTOR(LoopReport) LoopReports;
 
 LoopReports report_loops(Arena *arena, const Report *report);
 
+// The scheduler's verdict on all blocks together.
+typedef struct {
+  bool is_proven; // each block has the optimum
+  double bound;   // of a lone block, in steps or under a deadline in cost; else zero
+} Verdict;
+
+Verdict report_verdict(const Report *report);
+// A class of units, or the array whose ports these are.
+const char *report_resource_name(const Report *report, uint32_t resource);
+
 // UNIT_NONE for a node that needs no function unit.
 UnitClass report_class(const Report *report, NodeId node);
 // The function units of each class, shared or not.

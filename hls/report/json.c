@@ -63,6 +63,49 @@ static json_t *loops_json(Arena *arena, const Report *report) {
   return list;
 }
 
+static json_t *bound_json(double bound) {
+  if (bound <= 0)
+    return json_null();
+  return bound == floor(bound) ? json_integer(llround(bound)) : json_real(bound);
+}
+
+static json_t *distributions_json(const Report *report, const Outcome *outcome) {
+  json_t *list = json_array();
+  FOR_EACH (graph, outcome->distributions) {
+    json_t *units = json_array();
+    for (uint32_t step = 0; step < graph->length; step++)
+      json_array_append_new(units, json_real(graph->units[step]));
+    json_array_append_new(list,
+                          json_pack("{soso}", "class",
+                                    text_or_null(report_resource_name(report, graph->resource)),
+                                    "units", units));
+  }
+  return list;
+}
+
+static json_t *blocks_json(Arena *arena, const Report *report) {
+  const Graph *graph = report->design->graph;
+  json_t *list = json_array();
+  for (BlockId id = 0; id < graph->blocks.count; id++) {
+    const BlockSchedule *block = &report->design->schedule->blocks[id];
+    json_array_append_new(
+        list, json_pack("{sosisbsoso}", "name", text_or_null(block_label(arena, graph, id)),
+                        "steps", (int)block->length, "proven", block->outcome.is_proven, "bound",
+                        bound_json(block->outcome.bound), "distributions",
+                        distributions_json(report, &block->outcome)));
+  }
+  return list;
+}
+
+static void put_scheduling(Arena *arena, FILE *stream, const Report *report) {
+  Verdict verdict = report_verdict(report);
+  put(stream, "scheduler",
+      json_string(scheduler_table[report->settings->scheduling.scheduler].name));
+  put(stream, "proven", json_boolean(verdict.is_proven));
+  put(stream, "bound", bound_json(verdict.bound));
+  put(stream, "blocks", blocks_json(arena, report));
+}
+
 static json_t *strings_json(StringVector strings) {
   json_t *list = json_array();
   FOR_EACH (string, strings)
@@ -86,11 +129,13 @@ static void put_operation(Arena *arena, FILE *stream, const Report *report, Node
   uint32_t unit = design->binding->unit_of[id];
   fprintf(stream, "    {\"name\": ");
   put_text(stream, node->name ? node->name : text_format(arena, "%s.%u", opcode, id));
-  fprintf(stream, ", \"class\": \"%s\", \"start\": %u, \"asap\": %u, \"alap\": %u, \"unit\": ",
+  fprintf(stream,
+          ", \"class\": \"%s\", \"start\": %u, \"asap\": %u, \"alap\": %u, \"mobility\": %u, "
+          "\"unit\": ",
           node_is_access(design->graph, id) ? "memory"
           : kind == UNIT_NONE               ? "logic"
                                             : unit_class_names[kind],
-          steps->start, steps->asap, steps->alap);
+          steps->start, steps->asap, steps->alap, steps->alap - steps->asap);
   put_text(stream, unit                ? unit_name(arena, design->schedule, design->binding, unit)
                    : kind == UNIT_NONE ? NULL
                                        : text_format(arena, "%s.%u", unit_class_names[kind], id));
@@ -128,6 +173,7 @@ void report_print_json(FILE *stream, const Report *report) {
   put(stream, "latency", latency_json(design->latency));
   if (design->graph->blocks.count == 1)
     put(stream, "steps", json_integer(design->schedule->blocks[ENTRY_BLOCK].length));
+  put_scheduling(arena, stream, report);
   put(stream, "area", area_json(design->cost.area));
   put(stream, "units", units_json(report));
   put(stream, "loops", loops_json(arena, report));

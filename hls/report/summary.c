@@ -16,6 +16,36 @@ static void print_latency(FILE *stream, Latency latency) {
     fprintf(stream, "%" PRIu64 " to %" PRIu64 " cycles\n", latency.minimum, latency.maximum);
 }
 
+static void print_distribution(FILE *stream, const Report *report, const Distribution *graph) {
+  enum { MOST_STEPS = 12 };
+  fprintf(stream, "  demand   %s by step:", report_resource_name(report, graph->resource));
+  for (uint32_t step = 0; step < graph->length && step < MOST_STEPS; step++)
+    fprintf(stream, "%s %.3g", step ? "," : "", graph->units[step]);
+  fprintf(stream, "%s\n", graph->length > MOST_STEPS ? ", and more in the JSON report" : "");
+}
+
+static void print_scheduling(FILE *stream, const Report *report) {
+  const Scheduling *scheduling = &report->settings->scheduling;
+  if (!scheduler_is_named(scheduling) && !scheduling->deadline &&
+      !settings_limit_units(report->settings))
+    return;
+  Verdict verdict = report_verdict(report);
+  fprintf(stream, "  schedule %s", scheduler_table[scheduling->scheduler].name);
+  if (verdict.is_proven)
+    fprintf(stream, ", proven optimal");
+  else if (verdict.bound > 0)
+    fprintf(stream,
+            scheduling->deadline ? ", not proven optimal; units cost at least %g"
+                                 : ", not proven optimal; at least %g steps",
+            verdict.bound);
+  else if (scheduling->scheduler == SCHEDULER_EXACT)
+    fprintf(stream, ", not proven optimal; the JSON report has each block's bound");
+  fprintf(stream, "\n");
+  if (report->design->graph->blocks.count == 1)
+    FOR_EACH (graph, report->design->schedule->blocks->outcome.distributions)
+      print_distribution(stream, report, graph);
+}
+
 static void print_hardware(Arena *arena, FILE *stream, const Report *report) {
   Area area = report->design->cost.area;
   fprintf(stream, "  area     about %.0f LUTs, %.0f flip-flops, %.0f DSP blocks, %.0f block RAMs\n",
@@ -53,6 +83,7 @@ void report_print_summary(FILE *stream, const Report *report) {
   fprintf(stream, "%s for %s at %g ns\n", report->design->graph->interface->name,
           report->settings->library->name, report->settings->clock / 1000.0);
   print_latency(stream, report->design->latency);
+  print_scheduling(stream, report);
   print_hardware(arena, stream, report);
   LoopReports loops = report_loops(arena, report);
   for (uint32_t index = 0; index < loops.count && index < MOST_LOOPS; index++)

@@ -142,11 +142,13 @@ void allocate_units(Arena *arena, const Graph *graph, const Target *target, cons
     }
   }
   for (uint32_t index = 0; index < allocation->resources.count; index++) {
-    const Resource *pool = &allocation->resources.items[index];
+    Resource *pool = &allocation->resources.items[index];
     if (pool->unit_class == UNIT_NONE ||
         (pool->unit_class == UNIT_MUL && pool->operations.count == 1 &&
          !target->library->is_stepwise))
       continue;
+    pool->unit_cost =
+        target->library->is_stepwise ? 1 : MAX(pool_area(target, pool, pool->shape), 1);
     Operation timing = pool_timing(graph, target, pool);
     timing.resource = index;
     FOR_EACH (node, pool->operations) {

@@ -12,6 +12,7 @@ typedef struct {
   uint32_t limit;    // zero for any number
   Operator shape;    // covers every operation of the pool
   bool is_pipelined; // of dividers
+  double unit_cost;  // of one more unit; zero for ports
   NodeVector operations;
 } Resource;
 

@@ -115,6 +115,14 @@ BlockProblem sequential_problem(Arena *arena, ProblemMaker *maker, BlockId block
   return making.result;
 }
 
+static int64_t *gather_priorities(const Making *making) {
+  NodeVector nodes = making->result.nodes;
+  int64_t *priorities = NEW_ARRAY(making->arena, int64_t, nodes.count);
+  for (uint32_t index = 0; index < nodes.count; index++)
+    priorities[index] = making->maker->priorities[nodes.items[index]];
+  return priorities;
+}
+
 BlockProblem pipelined_problem(Arena *arena, ProblemMaker *maker, BlockId block,
                                const bool *is_bypassed) {
   Making making = {.arena = arena, .maker = maker, .block = block, .is_pipelined = true};
@@ -142,6 +150,8 @@ BlockProblem pipelined_problem(Arena *arena, ProblemMaker *maker, BlockId block,
                              .distance = 1,
                              .is_data = bypasses});
   }
+  if (maker->priorities)
+    making.result.problem.priorities = gather_priorities(&making);
   problem_finish(arena, &making.result.problem);
   return making.result;
 }

@@ -11,6 +11,7 @@ typedef struct {
   const NodeVector *live; // for each block, on entry
   SourceFinder finder;
   uint32_t *operation_of; // for each node of the block at hand
+  int64_t *priorities;    // for each node, the priority that it has in a pipeline; or NULL
 } ProblemMaker;
 
 // For a loop whose iterations are to overlap, the first operations are the parameters. The jump to

@@ -28,3 +28,22 @@ uint32_t *order_by_urgency(Arena *arena, const Problem *problem) {
     order[position] = heap_pop(&heap).index;
   return order;
 }
+
+uint32_t *order_by_priority(Arena *arena, const Problem *problem, const int64_t *priorities) {
+  uint32_t *order = NEW_ARRAY(arena, uint32_t, problem->operations.count);
+  uint32_t *waits = NEW_ARRAY(arena, uint32_t, problem->operations.count);
+  Heap ready = {0};
+  FOR_EACH (edge, problem->edges)
+    waits[edge->to] += !edge->distance;
+  for (uint32_t index = 0; index < problem->operations.count; index++)
+    if (!waits[index])
+      heap_push(arena, &ready, priorities[index], index);
+  for (uint32_t position = 0; ready.count; position++) {
+    order[position] = heap_pop(&ready).index;
+    EdgeVector edges = edges_out_of(problem, order[position]);
+    FOR_EACH (edge, edges)
+      if (!edge->distance && !--waits[edge->to])
+        heap_push(arena, &ready, priorities[edge->to], edge->to);
+  }
+  return order;
+}

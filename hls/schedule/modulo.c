@@ -47,7 +47,9 @@ static bool try_interval(const Problem *problem, const uint32_t *order, Solution
 }
 
 Solution schedule_modulo(Arena *arena, const Problem *problem, uint32_t least, uint32_t most) {
-  const uint32_t *order = order_by_urgency(arena, problem);
+  const uint32_t *order = problem->priorities
+                              ? order_by_priority(arena, problem, problem->priorities)
+                              : order_by_urgency(arena, problem);
   Solution solution = solution_create(arena, problem, least);
   // The strides grow, since far above the bounds there is little to lose.
   for (; solution.interval <= most; solution.interval += 1 + (solution.interval - least) / 3)

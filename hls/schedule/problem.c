@@ -32,6 +32,25 @@ void solution_measure(const Problem *problem, Solution *solution) {
                                                  problem->operations.items[index].latency + 1);
 }
 
+uint32_t *solution_count_units(Arena *arena, const Problem *problem, const Solution *solution) {
+  uint32_t *peaks = NEW_ARRAY(arena, uint32_t, problem->limits.count);
+  IndexVector *busy = NEW_ARRAY(arena, IndexVector, problem->limits.count);
+  for (uint32_t index = 0; index < problem->operations.count; index++) {
+    const Operation *operation = &problem->operations.items[index];
+    if (operation->resource == NO_RESOURCE)
+      continue;
+    IndexVector *steps = &busy[operation->resource];
+    uint32_t start = (uint32_t)solution->starts[index].step;
+    while (steps->count < start + operation->occupancy)
+      PUSH(arena, steps, 0);
+    for (uint32_t step = start; step < start + operation->occupancy; step++) {
+      steps->items[step]++;
+      peaks[operation->resource] = MAX(peaks[operation->resource], steps->items[step]);
+    }
+  }
+  return peaks;
+}
+
 bool moment_precedes(Moment left, Moment right) {
   return left.step != right.step ? left.step < right.step : left.time < right.time;
 }

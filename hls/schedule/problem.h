@@ -37,6 +37,8 @@ typedef struct {
   VECTOR(Operation) operations;
   EdgeVector edges;
   IndexVector limits; // units of each resource; zero for any number
+  // Among ready operations the modulo scheduler takes the least first; NULL for the most urgent.
+  const int64_t *priorities;
   // The edges again, grouped by each end, from problem_finish.
   Edge *by_target, *by_source;
   uint32_t *first_by_target, *first_by_source;
@@ -72,6 +74,8 @@ typedef struct {
 Solution solution_create(Arena *arena, const Problem *problem, uint32_t interval);
 // Sets the length from the starts.
 void solution_measure(const Problem *problem, Solution *solution);
+// For each resource, the most units that are busy in one step. There is no interval.
+uint32_t *solution_count_units(Arena *arena, const Problem *problem, const Solution *solution);
 
 bool moment_precedes(Moment left, Moment right);
 // The soonest that an edge lets its target start.

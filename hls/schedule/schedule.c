@@ -1,7 +1,6 @@
 #include "schedule/schedule.h"
 
 #include "analysis/loops.h"
-#include "schedule/auto.h"
 #include "schedule/bounds.h"
 #include "schedule/checker.h"
 #include "schedule/pipeline.h"
@@ -12,6 +11,8 @@ typedef struct {
   Arena *arena, *scratch;
   Schedule *schedule;
   const Plan *plan;
+  const Scheduling *scheduling;
+  const double *unit_costs;
   ProblemMaker maker;
   bool checks;
 } Scheduler;
@@ -19,7 +20,8 @@ typedef struct {
 static void record(Scheduler *scheduler, BlockId id, const BlockProblem *block,
                    Solution *solution) {
   const Problem *problem = &block->problem;
-  postpone_operations(scheduler->scratch, problem, solution);
+  if (!scheduler_is_named(scheduler->scheduling))
+    postpone_operations(scheduler->scratch, problem, solution);
   const char *fault = scheduler->checks ? solution_find_fault(problem, solution) : NULL;
   if (fault)
     fail_internal("in the schedule of block %u, %s", id, fault);
@@ -89,31 +91,99 @@ static bool schedule_loop(Scheduler *scheduler, BlockId id, uint32_t steps) {
     if (*operation < pipeline.block.first_carry)
       PUSH(scheduler->arena, &schedule->blocks[id].recurrence,
            pipeline.block.nodes.items[*operation]);
-  if (pipeline.solution.interval)
-    record_pipeline(scheduler, id, &pipeline);
-  return pipeline.solution.interval;
+  if (!pipeline.solution.interval)
+    return false;
+  record_pipeline(scheduler, id, &pipeline);
+  uint32_t deadline = scheduler->scheduling->deadline;
+  if (!deadline || schedule->blocks[id].length <= deadline)
+    return true;
+  schedule->blocks[id] = (BlockSchedule){.limiting_resource = NO_RESOURCE};
+  FOR_EACH (parameter, graph_block(schedule->graph, id)->parameters) {
+    schedule->is_bypassed[*parameter] = false;
+    schedule->nodes[*parameter] = (NodeSchedule){0};
+  }
+  return false;
+}
+
+// Rewriting leaves no order to speak of but the graph's own.
+static int64_t *places_in_file(const Scheduler *scheduler, NodeVector nodes) {
+  const Graph *graph = scheduler->schedule->graph;
+  if (!graph->is_verbatim)
+    return NULL;
+  int64_t *places = NEW_ARRAY(scheduler->scratch, int64_t, nodes.count);
+  for (uint32_t index = 0; index < nodes.count; index++) {
+    Location location = graph_node(graph, nodes.items[index])->location;
+    places[index] = (int64_t)pair_key(location.line, location.column);
+  }
+  return places;
+}
+
+static Outcome solve(Scheduler *scheduler, BlockProblem *block) {
+  const Scheduling *scheduling = scheduler->scheduling;
+  const SchedulerRow *row = &scheduler_table[scheduling->scheduler];
+  Resource *resources = scheduler->schedule->allocation.resources.items;
+  IndexVector limits = block->problem.limits;
+  for (uint32_t index = 0; index < limits.count; index++)
+    if (row->ignores_units && resources[index].unit_class != UNIT_NONE)
+      limits.items[index] = 0;
+    else if (!limits.items[index])
+      limits.items[index] = scheduler->plan->pool_size;
+  Aim aim = {scheduling->deadline, scheduler->unit_costs, scheduling->is_hasty,
+             places_in_file(scheduler, block->nodes)};
+  return row->solve(scheduler->scratch, &block->problem, &aim);
+}
+
+// Postponing must not undo the saving of units that a deadline asked for.
+static void settle_limits(Scheduler *scheduler, Problem *problem, const Solution *solution) {
+  Resource *resources = scheduler->schedule->allocation.resources.items;
+  const uint32_t *used = solution_count_units(scheduler->scratch, problem, solution);
+  for (uint32_t index = 0; index < problem->limits.count; index++) {
+    if (resources[index].limit && !problem->limits.items[index])
+      resources[index].limit = MAX(resources[index].limit, used[index]);
+    if (scheduler->scheduling->deadline && resources[index].unit_class != UNIT_NONE)
+      problem->limits.items[index] = used[index];
+  }
+}
+
+static Outcome keep_outcome(Arena *arena, const Outcome *outcome) {
+  Outcome kept = {.is_proven = outcome->is_proven, .bound = outcome->bound};
+  FOR_EACH (graph, outcome->distributions)
+    PUSH(arena, &kept.distributions,
+         (Distribution){graph->resource, graph->length,
+                        arena_copy(arena, graph->units, graph->length, sizeof *graph->units)});
+  return kept;
 }
 
 static void schedule_block(Scheduler *scheduler, BlockId id) {
   const Graph *graph = scheduler->schedule->graph;
   Arena *scratch = scheduler->scratch;
   BlockProblem block = sequential_problem(scratch, &scheduler->maker, id);
-  FOR_EACH (limit, block.problem.limits)
-    *limit = *limit ? *limit : scheduler->plan->pool_size;
-  Solution solution = schedule_auto(scratch, &block.problem, &(Aim){0}).solution;
+  Outcome outcome = solve(scheduler, &block);
+  Solution solution = outcome.solution;
   scheduler->schedule->blocks[id].limiting_resource = NO_RESOURCE;
   if (block_may_pipeline(graph, scheduler->plan, id)) {
     uint32_t steps =
         (uint32_t)solution.starts[scheduler->maker.operation_of[block_self_jump(graph, id)]].step +
         1;
+    for (uint32_t index = 0; scheduler->maker.priorities && index < block.nodes.count; index++)
+      scheduler->maker.priorities[block.nodes.items[index]] = solution.starts[index].step;
     if (steps > 1 && schedule_loop(scheduler, id, steps))
       return;
   }
+  settle_limits(scheduler, &block.problem, &solution);
   record(scheduler, id, &block, &solution);
+  scheduler->schedule->blocks[id].outcome = keep_outcome(scheduler->arena, &outcome);
+}
+
+static double *gather_unit_costs(Arena *arena, const Allocation *allocation) {
+  double *costs = NEW_ARRAY(arena, double, allocation->resources.count);
+  for (uint32_t index = 0; index < allocation->resources.count; index++)
+    costs[index] = allocation->resources.items[index].unit_cost;
+  return costs;
 }
 
 Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
-                         bool checks) {
+                         const Scheduling *scheduling, bool checks) {
   Schedule *schedule = NEW(arena, Schedule);
   *schedule = (Schedule){graph,
                          allocate(arena, graph, target, plan),
@@ -121,14 +191,17 @@ Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target,
                          NEW_ARRAY(arena, BlockSchedule, graph->blocks.count),
                          NEW_ARRAY(arena, NodeSchedule, graph->nodes.count),
                          NEW_ARRAY(arena, bool, graph->nodes.count)};
-  Scheduler scheduler = {arena,
-                         NULL,
-                         schedule,
-                         plan,
-                         {graph, target, &schedule->allocation, schedule->live,
-                          source_finder_begin(arena, graph),
-                          NEW_ARRAY(arena, uint32_t, graph->nodes.count)},
-                         checks};
+  Scheduler scheduler = {
+      arena,
+      NULL,
+      schedule,
+      plan,
+      scheduling,
+      gather_unit_costs(arena, &schedule->allocation),
+      {graph, target, &schedule->allocation, schedule->live, source_finder_begin(arena, graph),
+       NEW_ARRAY(arena, uint32_t, graph->nodes.count),
+       scheduler_is_named(scheduling) ? NEW_ARRAY(arena, int64_t, graph->nodes.count) : NULL},
+      checks};
   for (BlockId block = 0; block < graph->blocks.count; block++) {
     scheduler.scratch = arena_create();
     schedule_block(&scheduler, block);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "schedule/allocation.h"
+#include "schedule/scheduler.h"
 
 #define ANY_UNIT UINT32_MAX
 
@@ -13,6 +14,7 @@ typedef struct {
   // What keeps a loop's interval from being less: a resource, or the nodes of a recurrence.
   uint32_t limiting_resource;
   NodeVector recurrence;
+  Outcome outcome; // of the scheduler, without its solution; empty for a pipeline
 } BlockSchedule;
 
 typedef struct {
@@ -31,8 +33,10 @@ typedef struct Schedule {
 } Schedule;
 
 // The graph is swept and has its subscripts. With `checks`, a wrong schedule is an internal error.
+// A block may overrun the deadline, and a scheduler that ignores units raises the allocation's
+// limits.
 Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
-                         bool checks);
+                         const Scheduling *scheduling, bool checks);
 
 // The step in which a node's value is first there.
 static inline uint32_t ready_step(const Schedule *schedule, NodeId node) {

@@ -22,6 +22,7 @@ typedef struct {
   uint32_t deadline;        // in steps; zero for none
   const double *unit_costs; // for each resource; zero where its units are there anyway
   bool is_hasty;            // the result only ranks a candidate design, so a first answer will do
+  const int64_t *places;    // of the operations in the user's file; NULL for their own order
 } Aim;
 
 // The units of a resource that each step is expected to need, before any operation is fixed.
@@ -38,3 +39,24 @@ typedef struct {
 } Outcome;
 
 typedef Outcome Solver(Arena *arena, const Problem *problem, const Aim *aim);
+
+typedef struct {
+  const char *name;
+  Solver *solve;      // NULL where not supported yet
+  bool ignores_units; // is not told the limits on function units, only those on memory ports
+} SchedulerRow;
+
+extern const SchedulerRow scheduler_table[SCHEDULER_COUNT];
+
+// What the user asks of the schedule.
+typedef struct {
+  SchedulerKind scheduler;
+  uint32_t deadline; // for each block, in steps; zero for none
+  bool pipelines;    // loops even under a named scheduler
+  bool is_hasty;     // as in an Aim
+} Scheduling;
+
+// Any but the default has the last word on when each operation runs.
+static inline bool scheduler_is_named(const Scheduling *scheduling) {
+  return scheduling->scheduler != SCHEDULER_AUTO;
+}

@@ -1,0 +1,9 @@
+// Holds a finished design to the user's limits on steps and units.
+#pragma once
+
+#include "flow/flow.h"
+
+// The steps by which the longest block overruns --latency.
+uint32_t design_overrun(const Design *design, const Settings *settings);
+// The constraint that is not met and, on a second line, the nearest that can be; or NULL.
+const char *design_find_breach(Arena *arena, const Design *design, const Settings *settings);
