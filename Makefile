@@ -1,4 +1,4 @@
-# `make` builds build/weft. The other goals are demo, test, lint, format, bench, techlib and clean.
+# `make` builds build/weft. The other goals are demo, test, lint, format, fuzz, bench, techlib and clean.
 
 BUILD ?= build
 LLVM_CONFIG ?= llvm-config-19
@@ -12,13 +12,13 @@ endif
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := $(BUILD)/weft
-.PHONY: demo test lint format bench techlib clean simulation-packages test-packages
+.PHONY: demo test lint format fuzz bench techlib clean simulation-packages test-packages
 
 # Debian packages
 
 BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev libjansson-dev
 SIMULATION_PACKAGES := verilator iverilog g++ ccache libclang-rt-19-dev
-TEST_PACKAGES := yosys clang-format-19 clang-tidy-19 python3-venv
+TEST_PACKAGES := yosys clang-format-19 clang-tidy-19 python3-venv csmith libcsmith-dev
 INSTALL_PACKAGES := sh tools/install_packages.sh
 
 # Make starts over once it has made a file that it includes, so llvm-config is there when asked.
@@ -114,6 +114,9 @@ demo: $(BUILD)/weft simulation-packages
 
 test: lint $(BUILD)/weft $(SANITIZED)/weft $(UNIT_TESTS)
 	WEFT_BUILD=$(BUILD) $(VENV)/bin/pytest --numprocesses=auto $(PYTEST_FLAGS)
+
+fuzz: $(BUILD)/weft test-packages
+	python3 -m tools.fuzz --weft $(BUILD)/weft --output $(BUILD)/fuzz $(FUZZ_FLAGS)
 
 bench: $(BUILD)/weft test-packages
 	python3 tools/bench.py --weft $(BUILD)/weft examples/kernels

@@ -175,7 +175,9 @@ def test_graph_against_its_evaluation(sanitized_weft, tmp_path):
 
 @pytest.mark.parametrize("source", sources(TESTS / "programs"), ids=stem)
 def test_program(weft, source):
-    assert counted_calls(weft("sim", *with_testbench(source), "--verify", *ICARUS)) > 0
+    first_line = re.match(r"// options: (.*)", source.read_text())
+    options = first_line[1].split() if first_line else []
+    assert counted_calls(weft("sim", *with_testbench(source), *options, "--verify", *ICARUS)) > 0
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Looks for wrong hardware by compiling random programs; see docs/development.md."""
