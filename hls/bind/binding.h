@@ -23,6 +23,7 @@ typedef struct Binding {
   VECTOR(Unit) units;
   VECTOR(Register) registers;
   uint32_t *unit_of;
+  bool *is_swapped; // the operation's operands go to each other's input
   uint32_t *parameter_register; // that the exits into its block write
   // Where a value waits for later steps and blocks. In a pipeline, that of the last iteration does.
   uint32_t *value_register;
@@ -32,7 +33,12 @@ typedef struct Binding {
 
 Binding *bind_schedule(Arena *arena, const Schedule *schedule, const Library *library);
 
-// The two halves of that.
-void bind_units(Arena *arena, const Schedule *schedule, Binding *binding);
-void bind_registers(Arena *arena, const Schedule *schedule, const Library *library,
-                    Binding *binding);
+enum { UNIT_INPUTS = 3 };
+
+// A select's condition goes last, so that its values use the same multiplexers as other operands.
+static inline uint32_t unit_input(Opcode opcode, uint32_t operand, bool is_swapped) {
+  return opcode == OP_SELECT ? (operand + 2) % UNIT_INPUTS : operand ^ is_swapped;
+}
+
+// The shape that an operation needs of its unit.
+Operator bound_operator(const Graph *graph, const Binding *binding, NodeId node);

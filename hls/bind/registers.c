@@ -1,10 +1,9 @@
-// On an FPGA a multiplexer costs more than the register that it saves. So values share a register
-// only where that adds no input: a parameter with a value that is handed to it, and values of one
-// unit whose lifetimes do not meet. Where multiplexers are free, any such values share.
+// Parameters, and values that outlast their block, get a register each. A parameter then joins the
+// register of a value that is handed to it, if the two never hold something in the same block: that
+// saves the register and a multiplexer input too.
 #include "analysis/loops.h"
 #include "analysis/sources.h"
-#include "bind/binding.h"
-#include "support/heap.h"
+#include "bind/binder.h"
 #include "support/number.h"
 
 // A register that lasts across blocks, until it is joined with another.
@@ -14,7 +13,8 @@ typedef struct {
 } Lifetime;
 
 typedef struct {
-  Arena *arena, *scratch;
+  Binder *shared;
+  Arena *scratch;
   const Schedule *schedule;
   const Graph *graph;
   Binding *binding;
@@ -25,13 +25,16 @@ typedef struct {
   Map occupies; // from a register and a block
 } RegisterBinder;
 
-static uint32_t add_register(RegisterBinder *binder, NodeId value) {
+uint32_t add_register(Binder *binder, NodeId value) {
   const Node *node = graph_node(binder->graph, value);
   bool is_state = node->opcode == OP_PARAMETER && node->block == ENTRY_BLOCK;
-  PUSH(binder->arena, &binder->binding->registers,
-       (Register){node->width, value, is_state ? value : NO_NODE, 1});
+  PUSH(binder->arena, &binder->binding->registers, (Register){node->width, value, is_state ? value : NO_NODE, 1});
+  return binder->binding->registers.count;
+}
+
+static uint32_t add_lasting_register(RegisterBinder *binder, NodeId value) {
   PUSH(binder->scratch, &binder->lifetimes, (Lifetime){0});
-  return binder->lifetimes.count;
+  return add_register(binder->shared, value);
 }
 
 static void occupy(RegisterBinder *binder, uint32_t held_in, BlockId block) {
@@ -72,7 +75,7 @@ static void bind_parameters(RegisterBinder *binder, BlockId id) {
       binder->schedule->blocks[id].interval ? block_self_jump(binder->graph, id) : NO_NODE;
   for (uint32_t position = 0; position < parameters.count; position++) {
     NodeId parameter = parameters.items[position];
-    occupy(binder, binding->parameter_register[parameter] = add_register(binder, parameter), id);
+    occupy(binder, binding->parameter_register[parameter] = add_lasting_register(binder, parameter), id);
     if (!jump) {
       binding->value_register[parameter] = binding->parameter_register[parameter];
       continue;
@@ -96,7 +99,7 @@ static void bind_lasting_values(RegisterBinder *binder, NodeVector values) {
     binding->capture_step[*value] =
         is_carried ? schedule->nodes[carrier].carry : MAX(ready_step(schedule, *value), certain);
     binding->value_register[*value] =
-        is_carried ? binding->parameter_register[carrier] : add_register(binder, *value);
+        is_carried ? binding->parameter_register[carrier] : add_lasting_register(binder, *value);
     occupy(binder, binding->value_register[*value], block);
   }
 }
@@ -157,53 +160,10 @@ static void bind_across_blocks(RegisterBinder *binder) {
   }
 }
 
-// The left-edge algorithm, over the steps of all blocks laid end to end.
-static void bind_within_blocks(RegisterBinder *binder, bool shares_freely) {
-  const Schedule *schedule = binder->schedule;
-  Binding *binding = binder->binding;
-  Map pool_numbers = {0};
-  VECTOR(Heap) pools = {0}; // of registers, by the step from which each is free
-  int64_t base = 0;
-  for (BlockId block = 0; block < binder->graph->blocks.count;
-       base += schedule->blocks[block++].length) {
-    Heap order = {0};
-    FOR_EACH (value, graph_block(binder->graph, block)->nodes)
-      if (!schedule->blocks[block].interval && !binding->value_register[*value] &&
-          binder->last_uses[*value] > ready_step(schedule, *value))
-        heap_push(binder->scratch, &order,
-                  binding->capture_step[*value] = ready_step(schedule, *value), *value);
-    while (order.count) {
-      NodeId value = heap_pop(&order).index;
-      if (!shares_freely && !binding->unit_of[value]) {
-        binding->value_register[value] = add_register(binder, value);
-        continue;
-      }
-      uint32_t *number = map_slot(
-          binder->scratch, &pool_numbers,
-          pair_key(shares_freely ? 0 : binding->unit_of[value], node_width(binder->graph, value)));
-      if (!*number) {
-        PUSH(binder->scratch, &pools, (Heap){0});
-        *number = pools.count;
-      }
-      Heap *pool = &pools.items[*number - 1];
-      bool reuses = pool->count && pool->items[0].key <= base + ready_step(schedule, value);
-      uint32_t held_in = binding->value_register[value] =
-          reuses ? heap_pop(pool).index : add_register(binder, value);
-      binding->registers.items[held_in - 1].value_count += reuses;
-      heap_push(binder->scratch, pool, base + binder->last_uses[value], held_in);
-    }
-  }
-}
-
-void bind_registers(Arena *arena, const Schedule *schedule, const Library *library,
-                    Binding *binding) {
-  const Graph *graph = schedule->graph;
-  Arena *scratch = arena_create();
-  RegisterBinder binder = {.arena = arena,
-                           .scratch = scratch,
-                           .schedule = schedule,
-                           .graph = graph,
-                           .binding = binding,
+void bind_registers(Binder *shared) {
+  const Graph *graph = shared->graph;
+  Arena *scratch = shared->scratch;
+  RegisterBinder binder = {.shared = shared, .scratch = scratch, .schedule = shared->schedule, .graph = graph, .binding = shared->binding,
                            .finder = source_finder_begin(scratch, graph),
                            .last_uses = NEW_ARRAY(scratch, uint32_t, graph->nodes.count),
                            .is_needed_after = NEW_ARRAY(scratch, bool, graph->nodes.count)};
@@ -212,6 +172,5 @@ void bind_registers(Arena *arena, const Schedule *schedule, const Library *libra
     note_uses(&binder, block->exits);
   }
   bind_across_blocks(&binder);
-  bind_within_blocks(&binder, library->is_stepwise);
-  arena_destroy(scratch);
+  bind_local_registers(shared, binder.last_uses);
 }

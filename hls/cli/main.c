@@ -8,6 +8,7 @@
 #define WEFT_VERSION "0.1.0"
 
 static int run_command(int word_count, char **words) {
+  arena_keep_freed_memory();
   Arena *arena = arena_create();
   const Subcommand *command = parse_command(arena, words[0]);
   Request request = parse_request(arena, command, word_count, words);

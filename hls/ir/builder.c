@@ -29,7 +29,7 @@ static bool same_node(const Node *left, const Node *right) {
   return true;
 }
 
-static NodeId find_or_add(Graph *graph, const Node *node) {
+static NodeId find_or_add_by_hash(Graph *graph, const Node *node) {
   for (uint64_t key = hash_node(node);; key++) {
     NodeId *known = map_slot(graph->arena, &graph->known_nodes, key);
     if (!*known)
@@ -37,6 +37,25 @@ static NodeId find_or_add(Graph *graph, const Node *node) {
     if (same_node(graph_node(graph, *known), node))
       return *known;
   }
+}
+
+// An operand was just looked at, so its short list is in the cache, which a large table is not.
+static NodeId find_or_add(Graph *graph, const Node *node) {
+  enum { MOST_SIBLINGS = 6 };
+  NodeId parent = NO_NODE;
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    if (!node_is_constant(graph, node->operands[index]))
+      parent = MAX(parent, node->operands[index]);
+  uint32_t count = 0;
+  NodeId first = graph_node(graph, parent)->first_offspring;
+  for (NodeId sibling = first; sibling; sibling = graph_node(graph, sibling)->next_sibling, count++)
+    if (same_node(graph_node(graph, sibling), node))
+      return sibling;
+  if (!parent || count == MOST_SIBLINGS)
+    return find_or_add_by_hash(graph, node);
+  NodeId added = graph_add_node(graph, node);
+  graph_node(graph, added)->next_sibling = first;
+  return graph_node(graph, parent)->first_offspring = added;
 }
 
 static NodeId fold(Builder *builder, const Node *node) {

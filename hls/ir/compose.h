@@ -17,3 +17,6 @@ NodeId build_tree(Builder *builder, Opcode opcode, const NodeId *values, uint32_
 
 // The value at an index; any of them for an index out of bounds.
 NodeId build_indexed(Builder *builder, const NodeId *values, uint32_t count, NodeId index);
+
+// One adder that subtracts where a bit says so. The operands are narrower than MAXIMUM_WIDTH.
+NodeId build_sum_or_difference(Builder *builder, NodeId base, NodeId subtracts, NodeId value);

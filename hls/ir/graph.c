@@ -34,6 +34,7 @@ static NodeVector *list_for(Block *block, Opcode opcode) {
 
 NodeId graph_add_node(Graph *graph, const Node *node) {
   Node copy = *node;
+  copy.first_offspring = copy.next_sibling = NO_NODE;
   copy.operands = arena_copy(graph->arena, node->operands, node->operand_count, sizeof(NodeId));
   if (copy.opcode == OP_CONSTANT)
     copy.words =

@@ -31,6 +31,8 @@ typedef struct {
   uint32_t attribute; // as the opcode's row says
   uint32_t operand_count;
   NodeId replacement; // set by graph_replace
+  // The builder looks for an equal node among those that have the same newest operand.
+  NodeId first_offspring, next_sibling;
   NodeId *operands;
   union {
     const uint64_t *words;             // of a constant

@@ -118,6 +118,7 @@ static Graph *rewrite_unswept(const Graph *graph, RewriteStep *step, void *conte
                        graph->nodes.count,
                        NEW_ARRAY(arena, BlockId, graph->blocks.count),
                        context};
+  RESERVE(result->arena, &result->nodes, graph->nodes.count + graph->nodes.count / 8);
   FOR_EACH (memory, graph->memories)
     graph_add_memory(result, *memory);
   BlockVector order = graph_reverse_postorder(arena, graph);

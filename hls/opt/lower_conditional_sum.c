@@ -1,21 +1,11 @@
 // a + (c ? -b : b) is a + (b ^ c) + c, in which the `xor` shares the adder's LUTs.
+#include "ir/compose.h"
 #include "opt/lower.h"
 
 static bool is_negation_of(const Graph *graph, NodeId negation, NodeId value) {
   return node_opcode(graph, negation) == OP_SUBTRACT &&
          node_is_value(graph, node_operand(graph, negation, 0), 0) &&
          node_operand(graph, negation, 1) == value;
-}
-
-// The carry comes in through an extra low bit.
-static NodeId add_or_subtract(Builder *builder, NodeId base, NodeId subtracts, NodeId value) {
-  uint32_t width = node_width(builder->graph, base);
-  NodeId flipped =
-      build_binary(builder, OP_XOR, value, build_resize(builder, subtracts, width, true));
-  NodeId left = build_concat(builder, base, build_bit(builder, true));
-  return build_slice(builder,
-                     build_binary(builder, OP_ADD, left, build_concat(builder, flipped, subtracts)),
-                     1, width);
 }
 
 // The condition under which a select takes its operand `side`.
@@ -46,7 +36,7 @@ static NodeId lower_select(Rewriter *rewriter, NodeId old) {
     if ((parts[0] == addends[0] && parts[1] == addends[1]) ||
         (parts[0] == addends[1] && parts[1] == addends[0])) {
       NodeId subtracts = takes_side(rewriter, old, side), base = rewriter_value(rewriter, parts[0]);
-      return add_or_subtract(&rewriter->builder, base, subtracts,
+      return build_sum_or_difference(&rewriter->builder, base, subtracts,
                              rewriter_value(rewriter, parts[1]));
     }
   }
@@ -68,7 +58,7 @@ NodeId lower_conditional_sum(Rewriter *rewriter, NodeId old) {
       continue;
     NodeId subtracts = takes_side(rewriter, select, node->opcode == OP_ADD ? side : 3 - side);
     NodeId base = rewriter_operand(rewriter, old, 1 - index);
-    return add_or_subtract(&rewriter->builder, base, subtracts,
+    return build_sum_or_difference(&rewriter->builder, base, subtracts,
                            rewriter_operand(rewriter, select, 3 - side));
   }
   return NO_NODE;

@@ -153,6 +153,7 @@ Netlist *netlist_generate(const Schedule *schedule, const Binding *binding, cons
   connect_memories(&generator);
   connect_outputs(&generator);
   connect_states(&generator);
+  netlist_join_assignments(netlist);
   arena_destroy(arena);
   return netlist;
 }

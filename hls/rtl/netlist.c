@@ -1,5 +1,7 @@
 #include "rtl/netlist.h"
 
+#include "ir/compose.h"
+
 Netlist *netlist_create(const char *module) {
   Graph *logic = graph_create(NULL, false);
   Netlist *netlist = NEW(logic->arena, Netlist);
@@ -33,16 +35,28 @@ void netlist_assign(Netlist *netlist, NodeId signal, NodeId condition, NodeId va
   ASSERT(node_width(netlist->logic, signal) == node_width(netlist->logic, value));
   if (node_is_value(netlist->logic, condition, 0))
     return;
-  Signal *target = netlist_signal(netlist, signal);
-  uint32_t *position = map_slot(netlist->arena, &netlist->assigned, pair_key(signal, value));
-  if (*position) {
-    Builder builder = {netlist->logic, ENTRY_BLOCK, NOWHERE};
-    Assignment *same = &target->assignments.items[*position - 1];
-    same->condition = build_or(&builder, same->condition, condition);
-    return;
+  PUSH(netlist->arena, &netlist_signal(netlist, signal)->assignments, (Assignment){condition, value});
+}
+
+void netlist_join_assignments(Netlist *netlist) {
+  Builder builder = {netlist->logic, ENTRY_BLOCK, NOWHERE};
+  Arena *scratch = arena_create();
+  NodeVector *conditions = NEW_ARRAY(scratch, NodeVector, netlist->logic->nodes.count); // by value
+  FOR_EACH (signal, netlist->signals) {
+    uint32_t kept = 0;
+    FOR_EACH (assignment, signal->assignments) {
+      PUSH(scratch, &conditions[assignment->value], assignment->condition);
+      if (conditions[assignment->value].count == 1)
+        signal->assignments.items[kept++] = *assignment;
+    }
+    signal->assignments.count = kept;
+    FOR_EACH (assignment, signal->assignments) {
+      NodeVector *joined = &conditions[assignment->value];
+      assignment->condition = build_tree(&builder, OP_OR, joined->items, joined->count);
+      joined->count = 0;
+    }
   }
-  PUSH(netlist->arena, &target->assignments, (Assignment){condition, value});
-  *position = target->assignments.count;
+  arena_destroy(scratch);
 }
 
 typedef struct {

@@ -78,7 +78,6 @@ typedef struct {
   VECTOR(Signal) signals;
   VECTOR(Ram) rams;
   VECTOR(Instance) instances;
-  Map assigned; // from a signal and a value to one more than the index of that assignment
 } Netlist;
 
 Netlist *netlist_create(const char *module);
@@ -87,8 +86,10 @@ void netlist_destroy(Netlist *netlist);
 // Returns the node that reads the signal, which also stands for it.
 NodeId netlist_add_signal(Netlist *netlist, uint32_t width, Signal signal);
 Signal *netlist_signal(const Netlist *netlist, NodeId node);
-// Assignments of the same value are joined, and one that never happens is dropped.
+// One that never happens is dropped.
 void netlist_assign(Netlist *netlist, NodeId signal, NodeId condition, NodeId value);
+// Makes one of each signal's assignments of the same value, which saves multiplexer inputs.
+void netlist_join_assignments(Netlist *netlist);
 
 // For each node of the logic, whether it can reach an output port. The rest is no hardware.
 bool *netlist_find_live_nodes(Arena *arena, const Netlist *netlist);

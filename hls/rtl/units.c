@@ -1,10 +1,9 @@
 // Function units that are shared or take several cycles. Each operation's operands are extended to
 // the unit's width in the way that keeps its meaning, and its result is the low bits of the unit's.
+#include "ir/compose.h"
 #include "rtl/generator.h"
 #include "support/number.h"
 #include "support/text.h"
-
-enum { MOST_OPERANDS = 3 };
 
 static UnitClass class_of(const Schedule *schedule, const Unit *unit) {
   if (unit->resource != NO_RESOURCE)
@@ -31,10 +30,10 @@ static bool is_function_unit(const Generator *generator, const Unit *unit) {
 // Multipliers and dividers keep their operands' own widths. Any other unit has one width.
 static Operator unit_shape(const Generator *generator, const Unit *unit, bool *has_one_function) {
   const Graph *graph = generator->graph;
-  Operator shape = operator_of(graph, unit->operations.items[0]);
+  Operator shape = bound_operator(graph, generator->binding, unit->operations.items[0]);
   bool multiplies = true;
   FOR_EACH (node, unit->operations) {
-    shape = operator_cover(shape, operator_of(graph, *node));
+    shape = operator_cover(shape, bound_operator(graph, generator->binding, *node));
     multiplies &= opcode_is_multiply(node_opcode(graph, *node));
   }
   *has_one_function = multiplies || shape.opcode == OP_LONG_DIVIDE;
@@ -79,18 +78,13 @@ void declare_units(Generator *generator) {
   }
 }
 
-// A select's condition goes last, so that its values use the same multiplexers as other operands.
-static uint32_t input_for(Opcode opcode, uint32_t operand) {
-  return opcode == OP_SELECT ? (operand + 2) % MOST_OPERANDS : operand;
-}
-
 static void connect_operands(Generator *generator, uint32_t number, Operator shape, Net *inputs) {
-  static const char *const roles[MOST_OPERANDS] = {"a", "b", "condition"};
-  const uint32_t widths[MOST_OPERANDS] = {shape.left_width, shape.right_width, 1};
+  static const char *const roles[UNIT_INPUTS] = {"a", "b", "condition"};
+  const uint32_t widths[UNIT_INPUTS] = {shape.left_width, shape.right_width, 1};
   FOR_EACH (id, generator->binding->units.items[number - 1].operations) {
     const Node *node = graph_node(generator->graph, *id);
     for (uint32_t operand = 0; operand < node->operand_count; operand++) {
-      uint32_t input = input_for(node->opcode, operand);
+      uint32_t input = unit_input(node->opcode, operand, generator->binding->is_swapped[*id]);
       if (!inputs[input])
         inputs[input] = add_part(generator, number, roles[input], SIGNAL_WIRE, widths[input]);
       bool is_signed =
@@ -118,27 +112,30 @@ static Net any_active(Generator *generator, const Unit *unit, Opcode opcode) {
 }
 
 static Net build_function(Generator *generator, Opcode opcode, uint32_t width, const Net *inputs) {
-  Net operands[MOST_OPERANDS];
+  Net operands[UNIT_INPUTS];
   uint32_t count = (uint32_t)opcode_traits[opcode].operand_count;
   for (uint32_t operand = 0; operand < count; operand++)
-    operands[operand] = inputs[input_for(opcode, operand)];
+    operands[operand] = inputs[unit_input(opcode, operand, false)];
   Net value =
       build_node(&generator->builder, opcode,
                  opcode_traits[opcode].kind == KIND_COMPARISON ? 1 : width, 0, operands, count);
   return build_resize(&generator->builder, value, width, false);
 }
 
-static Net build_functions(Generator *generator, uint32_t number, uint32_t width, const Net *inputs,
-                           bool is_delayed) {
-  Net chosen = add_part(generator, number, "function", SIGNAL_WIRE, width);
+static Net build_functions(Generator *generator, uint32_t number, uint32_t width, const Net *inputs, bool is_delayed) {
+  Net chosen = add_part(generator, number, "function", SIGNAL_WIRE, width), is_wanted[OPCODE_COUNT];
   for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
-    Net is_wanted = any_active(generator, &generator->binding->units.items[number - 1], opcode);
-    if (is_wanted)
-      netlist_assign(generator->netlist, chosen,
-                     is_delayed ? delayed(generator, number, opcode_traits[opcode].text, is_wanted)
-                                : is_wanted,
-                     build_function(generator, opcode, width, inputs));
+    is_wanted[opcode] = any_active(generator, &generator->binding->units.items[number - 1], opcode);
+    if (is_wanted[opcode] && is_delayed)
+      is_wanted[opcode] = delayed(generator, number, opcode_traits[opcode].text, is_wanted[opcode]);
   }
+  bool has_one_adder = is_wanted[OP_ADD] && is_wanted[OP_SUBTRACT] && width < MAXIMUM_WIDTH;
+  for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
+    if (is_wanted[opcode])
+      netlist_assign(generator->netlist, chosen, is_wanted[opcode],
+                     has_one_adder && (opcode == OP_ADD || opcode == OP_SUBTRACT)
+                         ? build_sum_or_difference(&generator->builder, inputs[0], is_wanted[OP_SUBTRACT], inputs[1])
+                         : build_function(generator, opcode, width, inputs));
   return chosen;
 }
 
@@ -176,17 +173,17 @@ static Net build_divider(Generator *generator, uint32_t number, Operator shape, 
 
 // A unit with a latency has one register on each operand, and the rest on its result.
 static Net build_unit(Generator *generator, uint32_t number) {
-  static const char *const held_roles[MOST_OPERANDS] = {"a_r", "b_r", "condition_r"};
+  static const char *const held_roles[UNIT_INPUTS] = {"a_r", "b_r", "condition_r"};
   const Unit *unit = &generator->binding->units.items[number - 1];
   uint32_t latency = generator->schedule->allocation.of_node[unit->operations.items[0]].latency;
   bool has_one_function;
   Operator shape = unit_shape(generator, unit, &has_one_function);
-  Net inputs[MOST_OPERANDS] = {0};
+  Net inputs[UNIT_INPUTS] = {0};
   connect_operands(generator, number, shape, inputs);
   generator->builder.location = graph_node(generator->graph, unit->operations.items[0])->location;
   if (shape.opcode == OP_LONG_DIVIDE)
     return build_divider(generator, number, shape, inputs);
-  for (uint32_t input = 0; latency && input < MOST_OPERANDS; input++)
+  for (uint32_t input = 0; latency && input < UNIT_INPUTS; input++)
     inputs[input] =
         inputs[input] ? delayed(generator, number, held_roles[input], inputs[input]) : NO_NODE;
   Net result = has_one_function ? build_function(generator, shape.opcode, shape.width, inputs)

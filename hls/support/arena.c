@@ -2,6 +2,7 @@
 
 #include "support/diagnostic.h"
 
+#include <malloc.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
@@ -29,6 +30,15 @@ static void *allocate_or_fail(size_t size) {
   if (!memory)
     fail_internal("out of memory");
   return memory;
+}
+
+// Passes free large tables only for the next pass to ask for the same again, and fresh pages from
+// the kernel cost more than all the work done in them.
+void arena_keep_freed_memory(void) {
+  enum { LARGEST_THRESHOLD = 32 << 20, GROWTH = 4 << 20 };
+  mallopt(M_MMAP_THRESHOLD, LARGEST_THRESHOLD);
+  mallopt(M_TRIM_THRESHOLD, 8 * LARGEST_THRESHOLD);
+  mallopt(M_TOP_PAD, GROWTH);
 }
 
 Arena *arena_create(void) { return allocate_or_fail(sizeof(Arena)); }

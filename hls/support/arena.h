@@ -5,6 +5,9 @@
 
 typedef struct Arena Arena;
 
+// Tunes the C library for arenas that come and go; for `main` to call.
+void arena_keep_freed_memory(void);
+
 Arena *arena_create(void);
 void arena_destroy(Arena *arena);
 

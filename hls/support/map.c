@@ -4,59 +4,66 @@
 
 #include <string.h>
 
-// For a string, `key` is its hash.
+// The tag is the key's hash with its top bit set, and zero in an unused entry.
 typedef struct MapEntry {
-  uint64_t key;
-  const char *string;
-  uint32_t value;
-  bool is_used;
+  union {
+    uint64_t number;
+    const char *string;
+  };
+  uint32_t tag, value;
 } MapEntry;
 
-static MapEntry *find(const Map *map, uint64_t key, const char *string) {
-  for (uint64_t index = hash_combine(key >> 32, key);; index++) {
+#define IS_USED 0x80000000U
+
+static MapEntry number_entry(uint64_t key) {
+  return (MapEntry){.number = key, .tag = (uint32_t)hash_combine(key >> 32, key) | IS_USED};
+}
+
+static MapEntry string_entry(const char *key) {
+  uint64_t hash = 1;
+  for (const char *character = key; *character; character++)
+    hash = hash_combine(hash, (unsigned char)*character);
+  return (MapEntry){.string = key, .tag = (uint32_t)hash | IS_USED};
+}
+
+static MapEntry *find(const Map *map, MapEntry wanted, bool has_strings) {
+  for (uint32_t index = wanted.tag;; index++) {
     MapEntry *entry = &map->entries[index & (map->capacity - 1)];
-    if (!entry->is_used || (entry->key == key && (!string || !strcmp(entry->string, string))))
+    if (!entry->tag || (entry->tag == wanted.tag && (has_strings ? !strcmp(entry->string, wanted.string) : entry->number == wanted.number)))
       return entry;
   }
 }
 
-static void grow(Arena *arena, Map *map) {
+static void grow(Arena *arena, Map *map, bool has_strings) {
   Map old = *map;
   map->capacity = old.capacity ? 2 * old.capacity : 16;
   map->entries = NEW_ARRAY(arena, MapEntry, map->capacity);
   for (uint32_t index = 0; index < old.capacity; index++)
-    if (old.entries[index].is_used)
-      *find(map, old.entries[index].key, old.entries[index].string) = old.entries[index];
+    if (old.entries[index].tag)
+      *find(map, old.entries[index], has_strings) = old.entries[index];
 }
 
-static uint32_t *slot(Arena *arena, Map *map, uint64_t key, const char *string) {
+static uint32_t *slot(Arena *arena, Map *map, MapEntry wanted, bool has_strings) {
   if (3 * (uint64_t)map->count >= 2 * (uint64_t)map->capacity)
-    grow(arena, map);
-  MapEntry *entry = find(map, key, string);
-  if (!entry->is_used) {
-    *entry = (MapEntry){.key = key, .string = string, .is_used = true};
+    grow(arena, map, has_strings);
+  MapEntry *entry = find(map, wanted, has_strings);
+  if (!entry->tag) {
+    *entry = wanted;
     map->count++;
   }
   return &entry->value;
 }
 
-static uint64_t hash_string(const char *string) {
-  uint64_t hash = 1;
-  for (; *string; string++)
-    hash = hash_combine(hash, (unsigned char)*string);
-  return hash;
-}
-
 uint32_t map_get(const Map *map, uint64_t key) {
-  return map->count ? find(map, key, NULL)->value : 0;
+  return map->count ? find(map, number_entry(key), false)->value : 0;
 }
 
-uint32_t *map_slot(Arena *arena, Map *map, uint64_t key) { return slot(arena, map, key, NULL); }
+uint32_t *map_slot(Arena *arena, Map *map, uint64_t key) { return slot(arena, map, number_entry(key), false); }
 
 uint32_t string_map_get(const StringMap *map, const char *key) {
-  return map->map.count ? find(&map->map, hash_string(key), key)->value : 0;
+  return map->map.count ? find(&map->map, string_entry(key), true)->value : 0;
 }
 
 uint32_t *string_map_slot(Arena *arena, StringMap *map, const char *key) {
-  return slot(arena, &map->map, hash_string(key), key);
+  return slot(arena, &map->map, string_entry(key), true);
 }

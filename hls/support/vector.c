@@ -4,10 +4,12 @@
 
 #include <string.h>
 
-void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t item_size) {
+void *vector_grow(Arena *arena, void *items, uint32_t *capacity, uint64_t wanted, size_t item_size) {
   uint32_t old = *capacity;
-  ASSERT(old < UINT32_MAX / 2);
-  *capacity = old ? 2 * old : 4;
+  if (wanted <= old)
+    return items;
+  ASSERT(wanted <= UINT32_MAX);
+  *capacity = (uint32_t)wanted;
   void *grown = arena_allocate(arena, *capacity, item_size);
   return old ? memcpy(grown, items, old * item_size) : grown;
 }
