@@ -8,16 +8,17 @@ enum { MOST_UNITS_COMPARED = 12, LARGE_GRAPH = 20000 };
 
 typedef struct {
   Binder *binder;
-  IndexVector *pools; // for each resource, its units
-  uint32_t *cursors;  // for each resource, where the search for a free unit goes on
+  IndexVector *pools;    // for each resource, its units
+  uint32_t *cursors;     // for each resource, where the search for a free unit goes on
   IndexVector free_from; // for each unit, in steps of all blocks laid end to end
-  uint32_t base;      // of the block at hand, in those steps
-  Map is_busy;        // in a pipeline, by occupation key
+  uint32_t base;         // of the block at hand, in those steps
+  Map is_busy;           // in a pipeline, by occupation key
 } UnitBinder;
 
 static uint32_t add_unit(UnitBinder *state, uint32_t resource) {
   Binder *binder = state->binder;
-  Unit unit = {.resource = resource, .number = resource == NO_RESOURCE ? 0 : state->pools[resource].count};
+  Unit unit = {.resource = resource,
+               .number = resource == NO_RESOURCE ? 0 : state->pools[resource].count};
   PUSH(binder->arena, &binder->binding->units, unit);
   PUSH(binder->scratch, &state->free_from, 0);
   if (resource != NO_RESOURCE)
@@ -43,7 +44,8 @@ static void occupy(UnitBinder *state, uint32_t unit, NodeId node) {
   const Binder *binder = state->binder;
   uint32_t occupancy = binder->schedule->allocation.of_node[node].occupancy;
   if (!is_in_pipeline(binder, node))
-    state->free_from.items[unit - 1] = state->base + binder->schedule->nodes[node].start + occupancy;
+    state->free_from.items[unit - 1] =
+        state->base + binder->schedule->nodes[node].start + occupancy;
   for (uint32_t offset = 0; offset < occupancy && is_in_pipeline(binder, node); offset++)
     *map_slot(binder->scratch, &state->is_busy, occupation_key(binder, unit, node, offset)) = true;
 }
@@ -76,14 +78,16 @@ static uint32_t choose_unit(UnitBinder *state, NodeId node) {
   const IndexVector *pool = &state->pools[operation->resource];
   uint32_t reserved = operation->occupancy > 1 ? binder->schedule->nodes[node].unit : ANY_UNIT;
   // A memory has all of its ports, used or not.
-  while (reserved == ANY_UNIT ? resource->unit_class == UNIT_NONE && pool->count < resource->limit : pool->count <= reserved)
+  while (reserved == ANY_UNIT ? resource->unit_class == UNIT_NONE && pool->count < resource->limit
+                              : pool->count <= reserved)
     add_unit(state, operation->resource);
   if (reserved != ANY_UNIT)
     return pool->items[reserved];
   double cost = 0;
   uint32_t best = cheapest_free_unit(state, node, &cost);
   ASSERT(best || !resource->limit || pool->count < resource->limit);
-  return best && (resource->must_share || cost < resource->unit_area) ? best : add_unit(state, operation->resource);
+  bool pays = resource->limit || binder->library->is_stepwise || cost < resource->unit_cost;
+  return best && pays ? best : add_unit(state, operation->resource);
 }
 
 static void bind_block(UnitBinder *state, const Block *block) {
@@ -96,7 +100,8 @@ static void bind_block(UnitBinder *state, const Block *block) {
       heap_push(binder->scratch, &order, binder->schedule->nodes[*node].start, *node);
   while (order.count) {
     NodeId node = heap_pop(&order).index;
-    uint32_t unit = operations[node].resource == NO_RESOURCE ? add_unit(state, NO_RESOURCE) : choose_unit(state, node);
+    uint32_t unit = operations[node].resource == NO_RESOURCE ? add_unit(state, NO_RESOURCE)
+                                                             : choose_unit(state, node);
     binder->binding->unit_of[node] = unit;
     operation_cost(binder, node, unit, &binder->binding->is_swapped[node]);
     operation_wire(binder, node, wire_add);
@@ -106,7 +111,9 @@ static void bind_block(UnitBinder *state, const Block *block) {
 
 void bind_units(Binder *binder) {
   uint32_t resources = binder->schedule->allocation.resources.count;
-  UnitBinder state = {.binder = binder, .pools = NEW_ARRAY(binder->scratch, IndexVector, resources), .cursors = NEW_ARRAY(binder->scratch, uint32_t, resources)};
+  UnitBinder state = {.binder = binder,
+                      .pools = NEW_ARRAY(binder->scratch, IndexVector, resources),
+                      .cursors = NEW_ARRAY(binder->scratch, uint32_t, resources)};
   for (BlockId block = 0; block < binder->graph->blocks.count; block++) {
     bind_block(&state, graph_block(binder->graph, block));
     state.base += binder->schedule->blocks[block].length + 1;

@@ -1,5 +1,6 @@
 #include "flow/stages.h"
 
+#include "bind/checker.h"
 #include "ir/printer.h"
 #include "ir/verifier.h"
 #include "rtl/generate.h"
@@ -128,6 +129,10 @@ Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan)
                                    &flow->settings->scheduling, flow->settings->verifies);
   design.latency = latency_find(design.arena, design.schedule);
   design.binding = bind_schedule(design.arena, design.schedule, target->library);
+  const char *fault =
+      flow->settings->verifies ? binding_find_fault(design.schedule, design.binding) : NULL;
+  if (fault)
+    fail_internal("in the binding, %s", fault);
   design.netlist = netlist_generate(design.schedule, design.binding, target);
   if (flow->behaviour)
     netlist_check(design.netlist, prepared->interface, flow->behaviour, design.latency);
