@@ -16,7 +16,8 @@ MAKEFLAGS += --no-builtin-rules
 
 # Debian packages
 
-BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev libjansson-dev
+BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev libjansson-dev \
+  libcadical-dev
 SIMULATION_PACKAGES := verilator iverilog g++ ccache libclang-rt-19-dev
 TEST_PACKAGES := yosys clang-format-19 clang-tidy-19 python3-venv csmith libcsmith-dev
 INSTALL_PACKAGES := sh tools/install_packages.sh
@@ -47,7 +48,7 @@ ask_llvm = $(shell $(LLVM_CONFIG) $(1) 2>/dev/null)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihls -isystem $(call ask_llvm,--includedir) \
   -DWEFT_LLVM_BINARIES='"$(call ask_llvm,--bindir)"'
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
-LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lm
+LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lstdc++ -lm
 
 SANITIZED := $(BUILD)/sanitized
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -2,6 +2,7 @@
 #include "schedule/scheduler.h"
 
 #include "schedule/auto.h"
+#include "schedule/exact.h"
 
 const SchedulerRow scheduler_table[SCHEDULER_COUNT] = {
     [SCHEDULER_AUTO] = {"auto", .solve = schedule_auto},
@@ -17,5 +18,5 @@ const SchedulerRow scheduler_table[SCHEDULER_COUNT] = {
     [SCHEDULER_PATH_BASED] = {.name = "path-based"},
 
     // Proves its answer the best, or gives a bound.
-    [SCHEDULER_EXACT] = {.name = "exact"},
+    [SCHEDULER_EXACT] = {"exact", .solve = schedule_exact},
 };

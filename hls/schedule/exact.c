@@ -1,0 +1,20 @@
+#include "schedule/exact.h"
+
+#include "schedule/auto.h"
+#include "schedule/auto_search.h"
+#include "support/number.h"
+
+Outcome schedule_exact(Arena *arena, const Problem *problem, const Aim *aim) {
+  enum { MOST_VISITS = 40000000, MOST_SOLVER_WORK = 300000, MOST_OPERATIONS = 2000 };
+  Outcome quick = schedule_auto(arena, problem, aim);
+  if (quick.is_proven || aim->is_hasty)
+    return quick;
+  int64_t count = problem->operations.count, solver_work = MIN(2000 * count, MOST_SOLVER_WORK);
+  Effort effort = {.visits = MIN(2000 * count * visits_per_pass(problem), MOST_VISITS),
+                   .solver_work = solver_work,
+                   .rounds = (uint32_t)MIN(10 * count, 2000),
+                   .work_per_question = aim->deadline ? solver_work / 3 : solver_work,
+                   .most_operations = MOST_OPERATIONS};
+  return aim->deadline ? find_cheapest_units(arena, problem, aim, effort)
+                       : find_fewest_steps(arena, problem, effort);
+}
