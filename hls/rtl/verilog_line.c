@@ -14,8 +14,8 @@ static void put_list(Module *module, const char *format, va_list arguments) {
   va_copy(again, arguments);
   size_t length = (size_t)vsnprintf(NULL, 0, format, again);
   va_end(again);
-  while (module->line.count + length >= module->line.capacity)
-    module->line.items = vector_grow(module->arena, module->line.items, &module->line.capacity, 1);
+  if (module->line.count + length >= module->line.capacity)
+    RESERVE(module->arena, &module->line, 2 * (module->line.count + length + 1));
   vsnprintf(module->line.items + module->line.count, length + 1, format, arguments);
   module->line.count += (uint32_t)length;
 }
