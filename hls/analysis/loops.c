@@ -103,7 +103,7 @@ BlockId loop_preheader(const Graph *graph, const Loop *loop) {
 NodeId block_self_jump(const Graph *graph, BlockId block) {
   NodeId found = NO_NODE;
   FOR_EACH (exit, graph_block(graph, block)->exits)
-    if (node_opcode(graph, *exit) == OP_JUMP && graph_node(graph, *exit)->attribute == block) {
+    if (graph_node(graph, *exit)->attribute == block) {
       if (found)
         return NO_NODE;
       found = *exit;

@@ -50,5 +50,5 @@ static inline LoopFacts *loop_facts(const Graph *graph, const Loop *loop) {
   return &graph_block(graph, loop->header)->loop;
 }
 
-// The jump from a block to itself, or NO_NODE unless there is exactly one.
+// The exit from a block to itself, or NO_NODE unless there is exactly one.
 NodeId block_self_jump(const Graph *graph, BlockId block);

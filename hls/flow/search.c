@@ -181,6 +181,10 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   const Scheduling *scheduling = &flow->settings->scheduling;
   for (uint32_t loop = 0; loop < loop_count; loop++)
     plan.loops[loop].is_sequential = scheduler_is_named(scheduling) && !scheduling->pipelines;
+  bool is_recurrent = graph_block(prepared, ENTRY_BLOCK)->parameters.count;
+  plan.overlaps_calls =
+      prepared->interface->is_data_flow_graph &&
+      (scheduling->pipelines || (is_recurrent && !scheduler_is_named(scheduling)));
   if (scheduler_is_named(scheduling) || prepared->is_verbatim ||
       prepared->nodes.count > LARGEST_SEARCHED)
     return plan;

@@ -224,6 +224,7 @@ Program dot_build(Arena *arena, const DotGraph *dot, const Source *source) {
   Interface *interface = NEW(arena, Interface);
   interface->name = source->top ? source->top : path_stem(arena, dot->path);
   interface->location = (Location){.file = dot->path};
+  interface->is_data_flow_graph = true;
   Translation translation = {.arena = arena,
                              .dot = dot,
                              .interface = interface,

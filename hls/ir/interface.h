@@ -35,6 +35,7 @@ typedef struct {
   const char *module; // the same as a legal Verilog name
   VECTOR(Argument) arguments;
   ValueType result;
+  bool is_data_flow_graph; // one block, whose calls may overlap
   Location location;
 } Interface;
 

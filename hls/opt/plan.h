@@ -19,6 +19,7 @@ typedef struct {
   LoopPlan *loops; // by identity
   uint32_t loop_count;
   bool shares_multipliers;
+  bool overlaps_calls; // of a graph of one block, which is then a pipeline
   uint32_t
       pool_size; // shared units that a block which is no pipeline may use at once; zero for any
 } Plan;

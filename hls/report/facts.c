@@ -80,14 +80,16 @@ UnitClass report_class(const Report *report, NodeId node) {
   return operator_class(report->settings->library, operator_of(graph, node));
 }
 
-void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT]) {
+bool report_opens_unit(const Report *report, NodeId node) {
   const Binding *binding = report->design->binding;
+  uint32_t unit = binding->unit_of[node];
+  return !unit || binding->units.items[unit - 1].operations.items[0] == node;
+}
+
+void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT]) {
   FOR_EACH (block, report->design->graph->blocks)
-    FOR_EACH (node, block->nodes) {
-      uint32_t unit = binding->unit_of[*node];
-      counts[report_class(report, *node)] +=
-          !unit || binding->units.items[unit - 1].operations.items[0] == *node;
-    }
+    FOR_EACH (node, block->nodes)
+      counts[report_class(report, *node)] += report_opens_unit(report, *node);
 }
 
 StringVector report_static_arrays(Arena *arena, const Report *report) {

@@ -29,6 +29,8 @@ const char *report_resource_name(const Report *report, uint32_t resource);
 
 // UNIT_NONE for a node that needs no function unit.
 UnitClass report_class(const Report *report, NodeId node);
+// Whether the node is the first on its unit, or has logic of its own.
+bool report_opens_unit(const Report *report, NodeId node);
 // The function units of each class, shared or not.
 void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT]);
 

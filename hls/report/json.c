@@ -1,5 +1,7 @@
 // TOP.json. docs/reports.md describes its keys.
 #include "report/facts.h"
+#include "report/recurrence.h"
+#include "report/sharing.h"
 #include "rtl/generate.h"
 #include "support/text.h"
 
@@ -161,6 +163,27 @@ static void put_operations(Arena *arena, FILE *stream, const Report *report) {
   fprintf(stream, "\n  ]\n");
 }
 
+static json_t *sharing_json(Arena *arena, const Report *report) {
+  SharingDecisions decisions = report_sharing(arena, report);
+  json_t *list = json_array();
+  FOR_EACH (decision, decisions)
+    json_array_append_new(
+        list, json_pack("{sssisisIsIss}", "class", unit_class_names[decision->unit_class],
+                        "operations", (int)decision->operations, "units", (int)decision->units,
+                        "unit_area", llround(decision->unit_area), "multiplexer_area",
+                        llround(decision->multiplexer_area), "reason", decision->reason));
+  return list;
+}
+
+static void put_recurrence(FILE *stream, RecurrenceReport recurrence) {
+  if (recurrence.interval)
+    put(stream, "interval", json_integer(recurrence.interval));
+  if (recurrence.critical_cycle.count) {
+    put(stream, "iteration_bound", json_real(recurrence.iteration_bound));
+    put(stream, "critical_cycle", strings_json(recurrence.critical_cycle));
+  }
+}
+
 void report_print_json(FILE *stream, const Report *report) {
   Arena *arena = arena_create();
   const Design *design = report->design;
@@ -176,6 +199,8 @@ void report_print_json(FILE *stream, const Report *report) {
   put_scheduling(arena, stream, report);
   put(stream, "area", area_json(design->cost.area));
   put(stream, "units", units_json(report));
+  put(stream, "sharing", sharing_json(arena, report));
+  put_recurrence(stream, report_recurrence(arena, report));
   put(stream, "loops", loops_json(arena, report));
   put(stream, "static_arrays", strings_json(report_static_arrays(arena, report)));
   put_operations(arena, stream, report);

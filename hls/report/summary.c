@@ -1,5 +1,7 @@
 // The few lines that a build prints.
 #include "report/facts.h"
+#include "report/recurrence.h"
+#include "report/sharing.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -62,6 +64,28 @@ static void print_hardware(Arena *arena, FILE *stream, const Report *report) {
     fprintf(stream, "  units    %s\n", text_join(arena, units, ", "));
 }
 
+static void print_sharing(FILE *stream, SharingDecisions decisions) {
+  FOR_EACH (decision, decisions)
+    if (decision->units < decision->operations)
+      fprintf(stream, "  shared   %u operations on %u %s: %s\n", decision->operations,
+              decision->units, unit_class_names[decision->unit_class], decision->reason);
+}
+
+static void print_recurrence(Arena *arena, FILE *stream, const Report *report) {
+  enum { MOST_NAMES = 12 };
+  RecurrenceReport recurrence = report_recurrence(arena, report);
+  if (recurrence.critical_cycle.count || report->design->schedule->blocks[ENTRY_BLOCK].interval)
+    fprintf(stream, "  interval a call every %u cycle%s\n", recurrence.interval,
+            recurrence.interval == 1 ? "" : "s");
+  if (recurrence.critical_cycle.count > MOST_NAMES) {
+    recurrence.critical_cycle.count = MOST_NAMES;
+    LAST(recurrence.critical_cycle) = "...";
+  }
+  if (recurrence.critical_cycle.count)
+    fprintf(stream, "  bound    %.3g steps an iteration, on the cycle %s\n",
+            recurrence.iteration_bound, text_join(arena, recurrence.critical_cycle, " -> "));
+}
+
 static void print_loop(FILE *stream, const LoopReport *loop) {
   fprintf(stream, "  loop     line %u: ", loop->location.line);
   if (loop->facts.trip_count)
@@ -85,6 +109,8 @@ void report_print_summary(FILE *stream, const Report *report) {
   print_latency(stream, report->design->latency);
   print_scheduling(stream, report);
   print_hardware(arena, stream, report);
+  print_sharing(stream, report_sharing(arena, report));
+  print_recurrence(arena, stream, report);
   LoopReports loops = report_loops(arena, report);
   for (uint32_t index = 0; index < loops.count && index < MOST_LOOPS; index++)
     print_loop(stream, &loops.items[index]);

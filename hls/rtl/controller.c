@@ -114,8 +114,32 @@ static void connect_handshake(Generator *generator, Net returns) {
   drive(generator, generator->waiting, build_or(builder, generator->done, generator->idle));
 }
 
+// Calls that overlap start a whole number of intervals apart, or they would clash over units.
+static void connect_overlapping_calls(Generator *generator) {
+  Builder *builder = &generator->builder;
+  const BlockSchedule *schedule = &generator->schedule->blocks[ENTRY_BLOCK];
+  const Net *active = generator->active[ENTRY_BLOCK];
+  NodeVector under_way = {0}, out_of_phase = {0};
+  for (uint32_t step = 1; step < schedule->length; step++) {
+    drive(generator, active[step], active[step - 1]);
+    PUSH(generator->arena, &under_way, active[step]);
+    if (step % schedule->interval)
+      PUSH(generator->arena, &out_of_phase, active[step]);
+  }
+  drive(generator, active[0],
+        build_and(builder, generator->start, build_not(builder, any_of(generator, out_of_phase))));
+  drive(generator, generator->ready, active[schedule->interval - 1]);
+  drive(generator, generator->done, active[schedule->length - 1]);
+  drive(generator, generator->idle,
+        build_not(builder, build_or(builder, generator->start, any_of(generator, under_way))));
+}
+
 void connect_states(Generator *generator) {
   const Graph *graph = generator->graph;
+  if (generator->schedule->blocks[ENTRY_BLOCK].interval) {
+    connect_overlapping_calls(generator);
+    return;
+  }
   const NodeVector *incoming = graph_incoming_exits(generator->arena, graph);
   for (BlockId block = 0; block < graph->blocks.count; block++) {
     bool is_pipelined = generator->schedule->blocks[block].interval;

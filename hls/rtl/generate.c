@@ -90,7 +90,8 @@ static void carry_parameters(Generator *generator, BlockId block, NodeId jump) {
       drive(generator, generator->nets[parameter],
             build_select(&generator->builder, generator->active[block][step], next,
                          generator->registers[held_in - 1]));
-    else
+    // Calls may pause, so there the register is kept up to date in any case.
+    if (!generator->schedule->is_bypassed[parameter] || block == ENTRY_BLOCK)
       write_register(generator, held_in, generator->active[block][step], next);
   }
 }

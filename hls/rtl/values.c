@@ -10,6 +10,8 @@ const char *net_name(const Generator *generator, NodeId value) {
   const Node *node = graph_node(generator->graph, value);
   if (node->name)
     return node->name;
+  if (node->opcode == OP_INPUT)
+    return generator->graph->interface->arguments.items[node->attribute].port;
   const char *memory =
       node->opcode == OP_LOAD ? graph_memory(generator->graph, node->attribute)->name : NULL;
   return memory                         ? text_format(generator->netlist->arena, "%s_word", memory)
@@ -24,10 +26,10 @@ static Net register_net(const Generator *generator, uint32_t held_in) {
 
 // Each copy holds the value for one interval. At an interval of one it needs no enable, which lets
 // synthesis fold it into a shift register, a DSP block or a RAM.
-static Net pipeline_copy(Generator *generator, NodeId value, Net source, uint32_t source_step,
-                         uint32_t step) {
+static Net pipeline_copy(Generator *generator, NodeId value, BlockId block, Net source,
+                         uint32_t source_step, uint32_t step) {
   const Node *node = graph_node(generator->graph, value);
-  uint32_t interval = generator->schedule->blocks[node->block].interval;
+  uint32_t interval = generator->schedule->blocks[block].interval;
   uint32_t needed = (step - source_step + interval - 1) / interval, made = needed;
   while (made && !map_get(&generator->copies, pair_key(value, made)))
     made--;
@@ -40,7 +42,7 @@ static Net pipeline_copy(Generator *generator, NodeId value, Net source, uint32_
     Net copy = add_signal(generator, SIGNAL_REGISTER, PART_DATAPATH, node->width, name);
     netlist_assign(generator->netlist, copy,
                    interval == 1 ? build_bit(&generator->builder, true)
-                                 : generator->active[node->block][written],
+                                 : generator->active[block][written],
                    net);
     net = *map_slot(generator->arena, &generator->copies, pair_key(value, made + 1)) = copy;
   }
@@ -62,7 +64,20 @@ static Net value_in_pipeline(Generator *generator, NodeId value, uint32_t step) 
   Net source = is_registered ? register_net(generator, binding->parameter_register[value])
                              : generator->nets[value];
   uint32_t last_step = is_registered ? schedule->nodes[value].carry : ready_step(schedule, value);
-  return step <= last_step ? source : pipeline_copy(generator, value, source, last_step, step);
+  return step <= last_step
+             ? source
+             : pipeline_copy(generator, value, graph_node(generator->graph, value)->block, source,
+                             last_step, step);
+}
+
+// Where calls overlap, an input is steady for one interval only.
+static Net input_at(Generator *generator, NodeId input, uint32_t step) {
+  Net pin =
+      generator->argument_pins[graph_node(generator->graph, input)->attribute]->of_role[PORT_INPUT];
+  uint32_t interval = generator->schedule->blocks[ENTRY_BLOCK].interval;
+  return interval && step >= interval
+             ? pipeline_copy(generator, input, ENTRY_BLOCK, pin, interval - 1, step)
+             : pin;
 }
 
 // The builder leaves no slices of other wiring, so this visits no more nodes than there are bits.
@@ -83,7 +98,7 @@ Net value_at(Generator *generator, NodeId value, BlockId block, uint32_t step) {
   if (node->opcode == OP_CONSTANT)
     return build_bits(&generator->builder, constant_bits(graph, value));
   if (node->opcode == OP_INPUT)
-    return generator->argument_pins[node->attribute]->of_role[PORT_INPUT];
+    return input_at(generator, value, step);
   if (node_kind(graph, value) == KIND_WIRING)
     return lay_wiring(generator, value, block, step);
   if (node->block == block && generator->schedule->blocks[block].interval)

@@ -4,6 +4,8 @@
 #include "ir/sweep.h"
 
 bool block_may_pipeline(const Graph *graph, const Plan *plan, BlockId block) {
+  if (block == ENTRY_BLOCK)
+    return plan->overlaps_calls;
   return block_self_jump(graph, block) &&
          !plan_for_loop(plan, graph_block(graph, block)->loop.identity).is_sequential;
 }

@@ -27,8 +27,8 @@ static IndexVector finishing_order(Arena *arena, const Problem *problem) {
   return finished;
 }
 
-// Kosaraju's algorithm. A component goes by one more than its root.
-static uint32_t *find_components(Arena *arena, const Problem *problem) {
+// Kosaraju's algorithm.
+uint32_t *find_components(Arena *arena, const Problem *problem) {
   uint32_t *components = NEW_ARRAY(arena, uint32_t, problem->operations.count);
   IndexVector finished = finishing_order(arena, problem), pending = {0};
   FOR_EACH_REVERSE (root, finished) {

@@ -11,6 +11,9 @@ typedef struct {
 
 typedef VECTOR(Recurrence) RecurrenceVector;
 
+// For each operation, one more than an operation of its strongly connected component.
+uint32_t *find_components(Arena *arena, const Problem *problem);
+
 // Intervals are exact from `least` to `most`, and are clamped to those.
 RecurrenceVector recurrences_find(Arena *arena, const Problem *problem, uint32_t least,
                                   uint32_t most);

@@ -3,6 +3,7 @@
 #include "analysis/loops.h"
 #include "schedule/bounds.h"
 #include "schedule/checker.h"
+#include "schedule/iteration_bound.h"
 #include "schedule/pipeline.h"
 #include "schedule/postpone.h"
 #include "support/number.h"
@@ -76,7 +77,8 @@ static void record_pipeline(Scheduler *scheduler, BlockId id, Pipeline *pipeline
     result->length = MAX(result->length, parameter->carry + 1);
   }
   FOR_EACH (exit, block->exits)
-    schedule->nodes[*exit].start = *exit == jump ? solution->interval - 1 : result->length - 1;
+    schedule->nodes[*exit].start =
+        *exit == jump && id != ENTRY_BLOCK ? solution->interval - 1 : result->length - 1;
 }
 
 // Returns whether overlapping the iterations beats `steps` for each.
@@ -175,6 +177,20 @@ static void schedule_block(Scheduler *scheduler, BlockId id) {
   scheduler->schedule->blocks[id].outcome = keep_outcome(scheduler->arena, &outcome);
 }
 
+static void find_iteration_bound(Scheduler *scheduler) {
+  Schedule *schedule = scheduler->schedule;
+  Arena *scratch = arena_create();
+  BlockProblem block =
+      pipelined_problem(scratch, &scheduler->maker, ENTRY_BLOCK, schedule->is_bypassed);
+  IterationBound bound = iteration_bound(scratch, &block.problem);
+  schedule->iteration_bound = bound.steps;
+  FOR_EACH (operation, bound.cycle)
+    if (*operation < block.first_carry &&
+        node_opcode(schedule->graph, block.nodes.items[*operation]) != OP_PARAMETER)
+      PUSH(scheduler->arena, &schedule->critical_cycle, block.nodes.items[*operation]);
+  arena_destroy(scratch);
+}
+
 static double *gather_unit_costs(Arena *arena, const Allocation *allocation) {
   double *costs = NEW_ARRAY(arena, double, allocation->resources.count);
   for (uint32_t index = 0; index < allocation->resources.count; index++)
@@ -190,7 +206,7 @@ Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target,
                          live_values(arena, graph),
                          NEW_ARRAY(arena, BlockSchedule, graph->blocks.count),
                          NEW_ARRAY(arena, NodeSchedule, graph->nodes.count),
-                         NEW_ARRAY(arena, bool, graph->nodes.count)};
+                         .is_bypassed = NEW_ARRAY(arena, bool, graph->nodes.count)};
   Scheduler scheduler = {
       arena,
       NULL,
@@ -202,6 +218,9 @@ Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target,
        NEW_ARRAY(arena, uint32_t, graph->nodes.count),
        scheduler_is_named(scheduling) ? NEW_ARRAY(arena, int64_t, graph->nodes.count) : NULL},
       checks};
+  if (graph->interface->is_data_flow_graph && graph_block(graph, ENTRY_BLOCK)->parameters.count &&
+      !scheduling->is_hasty)
+    find_iteration_bound(&scheduler);
   for (BlockId block = 0; block < graph->blocks.count; block++) {
     scheduler.scratch = arena_create();
     schedule_block(&scheduler, block);

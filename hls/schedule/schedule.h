@@ -30,6 +30,9 @@ typedef struct Schedule {
   BlockSchedule *blocks;
   NodeSchedule *nodes;
   bool *is_bypassed; // for each parameter; see schedule/block_problem.h
+  // Of a data-flow graph with delays; see schedule/iteration_bound.h.
+  double iteration_bound;
+  NodeVector critical_cycle;
 } Schedule;
 
 // The graph is swept and has its subscripts. With `checks`, a wrong schedule is an internal error.
