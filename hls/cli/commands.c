@@ -1,6 +1,7 @@
 // What each command does: it strings the stages together, and holds no logic of theirs.
 #include "cli/commands.h"
 
+#include "cli/compare.h"
 #include "flow/constraints.h"
 #include "report/report.h"
 #include "rtl/verilog.h"
@@ -31,17 +32,25 @@ static void write_outputs(const Request *request, const Report *report) {
   printf("wrote %s%s%s and %s%s%s\n", directory, slash, verilog, directory, slash, json);
 }
 
-static Input build(const Request *request) {
+static Settings load_settings(const Request *request) {
   Settings settings = request->settings;
   settings.library = library_load(request->arena, request->target);
   if (!settings.clock)
     settings.clock = settings.library->default_clock;
+  return settings;
+}
 
+static Input read_input(const Request *request, const Settings *settings, bool keeps_graphs) {
   Input input = {.source = request->source};
-  input.source.is_verbatim = settings.library->is_stepwise;
-  input.source.keeps_graphs = scheduler_is_named(&settings.scheduling);
+  input.source.is_verbatim = settings->library->is_stepwise;
+  input.source.keeps_graphs = keeps_graphs;
   input.program = read_program(request->arena, &input.source);
+  return input;
+}
 
+static Input build(const Request *request) {
+  Settings settings = load_settings(request);
+  Input input = read_input(request, &settings, scheduler_is_named(&settings.scheduling));
   Design design = synthesize(request->arena, input.program.graph, &settings);
   const char *breach = design_find_breach(request->arena, &design, &settings);
   if (breach)
@@ -71,13 +80,23 @@ static int run_sim(const Request *request) {
   return agrees ? EXIT_SUCCESS : EXIT_INPUT;
 }
 
+static int run_compare(const Request *request) {
+  Settings settings = load_settings(request);
+  Input input = read_input(request, &settings, true);
+  compare_schedulers(request->arena, &input.source, &input.program, settings);
+  graph_destroy(input.program.graph);
+  return EXIT_SUCCESS;
+}
+
 const Subcommand command_table[] = {
-    {"build", run_build, OPTIONS_BUILD, "Compile C or a data-flow graph to Verilog and a report",
+    {"build", run_build, OPTIONS_DESIGN | OPTIONS_BUILD,
+     "Compile C or a data-flow graph to Verilog and a report",
      "fir.c --clock 5 --units mul=2 -o out"},
-    {"sim", run_sim, OPTIONS_BUILD | OPTIONS_SIMULATION,
+    {"sim", run_sim, OPTIONS_DESIGN | OPTIONS_BUILD | OPTIONS_SIMULATION,
      "Build, then co-simulate the Verilog against the source", "fir.c --testbench fir_tb.c --vcd"},
+    {"compare", run_compare, OPTIONS_DESIGN, "Tabulate what each scheduler makes of a design",
+     "diffeq.dot --target textbook --units mul=2,alu=1"},
     {.name = "synth"},
-    {.name = "compare"},
     {.name = "explore"},
     {.name = "graph"},
     {0},

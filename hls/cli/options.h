@@ -3,7 +3,8 @@
 
 #include "cli/request.h"
 
-typedef enum { OPTIONS_BUILD = 1, OPTIONS_SIMULATION = 2 } OptionGroup;
+// What to make, what only a single build has, and how to simulate it.
+typedef enum { OPTIONS_DESIGN = 1, OPTIONS_BUILD = 2, OPTIONS_SIMULATION = 4 } OptionGroup;
 
 typedef struct Option Option;
 

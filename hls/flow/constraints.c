@@ -10,15 +10,23 @@ uint32_t design_overrun(const Design *design, const Settings *settings) {
   return longest - deadline;
 }
 
+const char *unit_limits_text(Arena *arena, const uint32_t limits[UNIT_CLASS_COUNT]) {
+  StringVector pairs = {0};
+  for (UnitClass kind = UNIT_NONE + 1; kind < UNIT_CLASS_COUNT; kind++)
+    if (limits[kind])
+      PUSH(arena, &pairs, text_format(arena, "%s=%u", unit_class_names[kind], limits[kind]));
+  return text_join(arena, pairs, ",");
+}
+
 static const char *find_unit_breach(Arena *arena, const Design *design, const Settings *settings) {
-  StringVector needs = {0};
+  Settings nearest = *settings;
   bool is_exceeded = false;
   FOR_EACH (pool, design->schedule->allocation.resources) {
-    uint32_t limit = settings->unit_limits[pool->unit_class];
-    if (limit)
-      PUSH(arena, &needs,
-           text_format(arena, "%s=%u", unit_class_names[pool->unit_class], pool->limit));
-    is_exceeded |= limit && pool->limit > limit;
+    uint32_t *limit = &nearest.unit_limits[pool->unit_class];
+    if (*limit && pool->limit > *limit) {
+      *limit = pool->limit;
+      is_exceeded = true;
+    }
   }
   if (!is_exceeded)
     return NULL;
@@ -26,7 +34,7 @@ static const char *find_unit_breach(Arena *arena, const Design *design, const Se
                      "the %s schedule needs more units than --units allows\n"
                      "the nearest that can be met is --units %s; --scheduler list keeps to any",
                      scheduler_table[settings->scheduling.scheduler].name,
-                     text_join(arena, needs, ","));
+                     unit_limits_text(arena, nearest.unit_limits));
 }
 
 const char *design_find_breach(Arena *arena, const Design *design, const Settings *settings) {

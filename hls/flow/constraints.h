@@ -7,3 +7,5 @@
 uint32_t design_overrun(const Design *design, const Settings *settings);
 // The constraint that is not met and, on a second line, the nearest that can be; or NULL.
 const char *design_find_breach(Arena *arena, const Design *design, const Settings *settings);
+// As --units takes them.
+const char *unit_limits_text(Arena *arena, const uint32_t limits[UNIT_CLASS_COUNT]);

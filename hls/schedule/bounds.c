@@ -31,10 +31,8 @@ uint32_t *order_by_urgency(Arena *arena, const Problem *problem) {
 
 uint32_t *order_by_priority(Arena *arena, const Problem *problem, const int64_t *priorities) {
   uint32_t *order = NEW_ARRAY(arena, uint32_t, problem->operations.count);
-  uint32_t *waits = NEW_ARRAY(arena, uint32_t, problem->operations.count);
+  uint32_t *waits = count_predecessors(arena, problem);
   Heap ready = {0};
-  FOR_EACH (edge, problem->edges)
-    waits[edge->to] += !edge->distance;
   for (uint32_t index = 0; index < problem->operations.count; index++)
     if (!waits[index])
       heap_push(arena, &ready, priorities[index], index);
@@ -46,4 +44,11 @@ uint32_t *order_by_priority(Arena *arena, const Problem *problem, const int64_t 
         heap_push(arena, &ready, priorities[edge->to], edge->to);
   }
   return order;
+}
+
+int64_t *steps_as_priorities(Arena *arena, const Problem *problem, const Solution *solution) {
+  int64_t *priorities = NEW_ARRAY(arena, int64_t, problem->operations.count);
+  for (uint32_t index = 0; index < problem->operations.count; index++)
+    priorities[index] = solution->starts[index].step;
+  return priorities;
 }

@@ -12,3 +12,4 @@ Solution schedule_alap(Arena *arena, const Problem *problem, uint32_t length);
 uint32_t *order_by_urgency(Arena *arena, const Problem *problem);
 // Likewise, but always the ready operation with the least priority next.
 uint32_t *order_by_priority(Arena *arena, const Problem *problem, const int64_t *priorities);
+int64_t *steps_as_priorities(Arena *arena, const Problem *problem, const Solution *solution);

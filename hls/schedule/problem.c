@@ -19,6 +19,13 @@ void problem_finish(Arena *arena, Problem *problem) {
   problem->by_source = group_edges(arena, problem, false, &problem->first_by_source);
 }
 
+uint32_t *count_predecessors(Arena *arena, const Problem *problem) {
+  uint32_t *counts = NEW_ARRAY(arena, uint32_t, problem->operations.count);
+  FOR_EACH (edge, problem->edges)
+    counts[edge->to] += !edge->distance;
+  return counts;
+}
+
 Solution solution_create(Arena *arena, const Problem *problem, uint32_t interval) {
   uint32_t count = problem->operations.count;
   return (Solution){NEW_ARRAY(arena, Moment, count),

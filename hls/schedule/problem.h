@@ -58,6 +58,15 @@ static inline EdgeVector edges_out_of(const Problem *problem, uint32_t operation
   return (EdgeVector){problem->by_source + first, count, count};
 }
 
+// The units that an operation shares with others; zero for any number.
+static inline uint32_t operation_limit(const Problem *problem, uint32_t operation) {
+  uint32_t resource = problem->operations.items[operation].resource;
+  return resource == NO_RESOURCE ? 0 : problem->limits.items[resource];
+}
+
+// For each operation, the edges of distance zero into it.
+uint32_t *count_predecessors(Arena *arena, const Problem *problem);
+
 // A step, and when in it an operation's operands are there.
 typedef struct {
   int32_t step;

@@ -2,17 +2,18 @@
 #include "schedule/scheduler.h"
 
 #include "schedule/auto.h"
+#include "schedule/classic.h"
 #include "schedule/exact.h"
 
 const SchedulerRow scheduler_table[SCHEDULER_COUNT] = {
     [SCHEDULER_AUTO] = {"auto", .solve = schedule_auto},
 
-    [SCHEDULER_ASAP] = {"asap", .ignores_units = true},
-    [SCHEDULER_ALAP] = {"alap", .ignores_units = true},
-    [SCHEDULER_FCFS] = {.name = "fcfs"},
-    [SCHEDULER_CRITICAL_PATH] = {.name = "critical-path"},
-    [SCHEDULER_LIST] = {.name = "list"},
-    [SCHEDULER_FORCE_DIRECTED] = {.name = "force-directed"},
+    [SCHEDULER_ASAP] = {"asap", solve_asap, .ignores_units = true},
+    [SCHEDULER_ALAP] = {"alap", solve_alap, .ignores_units = true},
+    [SCHEDULER_FCFS] = {"fcfs", .solve = solve_fcfs},
+    [SCHEDULER_CRITICAL_PATH] = {"critical-path", .solve = solve_critical_path},
+    [SCHEDULER_LIST] = {"list", .solve = solve_list},
+    [SCHEDULER_FORCE_DIRECTED] = {"force-directed", .solve = solve_force_directed},
 
     // Takes each control path of a graph by itself.
     [SCHEDULER_PATH_BASED] = {.name = "path-based"},

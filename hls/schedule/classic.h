@@ -1,0 +1,6 @@
+// The schedulers of the textbooks, one a file. docs/scheduling.md compares them.
+#pragma once
+
+#include "schedule/scheduler.h"
+
+Solver solve_asap, solve_alap, solve_fcfs, solve_critical_path, solve_list, solve_force_directed;
