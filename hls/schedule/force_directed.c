@@ -10,7 +10,7 @@
 #include <math.h>
 
 enum {
-  EFFORT = 40000000,         // pairs of an operation and a step that all rounds together may weigh
+  EFFORT = 300000000,        // pairs of an operation and a step that all rounds together may weigh
   LEAST_WEIGHED = 2,         // operations in a round
   LARGEST_TABLE = 200000000, // operations times steps
   LONGEST_IDLE_HORIZON = 1024,
