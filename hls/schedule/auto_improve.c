@@ -3,8 +3,9 @@
 // among schedules of equal length until a shorter one turns up.
 #include "schedule/auto_improve.h"
 
+#include "schedule/bounds.h"
+#include "schedule/ready_list.h"
 #include "schedule/reservations.h"
-#include "support/heap.h"
 #include "support/number.h"
 
 #include <string.h>
@@ -16,25 +17,9 @@ void solution_assign(const Problem *problem, Solution *target, const Solution *s
   target->length = source->length;
 }
 
-static uint32_t *order_by_keys(Arena *arena, const Problem *problem, const int64_t *keys) {
-  uint32_t count = problem->operations.count, *order = NEW_ARRAY(arena, uint32_t, count);
-  int64_t *raised = arena_copy(arena, keys, count, sizeof(int64_t));
-  Heap heap = {NEW_ARRAY(arena, HeapEntry, count), 0, count};
-  for (uint32_t index = 0; index < count; index++) {
-    EdgeVector edges = edges_into(problem, index);
-    FOR_EACH (edge, edges)
-      if (!edge->distance)
-        raised[index] = MAX(raised[index], raised[edge->from]);
-    heap_push(arena, &heap, raised[index], index);
-  }
-  for (uint32_t position = 0; position < count; position++)
-    order[position] = heap_pop(&heap).index;
-  return order;
-}
-
 void place_by_keys(const Problem *problem, const int64_t *keys, Solution *solution) {
   Arena *arena = arena_create();
-  place_in_order(arena, problem, order_by_keys(arena, problem, keys), NULL, solution);
+  place_in_order(arena, problem, order_by_priority(arena, problem, keys), NULL, solution);
   arena_destroy(arena);
 }
 
@@ -51,7 +36,7 @@ static void pack_backwards(const Problem *problem, const Solution *from, int64_t
     keys[index] = finish * KEYS_PER_STEP + (int64_t)(random_next(seed) % KEYS_PER_STEP);
     end = MAX(end, (int32_t)(from->length + operations[index].occupancy));
   }
-  const uint32_t *order = order_by_keys(arena, problem, keys);
+  const uint32_t *order = order_by_priority(arena, problem, keys);
   Solution latest = solution_create(arena, problem, 0), mirror = solution_create(arena, problem, 0);
   Reservations reservations = reservations_begin(arena, problem, &mirror);
   for (uint32_t position = count; position--;) {
@@ -65,6 +50,14 @@ static void pack_backwards(const Problem *problem, const Solution *from, int64_t
     latest.starts[index] = step == bound.step ? bound : (Moment){step, loosest};
     keys[index] = (int64_t)step * KEYS_PER_STEP;
   }
+  arena_destroy(arena);
+}
+
+// Never leaves a unit idle while work is ready, so no gaps arise that are too short to use.
+static void serve_by_keys(const Problem *problem, const int64_t *keys, Solution *solution) {
+  Arena *arena = arena_create();
+  Solution served = serve_by_priority(arena, problem, keys);
+  solution_assign(problem, solution, &served);
   arena_destroy(arena);
 }
 
@@ -82,7 +75,7 @@ uint32_t improve_schedule(const Problem *problem, Solution *best, uint32_t goal,
     uint32_t noise = noises[round % COUNT_OF(noises)] * KEYS_PER_STEP;
     for (uint32_t index = 0; index < problem->operations.count; index++)
       keys[index] += (int64_t)(random_next(&seed) % noise);
-    place_by_keys(problem, keys, &trial);
+    (round % 3 ? place_by_keys : serve_by_keys)(problem, keys, &trial);
     if (trial.length <= best->length + 1) // a step worse is the way out of a dead end
       solution_assign(problem, &current, &trial);
     if (trial.length < best->length)
