@@ -5,12 +5,12 @@
 
 // Effort grows with the block up to a ceiling, so that many small blocks cost little in all.
 static Effort effort_for(const Problem *problem) {
-  enum { MOST_VISITS = 1500000, MOST_SOLVER_WORK = 3000, MOST_OPERATIONS = 500 };
+  enum { MOST_VISITS = 2000000, MOST_SOLVER_WORK = 3000, MOST_OPERATIONS = 500 };
   int64_t count = problem->operations.count, pass = visits_per_pass(problem);
   int64_t solver_work = MIN(20 * count, MOST_SOLVER_WORK);
   return (Effort){.visits = count < 100000 ? MIN(20 * count * pass, MOST_VISITS) : 0,
                   .solver_work = solver_work,
-                  .rounds = (uint32_t)MIN(2 * count, 300),
+                  .rounds = (uint32_t)MIN(5 * count, 800),
                   .work_per_question = solver_work / 2,
                   .most_operations = MOST_OPERATIONS};
 }

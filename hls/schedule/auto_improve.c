@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-enum { KEYS_PER_STEP = 16 };
+enum { KEYS_PER_STEP = 16, MOST_PULLS = 8 };
 
 void solution_assign(const Problem *problem, Solution *target, const Solution *source) {
   memcpy(target->starts, source->starts, problem->operations.count * sizeof(Moment));
@@ -61,6 +61,21 @@ static void serve_by_keys(const Problem *problem, const int64_t *keys, Solution 
   arena_destroy(arena);
 }
 
+// Pulls a few operations forward with all that they wait for, which noise alone never would.
+static void pull_forward(const Problem *problem, uint32_t length, int64_t *keys, uint64_t *seed) {
+  uint32_t count = problem->operations.count;
+  for (uint64_t pulls = 1 + random_next(seed) % MOST_PULLS; pulls; pulls--) {
+    uint64_t index = random_next(seed) % count;
+    keys[index] -= (int64_t)(random_next(seed) % length) * KEYS_PER_STEP;
+  }
+  for (uint32_t index = count; index--;) {
+    EdgeVector edges = edges_out_of(problem, index);
+    FOR_EACH (edge, edges)
+      if (!edge->distance)
+        keys[index] = MIN(keys[index], keys[edge->to] - (int64_t)edge->latency * KEYS_PER_STEP);
+  }
+}
+
 uint32_t improve_schedule(const Problem *problem, Solution *best, uint32_t goal, uint32_t rounds) {
   // In steps. Noise of one step only breaks ties.
   static const uint32_t noises[] = {1, 1, 2, 1, 3, 1, 2, 1, 6, 1};
@@ -75,8 +90,10 @@ uint32_t improve_schedule(const Problem *problem, Solution *best, uint32_t goal,
     uint32_t noise = noises[round % COUNT_OF(noises)] * KEYS_PER_STEP;
     for (uint32_t index = 0; index < problem->operations.count; index++)
       keys[index] += (int64_t)(random_next(&seed) % noise);
+    if (round % 2)
+      pull_forward(problem, best->length, keys, &seed);
     (round % 3 ? place_by_keys : serve_by_keys)(problem, keys, &trial);
-    if (trial.length <= best->length + 1) // a step worse is the way out of a dead end
+    if (trial.length <= best->length)
       solution_assign(problem, &current, &trial);
     if (trial.length < best->length)
       solution_assign(problem, best, &trial);
