@@ -23,7 +23,7 @@ typedef struct {
 
 static void enter(Contest *contest, uint32_t index, int32_t head, int32_t tail) {
   const Operation *operation = &contest->problem->operations.items[index];
-  if (operation->resource != NO_RESOURCE && contest->problem->limits.items[operation->resource])
+  if (operation_limit(contest->problem, index))
     contest->jobs[contest->count++] = (Job){operation->resource, operation->occupancy, head, tail};
 }
 
