@@ -7,7 +7,7 @@
 #include "opt/passes.h"
 #include "support/number.h"
 
-enum { MOST_UNROLLED_NODES = 20000 };
+enum { MOST_UNROLLED_NODES = 4000 };
 
 typedef struct {
   Arena *arena;
