@@ -7,7 +7,7 @@ import pytest
 SLICES = {
     "kernels": (40, "--csmith", 0, "--simulate", 0),
     "simulated": (3, "--csmith", 0, "--simulate", 1, "--seed", 100),
-    "csmith": (4, "--csmith", 1, "--simulate", 0),
+    "csmith": (4, "--csmith", 1, "--simulate", 0, "--seed", 10),
 }
 
 

@@ -52,6 +52,23 @@ static void write_register(Generator *generator, uint32_t held_in, Net condition
     netlist_assign(generator->netlist, generator->registers[held_in - 1], condition, value);
 }
 
+// Any step of a pipeline may run while it is left, so they all count as one moment.
+static Net *overwrite_of(Generator *generator, uint32_t held_in, BlockId block, uint32_t step) {
+  Net moment = generator->active[block][generator->schedule->blocks[block].interval ? 0 : step];
+  return map_slot(generator->arena, &generator->overwrites, pair_key(held_in, moment));
+}
+
+// A register may also be a parameter of a next block. On the way there, the exit's value wins.
+static void write_in_step(Generator *generator, uint32_t held_in, BlockId block, uint32_t step,
+                          Net value) {
+  Builder *builder = &generator->builder;
+  Net condition = generator->active[block][step];
+  Net is_overwritten = *overwrite_of(generator, held_in, block, step);
+  if (is_overwritten)
+    condition = build_and(builder, condition, build_not(builder, is_overwritten));
+  write_register(generator, held_in, condition, value);
+}
+
 static void build_logic(Generator *generator, NodeId id) {
   const Node *node = graph_node(generator->graph, id);
   Net operands[3];
@@ -72,8 +89,7 @@ static void capture_values(Generator *generator, BlockId block, NodeVector value
     uint32_t held_in = binding->value_register[*value], step = binding->capture_step[*value];
     if (held_in && held_in != binding->parameter_register[*value] &&
         held_in != binding->parameter_register[binding->carrier[*value]])
-      write_register(generator, held_in, generator->active[block][step],
-                     value_at(generator, *value, block, step));
+      write_in_step(generator, held_in, block, step, value_at(generator, *value, block, step));
   }
 }
 
@@ -92,7 +108,7 @@ static void carry_parameters(Generator *generator, BlockId block, NodeId jump) {
                          generator->registers[held_in - 1]));
     // Calls may pause, so there the register is kept up to date in any case.
     if (!generator->schedule->is_bypassed[parameter] || block == ENTRY_BLOCK)
-      write_register(generator, held_in, generator->active[block][step], next);
+      write_in_step(generator, held_in, block, step, next);
   }
 }
 
@@ -102,11 +118,17 @@ static void pass_arguments(Generator *generator, NodeId exit) {
   Net is_taken = happens(generator, exit);
   for (uint32_t position = 0; FIRST_ARGUMENT + position < node->operand_count; position++) {
     Net value = argument_net(generator, exit, FIRST_ARGUMENT + position);
-    if (position < parameters.count)
-      write_register(generator, generator->binding->parameter_register[parameters.items[position]],
-                     is_taken, value);
-    else
+    if (position == parameters.count) {
       netlist_assign(generator->netlist, generator->result, is_taken, value);
+      break;
+    }
+    uint32_t held_in = generator->binding->parameter_register[parameters.items[position]];
+    write_register(generator, held_in, is_taken, value);
+    if (generator->binding->value_register[node->operands[FIRST_ARGUMENT + position]] != held_in) {
+      Net *overwrite =
+          overwrite_of(generator, held_in, node->block, generator->schedule->nodes[exit].start);
+      *overwrite = *overwrite ? build_or(&generator->builder, *overwrite, is_taken) : is_taken;
+    }
   }
 }
 
@@ -121,13 +143,13 @@ static void build_block(Generator *generator, BlockId id) {
           text_format(generator->netlist->arena, "%s_now", net_name(generator, *parameter)));
   FOR_EACH (node, block->nodes)
     build_logic(generator, *node);
+  FOR_EACH (exit, block->exits)
+    if (*exit != carrying_jump)
+      pass_arguments(generator, *exit);
   capture_values(generator, id, block->parameters);
   capture_values(generator, id, block->nodes);
-  FOR_EACH (exit, block->exits)
-    if (*exit == carrying_jump)
-      carry_parameters(generator, id, *exit);
-    else
-      pass_arguments(generator, *exit);
+  if (carrying_jump)
+    carry_parameters(generator, id, carrying_jump);
 }
 
 Netlist *netlist_generate(const Schedule *schedule, const Binding *binding, const Target *target) {
