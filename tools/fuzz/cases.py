@@ -11,6 +11,16 @@ from .csmith import INCLUDE_DIRECTORY, generate_csmith
 from .kernels import generate_kernel
 
 TIMEOUT_SECONDS = 60
+SCHEDULERS = [
+    "asap",
+    "alap",
+    "fcfs",
+    "critical-path",
+    "list",
+    "force-directed",
+    "path-based",
+    "exact",
+]
 LINT = ["verilator", "--lint-only", "-Wall", "-Wno-DECLFILENAME"]
 
 
@@ -55,6 +65,9 @@ def draw_options(random: Random) -> list[str]:
     if random.random() < 0.25:
         classes = random.choice([["mul"], ["alu"], ["mul", "alu"]])
         options += ["--units", ",".join(f"{name}={random.randint(1, 3)}" for name in classes)]
+    if random.random() < 0.25:
+        options += ["--scheduler", random.choice(SCHEDULERS)]
+        options += ["--pipeline"] * (random.random() < 0.5)
     return options
 
 
