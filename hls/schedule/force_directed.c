@@ -10,8 +10,8 @@
 #include <math.h>
 
 enum {
-  EFFORT = 300000000,        // pairs of an operation and a step that all rounds together may weigh
-  LEAST_WEIGHED = 2,         // operations in a round
+  EFFORT = 1000000000, // the work of all rounds together, were frames to stay as wide as they start
+  LEAST_WEIGHED = 2,   // operations in a round
   LARGEST_TABLE = 200000000, // operations times steps
   LONGEST_IDLE_HORIZON = 1024,
 };
@@ -42,14 +42,12 @@ static uint32_t mobility(const Forces *forces, uint32_t index) {
 static void fix_all(Arena *arena, Forces *forces) {
   const Problem *problem = forces->problem;
   Heap open = {0};
-  uint64_t pairs = 1;
   for (uint32_t index = 0; index < problem->operations.count; index++)
     if (problem->operations.items[index].resource != NO_RESOURCE && mobility(forces, index)) {
       heap_push(arena, &open, best_step(forces, index).force, index);
-      pairs += mobility(forces, index) + 1;
     }
   VECTOR(Placement) weighed = {0};
-  for (uint64_t most = MAX(EFFORT / pairs, (uint64_t)LEAST_WEIGHED); open.count;
+  for (uint64_t most = MAX(EFFORT / (forces->work + 1), (uint64_t)LEAST_WEIGHED); open.count;
        weighed.count = 0) {
     while (open.count && weighed.count < most) {
       uint32_t index = heap_pop(&open).index;

@@ -19,7 +19,7 @@ typedef struct Load {
   bool is_stale; // in all but its bends
 } Load;
 
-// The nearest operation on a resource along a path, and the least steps between the two starts.
+// An ancestor or descendant that is on a resource, and the least steps between the two starts.
 typedef struct {
   uint32_t operation;
   int32_t gap;
@@ -35,37 +35,44 @@ static const Operation *operation_at(const Forces *forces, uint32_t index) {
 
 static int32_t frame_width(Frame frame) { return frame.last - frame.first + 1; }
 
+// All of them in a small problem; in a large one, as many as keep the total in bounds.
+static uint32_t most_links(const Problem *problem) {
+  enum { ALL_LINKS = 160000, FEWEST = 4 };
+  return MAX(ALL_LINKS / problem->operations.count, (uint32_t)FEWEST);
+}
+
 static void add_link(Forces *forces, Links *links, Link link) {
-  enum { MOST_LINKS = 16 };
   FOR_EACH (known, links->all)
     if (known->operation == link.operation) {
       known->gap = MAX(known->gap, link.gap);
       return;
     }
-  if (links->all.count < MOST_LINKS)
+  if (links->all.count < most_links(forces->problem))
     PUSH(forces->arena, &links->all, link);
 }
 
-// Logic that is on no resource feels no force, so links reach through it.
+// Neighbours are linked first, so that it is the far relatives that a large problem does without.
 static Links *find_links(Forces *forces, bool looks_back) {
   const Problem *problem = forces->problem;
   uint32_t count = problem->operations.count;
   Links *links = NEW_ARRAY(forces->arena, Links, count);
   Solution at_once = solution_create(forces->arena, problem, 0);
-  for (uint32_t position = 0; position < count; position++) {
+  VECTOR(Link) neighbours = {0};
+  for (uint32_t position = 0; position < count; position++, neighbours.count = 0) {
     uint32_t index = looks_back ? position : count - 1 - position;
     EdgeVector edges = (looks_back ? edges_into : edges_out_of)(problem, index);
-    FOR_EACH (edge, edges) {
-      if (edge->distance)
-        continue;
-      uint32_t other = looks_back ? edge->from : edge->to;
-      int32_t gap = moment_that_fits(problem, edge->to, edge_release(problem, &at_once, edge)).step;
-      if (operation_at(forces, other)->resource != NO_RESOURCE)
-        add_link(forces, &links[index], (Link){other, gap});
-      else
-        FOR_EACH (link, links[other].all)
-          add_link(forces, &links[index], (Link){link->operation, link->gap + gap});
-    }
+    FOR_EACH (edge, edges)
+      if (!edge->distance)
+        PUSH(forces->arena, &neighbours,
+             (Link){
+                 looks_back ? edge->from : edge->to,
+                 moment_that_fits(problem, edge->to, edge_release(problem, &at_once, edge)).step});
+    FOR_EACH (near, neighbours)
+      if (operation_at(forces, near->operation)->resource != NO_RESOURCE)
+        add_link(forces, &links[index], *near);
+    FOR_EACH (near, neighbours)
+      FOR_EACH (far, links[near->operation].all)
+        add_link(forces, &links[index], (Link){far->operation, near->gap + far->gap});
   }
   return links;
 }
