@@ -66,7 +66,7 @@ def test_version(weft):
     assert re.fullmatch(r"weft \d+\.\d+\.\d+\n", weft("--version").stdout)
 
 
-@pytest.mark.parametrize("command", ["build", "sim"])
+@pytest.mark.parametrize("command", ["build", "sim", "compare"])
 def test_help_has_an_example_and_the_manual_has_its_options(sanitized_weft, command):
     assert f"\n  {command} " in sanitized_weft("--help").stdout
     text = sanitized_weft(command, "--help").stdout

@@ -150,7 +150,9 @@ def test_compare_picks_a_limit_and_agrees_with_build(weft, build, tmp_path):
     heading, columns, *lines = weft("compare", DIFFEQ, *TEXTBOOK).stdout.splitlines()
     assert not (tmp_path / "weft-out").exists()
     assert "--units alu=1,mul=2 (chosen" in heading
-    rows = {line.split()[0]: dict(zip(columns.split(), line.split(), strict=False)) for line in lines}
+    rows = {
+        line.split()[0]: dict(zip(columns.split(), line.split(), strict=False)) for line in lines
+    }
     assert set(rows) >= {"auto", *BOUNDS, *LIMITED}
     assert [line.split()[0] for line in lines if "exceeds --units" in line] == BOUNDS
     for scheduler in LIMITED:
