@@ -12,7 +12,7 @@ endif
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := $(BUILD)/weft
-.PHONY: demo test lint format fuzz bench techlib clean simulation-packages test-packages
+.PHONY: demo test lint format fuzz bench measure-schedulers techlib clean simulation-packages test-packages
 
 # Debian packages
 
@@ -121,6 +121,9 @@ fuzz: $(BUILD)/weft test-packages
 
 bench: $(BUILD)/weft test-packages
 	python3 tools/bench.py --weft $(BUILD)/weft examples/kernels
+
+measure-schedulers: $(BUILD)/weft
+	python3 tools/measure_schedulers.py --weft $(BUILD)/weft "$(or $(GRAPHS),$(error set GRAPHS to a folder))"
 
 techlib: test-packages
 	python3 techlib/measure.py
