@@ -8,7 +8,8 @@
 
 #include <math.h>
 
-enum { ADDERS, MULTIPLIERS, DIVIDERS, PORTS, RESOURCE_COUNT, BUDGET = 1000 };
+enum { ADDERS, MULTIPLIERS, DIVIDERS, PORTS, RESOURCE_COUNT };
+enum { BUDGET = 1000 };
 
 static const double unit_costs[RESOURCE_COUNT] = {1, 8, 3, 0};
 
