@@ -10,6 +10,14 @@ typedef struct {
   NodeId *held; // by each register, at the point being checked
 } Checker;
 
+// Operations of different paths, each under its own guard, may have a unit in the same step.
+static bool take(uint32_t *holder, NodeId guard) {
+  const uint32_t every_path = UINT32_MAX;
+  bool is_free = !*holder || (guard && *holder != guard && *holder != every_path);
+  *holder = guard ? guard : every_path;
+  return is_free;
+}
+
 static const char *check_units(const Checker *checker) {
   const Schedule *schedule = checker->schedule;
   uint32_t *counts = NEW_ARRAY(checker->arena, uint32_t, schedule->allocation.resources.count);
@@ -22,10 +30,14 @@ static const char *check_units(const Checker *checker) {
       if (operation->resource != unit->resource)
         return "an operation is on a unit of another kind";
       for (uint32_t step = start; step < start + operation->occupancy; step++)
-        if ((*map_slot(checker->arena, &is_taken, pair_key(block, interval ? step % interval : step)))++)
+        if (!take(map_slot(checker->arena, &is_taken,
+                           pair_key(block, interval ? step % interval : step)),
+                  schedule->nodes[*node].guard))
           return "two operations are on one unit at once";
     }
-    uint32_t limit = unit->resource == NO_RESOURCE ? 0 : schedule->allocation.resources.items[unit->resource].limit;
+    uint32_t limit = unit->resource == NO_RESOURCE
+                         ? 0
+                         : schedule->allocation.resources.items[unit->resource].limit;
     if (limit && ++counts[unit->resource] > limit)
       return "there are more units than the limit allows";
   }
@@ -34,7 +46,9 @@ static const char *check_units(const Checker *checker) {
 
 static bool is_there(const Checker *checker, NodeId value, BlockId block, uint32_t step) {
   const Node *node = graph_node(checker->schedule->graph, value);
-  if (node->block == block && (checker->schedule->blocks[block].interval || (node->opcode != OP_PARAMETER && step == ready_step(checker->schedule, value))))
+  if (node->block == block &&
+      (checker->schedule->blocks[block].interval ||
+       (node->opcode != OP_PARAMETER && step == ready_step(checker->schedule, value))))
     return true;
   return checker->held[checker->binding->value_register[value]] == value;
 }
@@ -75,7 +89,8 @@ static const char *check_block(Checker *checker, BlockId id) {
   const Schedule *schedule = checker->schedule;
   const Block *block = graph_block(schedule->graph, id);
   uint32_t length = schedule->blocks[id].length;
-  NodeVector *readers = NEW_ARRAY(checker->arena, NodeVector, length), *writers = NEW_ARRAY(checker->arena, NodeVector, length);
+  NodeVector *readers = NEW_ARRAY(checker->arena, NodeVector, length),
+             *writers = NEW_ARRAY(checker->arena, NodeVector, length);
   FOR_EACH (node, block->nodes) {
     if (node_kind(schedule->graph, *node) != KIND_WIRING)
       PUSH(checker->arena, &readers[schedule->nodes[*node].start], *node);
@@ -96,7 +111,8 @@ static const char *check_block(Checker *checker, BlockId id) {
 
 const char *binding_find_fault(const Schedule *schedule, const Binding *binding) {
   Arena *arena = arena_create();
-  Checker checker = {arena, schedule, binding, source_finder_begin(arena, schedule->graph), NEW_ARRAY(arena, NodeId, binding->registers.count + 1)};
+  Checker checker = {arena, schedule, binding, source_finder_begin(arena, schedule->graph),
+                     NEW_ARRAY(arena, NodeId, binding->registers.count + 1)};
   const char *fault = check_units(&checker);
   for (BlockId block = 0; block < schedule->graph->blocks.count && !fault; block++)
     fault = check_block(&checker, block);

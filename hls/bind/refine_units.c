@@ -79,6 +79,14 @@ static void refine_operation(Refiner *refiner, NodeId node) {
 
 static bool is_pooled(const Binder *binder, NodeId node) { return binder->schedule->allocation.of_node[node].resource != NO_RESOURCE; }
 
+// Operations of exclusive paths may be on one unit at once, so theirs stay where they were put.
+static bool has_guards(const Binder *binder, const Block *block) {
+  FOR_EACH (node, block->nodes)
+    if (binder->schedule->nodes[*node].guard)
+      return true;
+  return false;
+}
+
 void refine_units(Binder *binder) {
   if (binder->graph->nodes.count > MOST_TRIALS / 4)
     return;
@@ -92,6 +100,8 @@ void refine_units(Binder *binder) {
       if (is_pooled(binder, *node))
         operation_wire(binder, *node, wire_add);
   FOR_EACH (block, binder->graph->blocks) {
+    if (has_guards(binder, block))
+      continue;
     refiner.occupants = (Map){0};
     FOR_EACH (node, block->nodes)
       if (is_pooled(binder, *node))

@@ -76,7 +76,9 @@ static uint32_t choose_unit(UnitBinder *state, NodeId node) {
   const Operation *operation = &allocation->of_node[node];
   const Resource *resource = &allocation->resources.items[operation->resource];
   const IndexVector *pool = &state->pools[operation->resource];
-  uint32_t reserved = operation->occupancy > 1 ? binder->schedule->nodes[node].unit : ANY_UNIT;
+  uint32_t reserved = operation->occupancy > 1 || !is_in_pipeline(binder, node)
+                          ? binder->schedule->nodes[node].unit
+                          : ANY_UNIT;
   // A memory has all of its ports, used or not.
   while (reserved == ANY_UNIT ? resource->unit_class == UNIT_NONE && pool->count < resource->limit
                               : pool->count <= reserved)

@@ -97,5 +97,9 @@ Request parse_request(Arena *arena, const Subcommand *command, int word_count, c
     PUSH(arena, &request.source.files, words[index]);
   if (!request.source.files.count && !request.wants_help)
     fail_usage("no input file\nfor example: weft %s %s", command->name, command->example);
+  const Scheduling *scheduling = &request.settings.scheduling;
+  if (scheduling->pipelines && scheduling->scheduler == SCHEDULER_PATH_BASED)
+    fail_usage("--scheduler path-based does not overlap iterations\n"
+               "leave out --pipeline, or use --scheduler list");
   return request;
 }

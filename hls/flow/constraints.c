@@ -4,10 +4,8 @@
 #include "support/text.h"
 
 uint32_t design_overrun(const Design *design, const Settings *settings) {
-  uint32_t deadline = settings->scheduling.deadline, longest = deadline;
-  for (BlockId block = 0; deadline && block < design->graph->blocks.count; block++)
-    longest = MAX(longest, design->schedule->blocks[block].length);
-  return longest - deadline;
+  uint32_t deadline = settings->scheduling.deadline;
+  return deadline ? MAX(design->longest_block, deadline) - deadline : 0;
 }
 
 const char *unit_limits_text(Arena *arena, const uint32_t limits[UNIT_CLASS_COUNT]) {

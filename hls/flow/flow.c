@@ -43,7 +43,8 @@ static Design meet_deadline(Flow flow, const Graph *prepared, Plan plan) {
 Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {
   Flow flow = {settings,
                {.library = settings->library,
-                .budget = library_logic_budget(settings->library, settings->clock)},
+                .budget = library_logic_budget(settings->library, settings->clock),
+                .keeps_branches = settings->scheduling.scheduler == SCHEDULER_PATH_BASED},
                NULL,
                true};
   memcpy(flow.target.unit_limits, settings->unit_limits, sizeof settings->unit_limits);

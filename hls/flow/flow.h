@@ -14,6 +14,7 @@ typedef struct {
   Netlist *netlist;
   NetlistCost cost;
   Latency latency;
+  uint32_t longest_block; // in steps, which is what a deadline bounds
 } Design;
 
 // Leaves the graph as it is. The arena must outlive the design.

@@ -5,6 +5,8 @@
 #include "ir/verifier.h"
 #include "rtl/generate.h"
 #include "rtl/netlist_check.h"
+#include "schedule/path_based.h"
+#include "support/number.h"
 
 #include <string.h>
 
@@ -36,13 +38,13 @@ static bool accumulate_in_registers(Optimizer *optimizer) {
 }
 
 static bool flatten_all(Optimizer *optimizer) {
-  while (run_pass(optimizer, flatten_nests))
+  while (!optimizer->target->keeps_branches && run_pass(optimizer, flatten_nests))
     continue;
   return false;
 }
 
 static bool absorb_all(Optimizer *optimizer) {
-  while (run_pass(optimizer, absorb_blocks))
+  while (!optimizer->target->keeps_branches && run_pass(optimizer, absorb_blocks))
     continue;
   return false;
 }
@@ -118,6 +120,27 @@ Graph *flow_prepare(Arena *arena, const Flow *flow, const Graph *source) {
   return optimizer.graph;
 }
 
+static uint32_t longest_block(const Schedule *schedule) {
+  uint32_t longest = 0;
+  for (BlockId block = 0; block < schedule->graph->blocks.count; block++)
+    longest = MAX(longest, schedule->blocks[block].length);
+  return longest;
+}
+
+// A state may run on through several basic blocks, and a deadline is for each of those.
+static void form_states(const Flow *flow, const Plan *plan, Design *design) {
+  Graph *basic_blocks = design->graph;
+  design->schedule = schedule_paths(design->arena, design->schedule, &flow->target, plan,
+                                    flow->settings->scheduling.deadline, &design->graph);
+  if (basic_blocks->blocks.count == 1)
+    design->longest_block = longest_block(design->schedule);
+  graph_destroy(basic_blocks);
+  if (flow->behaviour) {
+    graph_verify(design->graph, "path-based");
+    behaviour_check(flow->behaviour, design->graph, "path-based");
+  }
+}
+
 Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan) {
   Design design = {.arena = arena_create()};
   const Target *target = &flow->target;
@@ -127,6 +150,9 @@ Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan)
   design.graph = optimizer.graph;
   design.schedule = schedule_graph(design.arena, design.graph, target, plan,
                                    &flow->settings->scheduling, flow->settings->verifies);
+  design.longest_block = longest_block(design.schedule);
+  if (target->keeps_branches)
+    form_states(flow, plan, &design);
   design.latency = latency_find(design.arena, design.schedule);
   design.binding = bind_schedule(design.arena, design.schedule, target->library);
   const char *fault =

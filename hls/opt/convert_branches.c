@@ -13,6 +13,7 @@ typedef struct {
   BlockId *meetings;    // the block of the region that every path from a block reaches first
   NodeId *guards;       // whether a block runs
   NodeId *local_guards; // the same, given that its dominator runs
+  bool keeps_branches;  // and only joins straight lines
 } Conversion;
 
 // Work that takes many cycles is better skipped than speculated, unless a pipeline hides it.
@@ -37,7 +38,7 @@ static BlockId find_head(const Conversion *conversion, BlockId block) {
   bool is_straight =
       forest->incoming[block].count == 1 && graph_block(graph, parent)->exits.count == 1;
   if (forest->innermost[block] != forest->innermost[head] ||
-      (!is_straight && (graph->is_verbatim || is_slow(conversion, block))))
+      (!is_straight && (conversion->keeps_branches || is_slow(conversion, block))))
     return block;
   FOR_EACH (edge, forest->incoming[block])
     if (exit_retreats(forest, *edge) || conversion->heads[graph_node(graph, *edge)->block] != head)
@@ -147,7 +148,8 @@ bool convert_branches(Optimizer *optimizer) {
                            NEW_ARRAY(arena, BlockId, count),
                            NEW_ARRAY(arena, BlockId, count),
                            NEW_ARRAY(arena, NodeId, count),
-                           NEW_ARRAY(arena, NodeId, count)};
+                           NEW_ARRAY(arena, NodeId, count),
+                           graph->is_verbatim || optimizer->target->keeps_branches};
   BlockVector order = conversion.forest.dominators.order;
   BlockVector *members = NEW_ARRAY(arena, BlockVector, count);
   FOR_EACH (block, order) {
@@ -163,7 +165,7 @@ bool convert_branches(Optimizer *optimizer) {
       continue;
     convert_region(&conversion, *head, members[*head]);
     uint32_t exit_count = graph_block(graph, *head)->exits.count;
-    if (!graph->is_verbatim)
+    if (!conversion.keeps_branches)
       merge_exits(arena, graph, *head);
     changed |= members[*head].count || graph_block(graph, *head)->exits.count != exit_count;
   }

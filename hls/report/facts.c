@@ -75,7 +75,8 @@ const char *report_resource_name(const Report *report, uint32_t resource) {
 
 UnitClass report_class(const Report *report, NodeId node) {
   const Graph *graph = report->design->graph;
-  if (node_kind(graph, node) == KIND_WIRING || node_kind(graph, node) == KIND_EFFECT)
+  if (node_kind(graph, node) == KIND_WIRING || node_kind(graph, node) == KIND_EFFECT ||
+      report->design->schedule->nodes[node].is_control)
     return UNIT_NONE;
   return operator_class(report->settings->library, operator_of(graph, node));
 }
@@ -90,6 +91,13 @@ void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT])
   FOR_EACH (block, report->design->graph->blocks)
     FOR_EACH (node, block->nodes)
       counts[report_class(report, *node)] += report_opens_unit(report, *node);
+}
+
+uint32_t report_count_states(const Report *report) {
+  uint32_t states = 0;
+  for (BlockId block = 0; block < report->design->graph->blocks.count; block++)
+    states += report->design->schedule->blocks[block].length;
+  return states;
 }
 
 StringVector report_static_arrays(Arena *arena, const Report *report) {

@@ -34,6 +34,9 @@ bool report_opens_unit(const Report *report, NodeId node);
 // The function units of each class, shared or not.
 void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT]);
 
+// Of the controller: one for each step of each block.
+uint32_t report_count_states(const Report *report);
+
 // The static arrays that reset does not restore.
 StringVector report_static_arrays(Arena *arena, const Report *report);
 // The shortest clock period that the estimated longest path allows, in nanoseconds.

@@ -1,5 +1,6 @@
 // TOP.json. docs/reports.md describes its keys.
 #include "report/facts.h"
+#include "report/paths.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
 #include "rtl/generate.h"
@@ -197,6 +198,8 @@ void report_print_json(FILE *stream, const Report *report) {
   if (design->graph->blocks.count == 1)
     put(stream, "steps", json_integer(design->schedule->blocks[ENTRY_BLOCK].length));
   put_scheduling(arena, stream, report);
+  put(stream, "states", json_integer(report_count_states(report)));
+  put(stream, "paths", paths_json(arena, report));
   put(stream, "area", area_json(design->cost.area));
   put(stream, "units", units_json(report));
   put(stream, "sharing", sharing_json(arena, report));

@@ -1,5 +1,6 @@
 // The few lines that a build prints.
 #include "report/facts.h"
+#include "report/paths.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
 #include "support/text.h"
@@ -108,6 +109,7 @@ void report_print_summary(FILE *stream, const Report *report) {
           report->settings->library->name, report->settings->clock / 1000.0);
   print_latency(stream, report->design->latency);
   print_scheduling(stream, report);
+  print_paths(arena, stream, report);
   print_hardware(arena, stream, report);
   print_sharing(stream, report_sharing(arena, report));
   print_recurrence(arena, stream, report);

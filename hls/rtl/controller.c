@@ -61,9 +61,13 @@ void declare_states(Generator *generator) {
     declare_block(generator, block);
 }
 
-Net active_net(const Generator *generator, NodeId node) {
-  return generator
-      ->active[graph_node(generator->graph, node)->block][generator->schedule->nodes[node].start];
+Net active_net(Generator *generator, NodeId node) {
+  BlockId block = graph_node(generator->graph, node)->block;
+  const NodeSchedule *schedule = &generator->schedule->nodes[node];
+  Net active = generator->active[block][schedule->start];
+  return schedule->guard ? build_and(&generator->builder, active,
+                                     value_at(generator, schedule->guard, block, schedule->start))
+                         : active;
 }
 
 Net happens(Generator *generator, NodeId node) {

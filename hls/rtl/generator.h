@@ -45,7 +45,8 @@ void add_ports(Generator *generator);
 void connect_outputs(Generator *generator);
 
 void declare_states(Generator *generator);
-Net active_net(const Generator *generator, NodeId node);
+// Whether a node's step runs in this cycle, and its guard, if any, is set.
+Net active_net(Generator *generator, NodeId node);
 // Whether an effect or exit happens in this cycle.
 Net happens(Generator *generator, NodeId node);
 void connect_states(Generator *generator);

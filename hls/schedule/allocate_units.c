@@ -145,7 +145,7 @@ void allocate_units(Arena *arena, const Graph *graph, const Target *target, cons
     Resource *pool = &allocation->resources.items[index];
     if (pool->unit_class == UNIT_NONE ||
         (pool->unit_class == UNIT_MUL && pool->operations.count == 1 &&
-         !target->library->is_stepwise))
+         !(target->keeps_branches && pool->limit) && !target->library->is_stepwise))
       continue;
     pool->unit_cost =
         target->library->is_stepwise ? 1 : MAX(pool_area(target, pool, pool->shape), 1);

@@ -36,7 +36,7 @@ static void record(Scheduler *scheduler, BlockId id, const BlockProblem *block,
                 problem->limits.items[problem->operations.items[index].resource]
             ? solution->units[index]
             : ANY_UNIT,
-        0};
+        .guard = NO_NODE};
   scheduler->schedule->blocks[id].length = solution->length;
 }
 
@@ -198,15 +198,20 @@ static double *gather_unit_costs(Arena *arena, const Allocation *allocation) {
   return costs;
 }
 
-Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
-                         const Scheduling *scheduling, bool checks) {
+Schedule *schedule_create(Arena *arena, const Graph *graph, Allocation allocation) {
   Schedule *schedule = NEW(arena, Schedule);
   *schedule = (Schedule){graph,
-                         allocate(arena, graph, target, plan),
+                         allocation,
                          live_values(arena, graph),
                          NEW_ARRAY(arena, BlockSchedule, graph->blocks.count),
                          NEW_ARRAY(arena, NodeSchedule, graph->nodes.count),
                          .is_bypassed = NEW_ARRAY(arena, bool, graph->nodes.count)};
+  return schedule;
+}
+
+Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
+                         const Scheduling *scheduling, bool checks) {
+  Schedule *schedule = schedule_create(arena, graph, allocate(arena, graph, target, plan));
   Scheduler scheduler = {
       arena,
       NULL,

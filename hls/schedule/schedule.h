@@ -19,8 +19,10 @@ typedef struct {
 
 typedef struct {
   uint32_t start, asap, alap;
-  uint32_t unit;  // that a pipeline reserved for it, or ANY_UNIT
-  uint32_t carry; // for a pipeline's parameter, the step in which its next value is taken
+  uint32_t unit;   // that a pipeline or a path reserved for it, or ANY_UNIT
+  uint32_t carry;  // for a pipeline's parameter, the step in which its next value is taken
+  NodeId guard;    // unless this is set, its unit is left to an operation of another path
+  bool is_control; // logic of the controller, which needs no function unit on any target
 } NodeSchedule;
 
 typedef struct Schedule {
@@ -34,6 +36,9 @@ typedef struct Schedule {
   double iteration_bound;
   NodeVector critical_cycle;
 } Schedule;
+
+// One in which nothing is placed yet.
+Schedule *schedule_create(Arena *arena, const Graph *graph, Allocation allocation);
 
 // The graph is swept and has its subscripts. With `checks`, a wrong schedule is an internal error.
 // A block may overrun the deadline, and a scheduler that ignores units raises the allocation's

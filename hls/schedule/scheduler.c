@@ -15,8 +15,8 @@ const SchedulerRow scheduler_table[SCHEDULER_COUNT] = {
     [SCHEDULER_LIST] = {"list", .solve = solve_list},
     [SCHEDULER_FORCE_DIRECTED] = {"force-directed", .solve = solve_force_directed},
 
-    // Takes each control path of a graph by itself.
-    [SCHEDULER_PATH_BASED] = {.name = "path-based"},
+    // The solver only puts each basic block in order; schedule/path_based.h does the rest.
+    [SCHEDULER_PATH_BASED] = {"path-based", .solve = schedule_auto},
 
     // Proves its answer the best, or gives a bound.
     [SCHEDULER_EXACT] = {"exact", .solve = schedule_exact},
