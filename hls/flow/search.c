@@ -179,12 +179,12 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   uint32_t loop_count = search.forest.loops.count + 1;
   Plan plan = {NEW_ARRAY(arena, LoopPlan, loop_count), loop_count, .shares_multipliers = true};
   const Scheduling *scheduling = &flow->settings->scheduling;
+  bool pipelines = scheduling->pipelines && !flow->target.keeps_branches;
   for (uint32_t loop = 0; loop < loop_count; loop++)
-    plan.loops[loop].is_sequential = scheduler_is_named(scheduling) && !scheduling->pipelines;
+    plan.loops[loop].is_sequential = scheduler_is_named(scheduling) && !pipelines;
   bool is_recurrent = graph_block(prepared, ENTRY_BLOCK)->parameters.count;
-  plan.overlaps_calls =
-      prepared->interface->is_data_flow_graph &&
-      (scheduling->pipelines || (is_recurrent && !scheduler_is_named(scheduling)));
+  plan.overlaps_calls = prepared->interface->is_data_flow_graph &&
+                        (pipelines || (is_recurrent && !scheduler_is_named(scheduling)));
   if (scheduler_is_named(scheduling) || prepared->is_verbatim ||
       prepared->nodes.count > LARGEST_SEARCHED)
     return plan;

@@ -30,10 +30,9 @@ ComparisonRow comparison_row(const Report *report) {
                        .most_cycles = design->latency.maximum,
                        .area = library_weigh(report->settings->library, design->cost.area),
                        .remark = find_remark(arena, report)};
-  for (BlockId block = 0; block < design->graph->blocks.count; block++) {
+  for (BlockId block = 0; block < design->graph->blocks.count; block++)
     row.steps = MAX(row.steps, design->schedule->blocks[block].length);
-    row.states += design->schedule->blocks[block].length;
-  }
+  row.states = report_count_states(report);
   report_count_units(report, row.units);
   count_datapath(arena, design->netlist, &row);
   arena_destroy(arena);

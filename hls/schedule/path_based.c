@@ -329,6 +329,9 @@ static Schedule *make_schedule(Arena *arena, const StateMaker *maker) {
                    .of_node = NEW_ARRAY(arena, Operation, graph->nodes.count),
                    .costs = graph_costs(arena, graph, target->library, target->budget),
                    .gate_delay = blocks->allocation.gate_delay});
+  schedule->iteration_bound = blocks->iteration_bound;
+  FOR_EACH (node, blocks->critical_cycle) // of a data-flow graph, which is all in the first scope
+    PUSH(arena, &schedule->critical_cycle, map_get(&maker->copies, pair_key(0, *node)));
   FOR_EACH (resource, blocks->allocation.resources) {
     PUSH(arena, &schedule->allocation.resources, *resource);
     LAST(schedule->allocation.resources).operations = (NodeVector){0};

@@ -67,7 +67,7 @@ def draw_options(random: Random) -> list[str]:
         options += ["--units", ",".join(f"{name}={random.randint(1, 3)}" for name in classes)]
     if random.random() < 0.25:
         options += ["--scheduler", random.choice(SCHEDULERS)]
-        options += ["--pipeline"] * (random.random() < 0.5)
+        options += ["--pipeline"] * (random.random() < 0.5 and "path-based" not in options)
     return options
 
 
