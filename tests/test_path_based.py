@@ -40,7 +40,8 @@ def branches_in_series(tmp_path, count):
     return write(tmp_path, "series.c", f"{head} {{\n{tests}  return b;\n}}\n")
 
 
-@pytest.mark.parametrize("options", OPTIONS)
+# With units to spare on an FPGA, `list` runs all arms at once, in as few states.
+@pytest.mark.parametrize("options", [("--units", "alu=1"), *OPTIONS[2:]])
 def test_needs_fewer_states_than_list(build, repository, options):
     source = repository / "tests/programs/branch_arms.c"
     by_paths, summary = build(source, *PATH_BASED, *options)
@@ -111,7 +112,9 @@ def test_pipelining_is_refused(weft, repository):
 
 @pytest.mark.parametrize("options", OPTIONS)
 @pytest.mark.parametrize("name", ["branch_arms", "switch_cases", "irreducible_loops"])
-def test_co_simulates_without_combinational_loops(weft, lint_verilog, repository, tmp_path, name, options):
+def test_co_simulates_without_combinational_loops(
+    weft, lint_verilog, repository, tmp_path, name, options
+):
     source = repository / f"tests/programs/{name}.c"
     weft("sim", source, "--simulator", "icarus", "--calls", 20, *PATH_BASED, *options)
     lint_verilog(tmp_path / f"weft-out/{name}.v")
