@@ -8,8 +8,12 @@
 // The scheduler does not see all that synthesis will do, such as moving a register into a DSP
 // block. Where the finished netlist is too slow, the budget that it schedules by is cut.
 static Design meet_clock(Flow flow, const Graph *prepared, const Plan *plan) {
-  enum { MOST_CUTS = 6, PARTS = 16 };
+  enum { MOST_CUTS = 6, PARTS = 16, TOO_LARGE_TO_REPEAT = 50000 };
   Picoseconds budget = flow.target.budget;
+  if (prepared->nodes.count >= TOO_LARGE_TO_REPEAT) {
+    flow.target.budget -= flow.target.library->is_stepwise ? 0 : 2 * budget / PARTS;
+    return flow_implement(&flow, prepared, plan);
+  }
   Design best = flow_implement(&flow, prepared, plan);
   flow.dumps = false;
   for (uint32_t cut = 0;

@@ -114,8 +114,8 @@ static void run_stages(const Flow *flow, Optimizer *optimizer, uint32_t first, u
 }
 
 Graph *flow_prepare(Arena *arena, const Flow *flow, const Graph *source) {
-  Optimizer optimizer = {graph_tidy(graph_rewrite(source, rewrite_unchanged, NULL)), &flow->target,
-                         &(Plan){0}, arena, NULL};
+  Optimizer optimizer = {graph_rewrite(source, rewrite_unchanged, NULL), &flow->target, &(Plan){0},
+                         arena, NULL};
   run_stages(flow, &optimizer, 0, PREPARING_STAGES);
   return optimizer.graph;
 }

@@ -141,8 +141,7 @@ static Graph *rewrite_unswept(const Graph *graph, RewriteStep *step, void *conte
 
 Graph *graph_rewrite(const Graph *graph, RewriteStep *step, void *context) {
   Graph *result = rewrite_unswept(graph, step, context);
-  graph_sweep(result);
-  return result;
+  return graph_sweep(result) ? graph_tidy(result) : result;
 }
 
 Graph *graph_tidy(Graph *graph) {

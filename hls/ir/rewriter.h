@@ -36,7 +36,8 @@ typedef NodeId RewriteStep(Rewriter *rewriter, NodeId old);
 NodeId rewrite_unchanged(Rewriter *rewriter, NodeId old);
 // A parameter that holds some of the bits of the old one.
 NodeId rewrite_parameter(Rewriter *rewriter, NodeId old, uint32_t low, uint32_t width);
-// A new, swept graph, from a swept one. Its blocks are numbered in reverse postorder.
+// A new, tidy graph, from one whose blocks have operands first. Its blocks are numbered in reverse
+// postorder.
 Graph *graph_rewrite(const Graph *graph, RewriteStep *step, void *context);
 // Sweeps and simplifies the graph, which is destroyed.
 Graph *graph_tidy(Graph *graph);

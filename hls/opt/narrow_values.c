@@ -267,5 +267,5 @@ bool narrow_values(Optimizer *optimizer) {
     narrow_memory(optimizer->arena, graph_memory(graph, id),
                   field_of(narrower.ranges.of_memory[id], MAXIMUM_WIDTH).high);
   optimizer_rewrite(optimizer, narrow_node, &narrower);
-  return true;
+  return false;
 }

@@ -9,6 +9,8 @@
 
 // The most terms that one LUT gathers: pairs of a condition and a value, and then single signals.
 enum { PAIRS_IN_LUT = 3, SIGNALS_IN_LUT = 6 };
+// In a netlist with more nodes, every bit counts as live: following them all would take too long.
+enum { MOST_NODES_FOLLOWED = 200000 };
 // A bit is found constant through at most this many registers in a row.
 enum { CONSTANT_ROUNDS = 4 };
 
@@ -76,6 +78,13 @@ static void spread_reads(Flattener *flattener) {
       note_read(flattener, assignment->value, read);
     }
   }
+}
+
+static void take_all_bits(Flattener *flattener) {
+  const Graph *logic = flattener->netlist->logic;
+  flattener->pending.count = 0;
+  for (NodeId id = 1; id < logic->nodes.count; id++)
+    flattener->read[id] = flattener->ones[id] = low_mask(node_width(logic, id));
 }
 
 static void add_end(Flattener *flattener, NodeId id, Picoseconds setup, Location location) {
@@ -311,8 +320,13 @@ FlatLogic flatten_logic(const Netlist *netlist, const Library *library) {
   FOR_EACH (instance, netlist->instances)
     add_instance(&flattener, instance);
   flattener.drivers[NO_NODE] = (PathStart){0};
-  spread_reads(&flattener);
-  find_ones(&flattener);
+  if (count <= MOST_NODES_FOLLOWED) {
+    spread_reads(&flattener);
+    find_ones(&flattener);
+  } else {
+    take_all_bits(&flattener);
+  }
+  RESERVE(arena, &graph->nodes, 2 * (uint64_t)count);
   FOR_EACH (end, flattener.flat.ends) {
     require(&flattener, end->node);
     copy_required(&flattener);
