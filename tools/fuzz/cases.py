@@ -21,6 +21,7 @@ SCHEDULERS = [
     "path-based",
     "exact",
 ]
+IGNORE_UNIT_LIMITS = ["asap", "alap", "force-directed"]
 LINT = ["verilator", "--lint-only", "-Wall", "-Wno-DECLFILENAME"]
 
 
@@ -62,12 +63,13 @@ def draw_options(random: Random) -> list[str]:
         options += ["--plan-seed", str(random.randint(1, 9999))]
     else:
         options += ["--optimize", random.choice(["balanced", "speed", "area"])]
-    if random.random() < 0.25:
+    scheduler = random.choice(SCHEDULERS) if random.random() < 0.25 else "auto"
+    if scheduler != "auto":
+        options += ["--scheduler", scheduler]
+        options += ["--pipeline"] * (random.random() < 0.5 and scheduler != "path-based")
+    if random.random() < 0.25 and scheduler not in IGNORE_UNIT_LIMITS:
         classes = random.choice([["mul"], ["alu"], ["mul", "alu"]])
         options += ["--units", ",".join(f"{name}={random.randint(1, 3)}" for name in classes)]
-    if random.random() < 0.25:
-        options += ["--scheduler", random.choice(SCHEDULERS)]
-        options += ["--pipeline"] * (random.random() < 0.5 and "path-based" not in options)
     return options
 
 

@@ -114,6 +114,15 @@ class Kernel(Scope):
         before = [f"{total} = {self.leaf()};"] * self.chance(0.7)
         return before + self.loop(add_product) + [f"{self.place()} = {total};"] * self.chance(0.5)
 
+    def formulas(self) -> Lines:
+        """Deep expressions outside any loop, which try narrowing and lowering at little cost."""
+        self.statements_left = self.random.randint(0, 1)
+        self.operators += ["*", "bitwise", "shift", "divide", "select", "cast"]
+        array = self.arrays[0]
+        row = array.name + "[0]" * (len(array.shape) - 1)
+        words = [f"{row}[{index}]" for index in range(min(self.size, 6))]
+        return [f"{place} = {self.expression(4)};" for place in [*self.variables, *words]]
+
     # Loops
 
     def has_room_for_loop(self) -> bool:
@@ -273,7 +282,8 @@ class Kernel(Scope):
 
     def source(self) -> str:
         head = f"long top({', '.join(self.parameters())})"
-        body = self.declarations() + self.nest()
+        body = self.declarations()
+        body += self.formulas() if self.chance(0.3) else self.nest()
         while self.statements_left > 0:
             body += self.nest() if self.chance(0.5) else self.statements(2)
         return "\n".join(block(head, body + self.result())) + "\n"
