@@ -220,8 +220,8 @@ static void add_divider(NetlistInterpreter *interpreter, const Instance *instanc
 
 static void clock_divider(NetlistInterpreter *interpreter, const Divider *divider) {
   bool starts = is_set(interpreter, divider->start);
-  for (uint32_t slot = 0; starts && slot < divider->latency; slot++)
-    divider->under_way[slot].is_valid = false;
+  if (starts)
+    memset(divider->under_way, 0, divider->latency * sizeof *divider->under_way);
   divider->under_way[interpreter->cycle % divider->latency] =
       (Division){starts || !divider->start, node_values_bits(&interpreter->now, divider->dividend),
                  node_values_bits(&interpreter->now, divider->divisor)};
