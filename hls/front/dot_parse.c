@@ -5,6 +5,7 @@
 #include "support/text.h"
 
 #include <graphviz/cgraph.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -270,4 +271,5 @@ void dot_parse(Arena *arena, DotGraph *dot) {
   }
   read_edges(&reader, nodes);
   agclose(reader.graph);
+  malloc_trim(0); // cgraph's many small pieces are of no use for the large tables that follow
 }

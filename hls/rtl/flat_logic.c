@@ -10,7 +10,7 @@
 // The most terms that one LUT gathers: pairs of a condition and a value, and then single signals.
 enum { PAIRS_IN_LUT = 3, SIGNALS_IN_LUT = 6 };
 // In a netlist with more nodes, every bit counts as live: following them all would take too long.
-enum { MOST_NODES_FOLLOWED = 200000 };
+enum { MOST_NODES_FOLLOWED = 200000, MOST_INPUTS_BUILT = 32 };
 // A bit is found constant through at most this many registers in a row.
 enum { CONSTANT_ROUNDS = 4 };
 
@@ -27,7 +27,15 @@ typedef struct {
   BitMask *ones, *read;
   bool *is_open;
   NodeVector pending;
+  VECTOR(PathEnd) late_ends; // found while copying, so already in the new graph
 } Flattener;
+
+// In a large netlist, a wide multiplexer is priced from the library's table and not built. Its
+// inputs are taken to come from registers, as those of a shared unit do.
+static bool is_summarised(const Netlist *netlist, const Signal *signal) {
+  return signal->assignments.count > MOST_INPUTS_BUILT &&
+         netlist->logic->nodes.count > MOST_NODES_FOLLOWED;
+}
 
 static bool is_assigned(const Signal *signal) {
   return signal->kind == SIGNAL_WIRE || signal->kind == SIGNAL_REGISTER;
@@ -170,6 +178,20 @@ static NodeId build_any(Builder *builder, NodeVector terms, uint32_t group) {
   return terms.items[0];
 }
 
+static NodeId summarise_choice(Flattener *flattener, const Signal *signal) {
+  const Node *node = graph_node(flattener->netlist->logic, signal->node);
+  Cost cost = multiplexer_cost(flattener->library, signal->assignments.count, node->width);
+  flattener->flat.block_area = area_add(flattener->flat.block_area, cost.area);
+  NodeId start = graph_add_node(flattener->flat.graph, node);
+  PUSH(flattener->arena, &flattener->flat.starts,
+       (PathStart){.node = start, .delay = cost.input_delay});
+  FOR_EACH (choice, signal->assignments)
+    if (node_opcode(flattener->flat.graph, flattener->copies[choice->value]) != OP_SIGNAL)
+      PUSH(flattener->arena, &flattener->late_ends,
+           (PathEnd){flattener->copies[choice->value], cost.input_delay, signal->location});
+  return start;
+}
+
 // The value of whichever assignment is chosen, in the form that the Verilog printer gives it.
 static NodeId build_choice(Flattener *flattener, const Signal *signal) {
   Builder *builder = &flattener->builder;
@@ -178,6 +200,8 @@ static NodeId build_choice(Flattener *flattener, const Signal *signal) {
   builder->location = signal->location;
   if (signal->assignments.count == 0)
     return build_constant(builder, width, 0);
+  if (is_summarised(flattener->netlist, signal))
+    return summarise_choice(flattener, signal);
   if (signal->assignments.count <= LONGEST_CHAIN) {
     NodeId value = copies[LAST(signal->assignments).value];
     for (uint32_t index = signal->assignments.count - 1; index > 0; index--) {
@@ -335,5 +359,9 @@ FlatLogic flatten_logic(const Netlist *netlist, const Library *library) {
   }
   for (uint32_t index = 0; index < flattener.flat.registers.count; index++)
     copy_register_input(&flattener, index);
+  FOR_EACH (end, flattener.late_ends) {
+    keep(&flattener, end->node);
+    PUSH(arena, &flattener.flat.ends, *end);
+  }
   return flattener.flat;
 }
