@@ -8,6 +8,8 @@
 
 typedef struct {
   Arena *arena;
+  Plan plan;
+  Picoseconds budget; // that it was scheduled by
   Graph *graph; // as scheduled
   Schedule *schedule;
   Binding *binding;

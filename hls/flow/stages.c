@@ -142,7 +142,7 @@ static void form_states(const Flow *flow, const Plan *plan, Design *design) {
 }
 
 Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan) {
-  Design design = {.arena = arena_create()};
+  Design design = {.arena = arena_create(), .plan = *plan, .budget = flow->target.budget};
   const Target *target = &flow->target;
   Optimizer optimizer = {graph_rewrite(prepared, rewrite_unchanged, NULL), target, plan,
                          design.arena, NULL};
