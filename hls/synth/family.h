@@ -1,0 +1,16 @@
+// How the tools treat a family of FPGAs, as runtime/NAME.family says in lines of a key and a value.
+#pragma once
+
+#include "tech/library.h"
+
+typedef struct {
+  const char *name;
+  StringVector lines;
+} Family;
+
+// Fails where weft has no tools for a family of that name.
+Family family_load(Arena *arena, const char *name);
+// NULL where the family has no such key.
+const char *family_value(const Family *family, const char *key);
+// What one cell of that type counts for.
+Area family_cell_area(Arena *arena, const Family *family, const char *type);
