@@ -8,12 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-Family family_load(Arena *arena, const char *name) {
+FamilyTools family_load(Arena *arena, const char *name) {
   const char *text = embedded_text(text_format(arena, "hls/synth/runtime/%s.family", name));
   if (!text)
     fail_at(NOWHERE, "cannot synthesise for the family '%s'\nthe families are xc7, ecp5 and ice40",
             name);
-  Family family = {.name = name};
+  FamilyTools family = {.name = name};
   for (char *rest = text_copy(arena, text, strlen(text)); rest;)
     PUSH(arena, &family.lines, strsep(&rest, "\n"));
   return family;
@@ -24,14 +24,14 @@ static const char *after_key(const char *line, const char *key) {
   return strncmp(line, key, length) == 0 && line[length] == ' ' ? line + length + 1 : NULL;
 }
 
-const char *family_value(const Family *family, const char *key) {
+const char *family_value(const FamilyTools *family, const char *key) {
   FOR_EACH (line, family->lines)
     if (after_key(*line, key))
       return after_key(*line, key);
   return NULL;
 }
 
-static double count(Arena *arena, const Family *family, const char *key, const char *type) {
+static double count(Arena *arena, const FamilyTools *family, const char *key, const char *type) {
   double total = 0;
   FOR_EACH (line, family->lines) {
     const char *value = after_key(*line, key);
@@ -47,7 +47,7 @@ static double count(Arena *arena, const Family *family, const char *key, const c
   return total;
 }
 
-Area family_cell_area(Arena *arena, const Family *family, const char *type) {
+Area family_cell_area(Arena *arena, const FamilyTools *family, const char *type) {
   return (Area){count(arena, family, "count lut", type), count(arena, family, "count ff", type),
                 count(arena, family, "count dsp", type), count(arena, family, "count bram", type)};
 }

@@ -6,11 +6,11 @@
 typedef struct {
   const char *name;
   StringVector lines;
-} Family;
+} FamilyTools;
 
 // Fails where weft has no tools for a family of that name.
-Family family_load(Arena *arena, const char *name);
+FamilyTools family_load(Arena *arena, const char *name);
 // NULL where the family has no such key.
-const char *family_value(const Family *family, const char *key);
+const char *family_value(const FamilyTools *family, const char *key);
 // What one cell of that type counts for.
-Area family_cell_area(Arena *arena, const Family *family, const char *type);
+Area family_cell_area(Arena *arena, const FamilyTools *family, const char *type);

@@ -4,7 +4,7 @@
 #include "synth/family.h"
 
 typedef struct {
-  const Family *family;
+  const FamilyTools *family;
   bool uses_dsp;         // whether the device has DSP blocks
   const char *directory; // where Yosys runs; it is made if need be
   const char *source;    // the Verilog, from that directory, by a path without blanks
