@@ -55,7 +55,8 @@ SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 SOURCES := $(sort $(wildcard hls/*/*.c))
 LIBRARY_OBJECTS := $(filter-out hls/cli/main.o,$(SOURCES:.c=.o))
-EMBEDDED := $(sort $(wildcard rtl_templates/*.v hls/*/runtime/* techlib/xc7 techlib/textbook))
+EMBEDDED := $(sort $(wildcard rtl_templates/*.v hls/*/runtime/* techlib/xc7 techlib/ecp5 \
+  techlib/ice40 techlib/ice40-up5k techlib/textbook))
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 

@@ -42,6 +42,7 @@ def library_text(family: Family, cache: Path) -> str:
         "weft-library 1",
         f"# Written by `make techlib` with {yosys('-V').strip()}. See docs/techlib.md.",
         f"name {family.name}",
+        f"family {family.name}",
         *family.settings,
         f"register_delay {register.from_inputs + register.to_outputs}",
     ]

@@ -34,7 +34,7 @@ static void write_outputs(const Request *request, const Report *report) {
 
 static Settings load_settings(const Request *request) {
   Settings settings = request->settings;
-  settings.library = library_load(request->arena, request->target);
+  settings.library = library_load(request->arena, request->target, request->device);
   if (!settings.clock)
     settings.clock = settings.library->default_clock;
   return settings;

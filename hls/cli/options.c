@@ -37,6 +37,8 @@ static void add_compiler_flag(Request *request, OptionValue value) {
 
 static void set_target(Request *request, OptionValue value) { request->target = value.text; }
 
+static void set_device(Request *request, OptionValue value) { request->device = value.text; }
+
 static void set_clock(Request *request, OptionValue value) {
   char *end;
   double period = strtod(value.text, &end);
@@ -178,7 +180,8 @@ const Option option_table[] = {
      .help = "pipeline loops under a named scheduler too"},
     {"--style", "STYLE", OPTIONS_DESIGN, accept_only_choice, "the kind of circuit",
      .choice = style_name, .planned_choices = (const char *const[]){"elastic", "systolic", NULL}},
-    {"--device", "PART", .group = OPTIONS_DESIGN},
+    {"--device", "PART", OPTIONS_DESIGN, set_device,
+     .help = "the part to fit in, if not the target's first"},
     {"--budget", "RESOURCE=N,...", .group = OPTIONS_DESIGN},
     {"--dump-after", "STAGE", OPTIONS_BUILD, set_dump_stage, "print the IR after a stage",
      .choice = flow_stage_name},

@@ -8,7 +8,7 @@ typedef struct {
   Arena *arena;
   Source source;
   const char *directory;
-  const char *target;
+  const char *target, *device;
   Settings settings;     // without the library, and with a zero clock for the target's own
   Simulation simulation; // only what options set
   bool wants_help;

@@ -48,7 +48,7 @@ static bool fits_device(Area area, Area capacity) {
   const double used[] = {area.lut / 0.6, area.ff / 0.6, area.dsp, area.bram},
                limits[] = {capacity.lut, capacity.ff, capacity.dsp, capacity.bram};
   for (uint32_t index = 0; index < COUNT_OF(used); index++)
-    if (limits[index] > 0 && used[index] > limits[index])
+    if (used[index] > limits[index])
       return false;
   return true;
 }
@@ -59,7 +59,7 @@ static void measure(Search *search, const Design *design, Candidate *candidate) 
   double overrun = fmax((double)design->cost.longest_path / target->budget, 1);
   candidate->time = design->latency.likely * sqrt(overrun);
   candidate->area = fmax(library_weigh(target->library, design->cost.area), 1);
-  candidate->fits = fits_device(design->cost.area, target->library->capacity);
+  candidate->fits = fits_device(design->cost.area, target->library->device.capacity);
   candidate->overrun = design_overrun(design, search->flow->settings);
   candidate->loop_cycles = NEW_ARRAY(search->arena, double, candidate->plan.loop_count);
   for (BlockId block = 0; block < design->graph->blocks.count; block++) {

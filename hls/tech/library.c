@@ -3,7 +3,7 @@
 
 #include "tech/table.h"
 
-#include <math.h>
+const char *const family_names[FAMILY_COUNT] = {"none", "xc7", "ecp5", "ice40"};
 
 Area area_add(Area left, Area right) {
   return (Area){left.lut + right.lut, left.ff + right.ff, left.dsp + right.dsp,

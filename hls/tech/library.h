@@ -4,11 +4,15 @@
 #include "ir/opcode.h"
 #include "support/vector.h"
 
+#include <math.h>
+
 typedef int32_t Picoseconds;
 
 typedef struct {
   double lut, ff, dsp, bram; // block RAMs of the target's smallest size
 } Area;
+
+#define UNLIMITED_AREA ((Area){INFINITY, INFINITY, INFINITY, INFINITY})
 
 Area area_add(Area left, Area right);
 Area area_scale(Area area, double factor);
@@ -22,15 +26,28 @@ typedef struct {
   Picoseconds input_delay, output_delay;
 } Cost;
 
+// Which synthesis script and which router a library is for.
+typedef enum { FAMILY_NONE, FAMILY_XC7, FAMILY_ECP5, FAMILY_ICE40, FAMILY_COUNT } Family;
+
+extern const char *const family_names[FAMILY_COUNT];
+
 typedef struct {
   const char *name;
+  Area capacity;                // INFINITY where there is no limit
+  const char *router, *package; // nextpnr's names, as in --hx8k --package ct256; or NULL
+  const char *library;          // the built-in library that has this part's figures, or NULL
+} Device;
+
+typedef struct {
+  const char *name;
+  Family family;
   // As in the scheduling literature: each operation takes whole steps, nothing chains, the graph is
   // scheduled as written, and multiplexers are free.
   bool is_stepwise;
   Picoseconds default_clock;
-  const char *device; // the default part, or NULL
-  Area capacity;      // of that part; zero where there is no limit
-  Area weights;       // what each resource counts for in one figure of area
+  VECTOR(Device) devices;
+  Device device; // the chosen part; without a name or limits if the library has none
+  Area weights;  // what each resource counts for in one figure of area
   // The widest signed operands of a DSP block's multiplier, wider first; zero without such blocks.
   uint32_t dsp_widths[2];
   bool has_distributed_ram;
@@ -38,8 +55,9 @@ typedef struct {
   struct LibraryTables *tables;
 } Library;
 
-// `target` is the name of a built-in library or the path of a file.
-const Library *library_load(Arena *arena, const char *target);
+// `target` is the name of a built-in library or the path of a file. `device` is NULL for the
+// library's first.
+const Library *library_load(Arena *arena, const char *target, const char *device);
 
 double library_weigh(const Library *library, Area area);
 // What a clock period leaves for logic, after routing and a register's own delays.

@@ -26,7 +26,8 @@ typedef struct {
   const char *cursor, *line_start;
   Location line;
   bool has_content;
-  bool has_own_rows[TABLE_COUNT]; // as against those of the library that this one extends
+  bool has_own_devices,
+      has_own_rows[TABLE_COUNT]; // as against those of the library that this one extends
 } Reader;
 
 #define WORD_TEXT(word) (int)((word).length < 60 ? (word).length : 60), (word).text
@@ -152,20 +153,73 @@ static const char *built_in_names(Arena *arena) {
   return names;
 }
 
+static const char *read_built_in_name(Reader *reader, Location location) {
+  const char *name = read_name(reader);
+  if (!built_in_text(reader->arena, name))
+    fail_at(location, "no built-in library is called '%s'\nuse one of %s", name,
+            built_in_names(reader->arena));
+  return name;
+}
+
 static void read_text(Arena *arena, Library *library, const char *path, const char *text);
 
 static void read_base(Reader *reader, Location location) {
   if (reader->has_content)
     fail_at(location, "'extends' must come straight after 'weft-library'");
-  const char *name = read_name(reader);
-  const char *text = built_in_text(reader->arena, name);
-  if (!text)
-    fail_at(location, "no built-in library is called '%s'\nuse one of %s", name,
-            built_in_names(reader->arena));
-  read_text(reader->arena, reader->library, name, text);
-  // A library under another name is not for the same part.
-  reader->library->name = reader->library->device = NULL;
-  reader->library->capacity = (Area){0};
+  const char *name = read_built_in_name(reader, location);
+  read_text(reader->arena, reader->library, name, built_in_text(reader->arena, name));
+  Library *library = reader->library;
+  library->name = NULL;
+  // A part with a library of its own would lose what this file changes.
+  uint32_t kept = 0;
+  FOR_EACH (device, library->devices)
+    if (!device->library)
+      library->devices.items[kept++] = *device;
+  library->devices.count = kept;
+}
+
+static Family read_family(Reader *reader) {
+  Word word = next_word(reader);
+  for (Family family = FAMILY_NONE; family < FAMILY_COUNT; family++)
+    if (word_is(word, family_names[family]))
+      return family;
+  fail_at(word.location, "unknown family '%.*s'\nuse xc7, ecp5, ice40 or none", WORD_TEXT(word));
+}
+
+static const Device *find_device(const Library *library, const char *name) {
+  FOR_EACH (device, library->devices)
+    if (strcasecmp(device->name, name) == 0)
+      return device;
+  return NULL;
+}
+
+static void read_device(Reader *reader, Location location) {
+  enum { MOST_DEVICES = 1000 };
+  Library *library = reader->library;
+  if (!reader->has_own_devices)
+    library->devices.count = 0;
+  reader->has_own_devices = true;
+  Device device = {.name = read_name(reader), .capacity = UNLIMITED_AREA};
+  if (find_device(library, device.name))
+    fail_at(location, "there is already a device called '%s'", device.name);
+  if (library->devices.count == MOST_DEVICES)
+    fail_at(location, "a library has at most %d devices", MOST_DEVICES);
+  for (Word name = next_field(reader); name.length; name = next_field(reader)) {
+    if (word_is(name, "router"))
+      device.router = read_name(reader);
+    else if (word_is(name, "package"))
+      device.package = read_name(reader);
+    else if (word_is(name, "library"))
+      device.library = read_built_in_name(reader, name.location);
+    else if (!read_area_field(reader, name, &device.capacity))
+      fail_at(name.location,
+              "unknown field '%.*s'\nuse lut, ff, dsp, bram, router, package or library",
+              WORD_TEXT(name));
+  }
+  if (!device.router != !device.package)
+    fail_at(location, "the router needs both a device and a package\n"
+                      "give both router= and package=, or neither");
+  PUSH(reader->arena, &library->devices, device);
 }
 
 static bool read_setting(Reader *reader, Word keyword) {
@@ -176,6 +230,8 @@ static bool read_setting(Reader *reader, Word keyword) {
     library->name = read_name(reader);
   } else if (word_is(keyword, "stepwise")) {
     library->is_stepwise = true;
+    if (!reader->has_own_devices) // A model of steps is for no real part.
+      library->devices.count = 0;
   } else if (word_is(keyword, "clock")) {
     library->default_clock = read_time(reader, 1);
   } else if (word_is(keyword, "logic_share")) {
@@ -183,8 +239,9 @@ static bool read_setting(Reader *reader, Word keyword) {
   } else if (word_is(keyword, "register_delay")) {
     library->tables->register_delay = read_time(reader, 0);
   } else if (word_is(keyword, "device")) {
-    library->device = read_name(reader);
-    library->capacity = read_area(reader);
+    read_device(reader, keyword.location);
+  } else if (word_is(keyword, "family")) {
+    library->family = read_family(reader);
   } else if (word_is(keyword, "weights")) {
     library->weights = read_area(reader);
   } else if (word_is(keyword, "dsp_widths")) {
@@ -278,7 +335,22 @@ static void check_tables(const Library *library, Location start) {
   }
 }
 
-const Library *library_load(Arena *arena, const char *target) {
+static Device choose_device(Arena *arena, const Library *library, const char *name) {
+  if (!name)
+    return library->devices.count ? library->devices.items[0]
+                                  : (Device){.capacity = UNLIMITED_AREA};
+  const Device *chosen = find_device(library, name);
+  if (chosen)
+    return *chosen;
+  StringVector names = {0};
+  FOR_EACH (device, library->devices)
+    PUSH(arena, &names, device->name);
+  fail_usage("the target %s has no device '%s'\n%s%s", library->name, name,
+             names.count ? "use one of " : "give --budget in place of --device",
+             names.count ? text_join(arena, names, ", ") : "");
+}
+
+const Library *library_load(Arena *arena, const char *target, const char *device) {
   const char *text = built_in_text(arena, target);
   if (!text && access(target, F_OK) != 0)
     fail_usage("unknown target '%s'\nuse one of %s, or the path of a library file", target,
@@ -291,6 +363,9 @@ const Library *library_load(Arena *arena, const char *target) {
   check_tables(library, (Location){target, 1, 1});
   if (!library->name)
     library->name = path_stem(arena, target);
+  library->device = choose_device(arena, library, device);
+  if (library->device.library)
+    return library_load(arena, library->device.library, library->device.name);
   library->has_distributed_ram = table_exists(library, TABLE_LUT_RAM) && !library->is_stepwise;
   library->has_true_dual_port_ram = table_exists(library, TABLE_BLOCK_RAM_DUAL);
   return library;

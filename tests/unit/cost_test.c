@@ -13,7 +13,7 @@ typedef struct {
 } Bench;
 
 static Bench open_bench(Arena *arena, const char *target) {
-  const Library *library = library_load(arena, target);
+  const Library *library = library_load(arena, target, NULL);
   Netlist *netlist = netlist_create("bench");
   return (Bench){arena, library, library_logic_budget(library, CLOCK), netlist,
                  (Builder){netlist->logic, ENTRY_BLOCK, NOWHERE}};
