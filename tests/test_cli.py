@@ -37,7 +37,6 @@ WRONG_USAGE = {
     "sim f.c --simulator vcs": "it takes verilator, icarus",
     "sim f.c --seed -1": "--seed takes a whole number",
     "sim f.c --calls 4294967296": "--calls takes a whole number",
-    "sim f.c --calls 3 --testbench t.c": "give only one of them",
 }
 WRONG_INPUT = {
     "f.ll": "f.ll: error: LLVM IR as input is not supported yet",

@@ -66,14 +66,13 @@ static int run_build(const Request *request) {
 }
 
 static int run_sim(const Request *request) {
-  if (request->simulation.testbench && request->simulation.calls)
-    fail_usage("--calls counts random inputs, which --testbench replaces\ngive only one of them");
   Input input = build(request);
   fflush(stdout); // the summary is worth reading while the simulator compiles
 
   Simulation simulation = request->simulation;
   simulation.source = &input.source;
   simulation.program = &input.program;
+  simulation.library = load_settings(request).library;
   simulation.directory = request->directory;
   bool agrees = simulate(request->arena, &simulation);
   graph_destroy(input.program.graph);

@@ -152,6 +152,11 @@ static void set_maximum_cycles(Request *request, OptionValue value) {
   request->simulation.maximum_cycles = whole_number(value, 1, UINT64_MAX);
 }
 
+static void set_netlist(Request *request, OptionValue value) {
+  (void)value;
+  request->simulation.runs_netlist = true;
+}
+
 static void set_waveform(Request *request, OptionValue value) {
   (void)value;
   request->simulation.writes_waveform = true;
@@ -194,9 +199,11 @@ const Option option_table[] = {
     {"--simulator", "NAME", OPTIONS_SIMULATION, set_simulator, "the simulator",
      .preset = "verilator", .choice = simulator_name},
     {"--seed", "N", OPTIONS_SIMULATION, set_seed, "the seed of the random inputs", .preset = "1"},
-    {"--calls", "N", OPTIONS_SIMULATION, set_calls, .help = "how many calls get random inputs"},
+    {"--calls", "N", OPTIONS_SIMULATION, set_calls, .help = "how many calls to simulate"},
     {"--max-cycles", "N", OPTIONS_SIMULATION, set_maximum_cycles,
      .help = "fail a call that takes more cycles than this"},
+    {"--netlist", NULL, OPTIONS_SIMULATION, set_netlist,
+     .help = "simulate the netlist that Yosys synthesises"},
     {"--vcd", NULL, OPTIONS_SIMULATION, set_waveform, .help = "write a waveform"},
     {"--help", NULL, OPTIONS_DESIGN, set_help, .help = "print this help"},
     {0},

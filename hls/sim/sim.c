@@ -2,6 +2,7 @@
 // them against the Verilog, through the same Makefile that is left for the user.
 #include "sim/sim.h"
 
+#include "sim/mapped_design.h"
 #include "sim/runtime_files.h"
 #include "sim/testbench.h"
 #include "support/process.h"
@@ -26,12 +27,14 @@ static uint64_t cycle_limit(const Simulation *simulation, const Recording *recor
 static void write_replay(Arena *arena, const Simulation *simulation, const Recording *recording,
                          const char *directory) {
   const Interface *interface = simulation->program->graph->interface;
+  const char *design = simulation->runs_netlist ? write_mapped_design(arena, simulation, directory)
+                                                : text_format(arena, "../%s.v", interface->module);
   OutputSet *outputs = outputs_begin(arena, directory);
   write_testbench(arena, outputs_add(outputs, "testbench.v"), interface, recording);
   write_vectors(outputs_add(outputs, "vectors.txt"), interface, recording,
                 cycle_limit(simulation, recording));
   add_embedded_files(outputs, "rtl_templates/weft_sim_*.v");
-  fprintf(outputs_add(outputs, "Makefile"), "DESIGN = ../%s.v\n\n%s", interface->module,
+  fprintf(outputs_add(outputs, "Makefile"), "DESIGN = %s\n\n%s", design,
           embedded_text("hls/sim/runtime/Makefile"));
   add_embedded_files(outputs, "hls/sim/runtime/main.cpp");
   outputs_commit(outputs);
@@ -75,6 +78,11 @@ bool simulate(Arena *arena, const Simulation *simulation) {
   if (recording.undefined_calls || recording.endless_calls)
     printf("dropped random calls: %u undefined, %u endless\n", recording.undefined_calls,
            recording.endless_calls);
+  if (simulation->testbench && simulation->calls && simulation->calls < recording.calls.count) {
+    printf("replaying the first %u of the testbench's %u calls\n", simulation->calls,
+           recording.calls.count);
+    recording.calls.count = simulation->calls;
+  }
   write_replay(arena, simulation, &recording, directory);
   CommandResult result = replay(arena, simulation, &recording, directory);
   const char *verdict = find_verdict(result.output);

@@ -2,19 +2,22 @@
 #pragma once
 
 #include "front/front.h"
+#include "tech/library.h"
 
 typedef enum { SIMULATOR_VERILATOR, SIMULATOR_ICARUS } Simulator;
 
 typedef struct {
   const Source *source;
   const Program *program; // as the front end gave it
-  const char *directory;  // holds TOP.v, and gets the testbench
+  const Library *library;
+  const char *directory; // holds TOP.v, and gets the testbench
   Simulator simulator;
   const char *testbench; // the user's C file, or NULL for random inputs
   uint64_t seed;
-  uint32_t calls;          // with random inputs; zero for the default
+  uint32_t calls;          // random ones, or the testbench's first; zero for the default
   uint64_t maximum_cycles; // of one call; zero for the default
   bool writes_waveform;
+  bool runs_netlist; // what Yosys makes of TOP.v, in its place
 } Simulation;
 
 // Prints the outcome, and returns whether hardware and source agree.
