@@ -1,4 +1,5 @@
-# `make` builds build/weft. The other goals are demo, test, lint, format, fuzz, bench, techlib and clean.
+# `make` builds build/weft and, if it can, installs the ECP5 router. The other goals are demo, test,
+# lint, format, fuzz, bench, techlib, ecp5-router and clean.
 
 BUILD ?= build
 LLVM_CONFIG ?= llvm-config-19
@@ -11,7 +12,8 @@ MAKEFLAGS += --jobs=$(shell nproc)
 endif
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
-.DEFAULT_GOAL := $(BUILD)/weft
+.DEFAULT_GOAL := all
+.PHONY: all ecp5-router
 .PHONY: demo test lint format fuzz bench measure-schedulers techlib clean simulation-packages test-packages
 
 # Debian packages
@@ -19,7 +21,8 @@ MAKEFLAGS += --no-builtin-rules
 BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev libjansson-dev \
   libcadical-dev
 SIMULATION_PACKAGES := verilator iverilog g++ ccache libclang-rt-19-dev
-TEST_PACKAGES := yosys clang-format-19 clang-tidy-19 python3-venv csmith libcsmith-dev
+SYNTHESIS_PACKAGES := yosys nextpnr-ice40 fpga-icestorm
+TEST_PACKAGES := $(SYNTHESIS_PACKAGES) clang-format-19 clang-tidy-19 python3-venv csmith libcsmith-dev
 INSTALL_PACKAGES := sh tools/install_packages.sh
 
 # Make starts over once it has made a file that it includes, so llvm-config is there when asked.
@@ -42,11 +45,32 @@ $(VENV)/installed: tests/requirements.txt | test-packages
 	$(VENV)/bin/pip install --quiet --disable-pip-version-check --requirement $<
 	@touch $@
 
+# nextpnr for ECP5, which Debian lacks. Only `weft synth --target ecp5` needs it, so a plain `make`
+# tries once and succeeds without it.
+
+ROUTER := $(BUILD)/ecp5-router
+ROUTER_REQUIREMENTS := tools/ecp5_router_requirements.txt
+install_router = python3 -m venv $(ROUTER) && $(ROUTER)/bin/pip install --quiet \
+  --disable-pip-version-check --retries 1 --requirement $(ROUTER_REQUIREMENTS) && touch $(ROUTER)/installed
+
+all: $(BUILD)/weft $(ROUTER).tried
+ecp5-router: $(ROUTER)/installed
+
+$(ROUTER).tried: $(ROUTER_REQUIREMENTS)
+	@echo 'install $(ROUTER)'
+	@($(INSTALL_PACKAGES) python3-venv && $(install_router)) || \
+	  echo 'The ECP5 router is not installed. `make ecp5-router` tries again.' >&2
+	@touch $@
+
+$(ROUTER)/installed: $(ROUTER_REQUIREMENTS) | test-packages
+	$(install_router)
+
 # The compiler, and a second copy of it under AddressSanitizer and UBSan
 
 ask_llvm = $(shell $(LLVM_CONFIG) $(1) 2>/dev/null)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihls -isystem $(call ask_llvm,--includedir) \
-  -DWEFT_LLVM_BINARIES='"$(call ask_llvm,--bindir)"'
+  -DWEFT_LLVM_BINARIES='"$(call ask_llvm,--bindir)"' \
+  -DWEFT_ROUTER_BINARIES='"$(abspath $(ROUTER))/bin"'
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
 LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lstdc++ -lm
 
@@ -114,7 +138,7 @@ format: $(VENV)/installed
 demo: $(BUILD)/weft simulation-packages
 	$(BUILD)/weft sim examples/kernels/fir.c --testbench examples/kernels/fir_tb.c -o $(BUILD)/demo
 
-test: lint $(BUILD)/weft $(SANITIZED)/weft $(UNIT_TESTS)
+test: lint ecp5-router $(BUILD)/weft $(SANITIZED)/weft $(UNIT_TESTS)
 	WEFT_BUILD=$(BUILD) $(VENV)/bin/pytest --numprocesses=auto $(PYTEST_FLAGS)
 
 fuzz: $(BUILD)/weft test-packages

@@ -3,10 +3,11 @@
 
 #include "cli/compare.h"
 #include "flow/constraints.h"
-#include "report/report.h"
+#include "report/measurement.h"
 #include "rtl/verilog.h"
 #include "support/file.h"
 #include "support/text.h"
+#include "synth/closure.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -48,14 +49,20 @@ static Input read_input(const Request *request, const Settings *settings, bool k
   return input;
 }
 
+static Design design_within_constraints(const Request *request, const Input *input,
+                                        const Settings *settings) {
+  Design design = synthesize(request->arena, input->program.graph, settings);
+  const char *breach = design_find_breach(request->arena, &design, settings);
+  if (breach)
+    fail_at((Location){.file = input->source.files.items[0]}, "%s", breach);
+  return design;
+}
+
 static Input build(const Request *request) {
   Settings settings = load_settings(request);
   Input input = read_input(request, &settings, scheduler_is_named(&settings.scheduling));
-  Design design = synthesize(request->arena, input.program.graph, &settings);
-  const char *breach = design_find_breach(request->arena, &design, &settings);
-  if (breach)
-    fail_at((Location){.file = input.source.files.items[0]}, "%s", breach);
-  write_outputs(request, &(Report){&input.program, &settings, &design});
+  Design design = design_within_constraints(request, &input, &settings);
+  write_outputs(request, &(Report){&input.program, &settings, &design, NULL});
   design_destroy(&design);
   return input;
 }
@@ -79,6 +86,27 @@ static int run_sim(const Request *request) {
   return agrees ? EXIT_SUCCESS : EXIT_INPUT;
 }
 
+static int run_synth(const Request *request) {
+  Arena *arena = request->arena;
+  Settings settings = load_settings(request);
+  measure_check_library(settings.library);
+  Input input = read_input(request, &settings, scheduler_is_named(&settings.scheduling));
+  Graph *graph = input.program.graph;
+  Design design = design_within_constraints(request, &input, &settings);
+  const char *directory =
+      text_format(arena, "%s/%s_synth", request->directory, graph->interface->module);
+  Measurement measurement = measure_design(arena, &design, &settings, directory);
+  if (request->closes_timing)
+    close_timing(arena, graph, &settings, directory, &design, &measurement);
+
+  Report report = {&input.program, &settings, &design, &measurement};
+  write_outputs(request, &report);
+  report_require_closure(arena, &report, request->closes_timing);
+  design_destroy(&design);
+  graph_destroy(graph);
+  return EXIT_SUCCESS;
+}
+
 static int run_compare(const Request *request) {
   Settings settings = load_settings(request);
   Input input = read_input(request, &settings, true);
@@ -93,9 +121,11 @@ const Subcommand command_table[] = {
      "fir.c --clock 5 --units mul=2 -o out"},
     {"sim", run_sim, OPTIONS_DESIGN | OPTIONS_BUILD | OPTIONS_SIMULATION,
      "Build, then co-simulate the Verilog against the source", "fir.c --testbench fir_tb.c --vcd"},
+    {"synth", run_synth, OPTIONS_DESIGN | OPTIONS_BUILD | OPTIONS_SYNTHESIS,
+     "Build, then measure area and timing with Yosys and nextpnr",
+     "fir.c --target ice40 --clock 20 --close-timing"},
     {"compare", run_compare, OPTIONS_DESIGN, "Tabulate what each scheduler makes of a design",
      "diffeq.dot --target textbook --units mul=2,alu=1"},
-    {.name = "synth"},
     {.name = "explore"},
     {.name = "graph"},
     {0},

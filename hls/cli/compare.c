@@ -11,7 +11,7 @@ static void choose_limits(Arena *arena, const Program *program, Settings *settin
   Settings unlimited = *settings;
   unlimited.scheduling.scheduler = SCHEDULER_ASAP;
   Design design = synthesize(arena, program->graph, &unlimited);
-  Report report = {program, &unlimited, &design};
+  Report report = {program, &unlimited, &design, NULL};
   FOR_EACH (block, design.graph->blocks) {
     Map starts = {0};
     FOR_EACH (node, block->nodes) {
@@ -50,7 +50,7 @@ void compare_schedulers(Arena *arena, const Source *source, const Program *progr
       continue;
     settings.scheduling.scheduler = kind;
     Design design = synthesize(arena, program->graph, &settings);
-    PUSH(arena, &rows, comparison_row(&(Report){program, &settings, &design}));
+    PUSH(arena, &rows, comparison_row(&(Report){program, &settings, &design, NULL}));
     if (!scheduler_table[kind].ignores_units &&
         design_overrun(&design, &settings) < least_overrun) {
       least_overrun = design_overrun(&design, &settings);

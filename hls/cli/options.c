@@ -162,6 +162,11 @@ static void set_waveform(Request *request, OptionValue value) {
   request->simulation.writes_waveform = true;
 }
 
+static void set_close_timing(Request *request, OptionValue value) {
+  (void)value;
+  request->closes_timing = true;
+}
+
 const Option option_table[] = {
     {"--top", "NAME", OPTIONS_DESIGN, set_top,
      .help = "the top function and the module's name, if not the only candidate or a graph's "
@@ -205,6 +210,8 @@ const Option option_table[] = {
     {"--netlist", NULL, OPTIONS_SIMULATION, set_netlist,
      .help = "simulate the netlist that Yosys synthesises"},
     {"--vcd", NULL, OPTIONS_SIMULATION, set_waveform, .help = "write a waveform"},
+    {"--close-timing", NULL, OPTIONS_SYNTHESIS, set_close_timing,
+     .help = "if the clock is missed, schedule more tightly until it is met"},
     {"--help", NULL, OPTIONS_DESIGN, set_help, .help = "print this help"},
     {0},
 };

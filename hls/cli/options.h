@@ -3,8 +3,13 @@
 
 #include "cli/request.h"
 
-// What to make, what only a single build has, and how to simulate it.
-typedef enum { OPTIONS_DESIGN = 1, OPTIONS_BUILD = 2, OPTIONS_SIMULATION = 4 } OptionGroup;
+// What to make, what only a single build has, and how to simulate and synthesise it.
+typedef enum {
+  OPTIONS_DESIGN = 1,
+  OPTIONS_BUILD = 2,
+  OPTIONS_SIMULATION = 4,
+  OPTIONS_SYNTHESIS = 8
+} OptionGroup;
 
 typedef struct Option Option;
 

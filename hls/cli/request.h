@@ -11,5 +11,6 @@ typedef struct {
   const char *target, *device;
   Settings settings;     // without the library, and with a zero clock for the target's own
   Simulation simulation; // only what options set
+  bool closes_timing;
   bool wants_help;
 } Request;

@@ -1,5 +1,7 @@
 // TOP.json. docs/reports.md describes its keys.
 #include "report/facts.h"
+#include "report/json_values.h"
+#include "report/measurement.h"
 #include "report/paths.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
@@ -13,12 +15,6 @@ enum { FORMAT_VERSION = 1, STYLE = JSON_ENCODE_ANY | JSON_REAL_PRECISION(6) };
 
 static json_t *count_or_null(uint64_t count, uint64_t unknown) {
   return count == unknown ? json_null() : json_integer((json_int_t)count);
-}
-
-// Null for none, and for bytes that are not UTF-8.
-static json_t *text_or_null(const char *text) {
-  json_t *string = text ? json_string(text) : NULL;
-  return string ? string : json_null();
 }
 
 // Each member has a line of its own, and none is kept once it is written.
@@ -35,11 +31,6 @@ static json_t *latency_json(Latency latency) {
       count_or_null(latency.maximum, UNKNOWN_CYCLES), "expected",
       count_or_null(latency.minimum == latency.maximum ? latency.minimum : UNKNOWN_CYCLES,
                     UNKNOWN_CYCLES));
-}
-
-static json_t *area_json(Area area) {
-  return json_pack("{sIsIsIsI}", "lut", llround(area.lut), "ff", llround(area.ff), "dsp",
-                   llround(area.dsp), "bram", llround(area.bram));
 }
 
 static json_t *units_json(const Report *report) {
@@ -107,13 +98,6 @@ static void put_scheduling(Arena *arena, FILE *stream, const Report *report) {
   put(stream, "proven", json_boolean(verdict.is_proven));
   put(stream, "bound", bound_json(verdict.bound));
   put(stream, "blocks", blocks_json(arena, report));
-}
-
-static json_t *strings_json(StringVector strings) {
-  json_t *list = json_array();
-  FOR_EACH (string, strings)
-    json_array_append_new(list, text_or_null(*string));
-  return list;
 }
 
 static void put_text(FILE *stream, const char *text) {
@@ -201,6 +185,8 @@ void report_print_json(FILE *stream, const Report *report) {
   put(stream, "states", json_integer(report_count_states(report)));
   put(stream, "paths", paths_json(arena, report));
   put(stream, "area", area_json(design->cost.area));
+  if (report->measurement)
+    put(stream, "measured", measurement_json(report));
   put(stream, "units", units_json(report));
   put(stream, "sharing", sharing_json(arena, report));
   put_recurrence(stream, report_recurrence(arena, report));

@@ -3,6 +3,7 @@
 
 #include "flow/flow.h"
 #include "front/front.h"
+#include "synth/measure.h"
 
 #include <stdio.h>
 
@@ -10,6 +11,7 @@ typedef struct {
   const Program *program;
   const Settings *settings;
   const Design *design;
+  const Measurement *measurement; // or NULL
 } Report;
 
 void report_print_summary(FILE *stream, const Report *report);

@@ -1,5 +1,6 @@
 // The few lines that a build prints.
 #include "report/facts.h"
+#include "report/measurement.h"
 #include "report/paths.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
@@ -124,5 +125,7 @@ void report_print_summary(FILE *stream, const Report *report) {
             text_join(arena, statics, ", "));
   FOR_EACH (note, report->program->notes)
     fprintf(stream, "  note     %s\n", *note);
+  if (report->measurement)
+    print_measurement(arena, stream, report);
   arena_destroy(arena);
 }

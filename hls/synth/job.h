@@ -1,0 +1,54 @@
+// What the steps of one measurement share.
+#pragma once
+
+#include "synth/family.h"
+#include "synth/measure.h"
+
+#include <jansson.h>
+#include <stdio.h>
+
+typedef struct {
+  Arena *arena;
+  const Design *design;
+  const Interface *interface;
+  const Settings *settings;
+  FamilyTools family;
+  const char *directory;
+  json_t *cells; // the mapped module, as Yosys writes it
+  Measurement result;
+} Job;
+
+// cells.c
+
+// These read a file of the job's directory, and the caller releases what they return.
+json_t *job_read_json(const Job *job, const char *file);
+json_t *job_read_module(const Job *job, const char *file, const char *module);
+Area cells_area(const Job *job);
+// The bits of a port of the mapped module: numbers for nets, strings for constants.
+json_t *cells_port_bits(const Job *job, const char *port);
+// The names of the nets that a cell of a module drives.
+StringVector cell_output_nets(Arena *arena, json_t *module, const char *cell);
+
+// source_path.c
+
+// Nets of a module, named as `wire` or `wire[bit]`.
+typedef struct {
+  json_t *module;
+  const char *prefix; // of the names that are the design's
+  StringVector nets;  // along the path
+  StringVector ends;  // what the register or RAM at its end drives
+} NetPath;
+
+SourcePath source_path(const Job *job, const NetPath *path);
+
+// harness.c
+
+#define HARNESS_INSTANCE "inner"
+
+// Prints the module TOP_harness.
+void harness_print(Job *job, FILE *stream);
+
+// cell_timing.c and route.c each fill in the result's timing.
+
+void time_cells(Job *job);
+void place_and_route(Job *job);

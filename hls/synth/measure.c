@@ -1,0 +1,73 @@
+// The design is mapped alone, so that its area is its own, and then timed in its surroundings.
+#include "rtl/verilog.h"
+#include "support/file.h"
+#include "support/text.h"
+#include "synth/job.h"
+#include "synth/yosys.h"
+
+void measure_check_library(const Library *library) {
+  if (library->family == FAMILY_NONE)
+    fail_usage("the target %s is of no family of FPGAs, so there is nothing to synthesise for\n"
+               "use --target xc7, ecp5 or ice40, or give the library a `family` line",
+               library->name);
+  Arena *arena = arena_create();
+  FamilyTools family = family_load(arena, family_names[library->family]);
+  if (family_value(&family, "router") && !(library->device.router && library->device.package))
+    fail_at(NOWHERE,
+            "the library %s does not tell nextpnr which device to use\n"
+            "give it a `device` line with `router` and `package`",
+            library->name);
+  arena_destroy(arena);
+}
+
+static const char *find_excess(Arena *arena, Area used, Area capacity) {
+  const struct {
+    const char *name;
+    double used, capacity;
+  } resources[] = {{"LUTs", used.lut, capacity.lut},
+                   {"flip-flops", used.ff, capacity.ff},
+                   {"DSP blocks", used.dsp, capacity.dsp},
+                   {"block RAMs", used.bram, capacity.bram}};
+  StringVector excesses = {0};
+  for (size_t i = 0; i < COUNT_OF(resources); i++)
+    if (resources[i].used > resources[i].capacity)
+      PUSH(arena, &excesses,
+           text_format(arena, "%.0f %s of %.0f", resources[i].used, resources[i].name,
+                       resources[i].capacity));
+  return excesses.count ? text_join(arena, excesses, ", ") : NULL;
+}
+
+static void map_to_cells(Job *job) {
+  const char *module = job->interface->module;
+  const char *source = text_format(job->arena, "%s.v", module);
+  OutputSet *outputs = outputs_begin(job->arena, job->directory);
+  verilog_print(outputs_add(outputs, source), job->design->netlist);
+  outputs_commit(outputs);
+  fprintf(stderr, "mapping %s to %s cells with yosys\n", module, job->family.name);
+  Mapping mapping = {.family = &job->family,
+                     .uses_dsp = job->settings->library->dsp_widths[0] != 0,
+                     .directory = job->directory,
+                     .source = source,
+                     .module = module};
+  yosys_map(job->arena, &mapping, "write_json cells.json");
+  job->cells = job_read_module(job, "cells.json", module);
+}
+
+Measurement measure_design(Arena *arena, const Design *design, const Settings *settings,
+                           const char *directory) {
+  const Library *library = settings->library;
+  Job job = {.arena = arena,
+             .design = design,
+             .interface = design->graph->interface,
+             .settings = settings,
+             .family = family_load(arena, family_names[library->family]),
+             .directory = directory,
+             .result = {.scheduled_clock = settings->clock, .attempts = 1}};
+  map_to_cells(&job);
+  job.result.area = cells_area(&job);
+  job.result.excess = find_excess(arena, job.result.area, library->device.capacity);
+  if (!job.result.excess)
+    (family_value(&job.family, "router") ? place_and_route : time_cells)(&job);
+  json_decref(job.cells);
+  return job.result;
+}

@@ -1,0 +1,150 @@
+// Placement and routing with nextpnr, which is given only files of its own directory: the
+// WebAssembly build sees no others.
+#include "support/file.h"
+#include "support/process.h"
+#include "support/text.h"
+#include "synth/job.h"
+#include "synth/yosys.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static StringVector split(Arena *arena, const char *text, const char *separators) {
+  StringVector words = {0};
+  for (char *rest = text_copy(arena, text, strlen(text)); rest;)
+    PUSH(arena, &words, strsep(&rest, separators));
+  return words;
+}
+
+// A router that Debian lacks is where `make` put it, or else on PATH.
+static const char *find_python_router(Arena *arena, const char *name) {
+  const char *path = getenv("PATH");
+  StringVector folders =
+      split(arena, text_format(arena, "%s:%s", WEFT_ROUTER_BINARIES, path ? path : ""), ":");
+  FOR_EACH (folder, folders) {
+    const char *program = text_format(arena, "%s/%s", *folder, name);
+    if (**folder == '/' && access(program, X_OK) == 0)
+      return program;
+  }
+  fail_at(NOWHERE,
+          "cannot find the program %s\n"
+          "run `make ecp5-router` where weft was built, or install it: pip install %s",
+          name, name);
+}
+
+static void add_harness(Job *job, const char *top) {
+  OutputSet *outputs = outputs_begin(job->arena, job->directory);
+  harness_print(job, outputs_add(outputs, "the-harness.v"));
+  outputs_commit(outputs);
+  yosys_run(job->arena, job->directory, "harness",
+            text_format(job->arena,
+                        "read_json cells.json\nread_verilog the-harness.v\nhierarchy -top %s\n"
+                        "flatten\nwrite_json harnessed.json",
+                        top));
+}
+
+static CommandResult run_router(const Job *job) {
+  Arena *arena = job->arena;
+  const Device *device = &job->settings->library->device;
+  const char *router = family_value(&job->family, "router");
+  Command command = {.package = family_value(&job->family, "router_debian_package"),
+                     .directory = job->directory};
+  command_add(arena, &command, command.package ? router : find_python_router(arena, router),
+              text_format(arena, "--%s", device->router), "--package", device->package, "--freq",
+              text_format(arena, "%.4f", 1e6 / job->settings->clock), "--json", "harnessed.json",
+              "--write", "routed.json", "--report", "timing.json", "--log", "route.log", NULL);
+  StringVector options = split(arena, family_value(&job->family, "router_options"), " ");
+  FOR_EACH (option, options)
+    PUSH(arena, &command.words, *option);
+  fprintf(stderr, "placing and routing %.0f LUTs on the %s with %s; see %s/route.log\n",
+          job->result.area.lut, device->name, router, job->directory);
+  return command_run(arena, &command);
+}
+
+// nextpnr lists each kind of site as in `Info:   ICESTORM_LC:  9000/ 7680   117%`.
+static const char *find_overfull_site(Arena *arena, const char *log) {
+  StringVector lines = split(arena, log, "\n");
+  FOR_EACH (line, lines) {
+    StringVector fields = split(arena, *line, ":/");
+    if (fields.count != 4 || !strchr(LAST(fields), '%'))
+      continue;
+    long used = strtol(fields.items[2], NULL, 10), sites = strtol(fields.items[3], NULL, 10);
+    if (used > sites)
+      return text_format(arena, "%ld %s sites of %ld, with registers on its ports", used,
+                         fields.items[1] + strspn(fields.items[1], " \t"), sites);
+  }
+  return NULL;
+}
+
+static void explain_failure(Job *job, CommandResult run) {
+  job->result.excess = find_overfull_site(job->arena, run.errors);
+  if (job->result.excess)
+    return;
+  const char *error = strstr(run.errors, "ERROR: ");
+  error = error ? error : run.errors;
+  fail_at(NOWHERE, "%s ended with status %d: %.*s\nits log is %s/route.log", job->result.timer,
+          run.status, (int)strcspn(error, "\n"), error, job->directory);
+}
+
+static const char *text_of(json_t *object, const char *key) {
+  const char *text = json_string_value(json_object_get(object, key));
+  return text ? text : "";
+}
+
+// Returns the segments of the longest path between two clock edges.
+static json_t *find_longest_path(json_t *report, Picoseconds *period) {
+  json_t *longest = NULL, *path, *segment;
+  size_t path_index, index;
+  json_array_foreach (json_object_get(report, "critical_paths"), path_index, path) {
+    double nanoseconds = 0;
+    json_array_foreach (json_object_get(path, "path"), index, segment) {
+      nanoseconds += json_number_value(json_object_get(segment, "delay"));
+    }
+    Picoseconds delay = (Picoseconds)lround(nanoseconds * 1000);
+    if (*text_of(path, "from") != '<' && *text_of(path, "to") != '<' && delay > *period) {
+      *period = delay;
+      longest = json_object_get(path, "path");
+    }
+  }
+  return longest;
+}
+
+static void read_timing(Job *job, const char *top) {
+  Arena *arena = job->arena;
+  json_t *report = job_read_json(job, "timing.json"), *segment;
+  json_t *segments = find_longest_path(report, &job->result.period);
+  if (!segments)
+    fail_at(NOWHERE, "%s timed no path\nits log is %s/route.log", job->result.timer,
+            job->directory);
+  NetPath path = {.module = job_read_module(job, "harnessed.json", top),
+                  .prefix = HARNESS_INSTANCE "."};
+  const char *last_cell = "";
+  size_t index;
+  json_array_foreach (segments, index, segment) {
+    PUSH(arena, &path.nets, text_of(segment, "net"));
+    last_cell = text_of(json_object_get(segment, "to"), "cell");
+  }
+  json_t *routed = job_read_module(job, "routed.json", "top");
+  if (strncmp(last_cell, path.prefix, strlen(path.prefix)) == 0)
+    path.ends = cell_output_nets(arena, routed, last_cell);
+  job->result.path = source_path(job, &path);
+  json_decref(routed);
+  json_decref(path.module);
+  json_decref(report);
+}
+
+void place_and_route(Job *job) {
+  const char *top = text_format(job->arena, "%s_harness", job->interface->module);
+  job->result.timer = family_value(&job->family, "router");
+  add_harness(job, top);
+  CommandResult run = run_router(job);
+  if (run.status)
+    explain_failure(job, run);
+  else
+    read_timing(job, top);
+  const char *dsp_note = family_value(&job->family, "dsp_note");
+  if (dsp_note && job->result.area.dsp > 0)
+    PUSH(job->arena, &job->result.notes, dsp_note);
+}
