@@ -1,4 +1,5 @@
-// a + (c ? -b : b) is a + (b ^ c) + c, in which the `xor` shares the adder's LUTs.
+// A select around an adder takes LUTs of its own, while logic before an adder shares the adder's.
+// So c ? a + b : a becomes a + (c ? b : 0), and a + (c ? -b : b) becomes a + (b ^ c) + c.
 #include "ir/compose.h"
 #include "opt/lower.h"
 
@@ -23,10 +24,31 @@ static uint32_t negated_side(const Graph *graph, NodeId select) {
   return 0;
 }
 
+// A value that a register would simply keep is left to that register's enable.
+static NodeId lower_optional_step(Rewriter *rewriter, NodeId old, uint32_t side) {
+  const Lowering *lowering = rewriter->context;
+  const Graph *graph = rewriter->from;
+  Builder *builder = &rewriter->builder;
+  NodeId stepped = node_operand(graph, old, side), plain = node_operand(graph, old, 3 - side);
+  const Node *step = graph_node(graph, stepped);
+  if ((step->opcode != OP_ADD && step->opcode != OP_SUBTRACT && step->opcode != OP_XOR) ||
+      !only_user(&lowering->uses, stepped) || node_opcode(graph, plain) == OP_PARAMETER)
+    return NO_NODE;
+  uint32_t other = step->operands[0] == plain;
+  if (!other && (step->operands[1] != plain || step->opcode == OP_SUBTRACT))
+    return NO_NODE;
+  NodeId happens = takes_side(rewriter, old, side), zero = build_constant(builder, step->width, 0);
+  NodeId amount = build_select(builder, happens, rewriter_operand(rewriter, stepped, other), zero);
+  return build_binary(builder, step->opcode, rewriter_value(rewriter, plain), amount);
+}
+
 static NodeId lower_select(Rewriter *rewriter, NodeId old) {
   const Lowering *lowering = rewriter->context;
   const Graph *graph = rewriter->from;
   for (uint32_t side = 1; side <= 2; side++) {
+    NodeId optional = lower_optional_step(rewriter, old, side);
+    if (optional)
+      return optional;
     NodeId difference = node_operand(graph, old, side), sum = node_operand(graph, old, 3 - side);
     if (node_opcode(graph, difference) != OP_SUBTRACT || node_opcode(graph, sum) != OP_ADD ||
         !only_user(&lowering->uses, difference) || !only_user(&lowering->uses, sum))
@@ -37,7 +59,7 @@ static NodeId lower_select(Rewriter *rewriter, NodeId old) {
         (parts[0] == addends[1] && parts[1] == addends[0])) {
       NodeId subtracts = takes_side(rewriter, old, side), base = rewriter_value(rewriter, parts[0]);
       return build_sum_or_difference(&rewriter->builder, base, subtracts,
-                             rewriter_value(rewriter, parts[1]));
+                                     rewriter_value(rewriter, parts[1]));
     }
   }
   return NO_NODE;
@@ -59,7 +81,7 @@ NodeId lower_conditional_sum(Rewriter *rewriter, NodeId old) {
     NodeId subtracts = takes_side(rewriter, select, node->opcode == OP_ADD ? side : 3 - side);
     NodeId base = rewriter_operand(rewriter, old, 1 - index);
     return build_sum_or_difference(&rewriter->builder, base, subtracts,
-                           rewriter_operand(rewriter, select, 3 - side));
+                                   rewriter_operand(rewriter, select, 3 - side));
   }
   return NO_NODE;
 }

@@ -298,21 +298,41 @@ static void keep(Flattener *flattener, NodeId value) {
   build_output(&flattener->builder, 0, build_bit(&flattener->builder, true), value);
 }
 
+// The condition under which the flip-flops' own set or reset takes the place of an assignment,
+// which is then taken out; or NO_NODE. The printer puts the constant that was assigned last after
+// the rest.
+static NodeId take_clearing(Flattener *flattener, Signal *signal) {
+  uint32_t count = signal->assignments.count;
+  for (uint32_t index = count; count > 1 && count <= LONGEST_CHAIN && !signal->reset && index--;) {
+    Assignment clearing = signal->assignments.items[index];
+    if (node_is_constant(flattener->flat.graph, flattener->copies[clearing.value])) {
+      signal->assignments.items =
+          arena_copy(flattener->arena, signal->assignments.items, count, sizeof clearing);
+      signal->assignments.items[index] = POP(&signal->assignments);
+      return flattener->copies[clearing.condition];
+    }
+  }
+  return NO_NODE;
+}
+
 static void copy_register_input(Flattener *flattener, uint32_t index) {
   NodeId id = flattener->flat.registers.items[index].input;
-  const Signal *signal = netlist_signal(flattener->netlist, id);
-  require_assignments(flattener, signal);
+  Signal signal = *netlist_signal(flattener->netlist, id);
+  require_assignments(flattener, &signal);
   copy_required(flattener);
+  NodeId clears = take_clearing(flattener, &signal);
   FlatRegister *flat = &flattener->flat.registers.items[index];
   BitMask bits = flattener->ones[id] & flattener->read[id];
   flat->bits = mask_count(bits, node_width(flattener->netlist->logic, id));
-  flat->has_reset = signal->reset != NO_NODE;
-  flat->input = build_choice(flattener, signal);
+  flat->has_reset = signal.reset || clears;
+  flat->input = build_choice(flattener, &signal);
   if (!flat->has_reset && node_is_constant(flattener->flat.graph, flat->input))
     flat->bits = 0;
   keep(flattener, build_masked(flattener, flat->input, flattener->read[id]));
+  if (clears)
+    PUSH(flattener->arena, &flattener->late_ends, (PathEnd){clears, 0, signal.location});
   NodeVector conditions = {0};
-  FOR_EACH (assignment, signal->assignments)
+  FOR_EACH (assignment, signal.assignments)
     PUSH(flattener->arena, &conditions, flattener->copies[assignment->condition]);
   if (conditions.count == 0)
     return;

@@ -48,8 +48,7 @@ static void declare_registers(Generator *generator) {
 }
 
 static void write_register(Generator *generator, uint32_t held_in, Net condition, Net value) {
-  if (generator->registers[held_in - 1] != value)
-    netlist_assign(generator->netlist, generator->registers[held_in - 1], condition, value);
+  netlist_assign(generator->netlist, generator->registers[held_in - 1], condition, value);
 }
 
 // Any step of a pipeline may run while it is left, so they all count as one moment.

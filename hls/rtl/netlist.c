@@ -31,11 +31,41 @@ Signal *netlist_signal(const Netlist *netlist, NodeId node) {
   return &netlist->signals.items[graph_node(netlist->logic, node)->attribute];
 }
 
+// Which operand of a select a register can do without: its own value, for which it has an enable,
+// or a constant, for which it has a set or reset. Zero for neither.
+static uint32_t needless_arm(const Netlist *netlist, NodeId signal, NodeId value) {
+  const Graph *logic = netlist->logic;
+  const Signal *target = netlist_signal(netlist, signal);
+  for (uint32_t arm = 1;
+       arm <= 2 && target->kind == SIGNAL_REGISTER && node_opcode(logic, value) == OP_SELECT;
+       arm++) {
+    NodeId operand = node_operand(logic, value, arm);
+    if (operand == signal || (node_is_constant(logic, operand) && !target->reset &&
+                              !node_is_constant(logic, node_operand(logic, value, 3 - arm))))
+      return arm;
+  }
+  return 0;
+}
+
+static void add_assignment(Netlist *netlist, NodeId signal, NodeId condition, NodeId value) {
+  if (!node_is_value(netlist->logic, condition, 0) && value != signal)
+    PUSH(netlist->arena, &netlist_signal(netlist, signal)->assignments,
+         (Assignment){condition, value});
+}
+
 void netlist_assign(Netlist *netlist, NodeId signal, NodeId condition, NodeId value) {
+  enum { MOST_ARMS_TAKEN = 4 };
   ASSERT(node_width(netlist->logic, signal) == node_width(netlist->logic, value));
-  if (node_is_value(netlist->logic, condition, 0))
-    return;
-  PUSH(netlist->arena, &netlist_signal(netlist, signal)->assignments, (Assignment){condition, value});
+  Builder builder = {netlist->logic, ENTRY_BLOCK, graph_node(netlist->logic, value)->location};
+  for (uint32_t taken = 0, arm;
+       taken < MOST_ARMS_TAKEN && (arm = needless_arm(netlist, signal, value)); taken++) {
+    const NodeId *operands = graph_node(netlist->logic, value)->operands;
+    NodeId takes_arm = arm == 1 ? operands[0] : build_not(&builder, operands[0]);
+    add_assignment(netlist, signal, build_and(&builder, condition, takes_arm), operands[arm]);
+    condition = build_and(&builder, condition, build_not(&builder, takes_arm));
+    value = operands[3 - arm];
+  }
+  add_assignment(netlist, signal, condition, value);
 }
 
 void netlist_join_assignments(Netlist *netlist) {
