@@ -13,7 +13,7 @@ BUTTERFLY = REPOSITORY / "examples/graphs/butterfly.dot"
 WRONG_USAGE = {
     "": "usage: weft COMMAND",
     "biuld f.c": "unknown command 'biuld'\n  help: the commands are build, sim",
-    "synth f.c": "`weft synth` is not supported yet",
+    "explore f.c": "`weft explore` is not supported yet",
     "build": "no input file",
     "build f.c --clok 5": "no option '--clok'\n  help: its options are --top, -o,",
     "build f.c -x": "no option '-x'",

@@ -8,6 +8,7 @@
 #include "support/file.h"
 #include "support/text.h"
 #include "synth/closure.h"
+#include "synth/integration.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,20 +18,42 @@ typedef struct {
   Program program;
 } Input;
 
+typedef struct {
+  const Request *request;
+  const char *module;
+  OutputSet *set;
+  StringVector paths;
+} Outputs;
+
+static FILE *add_output(Outputs *outputs, const char *suffix) {
+  Arena *arena = outputs->request->arena;
+  const char *directory = outputs->request->directory;
+  const char *name = text_format(arena, "%s%s", outputs->module, suffix);
+  const char *slash = directory[strlen(directory) - 1] == '/' ? "" : "/";
+  PUSH(arena, &outputs->paths, text_format(arena, "%s%s%s", directory, slash, name));
+  return outputs_add(outputs->set, name);
+}
+
 static void write_outputs(const Request *request, const Report *report) {
   Arena *arena = request->arena;
-  const char *module = report->program->graph->interface->module;
-  const char *verilog = text_format(arena, "%s.v", module);
-  const char *json = text_format(arena, "%s.json", module);
-  OutputSet *outputs = outputs_begin(arena, request->directory);
-  verilog_print(outputs_add(outputs, verilog), report->design->netlist);
-  report_print_json(outputs_add(outputs, json), report);
-  outputs_commit(outputs);
+  const Design *design = report->design;
+  const Library *library = report->settings->library;
+  Outputs outputs = {.request = request,
+                     .module = design->netlist->module,
+                     .set = outputs_begin(arena, request->directory)};
+  verilog_print(add_output(&outputs, ".v"), design->netlist);
+  report_print_json(add_output(&outputs, ".json"), report);
+  if (request->wants_constraints)
+    constraints_print(add_output(&outputs, constraints_extension(library)), report->settings);
+  if (request->wants_template)
+    instance_template_print(add_output(&outputs, ".veo"), design->netlist);
+  if (request->wants_wrapper)
+    wrapper_print(arena, add_output(&outputs, "_wrapper.v"), design, library);
+  outputs_commit(outputs.set);
 
   report_print_summary(stdout, report);
-  const char *directory = request->directory;
-  const char *slash = directory[strlen(directory) - 1] == '/' ? "" : "/";
-  printf("wrote %s%s%s and %s%s%s\n", directory, slash, verilog, directory, slash, json);
+  const char *last = POP(&outputs.paths);
+  printf("wrote %s and %s\n", text_join(arena, outputs.paths, ", "), last);
 }
 
 static Settings load_settings(const Request *request) {

@@ -162,6 +162,21 @@ static void set_waveform(Request *request, OptionValue value) {
   request->simulation.writes_waveform = true;
 }
 
+static void set_constraints(Request *request, OptionValue value) {
+  (void)value;
+  request->wants_constraints = true;
+}
+
+static void set_template(Request *request, OptionValue value) {
+  (void)value;
+  request->wants_template = true;
+}
+
+static void set_wrapper(Request *request, OptionValue value) {
+  (void)value;
+  request->wants_wrapper = true;
+}
+
 static void set_close_timing(Request *request, OptionValue value) {
   (void)value;
   request->closes_timing = true;
@@ -193,6 +208,12 @@ const Option option_table[] = {
     {"--device", "PART", OPTIONS_DESIGN, set_device,
      .help = "the part to fit in, if not the target's first"},
     {"--budget", "RESOURCE=N,...", .group = OPTIONS_DESIGN},
+    {"--constraints", NULL, OPTIONS_BUILD, set_constraints,
+     .help = "also write the clock constraint, as TOP.xdc, TOP.lpf or TOP.pcf"},
+    {"--template", NULL, OPTIONS_BUILD, set_template,
+     .help = "also write an instantiation template, TOP.veo"},
+    {"--wrapper", NULL, OPTIONS_BUILD, set_wrapper,
+     .help = "also write TOP_wrapper.v, which holds the array arguments' RAMs"},
     {"--dump-after", "STAGE", OPTIONS_BUILD, set_dump_stage, "print the IR after a stage",
      .choice = flow_stage_name},
     {"--verify", NULL, OPTIONS_DESIGN, set_verify,
