@@ -1,58 +1,134 @@
-"""Measures technology libraries with Yosys and writes them into this folder."""
+"""Measures technology libraries with Yosys and nextpnr, and writes them into this folder."""
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
+from statistics import mean
 
-from families import FAMILIES, Family
+from families import FAMILIES, Family, Routing
 from probes import Probe, all_probes
-from synthesis import Measurement, measure, yosys
+from routing import block_delay, capacity, measure_routed, router_version, with_block_delay
+from synthesis import Measurement, measure_cells, run
 
 FOLDER = Path(__file__).resolve().parent
 
+Delays = dict[str, int]
 
-def delays(probe: Probe, measured: Measurement, register: Measurement) -> dict[str, int]:
+
+def cell_delays(probe: Probe, measured: Measurement, register: Measurement) -> Delays:
     """A library's delays leave out a register's own, which the logic budget has paid already."""
     setup, clock_to_output = register.from_inputs, register.to_outputs
     if probe.latency:
         return {
-            "latency": probe.latency,
             "delay": measured.from_inputs - setup,
-            "inner": measured.longest - setup - clock_to_output if probe.latency > 1 else 0,
+            "inner": measured.inner - setup - clock_to_output if probe.latency > 1 else 0,
             "output": measured.to_outputs - clock_to_output,
         }
     if measured.to_outputs:  # A RAM in LUTs, whose word may change just after the clock.
-        return {"delay": max(measured.from_inputs, measured.longest - clock_to_output)}
-    return {"delay": measured.longest}
+        return {"delay": max(measured.from_inputs, measured.through - clock_to_output)}
+    return {"delay": measured.through}
 
 
-def row(probe: Probe, measured: Measurement, register: Measurement) -> str:
-    area = {resource: amount / probe.copies for resource, amount in measured.area.items()}
-    fields = {**area, **delays(probe, measured, register)}
+def routed_delays(probe: Probe, measured: Measurement, register: Measurement) -> Delays:
+    """Each delay has the wires that lead into its cells, so the delays of a chain add up."""
+    if probe.table == "register":
+        return {}
+    if probe.latency:
+        return {
+            "delay": measured.from_inputs - register.launch,
+            "inner": measured.inner - register.launch if probe.latency > 1 else 0,
+            "output": measured.to_outputs - register.to_outputs,
+        }
+    longest = max(measured.through, measured.from_inputs, measured.to_outputs)
+    return {"delay": longest - register.launch}
+
+
+def level_out(series: list[Delays]) -> None:
+    """Where chance in placement makes a larger operator faster, neighbours take their mean."""
+    pools: list[list[int]] = []
+    for delays in series:
+        pools.append([delays["delay"]])
+        while len(pools) > 1 and mean(pools[-2]) > mean(pools[-1]):
+            pools[-2:] = [pools[-2] + pools[-1]]
+    levels = [round(mean(pool)) for pool in pools for _ in pool]
+    for delays, level in zip(series, levels, strict=True):
+        delays["delay"] = level
+
+
+def time_cells(
+    family: Family, probes: list[Probe], cache: Path
+) -> tuple[list[Measurement], list[Delays], int]:
+    results = measure_cells(family, [probe.source for probe in probes], cache)
+    register = results[0]
+    delays = [cell_delays(*pair, register) for pair in zip(probes, results, strict=True)]
+    return results, delays, register.from_inputs + register.to_outputs
+
+
+def time_routed(
+    family: Family, routing: Routing, probes: list[Probe], cache: Path
+) -> tuple[list[Measurement], list[Delays], int]:
+    results = measure_routed(family, routing, [probe.source for probe in probes], cache)
+    if routing.untimed_block:
+        block = block_delay(*routing.untimed_block)
+        results = [
+            with_block_delay(measured, probe.latency, block) if measured.area["dsp"] else measured
+            for probe, measured in zip(probes, results, strict=True)
+        ]
+    register = results[0]
+    delays = [routed_delays(*pair, register) for pair in zip(probes, results, strict=True)]
+    series = defaultdict(list)
+    for probe, own in zip(probes, delays, strict=True):
+        if not probe.latency:
+            series[probe.table, probe.keys[:-1]].append(own)
+    for each in series.values():
+        level_out(each)
+    return results, delays, register.launch
+
+
+def row(words: list[object], fields: dict[str, float] | Delays) -> str:
     values = [f"{name}={value:g}" for name, value in fields.items() if value > 0]
-    return " ".join([probe.table, *map(str, probe.keys), *values])
+    return " ".join([*map(str, words), *values])
+
+
+def device_lines(family: Family, routing: Routing, cache: Path) -> list[str]:
+    lines = []
+    for part in routing.parts:
+        fields: dict[str, object] = {"library": part.library}
+        if not part.library:
+            sizes = capacity(family, routing, part, cache)
+            fields = {**sizes, "router": part.router_name, "package": part.package}
+        lines.append(" ".join(["device", part.name, *(f"{n}={v}" for n, v in fields.items())]))
+    return lines
 
 
 def library_text(family: Family, cache: Path) -> str:
-    probes = all_probes(family)
-    results = measure(family, [probe.source for probe in probes], cache)
-    pairs = sorted(zip(probes, results, strict=True), key=lambda pair: pair[0].table)
-    register = next(measured for probe, measured in pairs if probe.table == "register")
-    ram = next(measured for probe, measured in pairs if probe.table == "block_ram")
+    probes = all_probes(family)  # the register comes first
+    tools = run("yosys", "-V").strip()
+    settings = list(family.settings)
+    if family.routing:
+        results, delays, register_delay = time_routed(family, family.routing, probes, cache)
+        tools += f" and {family.tool('router')} {router_version(family)}"
+        settings += device_lines(family, family.routing, cache)
+    else:
+        results, delays, register_delay = time_cells(family, probes, cache)
+    rows = sorted(zip(probes, results, delays, strict=True), key=lambda each: each[0].table)
     lines = [
         "weft-library 1",
-        f"# Written by `make techlib` with {yosys('-V').strip()}. See docs/techlib.md.",
+        f"# Written by `make techlib` with {tools}. See docs/techlib.md.",
         f"name {family.name}",
-        f"family {family.name}",
-        *family.settings,
-        f"register_delay {register.from_inputs + register.to_outputs}",
+        f"family {family.tool_family}",
+        *settings,
+        f"register_delay {register_delay}",
     ]
     if family.dsp_widths:
         lines.append(f"dsp_widths {family.dsp_widths[0]} {family.dsp_widths[1]}")
-    lines.append(
-        f"external_ram latency=1 delay={family.external_ram_setup - register.from_inputs}"
-        f" output={ram.to_outputs - register.to_outputs}"
-    )
-    lines += [row(probe, measured, register) for probe, measured in pairs]
+    blocks = [own for probe, _, own in rows if probe.table == "block_ram"]
+    external = {name: round(mean(own[name] for own in blocks)) for name in ("delay", "output")}
+    external["delay"] = family.external_ram_setup or external["delay"]
+    lines.append(row(["external_ram"], {"latency": 1, **external}))
+    for probe, measured, own in rows:
+        area = {resource: amount / probe.copies for resource, amount in measured.area.items()}
+        lines.append(row([probe.table, *probe.keys], {**area, "latency": probe.latency, **own}))
     return "\n".join(lines) + "\n"
 
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 
 from families import Family
 
-WIDTHS = (2, 4, 6, 8, 12, 16, 24, 32, 48, 64, 128)
-CHAIN_WIDTHS = (4, 8, 16, 32, 64)
 LONGEST_CHAIN = 4  # weft prints a larger multiplexer as an OR of masked words
 WORD = 8  # bits of the probes whose area is given for one bit
 
@@ -43,7 +41,7 @@ def delayed(name: str, width: int, value: str, stages: int) -> str:
 def logic(family: Family) -> Iterator[Probe]:
     for inputs in range(1, family.lut_inputs + 1):
         yield Probe("lut", (inputs,), formula(1, "~^a", a=inputs))
-    for inputs in (2, 3, 4, 5, 6, 8, 12, 16, 24, 32, 64):
+    for inputs in family.multiplexer_inputs:
         words = [f"a[{index * WORD} +: {WORD}]" for index in range(inputs)]
         terms = [f"{{{WORD}{{s[{index}]}}}} & {word}" for index, word in enumerate(words)]
         chain = "".join(f"s[{index}] ? {word} : " for index, word in enumerate(words[:-1]))
@@ -62,8 +60,8 @@ def registers(family: Family) -> Iterator[Probe]:
             yield Probe("shift_register", (length,), chain(length), latency=1)
 
 
-def arithmetic() -> Iterator[Probe]:
-    for width in WIDTHS:
+def arithmetic(family: Family) -> Iterator[Probe]:
+    for width in family.widths:
         constant = f"{width}'d{(1 << width) // 3}"  # alternating bits
         for table, operator in (("add", "+"), ("sub", "-"), ("less", "<"), ("equal", "==")):
             result = width if operator in "+-" else 1
@@ -74,20 +72,20 @@ def arithmetic() -> Iterator[Probe]:
         yield Probe("divide_step", (width,), formula(width + 2, step, a=width + 1, b=width, s=1))
 
 
-def shifts() -> Iterator[Probe]:
+def shifts(family: Family) -> Iterator[Probe]:
     for table, expression in (("shl", "a << b"), ("lshr", "a >> b"), ("ashr", "$signed(a) >>> b")):
-        for width in (4, 8, 16, 32, 64):
+        for width in family.shift_widths:
             for amount in sorted({1, 2, width.bit_length() - 1, width.bit_length()}):
                 yield Probe(table, (width, amount), formula(width, expression, a=width, b=amount))
 
 
-def chains() -> Iterator[Probe]:
-    for width in CHAIN_WIDTHS:
+def chains(family: Family) -> Iterator[Probe]:
+    for width in family.chain_widths:
         inputs = dict.fromkeys("abc", width)
         for table, operator, result in (("add_add", "+", width), ("add_less", "<", 1)):
             body = f"assign t = a + b; assign y = t {operator} c;"
             yield Probe(table, (width,), module(inputs, {"t": width, "y": result}, body))
-        for terms in (3, 4, 6, 8):
+        for terms in family.sum_terms:
             inputs = dict.fromkeys("abcdefgh"[:terms], width)
             yield Probe("sum", (width, terms), formula(width, " + ".join(inputs), **inputs))
 
@@ -111,18 +109,13 @@ def multipliers(family: Family) -> Iterator[Probe]:
             for result in (*truncated, left + right):
                 yield multiplier(left, right, result, 0)
     for latency in (1, 2, 3):
-        for left, right in (
-            (widths[1], widths[1]),
-            family.dsp_widths or (16, 16),
-            (35, 35),
-            (69, 69),
-        ):
+        for left, right in family.pipelined_factors:
             for result in (left - 1, left + right):
                 yield multiplier(left, right, result, latency)
 
 
 def multiply_adds(family: Family) -> Iterator[Probe]:
-    if family.dsp_widths:
+    if family.dsp_widths and family.accumulator_width:
         left, right = family.dsp_widths
         width = family.accumulator_width
         # The factors are registered, which leaves the path from the addend.
@@ -165,11 +158,10 @@ def memories(family: Family) -> Iterator[Probe]:
         yield ram("block_ram", length, width, "block", ("w", "r"))
         if family.has_true_dual_port_ram:
             yield ram("block_ram_dual", length, width, "block", ("rw", "rw"))
-    if family.has_distributed_ram:
-        for length in (32, 64, 128, 256, 512):
-            for width in (1, 8, 32):
-                yield ram("lut_ram", length, width, "distributed", ("w", "r"))
-                yield ram("lut_ram_single", length, width, "distributed", ("rw",))
+    for length in family.memory_lengths:
+        for width in (1, 8, 32):
+            yield ram("lut_ram", length, width, "distributed", ("w", "r"))
+            yield ram("lut_ram_single", length, width, "distributed", ("rw",))
     for length in (4, 8, 16, 32, 64, 128, 256, 512):
         yield rom(length)
 
@@ -178,9 +170,9 @@ def all_probes(family: Family) -> list[Probe]:
     return [
         *registers(family),
         *logic(family),
-        *arithmetic(),
-        *shifts(),
-        *chains(),
+        *arithmetic(family),
+        *shifts(family),
+        *chains(family),
         *multiply_adds(family),
         *memories(family),
         *multipliers(family),

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -37,30 +37,26 @@ class Measurement:
     """Cell counts, and the longest paths in picoseconds."""
 
     area: dict[str, int]
-    longest: int
+    through: int  # from inputs to outputs
+    inner: int  # between registers
     from_inputs: int
     to_outputs: int
+    launch: int = 0  # the part of each path from an input that is spent in the register before it
 
 
-def yosys(*arguments: str, folder: Path | None = None) -> str:
-    done = subprocess.run(
-        ["yosys", *arguments], cwd=folder, capture_output=True, text=True, check=False
-    )
+def run(*command: str, folder: Path | None = None) -> str:
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
     if done.returncode:
-        sys.exit(f"yosys failed:\n{done.stdout[-2000:]}{done.stderr}")
-    return done.stdout
+        sys.exit(f"{command[0]} failed:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
+    return done.stdout + done.stderr
 
 
 def count_resources(family: Family, module: Module) -> dict[str, int]:
-    return {
-        resource: sum(
-            amount
-            for cell in module["cells"].values()
-            for pattern, amount in patterns.items()
-            if re.fullmatch(pattern, cell["type"])
-        )
-        for resource, patterns in family.resources.items()
-    }
+    area = dict.fromkeys(("lut", "ff", "dsp", "bram"), 0)
+    for resource, amount, pattern in map(str.split, family.tool_lines("count")):
+        matches = sum(bool(re.fullmatch(pattern, cell["type"])) for cell in module["cells"].values())
+        area[resource] += int(amount) * matches
+    return area
 
 
 def with_late_ports(module: Module, direction: str) -> Module:
@@ -82,50 +78,62 @@ def latest_arrivals(family: Family, modules: dict[str, Module], folder: Path) ->
                 timed[f"{name}_{direction}"] = with_late_ports(module, direction)
     (folder / "timed.json").write_text(json.dumps({"modules": timed}))
     (folder / "pins.v").write_text(LATE_PINS)
-    script = f"{family.read_cells}; read_verilog -lib -specify pins.v; read_json timed.json; sta"
+    script = f"{family.tool('read_cells')}; read_verilog -lib -specify pins.v; read_json timed.json; sta"
     found = re.findall(
-        r"Latest arrival time in '(\w+)' is (\d+)", yosys("-p", script, folder=folder)
+        r"Latest arrival time in '(\w+)' is (\d+)", run("yosys", "-p", script, folder=folder)
     )
     return {name: int(arrival) for name, arrival in found}
 
 
-def measure_batch(family: Family, sources: Sequence[str]) -> list[Measurement]:
+def cache_path(cache: Path, *content: object) -> Path:
+    cache.mkdir(parents=True, exist_ok=True)
+    return cache / hashlib.sha256(repr(content).encode()).hexdigest()
+
+
+def synthesise_batch(command: str, sources: Sequence[str]) -> list[Module]:
+    """Synthesis keeps only what is under one top, so the probes are instances in it."""
     names = [f"probe{index}" for index in range(len(sources))]
+    text = "".join(
+        f"(* keep_hierarchy *) module {name}{source}\nendmodule\n"
+        for name, source in zip(names, sources, strict=True)
+    )
+    instances = "".join(f"(* keep *) {name} {name}_instance();\n" for name in names)
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        (folder / "probes.v").write_text(
-            "".join(
-                f"module {name}{source}\nendmodule\n"
-                for name, source in zip(names, sources, strict=True)
-            )
-        )
-        script = f"read_verilog probes.v; {family.synthesise}; write_json mapped.json"
-        yosys("-q", "-p", script, folder=folder)
+        (folder / "probes.v").write_text(f"{text}module top;\n{instances}endmodule\n")
+        script = f"read_verilog probes.v; {command} -top top -run :check; write_json mapped.json"
+        run("yosys", "-q", "-p", script, folder=folder)
         mapped = json.loads((folder / "mapped.json").read_text())["modules"]
-        arrivals = latest_arrivals(family, {name: mapped[name] for name in names}, folder)
+    return [{key: mapped[name][key] for key in ("ports", "cells")} for name in names]
+
+
+def synthesise(family: Family, sources: Sequence[str], cache: Path) -> list[Module]:
+    """Each source is a module's text between its name and `endmodule`."""
+    command = f"{family.tool('synthesise')} {family.tool('with_dsp') if family.dsp_widths else ''}"
+    version = run("yosys", "-V")
+    paths = {source: cache_path(cache, version, command, source) for source in sources}
+    missing = [source for source, path in paths.items() if not path.exists()]
+    for first in range(0, len(missing), BATCH_SIZE):
+        print(f"{family.name}: {len(missing) - first} probes to synthesise", flush=True)
+        batch = missing[first : first + BATCH_SIZE]
+        for source, module in zip(batch, synthesise_batch(command, batch), strict=True):
+            paths[source].write_text(json.dumps(module))
+    return [json.loads(paths[source].read_text()) for source in sources]
+
+
+def measure_cells(family: Family, sources: Sequence[str], cache: Path) -> list[Measurement]:
+    modules = {
+        f"probe{index}": module for index, module in enumerate(synthesise(family, sources, cache))
+    }
+    with tempfile.TemporaryDirectory() as temporary:
+        arrivals = latest_arrivals(family, modules, Path(temporary))
     return [
         Measurement(
-            area=count_resources(family, mapped[name]),
-            longest=arrivals.get(name, 0),
+            area=count_resources(family, module),
+            through=arrivals.get(name, 0),
+            inner=arrivals.get(name, 0),
             from_inputs=max(0, arrivals.get(f"{name}_input", 0) - LATE),
             to_outputs=max(0, arrivals.get(f"{name}_output", 0) - LATE),
         )
-        for name in names
+        for name, module in modules.items()
     ]
-
-
-def measure(family: Family, sources: Sequence[str], cache: Path) -> list[Measurement]:
-    """Each source is a module's text between its name and `endmodule`."""
-    method = f"{yosys('-V')}{family.read_cells}{family.synthesise}{family.resources}"
-    paths = {
-        source: cache / hashlib.sha256(f"{method}{source}".encode()).hexdigest()
-        for source in sources
-    }
-    missing = [source for source, path in paths.items() if not path.exists()]
-    cache.mkdir(parents=True, exist_ok=True)
-    for first in range(0, len(missing), BATCH_SIZE):
-        print(f"{family.name}: {len(missing) - first} probes to go", file=sys.stderr)
-        batch = missing[first : first + BATCH_SIZE]
-        for source, measurement in zip(batch, measure_batch(family, batch), strict=True):
-            paths[source].write_text(json.dumps(asdict(measurement)))
-    return [Measurement(**json.loads(paths[source].read_text())) for source in sources]
