@@ -43,8 +43,8 @@ uint32_t add_register(Binder *binder, NodeId value);
 void refine_units(Binder *binder);
 
 // The area that running an operation on a unit would add, with its operands the better way round.
-double operation_cost(const Binder *binder, NodeId node, uint32_t unit, bool *swaps);
+double operation_cost(const Binder *binder, NodeId id, uint32_t unit, bool *swaps);
 // Lays or takes up an operation's wires, as it is bound.
-void operation_wire(Binder *binder, NodeId node, void (*change)(Binder *, Place, Place));
+void operation_wire(Binder *binder, NodeId id, void (*change)(Binder *, Place, Place));
 // Identifies a unit in one of the steps that an operation takes, within the operation's block.
 uint64_t occupation_key(const Binder *binder, uint32_t unit, NodeId node, uint32_t offset);

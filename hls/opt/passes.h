@@ -37,6 +37,7 @@ Pass merge_exclusive_accesses;
 Pass record_subscripts;
 Pass rebuild_addresses;
 Pass balance_trees;
+Pass move_selects;
 Pass narrow_values;
 Pass lower_operations;
 Pass flatten_nests;

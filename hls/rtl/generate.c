@@ -68,6 +68,18 @@ static void write_in_step(Generator *generator, uint32_t held_in, BlockId block,
   write_register(generator, held_in, condition, value);
 }
 
+// Yosys merges a run of sums into carry-save adders, which from four terms up are much larger than
+// a carry chain for each. It does not see a sum behind two inversions, which later cancel.
+static Net fence(Generator *generator, Net value) {
+  Graph *logic = generator->netlist->logic;
+  NodeId core = node_opcode(logic, value) == OP_ZERO_EXTEND ? node_operand(logic, value, 0) : value;
+  if (node_kind(logic, core) != KIND_ARITHMETIC) // a register has come between
+    return value;
+  Node inverse = {.opcode = OP_NOT, .width = node_width(logic, value), .block = ENTRY_BLOCK, .operand_count = 1, .operands = &value};
+  value = graph_add_node(logic, &inverse);
+  return graph_add_node(logic, &inverse);
+}
+
 static void build_logic(Generator *generator, NodeId id) {
   const Node *node = graph_node(generator->graph, id);
   Net operands[3];
@@ -75,7 +87,11 @@ static void build_logic(Generator *generator, NodeId id) {
       node_kind(generator->graph, id) == KIND_EFFECT)
     return;
   for (uint32_t index = 0; index < node->operand_count; index++)
+    {
     operands[index] = operand_net(generator, id, index);
+    if (graph_costs_ends_sum(&generator->schedule->allocation.costs, id, index))
+      operands[index] = fence(generator, operands[index]);
+  }
   generator->builder.location = node->location;
   generator->nets[id] = build_node(&generator->builder, node->opcode, node->width, node->attribute,
                                    operands, node->operand_count);

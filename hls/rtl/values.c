@@ -37,14 +37,15 @@ static Net pipeline_copy(Generator *generator, NodeId value, BlockId block, Net 
   generator->builder.location = node->location;
   for (; made < needed; made++) {
     uint32_t written = source_step + made * interval;
-    const char *name =
-        text_format(generator->netlist->arena, "%s_s%u", net_name(generator, value), written + 1);
-    Net copy = add_signal(generator, SIGNAL_REGISTER, PART_DATAPATH, node->width, name);
-    netlist_assign(generator->netlist, copy,
-                   interval == 1 ? build_bit(&generator->builder, true)
-                                 : generator->active[block][written],
-                   net);
-    net = *map_slot(generator->arena, &generator->copies, pair_key(value, made + 1)) = copy;
+    Net enable = interval == 1 ? build_bit(&generator->builder, true) : generator->active[block][written];
+    // Values that come from one unit in the same way share their copies.
+    Net *copy = map_slot(generator->arena, &generator->delayed_nets, pair_key(net, enable));
+    if (!*copy) {
+      const char *name = text_format(generator->netlist->arena, "%s_s%u", net_name(generator, value), written + 1);
+      *copy = add_signal(generator, SIGNAL_REGISTER, PART_DATAPATH, node->width, name);
+      netlist_assign(generator->netlist, *copy, enable, net);
+    }
+    net = *map_slot(generator->arena, &generator->copies, pair_key(value, made + 1)) = *copy;
   }
   return net;
 }

@@ -70,3 +70,5 @@ GraphCosts graph_costs(Arena *arena, const Graph *graph, const Library *library,
 // How much sooner than the end of its operand a node may be taken to start, if both are in one
 // cycle. It is at most the delay of either, and sees through wiring.
 Picoseconds graph_costs_overlap(const GraphCosts *costs, NodeId node, uint32_t operand);
+// Whether an operand is a sum that must keep its own carry chain, though synthesis would merge it.
+bool graph_costs_ends_sum(const GraphCosts *costs, NodeId node, uint32_t operand);

@@ -82,15 +82,17 @@ static void become_cone(Packing *packing, NodeId id, Cone cone, uint32_t bits) {
   packing->nodes[id].cone_delay = packing->costs[id].input_delay;
 }
 
-// Wiring passes on a cone or a ripple only as far as all of its variable operands have one.
+// Wiring passes on a cone or a ripple only as far as all of its variable operands, bar a bit or two,
+// have one.
 static void pack_wiring(Packing *packing, NodeId id) {
   const Node *node = graph_node(packing->graph, id);
   Packed *packed = &packing->nodes[id];
   bool is_first = true;
   for (uint32_t index = 0; index < node->operand_count; index++) {
-    if (node_is_constant(packing->graph, node->operands[index]))
-      continue;
     const Packed *operand = operand_of(packing, node, index);
+    bool is_stray_bit = node->opcode == OP_CONCAT && node_width(packing->graph, node->operands[index]) * 8 <= node->width;
+    if (node_is_constant(packing->graph, node->operands[index]) || is_stray_bit)
+      continue;
     if (is_first || (packed->cone.count &&
                      (operand->cone.count > packed->cone.count || operand->cone.count == 0)))
       packed->cone = operand->cone;
@@ -98,6 +100,13 @@ static void pack_wiring(Packing *packing, NodeId id) {
         is_first ? operand->cone_delay : MIN(packed->cone_delay, operand->cone_delay);
     packed->ripple = is_first ? operand->ripple : MIN(packed->ripple, operand->ripple);
     is_first = false;
+  }
+  packing->gates[id] = mask_of_ones(packing->graph, id, packing->gates);
+  const Packed *core = operand_of(packing, node, 0);
+  if (node->opcode == OP_ZERO_EXTEND && core->uses == 1) {
+    packed->terms = core->terms;
+    packed->term_bits = core->term_bits;
+    packed->sum_delay = core->sum_delay;
   }
   if (node->opcode == OP_SLICE)
     packed->ripple -= MIN(packed->ripple, node->attribute);
@@ -123,12 +132,16 @@ static void pack_logic(Packing *packing, NodeId id) {
   Cone cone = merge_operands(packing, id);
   uint32_t width = node_width(packing->graph, id);
   // Where operands are taken in, their gates move here.
-  BitMask bits =
-      packing->nodes[id].absorbed ? packing->read[id] & packing->ones[id] : gated_bits(packing, id);
+  const Node *node = graph_node(packing->graph, id);
+  BitMask bits = gated_bits(packing, id);
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    if (packing->nodes[id].absorbed >> index & 1 && node_width(packing->graph, node->operands[index]) == width)
+      bits |= packing->gates[node->operands[index]] & packing->read[id] & packing->ones[id];
   become_cone(packing, id, cone, mask_count(bits, width));
-  if (node_opcode(packing->graph, id) == OP_SELECT && cone.count == 1)
-    packing->costs[id].area =
-        logic_cost(packing->library, 1, 1).area; // the condition or its inverse
+  if (node->opcode == OP_SELECT && node_is_constant(packing->graph, node->operands[1]) && node_is_constant(packing->graph, node->operands[2]))
+    packing->costs[id].area = logic_cost(packing->library, 1, 1).area; // the condition or its inverse
+  else
+    packing->gates[id] = bits;
 }
 
 // The shape less the bits that are never set or never read.
@@ -237,7 +250,7 @@ GraphCosts graph_costs(Arena *arena, const Graph *graph, const Library *library,
                        costs,
                        NEW_ARRAY(arena, Packed, count),
                        NEW_ARRAY(arena, BitMask, count),
-                       NEW_ARRAY(arena, BitMask, count)};
+                       NEW_ARRAY(arena, BitMask, count), NEW_ARRAY(arena, BitMask, count)};
   find_reads(packing);
   for (NodeId id = 1; id < count; id++) {
     packing->ones[id] = mask_of_ones(graph, id, packing->ones);
@@ -251,4 +264,8 @@ GraphCosts graph_costs(Arena *arena, const Graph *graph, const Library *library,
 Picoseconds graph_costs_overlap(const GraphCosts *costs, NodeId node, uint32_t operand) {
   return costs->packing && operand < MOST_OPERANDS ? costs->packing->nodes[node].overlaps[operand]
                                                    : 0;
+}
+
+bool graph_costs_ends_sum(const GraphCosts *costs, NodeId node, uint32_t operand) {
+  return costs->packing && costs->packing->nodes[node].ended_sums >> operand & 1;
 }

@@ -39,10 +39,12 @@ static uint32_t variable_bits(const Packing *packing, const Node *node, uint32_t
              : mask_count(packing->ones[operand] & low_mask(width), width);
 }
 
-// Sums that feed nothing but a sum become one tree of carry-save adders and one carry chain.
+// A sum that feeds nothing but a sum becomes a row of carry-save adders before one carry chain. That
+// pays for three terms; see `fence` in rtl/generate.c for more.
 static bool pack_sum(Packing *packing, NodeId id, uint32_t width) {
   const Node *node = graph_node(packing->graph, id);
   const RowVector *rows = table_rows(packing->library, TABLE_SUM);
+  enum { MOST_TERMS = 3 };
   uint32_t terms = 0, term_bits = 0, merged = 0;
   for (uint32_t index = 0; index < 2; index++) {
     const Packed *operand = operand_of(packing, node, index);
@@ -51,7 +53,8 @@ static bool pack_sum(Packing *packing, NodeId id, uint32_t width) {
     term_bits += is_own_sum ? operand->term_bits : variable_bits(packing, node, index, width);
     merged |= (uint32_t)is_own_sum << index;
   }
-  if (!merged || rows->count == 0 || terms > MIN(LAST(*rows).keys.of[1], UINT8_MAX))
+  packing->nodes[id].ended_sums = (uint8_t)merged;
+  if (!merged || rows->count == 0 || terms > MOST_TERMS)
     return false;
   Cost whole = table_read_pair(packing->library, TABLE_SUM, width, terms);
   if (whole.input_delay > packing->budget)
@@ -63,9 +66,10 @@ static bool pack_sum(Packing *packing, NodeId id, uint32_t width) {
   packing->nodes[id].term_bits = term_bits;
   packing->nodes[id].terms = (uint8_t)terms;
   packing->nodes[id].absorbed = (uint8_t)merged;
+  packing->nodes[id].ended_sums = 0;
   for (uint32_t index = 0; index < 2; index++)
     if (merged >> index & 1)
-      packing->nodes[id].overlaps[index] = packing->costs[node->operands[index]].input_delay;
+      packing->nodes[id].overlaps[index] = operand_of(packing, node, index)->sum_delay;
   return true;
 }
 
@@ -124,6 +128,7 @@ void pack_adder(Packing *packing, NodeId id, Operator shape) {
   if (pack_sum(packing, id, shape.width))
     return;
   packing->nodes[id].terms = 2;
+  packing->nodes[id].sum_delay = packing->costs[id].input_delay;
   packing->nodes[id].term_bits =
       variable_bits(packing, node, 0, shape.width) + variable_bits(packing, node, 1, shape.width);
   if (!shape.has_constant) {
