@@ -92,6 +92,20 @@ def test_routed_period_is_the_routers(weft, write, tmp_path, target, block, leas
     assert measured["area"]["bram"] == 0
 
 
+def test_path_through_a_dsp_block_is_joined(weft, write, tmp_path):
+    text = "int f(short a, short b, int c) {\n  short sum = a + b;\n  return (sum * b ^ 5) - c;\n}\n"
+    weft("synth", write("f.c", text), "--target", "ice40", "--device", "up5k", "--clock", 100)
+    measured = read(tmp_path, "f.json")["measured"]
+    pieces = [
+        sum(segment["delay"] for segment in path["path"])
+        for path in read(tmp_path, "f_synth/timing.json")["critical_paths"]
+        if "$PACKER_" in path["from"] + path["to"]
+    ]
+    assert len(pieces) == 2
+    assert measured["period_ns"] > sum(pieces)
+    assert {2, 3} <= {step["line"] for step in measured["path"]}
+
+
 def test_more_ports_than_pins_and_same_result_twice(sanitized_weft, write, ice40_library, tmp_path):
     source = write("wide.c", "long wide(long a, long b, long c) { return (a & b) ^ c; }\n")
     reports = []

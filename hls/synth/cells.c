@@ -5,6 +5,11 @@
 
 #include <string.h>
 
+const char *member_text(json_t *object, const char *key) {
+  const char *text = json_string_value(json_object_get(object, key));
+  return text ? text : "";
+}
+
 json_t *job_read_json(const Job *job, const char *file) {
   const char *path = text_format(job->arena, "%s/%s", job->directory, file);
   json_error_t error;
@@ -29,7 +34,7 @@ Area cells_area(const Job *job) {
   const char *name;
   json_t *cell;
   json_object_foreach (json_object_get(job->cells, "cells"), name, cell) {
-    const char *type = json_string_value(json_object_get(cell, "type"));
+    const char *type = member_text(cell, "type");
     if (!(*string_map_slot(job->arena, &counts, type))++)
       PUSH(job->arena, &types, type);
   }
@@ -44,18 +49,21 @@ json_t *cells_port_bits(const Job *job, const char *port) {
   return json_object_get(json_object_get(json_object_get(job->cells, "ports"), port), "bits");
 }
 
+bool cell_port_is_output(json_t *cell, const char *port) {
+  return strcmp(member_text(json_object_get(cell, "port_directions"), port), "output") == 0;
+}
+
 static Map find_driven_bits(Arena *arena, json_t *cell) {
   Map is_driven = {0};
   const char *port;
-  json_t *direction, *bit;
+  json_t *bits, *bit;
   size_t index;
-  json_object_foreach (json_object_get(cell, "port_directions"), port, direction) {
+  json_object_foreach (json_object_get(cell, "connections"), port, bits) {
     // The carry out of an iCE40 logic cell passes its register by.
-    if (strcmp(json_string_value(direction), "output") != 0 || strcmp(port, "COUT") == 0)
+    if (!cell_port_is_output(cell, port) || strcmp(port, "COUT") == 0)
       continue;
-    json_array_foreach (json_object_get(json_object_get(cell, "connections"), port), index, bit) {
+    json_array_foreach (bits, index, bit)
       *map_slot(arena, &is_driven, (uint64_t)json_integer_value(bit)) = json_is_integer(bit);
-    }
   }
   return is_driven;
 }

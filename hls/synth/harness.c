@@ -78,7 +78,7 @@ static void print_registers(const Harness *harness) {
     size_t width = json_array_size(cells_port_bits(job, name));
     if (string_map_get(&harness->needs_no_register, name))
       continue;
-    if (strcmp(json_string_value(json_object_get(port, "direction")), "input") == 0) {
+    if (strcmp(member_text(port, "direction"), "input") == 0) {
       fprintf(harness->stream,
               "  weft_harness_source #(%zu) to_%s (.clock(clock), .serial(%s), .q(port_%s));\n",
               width, name, serial, name);

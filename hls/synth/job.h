@@ -20,12 +20,15 @@ typedef struct {
 
 // cells.c
 
+// Empty where the member is no string.
+const char *member_text(json_t *object, const char *key);
 // These read a file of the job's directory, and the caller releases what they return.
 json_t *job_read_json(const Job *job, const char *file);
 json_t *job_read_module(const Job *job, const char *file, const char *module);
 Area cells_area(const Job *job);
 // The bits of a port of the mapped module: numbers for nets, strings for constants.
 json_t *cells_port_bits(const Job *job, const char *port);
+bool cell_port_is_output(json_t *cell, const char *port);
 // The names of the nets that a cell of a module drives.
 StringVector cell_output_nets(Arena *arena, json_t *module, const char *cell);
 
@@ -52,3 +55,8 @@ void harness_print(Job *job, FILE *stream);
 
 void time_cells(Job *job);
 void place_and_route(Job *job);
+
+// route_timing.c
+
+// The same from the files that nextpnr has left for the harness `top`.
+void read_routed_timing(Job *job, const char *top);

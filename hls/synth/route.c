@@ -6,7 +6,6 @@
 #include "synth/job.h"
 #include "synth/yosys.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -88,53 +87,6 @@ static void explain_failure(Job *job, CommandResult run) {
           run.status, (int)strcspn(error, "\n"), error, job->directory);
 }
 
-static const char *text_of(json_t *object, const char *key) {
-  const char *text = json_string_value(json_object_get(object, key));
-  return text ? text : "";
-}
-
-// Returns the segments of the longest path between two clock edges.
-static json_t *find_longest_path(json_t *report, Picoseconds *period) {
-  json_t *longest = NULL, *path, *segment;
-  size_t path_index, index;
-  json_array_foreach (json_object_get(report, "critical_paths"), path_index, path) {
-    double nanoseconds = 0;
-    json_array_foreach (json_object_get(path, "path"), index, segment) {
-      nanoseconds += json_number_value(json_object_get(segment, "delay"));
-    }
-    Picoseconds delay = (Picoseconds)lround(nanoseconds * 1000);
-    if (*text_of(path, "from") != '<' && *text_of(path, "to") != '<' && delay > *period) {
-      *period = delay;
-      longest = json_object_get(path, "path");
-    }
-  }
-  return longest;
-}
-
-static void read_timing(Job *job, const char *top) {
-  Arena *arena = job->arena;
-  json_t *report = job_read_json(job, "timing.json"), *segment;
-  json_t *segments = find_longest_path(report, &job->result.period);
-  if (!segments)
-    fail_at(NOWHERE, "%s timed no path\nits log is %s/route.log", job->result.timer,
-            job->directory);
-  NetPath path = {.module = job_read_module(job, "harnessed.json", top),
-                  .prefix = HARNESS_INSTANCE "."};
-  const char *last_cell = "";
-  size_t index;
-  json_array_foreach (segments, index, segment) {
-    PUSH(arena, &path.nets, text_of(segment, "net"));
-    last_cell = text_of(json_object_get(segment, "to"), "cell");
-  }
-  json_t *routed = job_read_module(job, "routed.json", "top");
-  if (strncmp(last_cell, path.prefix, strlen(path.prefix)) == 0)
-    path.ends = cell_output_nets(arena, routed, last_cell);
-  job->result.path = source_path(job, &path);
-  json_decref(routed);
-  json_decref(path.module);
-  json_decref(report);
-}
-
 void place_and_route(Job *job) {
   const char *top = text_format(job->arena, "%s_harness", job->interface->module);
   job->result.timer = family_value(&job->family, "router");
@@ -143,7 +95,7 @@ void place_and_route(Job *job) {
   if (run.status)
     explain_failure(job, run);
   else
-    read_timing(job, top);
+    read_routed_timing(job, top);
   const char *dsp_note = family_value(&job->family, "dsp_note");
   if (dsp_note && job->result.area.dsp > 0)
     PUSH(job->arena, &job->result.notes, dsp_note);
