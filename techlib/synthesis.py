@@ -101,7 +101,8 @@ def synthesise_batch(command: str, sources: Sequence[str]) -> list[Module]:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         (folder / "probes.v").write_text(f"{text}module top;\n{instances}endmodule\n")
-        script = f"read_verilog probes.v; {command} -top top -run :check; write_json mapped.json"
+        script = f"read_verilog probes.v; {command} -top top -run :check; "
+        script += "blackbox =A:whitebox; write_json mapped.json"
         run("yosys", "-q", "-p", script, folder=folder)
         mapped = json.loads((folder / "mapped.json").read_text())["modules"]
     return [{key: mapped[name][key] for key in ("ports", "cells")} for name in names]
