@@ -27,9 +27,10 @@ typedef struct {
   const char *name;    // for others only a wish: the printer makes it legal and unique
   const char *comment; // or NULL
   Location location;
-  NodeId node;         // that reads it
-  NodeId reset;        // the constant that ap_rst gives a register, or NO_NODE
-  bool survives_reset; // that constant is only its value at configuration
+  NodeId node;              // that reads it
+  NodeId reset;             // the constant that ap_rst gives a register, or NO_NODE
+  bool survives_reset;      // that constant is only its value at configuration
+  bool stays_in_flip_flops; // synthesis must not make it part of a shift register
   // At most one condition is set at a time. Without assignments the signal is zero.
   VECTOR(Assignment) assignments;
 } Signal;
@@ -47,6 +48,7 @@ typedef struct {
   Memory memory;
   RamStyle style;
   VECTOR(RamPort) ports;
+  uint32_t slice_width; // a wider block RAM is printed as several, side by side; zero for no limit
 } Ram;
 
 typedef struct {

@@ -68,7 +68,8 @@ static void price_chain(Estimator *estimator, const FlatRegister *last) {
     length -= MIN(length, 2);
   }
   const RowVector *shifters = table_rows(library, TABLE_SHIFT_REGISTER);
-  if (shifters->count && length >= shifters->items[0].keys.of[0]) {
+  // A chain with an enable stays in flip-flops; see yosys_faults.c.
+  if (shifters->count && !last->enable && length >= shifters->items[0].keys.of[0]) {
     Cost shifter = table_read(library, TABLE_SHIFT_REGISTER, length);
     add_area(estimator, area_scale(shifter.area, last->bits));
     estimator->finish[last->output] = shifter.output_delay;

@@ -32,7 +32,7 @@ static void print_declaration(Module *module, const Signal *signal, bool is_vari
   put(module, is_variable ? "reg  " : "wire ");
   put_range(module, node_width(module->logic, signal->node));
   put(module, "%s", module->nets[signal->node].name);
-  if (is_variable) {
+  if (signal_is_clocked(signal)) { // print_ram starts the others
     put(module, " = ");
     put_number(module, signal_initial_value(module, signal), NUMBER_SIGNED);
   }

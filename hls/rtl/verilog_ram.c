@@ -17,7 +17,13 @@ typedef struct {
   Module *module;
   const Memory *memory;
   const char *name;
+  uint32_t low, width; // the bits of each word that it holds
 } Array;
+
+static Bits initial_word(const Array *array, uint64_t index) {
+  Bits word = memory_initial_word(array->memory, index);
+  return bits_resize(bits_shift_right(word, array->low, false), array->width, false);
+}
 
 static const char *claim_suffixed(const Array *array, const char *suffix) {
   Module *module = array->module;
@@ -34,7 +40,7 @@ static void print_zero_loop(const Array *array, const char *first, const char *e
   print_line(module, "integer %s;", word);
   print_line(module, "for (%s = %s; %s < %s; %s = %s + 1)", word, first, word, end, word, word);
   module->depth++;
-  print_line(module, "%s[%s] = %u'd0;", array->name, word, array->memory->width);
+  print_line(module, "%s[%s] = %u'd0;", array->name, word, array->width);
   module->depth -= 2;
   print_line(module, "end");
 }
@@ -70,7 +76,7 @@ static void print_words(const Array *array, uint64_t first, uint64_t end) {
   for (uint64_t index = first; index < end; index++) {
     uint32_t start = module->line.count;
     put(module, "%s%s[%" PRIu64 "] = ", start ? " " : "", array->name, index);
-    put_number(module, memory_initial_word(array->memory, index), NUMBER_SIGNED);
+    put_number(module, initial_word(array, index), NUMBER_SIGNED);
     put(module, ";");
     if (index + 1 == end || (2 * module->line.count) - start > FULL_LINE)
       end_line(module);
@@ -120,7 +126,7 @@ static const char *style_attribute(const Ram *ram) {
 
 static void print_declaration(const Array *array, const Ram *ram, uint64_t length) {
   put(array->module, "(* %s *) reg ", style_attribute(ram));
-  put_range(array->module, ram->memory.width);
+  put_range(array->module, array->width);
   print_line(array->module, "%s [0:%" PRIu64 "];", array->name, length - 1);
 }
 
@@ -141,10 +147,19 @@ static void print_array(const Array *array, const Ram *ram) {
   print_directive(module, "`endif");
 }
 
-static void put_word(const Array *array, const RamPort *port) {
-  put(array->module, "%s[", array->name);
-  put_value(array->module, port->address);
-  put(array->module, "]");
+// Yosys would join a writer of even words and one of odd words into one port twice as wide. That
+// takes more blocks, and is miswired at 72 bits. It does not see through two inversions.
+static void put_word(const Array *array, const RamPort *port, bool is_second_writer) {
+  put(array->module, is_second_writer ? "%s[~(~" : "%s[", array->name);
+  (is_second_writer ? put_operand : put_value)(array->module, port->address);
+  put(array->module, is_second_writer ? ")]" : "]");
+}
+
+static void put_written_bits(const Array *array, const RamPort *port) {
+  if (array->width == array->memory->width)
+    put_value(array->module, port->write_data);
+  else
+    put_bits(array->module, source_of(array->module, port->write_data), array->low, array->width);
 }
 
 static void put_guard(Module *module, NodeId condition) {
@@ -156,7 +171,8 @@ static void put_guard(Module *module, NodeId condition) {
 }
 
 // Each port has an `always` block of its own, so that Yosys gives neither writer priority.
-static void print_port(const Array *array, const RamPort *port, RamStyle style) {
+static void print_port(const Array *array, const RamPort *port, RamStyle style,
+                       bool is_second_writer) {
   Module *module = array->module;
   const char *read_data = module->nets[port->read_data].name;
   bool has_clocked_read = read_data && style == RAM_BLOCK;
@@ -168,14 +184,17 @@ static void print_port(const Array *array, const RamPort *port, RamStyle style) 
     module->depth++;
     if (port->write_data) {
       put_guard(module, port->write_enable);
-      put_word(array, port);
+      put_word(array, port, is_second_writer);
       put(module, " <= ");
-      put_value(module, port->write_data);
+      put_written_bits(array, port);
       print_line(module, ";");
     }
     if (has_clocked_read) {
-      put(module, "%s <= ", read_data);
-      put_word(array, port);
+      put(module, "%s", read_data);
+      if (array->width != array->memory->width)
+        put(module, "[%u:%u]", array->low + array->width - 1, array->low);
+      put(module, " <= ");
+      put_word(array, port, is_second_writer);
       print_line(module, ";");
     }
     module->depth--;
@@ -183,22 +202,45 @@ static void print_port(const Array *array, const RamPort *port, RamStyle style) 
   }
   if (read_data && !has_clocked_read) {
     put(module, "assign %s = ", read_data);
-    put_word(array, port);
+    put_word(array, port, is_second_writer);
     print_line(module, ";");
+  }
+}
+
+// The block RAM of iCE40 has no initial output, and Yosys would add a gate for each bit to give
+// one.
+static void print_first_reads(Module *module, const Ram *ram) {
+  print_directive(module, "`ifndef SYNTHESIS");
+  FOR_EACH (port, ram->ports)
+    if (module->nets[port->read_data].name)
+      print_line(module, "initial %s = %u'd0;", module->nets[port->read_data].name,
+                 ram->memory.width);
+  print_directive(module, "`endif");
+}
+
+static void print_slice(const Array *array, const Ram *ram) {
+  print_array(array, ram);
+  print_contents(array);
+  bool has_writer = false;
+  FOR_EACH (port, ram->ports) {
+    print_port(array, port, ram->style, has_writer && port->write_data);
+    has_writer |= port->write_data != NO_NODE;
   }
 }
 
 void print_ram(Module *module, const Ram *ram) {
   const Memory *memory = &ram->memory;
   const char *wish = memory->name ? memory->name : "memory";
-  Array array = {module, memory, module_claim_name(module, wish)};
   new_paragraph(module);
   end_line_with(module,
                 text_format(module->arena, "%s: %" PRIu64 " x %u bits in %s", wish, memory->length,
                             memory->width, ram->style == RAM_BLOCK ? "block RAM" : "LUTs"),
                 memory->location);
-  print_array(&array, ram);
-  print_contents(&array);
-  FOR_EACH (port, ram->ports)
-    print_port(&array, port, ram->style);
+  uint32_t step = ram->slice_width ? ram->slice_width : memory->width;
+  for (uint32_t low = 0; low < memory->width; low += step)
+    print_slice(&(Array){module, memory, module_claim_name(module, wish), low,
+                         MIN(step, memory->width - low)},
+                ram);
+  if (ram->style == RAM_BLOCK)
+    print_first_reads(module, ram);
 }

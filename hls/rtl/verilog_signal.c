@@ -199,6 +199,10 @@ static void print_always(Module *module, SignalVector registers, bool has_reset)
   if (!registers.count)
     return;
   new_paragraph(module);
+  if (registers.items[0]->stays_in_flip_flops) {
+    print_line(module, "// Kept out of shift registers, whose enable Yosys 0.23 would drop.");
+    put(module, "(* keep *) ");
+  }
   put_clock_edge(module);
   print_line(module, " begin");
   if (has_reset) {
@@ -224,11 +228,15 @@ static void print_always(Module *module, SignalVector registers, bool has_reset)
 }
 
 void print_registers(Module *module, SignalVector signals) {
-  SignalVector with_reset = {0}, without_reset = {0};
+  SignalVector with_reset = {0}, without_reset = {0}, kept = {0};
   FOR_EACH (signal, signals)
     if (signal_is_clocked(*signal))
       PUSH(module->arena,
-           (*signal)->reset && !(*signal)->survives_reset ? &with_reset : &without_reset, *signal);
+           (*signal)->reset && !(*signal)->survives_reset ? &with_reset
+           : (*signal)->stays_in_flip_flops               ? &kept
+                                                          : &without_reset,
+           *signal);
   print_always(module, with_reset, true);
   print_always(module, without_reset, false);
+  print_always(module, kept, false);
 }

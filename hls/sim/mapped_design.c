@@ -43,7 +43,7 @@ static void flatten(Arena *arena, const char *family, const char *module, const 
 const char *write_mapped_design(Arena *arena, const Simulation *simulation, const char *directory) {
   const Library *library = simulation->library;
   const char *module = simulation->program->graph->interface->module;
-  FamilyTools family = family_load(arena, library->name);
+  FamilyTools family = family_load(arena, family_names[library->family]);
   printf("synthesising the netlist for %s\n", family.name);
   fflush(stdout);
   yosys_write_netlist(arena,
