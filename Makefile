@@ -1,5 +1,5 @@
 # `make` builds build/weft and, if it can, installs the ECP5 router. The other goals are demo, test,
-# lint, format, fuzz, bench, techlib, ecp5-router and clean.
+# lint, format, fuzz, bench, check-netlists, techlib, ecp5-router and clean.
 
 BUILD ?= build
 LLVM_CONFIG ?= llvm-config-19
@@ -13,7 +13,7 @@ endif
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
-.PHONY: all ecp5-router
+.PHONY: all ecp5-router check-netlists
 .PHONY: demo test lint format fuzz bench measure-schedulers techlib clean simulation-packages test-packages
 
 # Debian packages
@@ -146,6 +146,10 @@ fuzz: $(BUILD)/weft test-packages
 
 bench: $(BUILD)/weft test-packages
 	python3 tools/bench.py --weft $(BUILD)/weft examples/kernels
+
+check-netlists: $(BUILD)/weft test-packages
+	python3 -m tools.check_netlists examples/kernels --weft $(BUILD)/weft --output $(BUILD)/netlists \
+	  $(NETLIST_FLAGS)
 
 measure-schedulers: $(BUILD)/weft
 	python3 tools/measure_schedulers.py --weft $(BUILD)/weft "$(or $(GRAPHS),$(error set GRAPHS to a folder))"
