@@ -121,18 +121,18 @@ def test_more_ports_than_pins_and_same_result_twice(sanitized_weft, write, ice40
 
 
 def test_missed_clock_names_lines_and_can_be_closed(sanitized_weft, write, ice40_library, tmp_path):
-    arguments = ["synth", write("chain.c", CHAIN), "--clock", 8]
+    arguments = ["synth", write("chain.c", CHAIN), "--clock", 6]
     arguments += ["--target", ice40_library(settings=HOPEFUL)]
     result = sanitized_weft(*arguments, status=1)
-    assert re.search(r"chain\.c:\d+:.*the clock of 8 ns is missed.*\(chain\.c:[2-5]\)", result.stderr)
+    assert re.search(r"chain\.c:\d+:.*the clock of 6 ns is missed.*\(chain\.c:[2-5]\)", result.stderr)
     assert "--close-timing" in result.stderr
     missed = read(tmp_path, "chain.json")
     assert missed["measured"]["slack_ns"] < 0
 
     sanitized_weft(*arguments, "--close-timing")
     closed = read(tmp_path, "chain.json")
-    assert closed["clock_ns"] == 8
-    assert closed["measured"]["period_ns"] <= 8
+    assert closed["clock_ns"] == 6
+    assert closed["measured"]["period_ns"] <= 6
     assert closed["measured"]["attempts"] > 1
     assert closed["latency"]["max"] > missed["latency"]["max"]
 
@@ -170,9 +170,10 @@ def test_missing_tools_are_named_and_nothing_is_written(weft, repository, tmp_pa
 
 
 @pytest.mark.parametrize("words", [["synth"], ["build", "--constraints"]])
-def test_textbook_has_no_tools(weft, write, words):
-    result = weft(*words, write("chain.c", CHAIN), "--target", "textbook", status=2)
-    assert "--target xc7, ecp5 or ice40" in result.stderr
+def test_library_without_a_family(weft, write, repository, words):
+    write("plain.lib", (repository / "techlib/xc7").read_text().replace("family xc7", ""))
+    result = weft(*words, write("chain.c", CHAIN), "--target", "./plain.lib", status=2)
+    assert "give the library a `family` line" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -220,8 +221,8 @@ def test_wrapper(weft, run, write, lint_verilog, repository, tmp_path, target, b
         expected += words
     assert run("vvp", "-n", "bench").stdout.split() == list(map(str, expected))
 
-    log = run("yosys", "-p", f"synth_{target} -top reverse_wrapper -run :map_ffram", design).stdout
-    assert re.search(rf"mapping memory reverse_wrapper\.a_ram\S* via \S*{block[-5:]}", log)
+    script = f"synth_{target} -top reverse_wrapper -run :map_ffram; select -assert-min 2 t:{block}"
+    run("yosys", "-q", "-p", script, design)
 
 
 def test_wrapper_names_give_way_to_arguments(weft, write, lint_verilog, tmp_path):

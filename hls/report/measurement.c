@@ -34,8 +34,7 @@ static void print_timing(Arena *arena, FILE *stream, const Report *report) {
           measurement_meets(measurement, clock) ? "met with a slack of" : "missed by",
           fabs((clock - measurement->period) / 1000.0), measurement->timer);
   if (measurement->logic)
-    fprintf(stream, "; %.2f ns in cells, and the rest is kept for routing",
-            measurement->logic / 1000.0);
+    fprintf(stream, "; %.2f ns in cells, without routing", measurement->logic / 1000.0);
   fprintf(stream, "\n  path     %s\n", path_text(arena, measurement->path));
   if (measurement->attempts > 1)
     fprintf(stream, "  closure  the best of %u attempts, scheduled as for --clock %g\n",
