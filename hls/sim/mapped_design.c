@@ -30,6 +30,7 @@ static void flatten(Arena *arena, const char *family, const char *module, const 
                         "proc\n"
                         "opt_expr -keepdc\n"
                         "opt_clean -purge\n"
+                        "memory_collect\n"
                         "flatten\n"
                         "setundef -zero -undriven -init\n"
                         "opt_expr\n"
