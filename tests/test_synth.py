@@ -93,7 +93,9 @@ def test_routed_period_is_the_routers(weft, write, tmp_path, target, block, leas
 
 
 def test_path_through_a_dsp_block_is_joined(weft, write, tmp_path):
-    text = "int f(short a, short b, int c) {\n  short sum = a + b;\n  return (sum * b ^ 5) - c;\n}\n"
+    text = (
+        "int f(short a, short b, int c) {\n  short sum = a + b;\n  return (sum * b ^ 5) - c;\n}\n"
+    )
     weft("synth", write("f.c", text), "--target", "ice40", "--device", "up5k", "--clock", 100)
     measured = read(tmp_path, "f.json")["measured"]
     pieces = [
@@ -124,7 +126,9 @@ def test_missed_clock_names_lines_and_can_be_closed(sanitized_weft, write, ice40
     arguments = ["synth", write("chain.c", CHAIN), "--clock", 6]
     arguments += ["--target", ice40_library(settings=HOPEFUL)]
     result = sanitized_weft(*arguments, status=1)
-    assert re.search(r"chain\.c:\d+:.*the clock of 6 ns is missed.*\(chain\.c:[2-5]\)", result.stderr)
+    assert re.search(
+        r"chain\.c:\d+:.*the clock of 6 ns is missed.*\(chain\.c:[2-5]\)", result.stderr
+    )
     assert "--close-timing" in result.stderr
     missed = read(tmp_path, "chain.json")
     assert missed["measured"]["slack_ns"] < 0
@@ -135,6 +139,10 @@ def test_missed_clock_names_lines_and_can_be_closed(sanitized_weft, write, ice40
     assert closed["measured"]["period_ns"] <= 6
     assert closed["measured"]["attempts"] > 1
     assert closed["latency"]["max"] > missed["latency"]["max"]
+
+    clock = closed["measured"]["scheduled_clock_ns"]
+    sanitized_weft("build", *arguments[1:], "--clock", clock, "-o", "again")
+    assert (tmp_path / "again/chain.v").read_text() == (tmp_path / "weft-out/chain.v").read_text()
 
 
 def test_closure_gives_up_on_a_clock_that_no_schedule_meets(weft, write, ice40_library, tmp_path):
@@ -152,8 +160,17 @@ def test_design_that_does_not_fit(weft, write, ice40_library, tmp_path):
     assert read(tmp_path, "chain.json")["measured"]["period_ns"] is None
 
 
+def test_design_that_does_not_fit_with_its_harness(weft, write, ice40_library):
+    unused = ", ".join(f"long x{index}" for index in range(21))
+    source = write("f.c", f"long f({unused}) {{ return x0; }}\n")
+    result = weft("synth", source, "--target", ice40_library(), status=1)
+    assert re.search(r"does not fit .* ICESTORM_LC sites of 1280", result.stderr)
+
+
 def test_ports_without_a_spare_block_are_noted(weft, write, ice40_library):
-    result = weft("synth", write("sums.c", SUMS), "--target", ice40_library("bram=1"), "--clock", 40)
+    result = weft(
+        "synth", write("sums.c", SUMS), "--target", ice40_library("bram=1"), "--clock", 40
+    )
     assert re.search(r"no block RAM is left for .*port 0 of b", result.stdout)
 
 

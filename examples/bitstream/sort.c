@@ -2,12 +2,12 @@
 
 enum { LENGTH = 16 };
 
-void sort(uint8_t text[LENGTH]) {
-  for (int next = 1; next < LENGTH; next++) {
-    uint8_t letter = text[next];
-    int place = next;
-    for (; place > 0 && text[place - 1] > letter; place--)
-      text[place] = text[place - 1];
-    text[place] = letter;
+// A letter's place is the number of letters that go before it.
+void sort(const uint8_t text[LENGTH], uint8_t sorted[LENGTH]) {
+  for (int i = 0; i < LENGTH; i++) {
+    int place = 0;
+    for (int j = 0; j < LENGTH; j++)
+      place += text[j] < text[i] || (text[j] == text[i] && j < i);
+    sorted[place] = text[i];
   }
 }

@@ -16,7 +16,7 @@ module top #(
   reg [1:0] pressed = 2'b11; // also resets once at configuration
   wire reset = pressed[1];
   wire has_byte, can_send, ready, done, unused_idle;
-  wire [7:0] received, sorted;
+  wire [7:0] received, sorted, unused_text;
   wire stores = state == RECEIVE && has_byte;
   wire sends = state == SEND && can_send;
 
@@ -29,8 +29,10 @@ module top #(
   sort_wrapper sorter (
     .ap_clk(clock), .ap_rst(reset), .ap_start(state == START),
     .ap_ready(ready), .ap_done(done), .ap_idle(unused_idle),
-    .text_host_address(index), .text_host_ce(stores || state == FETCH), .text_host_we(stores),
-    .text_host_d(received), .text_host_q(sorted)
+    .text_host_address(index), .text_host_ce(stores), .text_host_we(1'b1),
+    .text_host_d(received), .text_host_q(unused_text),
+    .sorted_host_address(index), .sorted_host_ce(state == FETCH), .sorted_host_we(1'b0),
+    .sorted_host_d(8'd0), .sorted_host_q(sorted)
   );
 
   always @(posedge clock) begin

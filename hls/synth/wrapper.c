@@ -84,8 +84,7 @@ static Array describe_array(Wrapper *wrapper, const Argument *argument, const Li
   if (array.is_banked)
     warn_at(argument->location,
             "`%s` is written on two ports, and a block RAM of %s has one that writes\n"
-            "the wrapper spends two banks and %" PRIu64 " flip-flops on it; "
-            "--optimize area often needs only one port",
+            "the wrapper spends two banks and %" PRIu64 " flip-flops on it",
             argument->name, library->name, argument->length);
   return array;
 }
