@@ -13,7 +13,7 @@ endif
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
-.PHONY: all ecp5-router check-netlists
+.PHONY: all ecp5-router check-netlists measure-timing
 .PHONY: demo test lint format fuzz bench measure-schedulers techlib clean simulation-packages test-packages
 
 # Debian packages
@@ -154,8 +154,13 @@ check-netlists: $(BUILD)/weft test-packages
 measure-schedulers: $(BUILD)/weft
 	python3 tools/measure_schedulers.py --weft $(BUILD)/weft "$(or $(GRAPHS),$(error set GRAPHS to a folder))"
 
-techlib: test-packages
-	python3 techlib/measure.py
+techlib: test-packages ecp5-router
+	@$(INSTALL_PACKAGES) fpga-icestorm-chipdb
+	PATH="$(abspath $(ROUTER))/bin:$$PATH" python3 techlib/measure.py
+
+measure-timing: $(BUILD)/weft test-packages ecp5-router
+	python3 tools/measure_timing.py --weft $(BUILD)/weft --cache $(BUILD)/timing-cache $(TIMING_FLAGS) \
+	  examples/kernels examples/more
 
 clean:
 	$(RM) -r $(BUILD)

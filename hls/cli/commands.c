@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/compare.h"
+#include "flow/budget.h"
 #include "flow/constraints.h"
 #include "report/measurement.h"
 #include "rtl/verilog.h"
@@ -76,8 +77,15 @@ static Design design_within_constraints(const Request *request, const Input *inp
                                         const Settings *settings) {
   Design design = synthesize(request->arena, input->program.graph, settings);
   const char *breach = design_find_breach(request->arena, &design, settings);
+  Location file = {.file = input->source.files.items[0]};
+  Area area = design.cost.area;
+  if (budget_excess(area, budget_limits(settings)) > 0)
+    breach =
+        budget_find_breach(request->arena, settings,
+                           budget_nearest(request->arena, input->program.graph, settings, area));
   if (breach)
-    fail_at((Location){.file = input->source.files.items[0]}, "%s", breach);
+    fail_at(file, "%s", breach);
+  budget_warn_of_device(request->arena, settings, area, file);
   return design;
 }
 

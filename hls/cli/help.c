@@ -50,7 +50,7 @@ void help_print_command(Arena *arena, FILE *stream, const Subcommand *command) {
   fprintf(stream, "%s.\n\nusage: weft %s FILE... [options]\n\noptions:\n", command->summary,
           command->name);
   for (const Option *option = option_table; option->name; option++)
-    if (option->apply && command_takes(command, option))
+    if (command_takes(command, option))
       print_option(arena, stream, option);
   fprintf(stream, "\nexample:\n  weft %s %s\n", command->name, command->example);
 }

@@ -37,7 +37,10 @@ static void add_compiler_flag(Request *request, OptionValue value) {
 
 static void set_target(Request *request, OptionValue value) { request->target = value.text; }
 
-static void set_device(Request *request, OptionValue value) { request->device = value.text; }
+static void set_device(Request *request, OptionValue value) {
+  request->device = value.text;
+  request->settings.names_device = true;
+}
 
 static void set_clock(Request *request, OptionValue value) {
   char *end;
@@ -84,28 +87,56 @@ static void accept_only_choice(Request *request, OptionValue value) {
   (void)value;
 }
 
-static UnitClass unit_class_named(Arena *arena, const char *name) {
+// A list of NAME=COUNT pairs.
+typedef struct {
+  const char *const *names;
+  uint32_t name_count;
+  const char *noun, *plural, *form, *example;
+} PairSyntax;
+
+// Takes the next pair off `rest`. Returns the index of its name, and leaves its count in `value`.
+static uint32_t next_pair(Arena *arena, const PairSyntax *syntax, char **rest, OptionValue *value) {
+  const char *option = value->option->name;
+  char *count = strsep(rest, ",");
+  const char *name = strsep(&count, "=");
+  if (!count)
+    fail_usage("%s takes %s pairs, not '%s'\nfor example, %s %s", option, syntax->form, name,
+               option, syntax->example);
+  value->text = count;
+  name += strspn(name, " ");
   StringVector names = {0};
-  for (UnitClass unit = UNIT_NONE + 1; unit < UNIT_CLASS_COUNT; unit++) {
-    if (strcasecmp(name, unit_class_names[unit]) == 0)
-      return unit;
-    PUSH(arena, &names, unit_class_names[unit]);
+  for (uint32_t index = 0; index < syntax->name_count; index++) {
+    if (strcasecmp(name, syntax->names[index]) == 0)
+      return index;
+    PUSH(arena, &names, syntax->names[index]);
   }
-  fail_usage("unknown class '%s' in --units\nthe classes are %s", name,
+  fail_usage("unknown %s '%s' in %s\nthe %s are %s", syntax->noun, name, option, syntax->plural,
              text_join(arena, names, ", "));
 }
 
 static void set_units(Request *request, OptionValue value) {
-  char *rest = text_copy(request->arena, value.text, strlen(value.text));
-  while (rest) {
-    char *count = strsep(&rest, ",");
-    const char *name = strsep(&count, "=");
-    if (!count)
-      fail_usage("--units takes CLASS=COUNT pairs, not '%s'\nfor example, --units mul=2,alu=3",
-                 name);
-    UnitClass unit = unit_class_named(request->arena, name + strspn(name, " "));
-    value.text = count;
+  const PairSyntax syntax = {unit_class_names + UNIT_ALU,
+                             UNIT_CLASS_COUNT - UNIT_ALU,
+                             "class",
+                             "classes",
+                             "CLASS=COUNT",
+                             "mul=2,alu=3"};
+  for (char *rest = text_copy(request->arena, value.text, strlen(value.text)); rest;) {
+    UnitClass unit = UNIT_ALU + next_pair(request->arena, &syntax, &rest, &value);
     request->settings.unit_limits[unit] = (uint32_t)whole_number(value, 1, UINT32_MAX);
+  }
+}
+
+static void set_budget(Request *request, OptionValue value) {
+  const PairSyntax syntax = {area_names,  AREA_RESOURCES,   "resource",
+                             "resources", "RESOURCE=COUNT", "lut=2000,dsp=4"};
+  Settings *settings = &request->settings;
+  if (!settings->has_budget)
+    settings->budget = UNLIMITED_AREA;
+  settings->has_budget = true;
+  for (char *rest = text_copy(request->arena, value.text, strlen(value.text)); rest;) {
+    uint32_t resource = next_pair(request->arena, &syntax, &rest, &value);
+    *area_part(&settings->budget, resource) = (double)whole_number(value, 0, UINT32_MAX);
   }
 }
 
@@ -189,8 +220,8 @@ const Option option_table[] = {
     {"-o", "DIR", OPTIONS_BUILD, set_directory, "where the outputs go", .preset = "weft-out"},
     {"-I", "DIR", OPTIONS_DESIGN, add_compiler_flag, .help = "search DIR for C headers"},
     {"-D", "NAME[=VALUE]", OPTIONS_DESIGN, add_compiler_flag, .help = "define a C macro"},
-    {"--target", "TARGET", OPTIONS_DESIGN, set_target, "xc7, ecp5, ice40, textbook or a library file",
-     .preset = "xc7"},
+    {"--target", "TARGET", OPTIONS_DESIGN, set_target,
+     "xc7, ecp5, ice40, textbook or a library file", .preset = "xc7"},
     {"--clock", "NS", OPTIONS_DESIGN, set_clock,
      .help = "the clock period in nanoseconds, if not the target's own (10 for xc7)"},
     {"--optimize", "GOAL", OPTIONS_DESIGN, set_goal, "what to favour", .preset = "balanced",
@@ -207,7 +238,8 @@ const Option option_table[] = {
      .choice = style_name, .planned_choices = (const char *const[]){"elastic", "systolic", NULL}},
     {"--device", "PART", OPTIONS_DESIGN, set_device,
      .help = "the part to fit in, if not the target's first"},
-    {"--budget", "RESOURCE=N,...", .group = OPTIONS_DESIGN},
+    {"--budget", "RESOURCE=N,...", OPTIONS_DESIGN, set_budget,
+     .help = "use at most N of lut, ff, dsp or bram, as in lut=2000,dsp=4"},
     {"--constraints", NULL, OPTIONS_BUILD, set_constraints,
      .help = "also write the clock constraint, as TOP.xdc, TOP.lpf or TOP.pcf"},
     {"--template", NULL, OPTIONS_BUILD, set_template,
@@ -264,8 +296,6 @@ static void check_value(Arena *arena, const Option *option, const char *text) {
 }
 
 void option_apply(Request *request, const Option *option, const char *text) {
-  if (!option->apply)
-    fail_usage("%s is not supported yet", option->name);
   if (option->value_name)
     check_value(request->arena, option, text);
   uint32_t choice = option->choice ? find_choice(request->arena, option, text) : 0;

@@ -24,7 +24,7 @@ struct Option {
   const char *name;       // with its dashes: one before a letter, two before a word
   const char *value_name; // NULL where it takes no value
   OptionGroup group;
-  void (*apply)(Request *request, OptionValue value); // NULL where not supported yet
+  void (*apply)(Request *request, OptionValue value);
   const char *help;
   const char *preset;                    // the value that it has unless given, or NULL
   const char *(*choice)(uint32_t index); // the values that it takes, then NULL

@@ -59,7 +59,7 @@ static Syntax make_syntax(Arena *arena) {
 static _Noreturn void fail_option(Arena *arena, const Subcommand *command, const char *word) {
   StringVector names = {0};
   for (const Option *option = option_table; option->name; option++)
-    if (option->apply && command_takes(command, option))
+    if (command_takes(command, option))
       PUSH(arena, &names, option->name);
   fail_usage("`weft %s` has no option '%s'\nits options are %s", command->name, word,
              text_join(arena, names, ", "));

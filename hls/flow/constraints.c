@@ -1,5 +1,6 @@
 #include "flow/constraints.h"
 
+#include "flow/budget.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -36,6 +37,9 @@ static const char *find_unit_breach(Arena *arena, const Design *design, const Se
 }
 
 const char *design_find_breach(Arena *arena, const Design *design, const Settings *settings) {
+  const char *excess = budget_find_breach(arena, settings, design->cost.area);
+  if (excess)
+    return excess;
   uint32_t overrun = design_overrun(design, settings), deadline = settings->scheduling.deadline;
   if (!overrun)
     return find_unit_breach(arena, design, settings);

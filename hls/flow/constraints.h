@@ -1,4 +1,4 @@
-// Holds a finished design to the user's limits on steps and units.
+// Holds a finished design to the user's limits on steps, units and area.
 #pragma once
 
 #include "flow/flow.h"

@@ -1,3 +1,4 @@
+#include "flow/budget.h"
 #include "flow/constraints.h"
 #include "flow/search.h"
 #include "ir/verifier.h"
@@ -43,10 +44,39 @@ static Design meet_deadline(Flow flow, const Graph *prepared, Plan plan) {
   return is_better ? apart : shared;
 }
 
+// Meeting the clock adds logic that the search did not see. If that breaks the budget, the search
+// runs again with so much less.
+static Design meet_budget(Arena *arena, Flow flow, const Graph *prepared) {
+  enum { MOST_SEARCHES = 3 };
+  Area limits = budget_limits(flow.settings);
+  Settings hasty = *flow.settings;
+  hasty.scheduling.is_hasty = hasty.has_budget = true;
+  hasty.budget = limits;
+  Design best = {0};
+  for (uint32_t search = 0; search < MOST_SEARCHES; search++) {
+    Plan plan = search_plan(arena, &(Flow){&hasty, flow.target, NULL, false}, prepared);
+    Design next = meet_deadline(flow, prepared, plan);
+    Area used = next.cost.area;
+    if (search && budget_excess(used, limits) >= budget_excess(best.cost.area, limits)) {
+      design_destroy(&next);
+    } else {
+      if (search)
+        design_destroy(&best);
+      best = next;
+    }
+    if (budget_excess(used, limits) == 0 || budget_excess(used, limits) > log(1.5))
+      break;
+    hasty.budget.lut *= used.lut > limits.lut ? 0.95 * limits.lut / used.lut : 1;
+    hasty.budget.ff *= used.ff > limits.ff ? 0.95 * limits.ff / used.ff : 1;
+  }
+  return best;
+}
+
 Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {
   Flow flow = {settings,
                {.library = settings->library,
                 .budget = library_logic_budget(settings->library, settings->clock),
+                .room = budget_room(settings),
                 .keeps_branches = settings->scheduling.scheduler == SCHEDULER_PATH_BASED},
                NULL,
                true};
@@ -59,14 +89,11 @@ Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {
               "--verify cannot check behaviour: no random call is defined and ends soon enough");
   }
   Graph *prepared = flow_prepare(arena, &flow, graph);
-  Settings hasty = *settings;
-  hasty.scheduling.is_hasty = true;
-  Plan plan = search_plan(arena, &(Flow){&hasty, flow.target, NULL, false}, prepared);
-  Design design = meet_deadline((Flow){settings, flow.target, NULL, false}, prepared, plan);
+  Design design = meet_budget(arena, (Flow){settings, flow.target, NULL, false}, prepared);
   if (settings->verifies || settings->dump_after) { // only the design that was chosen is watched
     design_destroy(&design);
     flow.target.budget = design.budget;
-    plan = design.plan;
+    Plan plan = design.plan;
     design = flow_implement(&flow, prepared, &plan);
   }
   graph_destroy(prepared);

@@ -3,6 +3,7 @@
 // which of all the candidates seen they take.
 #include "flow/search.h"
 
+#include "flow/budget.h"
 #include "flow/constraints.h"
 #include "flow/moves.h"
 #include "flow/random_plan.h"
@@ -15,10 +16,11 @@
 typedef struct {
   Plan plan;
   double time, area;
-  bool fits;
-  uint32_t overrun;    // steps past the deadline
-  double *loop_cycles; // by identity
-  bool has_pools;      // operations that could share units
+  Area resources;
+  double breach, crowding; // its excess over the limits, and over the room
+  uint32_t overrun;        // steps past the deadline
+  double *loop_cycles;     // by identity
+  bool has_pools;          // operations that could share units
 } Candidate;
 
 typedef struct {
@@ -37,20 +39,14 @@ enum {
   LARGEST_SEARCHED = 30000
 };
 
+#define AREA_WEIGHT 0.25
+#define SPEED_WEIGHT 16
+
 static bool same_plan(const Plan *left, const Plan *right) {
   return left->shares_multipliers == right->shares_multipliers &&
-         left->pool_size == right->pool_size &&
+         left->pool_size == right->pool_size && left->spills_products == right->spills_products &&
+         left->spills_memories == right->spills_memories &&
          !memcmp(left->loops, right->loops, left->loop_count * sizeof *left->loops);
-}
-
-// A design that fills the device does not route.
-static bool fits_device(Area area, Area capacity) {
-  const double used[] = {area.lut / 0.6, area.ff / 0.6, area.dsp, area.bram},
-               limits[] = {capacity.lut, capacity.ff, capacity.dsp, capacity.bram};
-  for (uint32_t index = 0; index < COUNT_OF(used); index++)
-    if (used[index] > limits[index])
-      return false;
-  return true;
 }
 
 static void measure(Search *search, const Design *design, Candidate *candidate) {
@@ -59,7 +55,9 @@ static void measure(Search *search, const Design *design, Candidate *candidate) 
   double overrun = fmax((double)design->cost.longest_path / target->budget, 1);
   candidate->time = design->latency.likely * sqrt(overrun);
   candidate->area = fmax(library_weigh(target->library, design->cost.area), 1);
-  candidate->fits = fits_device(design->cost.area, target->library->device.capacity);
+  candidate->resources = design->cost.area;
+  candidate->breach = budget_excess(design->cost.area, budget_limits(search->flow->settings));
+  candidate->crowding = budget_excess(design->cost.area, target->room);
   candidate->overrun = design_overrun(design, search->flow->settings);
   candidate->loop_cycles = NEW_ARRAY(search->arena, double, candidate->plan.loop_count);
   for (BlockId block = 0; block < design->graph->blocks.count; block++) {
@@ -91,11 +89,13 @@ static const Candidate *try_plan(Search *search, const Plan *plan) {
 }
 
 static double badness(const Candidate *candidate, double weight) {
-  enum { MISFIT = 1000, LATE = 100 * MISFIT };
+  enum { CROWDED = 1000, OVER_BUDGET = 100 * CROWDED, LATE = 100 * OVER_BUDGET };
   if (candidate->overrun)
     return (double)LATE * candidate->overrun;
-  return candidate->fits ? weight * log(candidate->time) + log(candidate->area)
-                         : MISFIT * (1 + log(candidate->area));
+  double penalty = candidate->breach > 0     ? OVER_BUDGET * (1 + candidate->breach)
+                   : candidate->crowding > 0 ? CROWDED * (1 + candidate->crowding)
+                                             : 0;
+  return penalty + weight * log(candidate->time) + log(candidate->area);
 }
 
 // One notch that changes nothing or little for the worse is looked past.
@@ -173,6 +173,42 @@ static const Candidate *choose_balanced(const Search *search) {
   return best;
 }
 
+static const Candidate *choose(const Search *search) {
+  Goal goal = search->flow->settings->goal;
+  return goal == GOAL_BALANCED ? choose_balanced(search)
+                               : least_bad(search, goal == GOAL_AREA ? AREA_WEIGHT : SPEED_WEIGHT);
+}
+
+// Walks from a plan, unmoved by what earlier walks saw, and then adds to that.
+static void walk(Search *search, const Plan *plan, bool moves) {
+  Search own = {search->arena, search->flow, search->graph, search->forest, {0}, 0};
+  Goal goal = search->flow->settings->goal;
+  try_plan(&own, plan);
+  if (moves && goal == GOAL_AREA) {
+    descend(&own, AREA_WEIGHT, EFFORT);
+  } else if (moves) {
+    descend(&own, 1, EFFORT / 2);
+    descend(&own, goal == GOAL_SPEED ? SPEED_WEIGHT : 2, goal == GOAL_SPEED ? EFFORT : EFFORT / 2);
+  }
+  FOR_EACH (seen, own.seen)
+    PUSH(search->arena, &search->seen, *seen);
+}
+
+// Spilling to LUTs mends a lack of blocks at once, and would hide the designs that share them. So
+// it has a walk of its own.
+static Plan walk_and_spill(Search *search, Plan plan, bool moves) {
+  const Target *target = &search->flow->target;
+  walk(search, &plan, moves);
+  const Candidate *first = search->seen.items[0], *chosen = choose(search);
+  plan.spills_products = target->library->dsp_widths[0]
+                             ? fmax(first->resources.dsp, chosen->resources.dsp) > target->room.dsp
+                             : first->has_pools;
+  plan.spills_memories = chosen->resources.bram > target->room.bram;
+  if (plan.spills_products || plan.spills_memories)
+    walk(search, &plan, moves);
+  return choose(search)->plan;
+}
+
 Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   Search search = {
       .arena = arena, .flow = flow, .graph = prepared, .forest = loops_find(arena, prepared)};
@@ -185,17 +221,12 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   bool is_recurrent = graph_block(prepared, ENTRY_BLOCK)->parameters.count;
   plan.overlaps_calls = prepared->interface->is_data_flow_graph &&
                         (pipelines || (is_recurrent && !scheduler_is_named(scheduling)));
-  if (scheduler_is_named(scheduling) || prepared->is_verbatim ||
-      prepared->nodes.count > LARGEST_SEARCHED)
-    return plan;
-  if (flow->settings->plan_seed)
+  bool moves = !scheduler_is_named(scheduling) && !prepared->is_verbatim &&
+               prepared->nodes.count <= LARGEST_SEARCHED;
+  if (moves && flow->settings->plan_seed)
     return random_plan(arena, prepared, &search.forest, plan, flow->settings->plan_seed);
-  try_plan(&search, &plan);
-  if (flow->settings->goal == GOAL_AREA)
-    return descend(&search, 0.25, EFFORT)->plan;
-  descend(&search, 1, EFFORT / 2);
-  if (flow->settings->goal == GOAL_SPEED)
-    return descend(&search, 16, EFFORT)->plan;
-  descend(&search, 2, EFFORT / 2);
-  return choose_balanced(&search)->plan;
+  Area limits = budget_limits(flow->settings);
+  return moves || isfinite(limits.dsp) || isfinite(limits.bram)
+             ? walk_and_spill(&search, plan, moves)
+             : plan;
 }

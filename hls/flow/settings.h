@@ -11,6 +11,8 @@ typedef struct {
   Picoseconds clock;
   Goal goal;
   uint32_t unit_limits[UNIT_CLASS_COUNT]; // zero for no limit
+  Area budget;                            // INFINITY for no limit
+  bool has_budget, names_device;
   Scheduling scheduling;
   const char *dump_after; // a stage after which to print the graph, or NULL
   bool verifies; // checks each stage with the verifier, the interpreter and the schedule checker

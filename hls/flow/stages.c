@@ -80,11 +80,12 @@ static const Stage stages[] = {
     {"balance", balance_trees, REWRITING},
     {"hoist-again", hoist_invariants, IN_LOOPS},
     {"selects", move_selects, REWRITING},
-{"narrow", narrow_values, REWRITING},
+    {"narrow", narrow_values, REWRITING},
     {"lower", lower_operations, ALWAYS},
     {"narrow-again", narrow_values, REWRITING},
     {"flatten", flatten_all, IN_LOOPS},
     {"absorb", absorb_all, REWRITING},
+    {"cut-chains", cut_carry_chains, REWRITING},
 };
 
 const char *flow_stage_name(uint32_t index) {

@@ -31,7 +31,7 @@ static Bits reciprocal(Bits divisor, uint32_t dividend_width, uint32_t *shift) {
   }
 }
 
-static Division divide_by_constant(Builder *builder, const Target *target, NodeId dividend,
+static Division divide_by_constant(Builder *builder, Lowering *lowering, NodeId dividend,
                                    NodeId divisor) {
   const Graph *graph = builder->graph;
   uint32_t width = node_width(graph, dividend), divisor_width = node_width(graph, divisor),
@@ -46,21 +46,21 @@ static Division divide_by_constant(Builder *builder, const Target *target, NodeI
     NodeId factor = trimmed(builder, build_bits(builder, reciprocal(odd, width - zeros, &shift)));
     uint32_t quotient_width = width - divisor_width + 1;
     NodeId product =
-        lower_product(builder, target, shift + quotient_width, quotient, factor, false);
+        lower_product(builder, lowering, shift + quotient_width, quotient, factor, false);
     quotient = build_slice(builder, product, shift, quotient_width);
   }
-  NodeId multiple = lower_product(builder, target, divisor_width, quotient, divisor, false);
+  NodeId multiple = lower_product(builder, lowering, divisor_width, quotient, divisor, false);
   return (Division){quotient,
                     build_binary(builder, OP_SUBTRACT,
                                  build_slice(builder, dividend, 0, divisor_width), multiple)};
 }
 
-static Division divide_unsigned(Builder *builder, const Target *target, NodeId dividend,
+static Division divide_unsigned(Builder *builder, Lowering *lowering, NodeId dividend,
                                 NodeId divisor) {
   const Graph *graph = builder->graph;
   uint32_t width = node_width(graph, dividend), divisor_width = node_width(graph, divisor);
   if (node_is_constant(graph, divisor) && 2 * width + 2 <= MAXIMUM_WIDTH)
-    return divide_by_constant(builder, target, dividend, divisor);
+    return divide_by_constant(builder, lowering, dividend, divisor);
   if (width + divisor_width > MAXIMUM_WIDTH)
     fail_at(builder->location,
             "a division of more than %d bits is not supported\ndivide narrower values",
@@ -93,7 +93,7 @@ static NodeId divide_by_power_of_two(Builder *builder, NodeId dividend, uint32_t
                          build_binary(builder, OP_ADD, dividend, bias), shift);
 }
 
-NodeId lower_division(Builder *builder, const Target *target, Opcode opcode, NodeId dividend,
+NodeId lower_division(Builder *builder, Lowering *lowering, Opcode opcode, NodeId dividend,
                       NodeId divisor) {
   const Graph *graph = builder->graph;
   uint32_t width = node_width(graph, dividend);
@@ -109,7 +109,7 @@ NodeId lower_division(Builder *builder, const Target *target, Opcode opcode, Nod
   NodeId divisor_is_negative = is_signed ? build_sign_bit(builder, divisor) : is_negative;
   NodeId size = magnitude(builder, dividend, is_negative);
   Division division =
-      divide_unsigned(builder, target, size, magnitude(builder, divisor, divisor_is_negative));
+      divide_unsigned(builder, lowering, size, magnitude(builder, divisor, divisor_is_negative));
   if (is_quotient)
     is_negative = build_binary(builder, OP_XOR, is_negative, divisor_is_negative);
   NodeId result = negate_if(

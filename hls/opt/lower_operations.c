@@ -1,14 +1,14 @@
 #include "opt/lower.h"
 
 static NodeId lower_node(Rewriter *rewriter, NodeId old) {
-  const Target *target = rewriter->context;
+  Lowering *lowering = rewriter->context;
   const Node *node = graph_node(rewriter->from, old);
   if (!opcode_is_multiply(node->opcode) && !opcode_is_divide(node->opcode))
     return rewrite_unchanged(rewriter, old);
-NodeId left = rewriter_operand(rewriter, old, 0), right = rewriter_operand(rewriter, old, 1);
+  NodeId left = rewriter_operand(rewriter, old, 0), right = rewriter_operand(rewriter, old, 1);
   if (opcode_is_divide(node->opcode))
-    return lower_division(&rewriter->builder, target, node->opcode, left, right);
-  return lower_product(&rewriter->builder, target, node->width, left, right,
+    return lower_division(&rewriter->builder, lowering, node->opcode, left, right);
+  return lower_product(&rewriter->builder, lowering, node->width, left, right,
                        opcode_is_signed(node->opcode));
 }
 
@@ -25,7 +25,9 @@ static NodeId lower_only_division(Rewriter *rewriter, NodeId old) {
 bool lower_operations(Optimizer *optimizer) {
   if (optimizer->target->library->is_stepwise)
     return false;
+  Lowering lowering = {optimizer->target, optimizer->plan->spills_products,
+                       optimizer->target->room.dsp};
   optimizer_rewrite(optimizer, optimizer->graph->is_verbatim ? lower_only_division : lower_node,
-                    (void *)optimizer->target);
+                    &lowering);
   return false;
 }

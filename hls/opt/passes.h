@@ -43,3 +43,4 @@ Pass lower_operations;
 Pass flatten_nests;
 Pass speculate_loads;
 Pass absorb_blocks;
+Pass cut_carry_chains;

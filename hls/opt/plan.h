@@ -19,6 +19,8 @@ typedef struct {
   LoopPlan *loops; // by identity
   uint32_t loop_count;
   bool shares_multipliers;
+  // Products and memories that find no block left in the target's room are built from LUTs.
+  bool spills_products, spills_memories;
   bool overlaps_calls; // of a graph of one block, which is then a pipeline
   uint32_t
       pool_size; // shared units that a block which is no pipeline may use at once; zero for any

@@ -20,7 +20,8 @@ static RamShape block_shape(const Library *library, const Memory *memory, Access
   return shape;
 }
 
-static RamShape choose_shape(const Target *target, const Memory *memory, Accesses accesses) {
+static RamShape choose_shape(const Target *target, const Memory *memory, Accesses accesses,
+                             double blocks_left) {
   const Library *library = target->library;
   RamShape block = block_shape(library, memory, accesses);
   if (block.style == RAM_EXTERNAL || library->is_stepwise ||
@@ -32,6 +33,8 @@ static RamShape choose_shape(const Target *target, const Memory *memory, Accesse
                           accesses.loads.count,
                           accesses.stores.count > 0,
                           0};
+  if (ram_cost(library, block).area.bram > blocks_left)
+    return distributed;
   Cost cost = ram_cost(library, distributed);
   // Shared ports need multiplexers, and the cycle that a read takes is worth something too.
   Area multiplexers =
@@ -86,7 +89,7 @@ static void allocate_ports(Arena *arena, const Target *target, Allocation *alloc
   put_on_ports(arena, allocation, accesses.stores, store);
 }
 
-void allocate_memories(Arena *arena, const Graph *graph, const Target *target,
+void allocate_memories(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
                        Allocation *allocation) {
   Accesses *accesses = NEW_ARRAY(arena, Accesses, graph->memories.count);
   FOR_EACH (block, graph->blocks)
@@ -97,10 +100,12 @@ void allocate_memories(Arena *arena, const Graph *graph, const Target *target,
              *id);
       }
   allocation->rams = NEW_ARRAY(arena, RamShape, graph->memories.count);
+  double blocks_left = plan->spills_memories ? target->room.bram : INFINITY;
   for (MemoryId memory = 0; memory < graph->memories.count; memory++)
     if (accesses[memory].loads.count || accesses[memory].stores.count) {
       allocation->rams[memory] =
-          choose_shape(target, graph_memory(graph, memory), accesses[memory]);
+          choose_shape(target, graph_memory(graph, memory), accesses[memory], blocks_left);
+      blocks_left -= ram_cost(target->library, allocation->rams[memory]).area.bram;
       allocate_ports(arena, target, allocation, memory, accesses[memory]);
     }
 }

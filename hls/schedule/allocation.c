@@ -37,7 +37,7 @@ Allocation allocate(Arena *arena, const Graph *graph, const Target *target, cons
                     cost.latency > 0,
                     node_width(graph, id)};
   }
-  allocate_memories(arena, graph, target, &allocation);
+  allocate_memories(arena, graph, target, plan, &allocation);
   allocate_units(arena, graph, target, plan, &allocation);
   allocate_exits(arena, graph, target, &allocation);
   return allocation;

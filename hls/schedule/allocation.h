@@ -27,7 +27,7 @@ typedef struct {
 Allocation allocate(Arena *arena, const Graph *graph, const Target *target, const Plan *plan);
 
 // The two halves of that.
-void allocate_memories(Arena *arena, const Graph *graph, const Target *target,
+void allocate_memories(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
                        Allocation *allocation);
 void allocate_units(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
                     Allocation *allocation);

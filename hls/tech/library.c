@@ -5,6 +5,13 @@
 
 const char *const family_names[FAMILY_COUNT] = {"none", "xc7", "ecp5", "ice40"};
 
+const char *const area_names[AREA_RESOURCES] = {"lut", "ff", "dsp", "bram"};
+const char *const area_nouns[AREA_RESOURCES] = {"LUTs", "flip-flops", "DSP blocks", "block RAMs"};
+
+double *area_part(Area *area, uint32_t resource) {
+  return (double *[AREA_RESOURCES]){&area->lut, &area->ff, &area->dsp, &area->bram}[resource];
+}
+
 Area area_add(Area left, Area right) {
   return (Area){left.lut + right.lut, left.ff + right.ff, left.dsp + right.dsp,
                 left.bram + right.bram};

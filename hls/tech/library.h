@@ -14,6 +14,11 @@ typedef struct {
 
 #define UNLIMITED_AREA ((Area){INFINITY, INFINITY, INFINITY, INFINITY})
 
+enum { AREA_RESOURCES = 4 };
+// As libraries and options name them, and as messages do.
+extern const char *const area_names[AREA_RESOURCES], *const area_nouns[AREA_RESOURCES];
+
+double *area_part(Area *area, uint32_t resource);
 Area area_add(Area left, Area right);
 Area area_scale(Area area, double factor);
 

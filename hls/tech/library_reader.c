@@ -83,14 +83,13 @@ static Word next_field(Reader *reader) {
 }
 
 static bool read_area_field(Reader *reader, Word name, Area *area) {
-  double *field = word_is(name, "lut")    ? &area->lut
-                  : word_is(name, "ff")   ? &area->ff
-                  : word_is(name, "dsp")  ? &area->dsp
-                  : word_is(name, "bram") ? &area->bram
-                                          : NULL;
-  if (field)
-    *field = parse_number(next_word(reader), 0, LARGEST_NUMBER);
-  return field != NULL;
+  for (uint32_t resource = 0; resource < AREA_RESOURCES; resource++) {
+    if (word_is(name, area_names[resource])) {
+      *area_part(area, resource) = parse_number(next_word(reader), 0, LARGEST_NUMBER);
+      return true;
+    }
+  }
+  return false;
 }
 
 static Area read_area(Reader *reader) {
