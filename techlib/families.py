@@ -135,7 +135,12 @@ ICE40_ROUTING = Routing(
     flip_flop="SB_DFF",
     clock_pin="C",
     data_pin="D",
-    sites={"lut": "ICESTORM_LC", "ff": "ICESTORM_LC", "dsp": "ICESTORM_DSP", "bram": "ICESTORM_RAM"},
+    sites={
+        "lut": "ICESTORM_LC",
+        "ff": "ICESTORM_LC",
+        "dsp": "ICESTORM_DSP",
+        "bram": "ICESTORM_RAM",
+    },
 )
 
 ICE40 = replace(

@@ -90,6 +90,11 @@ def row(words: list[object], fields: dict[str, float] | Delays) -> str:
     return " ".join([*map(str, words), *values])
 
 
+def probe_row(probe: Probe, measured: Measurement, delays: Delays) -> str:
+    area = {resource: amount / probe.copies for resource, amount in measured.area.items()}
+    return row([probe.table, *probe.keys], {**area, "latency": probe.latency, **delays})
+
+
 def device_lines(family: Family, routing: Routing, cache: Path) -> list[str]:
     lines = []
     for part in routing.parts:
@@ -126,9 +131,7 @@ def library_text(family: Family, cache: Path) -> str:
     external = {name: round(mean(own[name] for own in blocks)) for name in ("delay", "output")}
     external["delay"] = family.external_ram_setup or external["delay"]
     lines.append(row(["external_ram"], {"latency": 1, **external}))
-    for probe, measured, own in rows:
-        area = {resource: amount / probe.copies for resource, amount in measured.area.items()}
-        lines.append(row([probe.table, *probe.keys], {**area, "latency": probe.latency, **own}))
+    lines += [probe_row(*each) for each in rows]
     return "\n".join(lines) + "\n"
 
 

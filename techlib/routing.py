@@ -91,7 +91,7 @@ def capacity(family: Family, routing: Routing, part: Part, cache: Path) -> dict[
 
 
 def router_version(family: Family) -> str:
-    return re.findall(r"Version ([^)]*)", run(family.tool("router"), "--version"))[0] or ""
+    return run(family.tool("router"), "--version").split("Version ")[1].split(")")[0]
 
 
 def batches(
@@ -161,7 +161,9 @@ def measure_routed(
         if not path.exists():
             print(f"{family.name}: {len(probes) - len(results)} probes to route", flush=True)
             found = longest_paths(route(family, part, design, "--sdf"), r"p\d+_(input|cell)")
-            path.write_text(json.dumps([asdict(each) for each in found if "_input" not in each.end]))
+            path.write_text(
+                json.dumps([asdict(each) for each in found if "_input" not in each.end])
+            )
         paths = [TimedPath(**each) for each in json.loads(path.read_text())]
         for position, index in enumerate(batch):
             own = [each for each in paths if each.start.startswith(f"p{position}_")]

@@ -54,7 +54,9 @@ def run(*command: str, folder: Path | None = None) -> str:
 def count_resources(family: Family, module: Module) -> dict[str, int]:
     area = dict.fromkeys(("lut", "ff", "dsp", "bram"), 0)
     for resource, amount, pattern in map(str.split, family.tool_lines("count")):
-        matches = sum(bool(re.fullmatch(pattern, cell["type"])) for cell in module["cells"].values())
+        matches = sum(
+            bool(re.fullmatch(pattern, cell["type"])) for cell in module["cells"].values()
+        )
         area[resource] += int(amount) * matches
     return area
 
@@ -78,7 +80,9 @@ def latest_arrivals(family: Family, modules: dict[str, Module], folder: Path) ->
                 timed[f"{name}_{direction}"] = with_late_ports(module, direction)
     (folder / "timed.json").write_text(json.dumps({"modules": timed}))
     (folder / "pins.v").write_text(LATE_PINS)
-    script = f"{family.tool('read_cells')}; read_verilog -lib -specify pins.v; read_json timed.json; sta"
+    script = (
+        f"{family.tool('read_cells')}; read_verilog -lib -specify pins.v; read_json timed.json; sta"
+    )
     found = re.findall(
         r"Latest arrival time in '(\w+)' is (\d+)", run("yosys", "-p", script, folder=folder)
     )

@@ -29,6 +29,11 @@ BAD_LIBRARIES = [
     (HEADER + "stepwise\n", "1:1", "no 'unit_alu' rows"),
     (HEADER + "clock 10000 ps\n", "3:13", "unexpected 'ps'"),
     (HEADER + "logic_share 70\n", "3:13", "from 0.01 to 1"),
+    (HEADER + "family virtex\n", "3:8", "unknown family 'virtex'"),
+    (HEADER + "device a\ndevice A\n", "4:1", "already a device"),
+    (HEADER + "device a pins=3\n", "3:10", "unknown field 'pins'"),
+    (HEADER + "device a router=hx8k\n", "3:1", "both a device and a package"),
+    (HEADER + "device a library=xc9\n", "3:10", "no built-in library"),
 ]
 
 # Dividend width, divisor width and bits per cycle.
@@ -89,18 +94,39 @@ def test_stepwise_library_sets_the_steps_of_a_multiply(build, tmp_path):
     assert cycles[1] == cycles[0] + 3
 
 
-def test_rows_of_xc7_are_what_yosys_measures(run, repository, tmp_path):
-    script = f"""
-import pathlib, families, measure, probes, synthesis
-family = families.XC7
-chosen = [p for p in probes.all_probes(family) if p.table in ("register", "lut", "mul_register")]
-results = synthesis.measure(family, [p.source for p in chosen], pathlib.Path({str(tmp_path)!r}))
-for probe, result in zip(chosen, results):
-    print(measure.row(probe, result, results[0]))
+@pytest.fixture
+def measure_rows(run, repository, tmp_path):
+    """measure_rows(library, condition) measures the register and each probe `p` that meets it."""
+
+    def measure(library, condition):
+        script = f"""
+import pathlib, families, measure, probes
+family, cache = families.FAMILIES[{library!r}], pathlib.Path({str(tmp_path)!r})
+chosen = [p for p in probes.all_probes(family) if p.table == "register" or {condition}]
+if family.routing:
+    results, delays, _ = measure.time_routed(family, family.routing, chosen, cache)
+else:
+    results, delays, _ = measure.time_cells(family, chosen, cache)
+print("rows", *map(measure.probe_row, chosen, results, delays), sep="\\n")
 """
-    rows = run(sys.executable, "-B", "-c", script, cwd=repository / "techlib").stdout.splitlines()
+        output = run(sys.executable, "-B", "-c", script, cwd=repository / "techlib").stdout
+        return output.split("rows\n")[1].splitlines()
+
+    return measure
+
+
+def test_rows_of_xc7_are_what_yosys_measures(measure_rows, repository):
+    rows = measure_rows("xc7", "p.table in ('lut', 'mul_register')")
     assert len(rows) == 8
     assert set(rows) <= set((repository / "techlib/xc7").read_text().splitlines())
+
+
+def test_a_row_of_ice40_is_near_what_nextpnr_measures(measure_rows, repository):
+    _, row = measure_rows("ice40", "(p.table, p.keys) == ('add', (32,))")
+    start, delay = row.split("delay=")
+    lines = (repository / "techlib/ice40").read_text().splitlines()
+    [kept] = [line.removeprefix(f"{start}delay=") for line in lines if line.startswith(start)]
+    assert int(delay) == pytest.approx(int(kept), rel=0.15)  # The placement differs.
 
 
 @pytest.mark.parametrize("shape", DIVIDERS, ids=str)

@@ -40,7 +40,7 @@ class Result:
 def measure(options: argparse.Namespace, source: Path, target: str, clock: float) -> Result | str:
     """Gives a remark where there is no result."""
     with tempfile.TemporaryDirectory() as directory:
-        design = [source, "--top", source.stem, "--target", target, "--clock", str(clock)]
+        design = [str(source), "--top", source.stem, "--target", target, "--clock", str(clock)]
         output = Path(directory) / source.stem
 
         def weft(command: str) -> subprocess.CompletedProcess[str]:
