@@ -80,6 +80,7 @@ typedef struct {
   VECTOR(Signal) signals;
   VECTOR(Ram) rams;
   VECTOR(Instance) instances;
+  Map hidden; // the sums and products that are printed as `~(~x)`, to keep them out of a DSP block
 } Netlist;
 
 Netlist *netlist_create(const char *module);

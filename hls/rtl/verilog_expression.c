@@ -301,6 +301,9 @@ static void put_not(Module *module, NodeId id) {
 
 static void put_definition(Module *module, NodeId id) {
   const Node *node = graph_node(module->logic, id);
+  bool is_hidden = map_get(&module->netlist->hidden, id);
+  if (is_hidden)
+    put(module, "~(~(");
   switch (node->opcode) {
   case OP_CONSTANT:
     put_number(module, constant_bits(module->logic, id), NUMBER_SIGNED);
@@ -346,6 +349,8 @@ static void put_definition(Module *module, NodeId id) {
     else
       fail_internal("%s has no form in Verilog", opcode_traits[node->opcode].text);
   }
+  if (is_hidden)
+    put(module, "))");
 }
 
 void print_wire(Module *module, NodeId id) {

@@ -1,3 +1,4 @@
+// Two faults on xc7:
 // - xilinx_srl drops the enable of three flip-flops in a row when it makes them a shift register.
 //   It sees single bits after optimisation, as in an LFSR, so this follows bits through the logic.
 // - brams_xc6v_map.v miswires four of the bits of a RAMB36E1 that is written 72 bits at a time.
@@ -162,6 +163,8 @@ static void break_shift_registers(Netlist *netlist, const Library *library) {
 }
 
 void netlist_avoid_yosys_faults(Netlist *netlist, const Library *library) {
+  if (library->family != FAMILY_ECP5 && library->dsp_widths[0]) // nothing is packed on ECP5
+    netlist_avoid_dsp_faults(netlist, library);
   if (library->family != FAMILY_XC7)
     return;
   break_shift_registers(netlist, library);
