@@ -51,6 +51,13 @@ static const FlatRegister *earlier_in_chain(const Estimator *estimator, const Fl
              : NULL;
 }
 
+// A sum that a DSP block's own adder makes, and that only a register reads.
+static bool is_block_sum(const Estimator *estimator, NodeId id) {
+  const Graph *graph = estimator->flat.graph;
+  return node_opcode(graph, id) == OP_ADD && estimator->uses[id] == 1 &&
+         graph_costs_adds_in_block(&estimator->costs, id);
+}
+
 // Prices the chain that ends in this register.
 static void price_chain(Estimator *estimator, const FlatRegister *last) {
   const Library *library = estimator->library;
@@ -67,6 +74,7 @@ static void price_chain(Estimator *estimator, const FlatRegister *last) {
       estimator->finish[last->output] = table_read(library, TABLE_MUL_REGISTER, 0).output_delay;
     length -= MIN(length, 2);
   }
+  length -= length && is_block_sum(estimator, first->input); // the block's accumulator
   const RowVector *shifters = table_rows(library, TABLE_SHIFT_REGISTER);
   // A chain with an enable stays in flip-flops; see yosys_faults.c.
   if (shifters->count && !last->enable && length >= shifters->items[0].keys.of[0]) {

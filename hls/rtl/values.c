@@ -37,12 +37,15 @@ static Net pipeline_copy(Generator *generator, NodeId value, BlockId block, Net 
   generator->builder.location = node->location;
   for (; made < needed; made++) {
     uint32_t written = source_step + made * interval;
-    Net enable = interval == 1 ? build_bit(&generator->builder, true) : generator->active[block][written];
+    Net enable =
+        interval == 1 ? build_bit(&generator->builder, true) : generator->active[block][written];
     // Values that come from one unit in the same way share their copies.
     Net *copy = map_slot(generator->arena, &generator->delayed_nets, pair_key(net, enable));
     if (!*copy) {
-      const char *name = text_format(generator->netlist->arena, "%s_s%u", net_name(generator, value), written + 1);
-      *copy = add_signal(generator, SIGNAL_REGISTER, PART_DATAPATH, node->width, name);
+      const char *name =
+          text_format(generator->netlist->arena, "%s_s%u", net_name(generator, value), written + 1);
+      *copy = add_signal(generator, SIGNAL_REGISTER, PART_DATAPATH,
+                         node_width(generator->netlist->logic, net), name);
       netlist_assign(generator->netlist, *copy, enable, net);
     }
     net = *map_slot(generator->arena, &generator->copies, pair_key(value, made + 1)) = *copy;
@@ -65,10 +68,14 @@ static Net value_in_pipeline(Generator *generator, NodeId value, uint32_t step) 
   Net source = is_registered ? register_net(generator, binding->parameter_register[value])
                              : generator->nets[value];
   uint32_t last_step = is_registered ? schedule->nodes[value].carry : ready_step(schedule, value);
-  return step <= last_step
-             ? source
-             : pipeline_copy(generator, value, graph_node(generator->graph, value)->block, source,
-                             last_step, step);
+  if (step <= last_step)
+    return source;
+  // A part of a shared unit's result is copied whole, so that its other users can share the copy.
+  Node part = *graph_node(generator->netlist->logic, source);
+  bool is_part = part.opcode == OP_SLICE && binding->unit_of[value];
+  Net copy = pipeline_copy(generator, value, graph_node(generator->graph, value)->block,
+                           is_part ? part.operands[0] : source, last_step, step);
+  return is_part ? build_slice(&generator->builder, copy, part.attribute, part.width) : copy;
 }
 
 // Where calls overlap, an input is steady for one interval only.

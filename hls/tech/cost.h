@@ -72,3 +72,5 @@ GraphCosts graph_costs(Arena *arena, const Graph *graph, const Library *library,
 Picoseconds graph_costs_overlap(const GraphCosts *costs, NodeId node, uint32_t operand);
 // Whether an operand is a sum that must keep its own carry chain, though synthesis would merge it.
 bool graph_costs_ends_sum(const GraphCosts *costs, NodeId node, uint32_t operand);
+// Whether a node is the adder of a DSP block.
+bool graph_costs_adds_in_block(const GraphCosts *costs, NodeId node);

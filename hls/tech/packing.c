@@ -82,15 +82,16 @@ static void become_cone(Packing *packing, NodeId id, Cone cone, uint32_t bits) {
   packing->nodes[id].cone_delay = packing->costs[id].input_delay;
 }
 
-// Wiring passes on a cone or a ripple only as far as all of its variable operands, bar a bit or two,
-// have one.
+// Wiring passes on a cone or a ripple only as far as all of its variable operands, bar a bit or
+// two, have one.
 static void pack_wiring(Packing *packing, NodeId id) {
   const Node *node = graph_node(packing->graph, id);
   Packed *packed = &packing->nodes[id];
   bool is_first = true;
   for (uint32_t index = 0; index < node->operand_count; index++) {
     const Packed *operand = operand_of(packing, node, index);
-    bool is_stray_bit = node->opcode == OP_CONCAT && node_width(packing->graph, node->operands[index]) * 8 <= node->width;
+    bool is_stray_bit = node->opcode == OP_CONCAT &&
+                        node_width(packing->graph, node->operands[index]) * 8 <= node->width;
     if (node_is_constant(packing->graph, node->operands[index]) || is_stray_bit)
       continue;
     if (is_first || (packed->cone.count &&
@@ -135,11 +136,14 @@ static void pack_logic(Packing *packing, NodeId id) {
   const Node *node = graph_node(packing->graph, id);
   BitMask bits = gated_bits(packing, id);
   for (uint32_t index = 0; index < node->operand_count; index++)
-    if (packing->nodes[id].absorbed >> index & 1 && node_width(packing->graph, node->operands[index]) == width)
+    if (packing->nodes[id].absorbed >> index & 1 &&
+        node_width(packing->graph, node->operands[index]) == width)
       bits |= packing->gates[node->operands[index]] & packing->read[id] & packing->ones[id];
   become_cone(packing, id, cone, mask_count(bits, width));
-  if (node->opcode == OP_SELECT && node_is_constant(packing->graph, node->operands[1]) && node_is_constant(packing->graph, node->operands[2]))
-    packing->costs[id].area = logic_cost(packing->library, 1, 1).area; // the condition or its inverse
+  if (node->opcode == OP_SELECT && node_is_constant(packing->graph, node->operands[1]) &&
+      node_is_constant(packing->graph, node->operands[2]))
+    packing->costs[id].area =
+        logic_cost(packing->library, 1, 1).area; // the condition or its inverse
   else
     packing->gates[id] = bits;
 }
@@ -250,7 +254,8 @@ GraphCosts graph_costs(Arena *arena, const Graph *graph, const Library *library,
                        costs,
                        NEW_ARRAY(arena, Packed, count),
                        NEW_ARRAY(arena, BitMask, count),
-                       NEW_ARRAY(arena, BitMask, count), NEW_ARRAY(arena, BitMask, count)};
+                       NEW_ARRAY(arena, BitMask, count),
+                       NEW_ARRAY(arena, BitMask, count)};
   find_reads(packing);
   for (NodeId id = 1; id < count; id++) {
     packing->ones[id] = mask_of_ones(graph, id, packing->ones);
@@ -268,4 +273,8 @@ Picoseconds graph_costs_overlap(const GraphCosts *costs, NodeId node, uint32_t o
 
 bool graph_costs_ends_sum(const GraphCosts *costs, NodeId node, uint32_t operand) {
   return costs->packing && costs->packing->nodes[node].ended_sums >> operand & 1;
+}
+
+bool graph_costs_adds_in_block(const GraphCosts *costs, NodeId node) {
+  return costs->packing && costs->packing->nodes[node].adds_in_block;
 }

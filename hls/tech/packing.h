@@ -22,11 +22,12 @@ typedef struct {
   uint32_t term_bits; // in all the terms of the sum that ends here, less those that are never set
   Picoseconds sum_delay; // what a sum that merges with that one saves
   Picoseconds overlaps[MOST_OPERANDS];
-  uint16_t ripple;  // how many places of a carry chain lie between bit 0 and the latest bit
-  uint8_t terms;    // of the sum that ends here; zero for anything else
-  uint8_t absorbed; // a bit for each operand that needs no LUT of its own for this node's sake
+  uint16_t ripple;    // how many places of a carry chain lie between bit 0 and the latest bit
+  uint8_t terms;      // of the sum that ends here; zero for anything else
+  uint8_t absorbed;   // a bit for each operand that needs no LUT of its own for this node's sake
   uint8_t ended_sums; // a bit for each operand that is a sum, and is not merged into this one
-  bool is_needed;   // by a user that has not absorbed it
+  bool adds_in_block;
+  bool is_needed; // by a user that has not absorbed it
 } Packed;
 
 typedef struct Packing {

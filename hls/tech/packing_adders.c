@@ -24,6 +24,7 @@ static bool pack_multiply_add(Packing *packing, NodeId id) {
       // A register after the product may leave the adder outside the block, at its own speed.
       Picoseconds delay = MAX(packing->costs[id].input_delay, LAST(*rows).cost.input_delay);
       packing->costs[id] = (Cost){.occupancy = 1, .input_delay = delay};
+      packing->nodes[id].adds_in_block = true;
       packing->nodes[id].overlaps[index] = MIN(delay, product->input_delay);
       return true;
     }
@@ -39,8 +40,8 @@ static uint32_t variable_bits(const Packing *packing, const Node *node, uint32_t
              : mask_count(packing->ones[operand] & low_mask(width), width);
 }
 
-// A sum that feeds nothing but a sum becomes a row of carry-save adders before one carry chain. That
-// pays for three terms; see `fence` in rtl/generate.c for more.
+// A sum that feeds nothing but a sum becomes a row of carry-save adders before one carry chain.
+// That pays for three terms; see `fence` in rtl/generate.c for more.
 static bool pack_sum(Packing *packing, NodeId id, uint32_t width) {
   const Node *node = graph_node(packing->graph, id);
   const RowVector *rows = table_rows(packing->library, TABLE_SUM);
