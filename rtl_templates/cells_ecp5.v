@@ -81,13 +81,15 @@ module DP16KD (
     end
   endtask
 
-  always @(posedge CLKA) if ({CSA2, CSA1, CSA0, CSB2, CSB1, CSB0} != 0) refuse;
+  // Yosys may name the asynchronous reset where it ties the pins low.
+  wire resets_at_once = RESETMODE != "SYNC" && (RSTA || RSTB);
+  always @(posedge CLKA) if (resets_at_once || {CSA2, CSA1, CSA0, CSB2, CSB1, CSB0} != 0) refuse;
 
   reg [20479:0] contents;  // Icarus would build a parameter anew for each byte
   integer index;
   initial begin
     if (REGMODE_A != "NOREG" || REGMODE_B != "NOREG" || CLKAMUX != "CLKA" || CLKBMUX != "CLKB"
-        || RESETMODE != "SYNC" || CSDECODE_A != "0b000" || CSDECODE_B != "0b000"
+        || CSDECODE_A != "0b000" || CSDECODE_B != "0b000"
         || !mode(WRITEMODE_A) || !mode(WRITEMODE_B)
         || !is_width(DATA_WIDTH_A) || !is_width(DATA_WIDTH_B))
       refuse;

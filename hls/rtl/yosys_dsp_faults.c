@@ -17,7 +17,8 @@ typedef struct {
 // Where a value's low bits come from, through wiring, registers, and what sets or holds those.
 typedef struct {
   NodeId source;
-  bool is_shifted, is_cut, is_zero_extended, is_sign_extended;
+  uint32_t shift; // of the source, to the right
+  bool is_cut, is_joined, is_zero_extended, is_sign_extended, is_registered;
 } Trace;
 
 static void hide(const Guard *guard, NodeId id) {
@@ -64,8 +65,10 @@ static Trace trace(const Guard *guard, NodeId id) {
     const Node *node = graph_node(guard->logic, id);
     found.source = id;
     found.is_cut |= node->opcode == OP_SLICE;
-    found.is_shifted |= node->opcode == OP_SLICE && node->attribute;
-    found.is_zero_extended |= node->opcode == OP_ZERO_EXTEND || node->opcode == OP_CONCAT;
+    found.shift += node->opcode == OP_SLICE ? node->attribute : 0;
+    found.is_joined |= node->opcode == OP_CONCAT;
+    found.is_registered |= is_register(guard, id);
+    found.is_zero_extended |= node->opcode == OP_ZERO_EXTEND;
     found.is_sign_extended |= node->opcode == OP_SIGN_EXTEND;
     bool is_wiring = node_kind(guard->logic, id) == KIND_WIRING || node->opcode == OP_COPY;
     id = is_wiring ? node->operands[node->opcode == OP_CONCAT] : sole_arm(guard, id);
@@ -139,7 +142,8 @@ static bool is_surely_positive(const Guard *guard, NodeId id) {
 static bool is_exact_product(const Guard *guard, Trace found) {
   const Node *node = graph_node(guard->logic, found.source);
   bool is_signed = node->opcode == OP_SIGNED_MULTIPLY;
-  if (found.is_cut || (is_signed ? found.is_zero_extended : found.is_sign_extended))
+  if (!is_product(guard, found.source) || found.is_cut || found.is_joined ||
+      (is_signed ? found.is_zero_extended : found.is_sign_extended))
     return false;
   NodeId left = node->operands[0], right = node->operands[1];
   bool saves_bit =
@@ -148,25 +152,30 @@ static bool is_exact_product(const Guard *guard, Trace found) {
          node_width(guard->logic, left) + node_width(guard->logic, right);
 }
 
-// Whether it takes several blocks, even if Yosys trims a sign bit from each factor.
-static bool is_split_product(const Guard *guard, NodeId id) {
+static bool may_take_several_blocks(const Guard *guard, NodeId id) {
+  if (!is_product(guard, id))
+    return false;
   const uint32_t *widths = guard->library->dsp_widths;
-  uint32_t left = node_width(guard->logic, node_operand(guard->logic, id, 0));
-  uint32_t right = node_width(guard->logic, node_operand(guard->logic, id, 1));
-  return MAX(left, right) > widths[0] + 1 || MIN(left, right) > widths[1] + 1;
+  uint32_t sign = node_opcode(guard->logic, id) == OP_MULTIPLY;
+  uint32_t left = node_width(guard->logic, node_operand(guard->logic, id, 0)) + sign;
+  uint32_t right = node_width(guard->logic, node_operand(guard->logic, id, 1)) + sign;
+  return MAX(left, right) > widths[0] || MIN(left, right) > widths[1];
 }
 
-// The adder, and the cascade to it from another block, take the block's full result where the term
-// is some of its bits, extended.
-static void hide_extended_term(const Guard *guard, NodeId sum, NodeId term) {
-  Trace found = trace(guard, term);
-  if (found.source == sum || !(found.is_zero_extended || found.is_sign_extended) ||
-      !is_block_result(guard, found.source))
+// A term that starts at bit 0 of a block's result is taken for all of that result, both by the
+// block's own adder and by the cascade to the next block. The cascade can also shift it.
+static void hide_mistaken_term(const Guard *guard, NodeId sum, uint32_t index) {
+  Trace term = trace(guard, node_operand(guard->logic, sum, index));
+  uint32_t cascade_shift = guard->library->dsp_widths[1] - 1;
+  if (term.source == sum || term.shift % cascade_shift || !is_block_result(guard, term.source))
     return;
-  bool is_split = is_product(guard, found.source) && is_split_product(guard, found.source);
-  bool starts_at_block = is_split == found.is_shifted;
-  if (starts_at_block && !(is_product(guard, found.source) && is_exact_product(guard, found)))
-    hide(guard, found.source);
+  bool is_widened = term.is_joined || term.is_zero_extended || term.is_sign_extended;
+  bool may_cascade =
+      (term.shift || !term.is_registered) &&
+      is_product(guard, trace(guard, node_operand(guard->logic, sum, 1 - index)).source);
+  if ((is_widened && !is_exact_product(guard, term)) ||
+      (may_cascade && may_take_several_blocks(guard, term.source)))
+    hide(guard, term.source);
 }
 
 // Yosys turns a choice round where its condition is an inversion.
@@ -227,7 +236,7 @@ void netlist_avoid_dsp_faults(Netlist *netlist, const Library *library) {
       hide_compared_result(&guard, graph_node(guard.logic, id));
     for (uint32_t index = 0; index < 2 && is_sum(&guard, id) && is_block_result(&guard, id);
          index++) {
-      hide_extended_term(&guard, id, node_operand(guard.logic, id, index));
+      hide_mistaken_term(&guard, id, index);
       hide_restarted_sum(&guard, id, node_operand(guard.logic, id, index));
     }
   }
