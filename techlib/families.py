@@ -114,7 +114,7 @@ ECP5 = Family(
     block_shapes=((512, 36), (1024, 18), (2048, 9), (4096, 4), (8192, 2), (16384, 1)),
     has_true_dual_port_ram=True,
     has_shift_registers=False,
-    settings=("clock 15000", "logic_share 0.9", "weights lut=1 ff=0.5 dsp=200 bram=200"),
+    settings=("clock 15000", "logic_share 0.8", "weights lut=1 ff=0.5 dsp=200 bram=200"),
     routing=Routing(
         parts=tuple(Part(f"lfe5u-{size}f", f"{size}k", "CABGA381") for size in (25, 45, 85)),
         flip_flop="TRELLIS_FF",
@@ -155,7 +155,7 @@ ICE40 = replace(
     pipelined_factors=(),
     block_shapes=((256, 16), (512, 8), (1024, 4), (2048, 2)),
     has_true_dual_port_ram=False,
-    settings=("clock 20000", "logic_share 0.9", "weights lut=1 ff=0.5 dsp=300 bram=120"),
+    settings=("clock 20000", "logic_share 0.8", "weights lut=1 ff=0.5 dsp=300 bram=120"),
     routing=ICE40_ROUTING,
 )
 

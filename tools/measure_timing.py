@@ -15,7 +15,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-CLOCKS = {"ice40": (20.0, 14.0), "ecp5": (15.0, 11.0)}
+CLOCKS = {"ice40": (20.0, 14.0), "ecp5": (15.0, 12.0)}
 TUNING_STRIDE = 3  # logic_share is chosen on every third kernel of the first folder
 COMPARED = ("lut", "ff")
 
@@ -94,6 +94,7 @@ def main() -> int:
     parser.add_argument("--weft", type=Path, default=Path("build/weft"))
     parser.add_argument("--cache", type=Path, default=Path("build/timing-cache"))
     parser.add_argument("--target", choices=CLOCKS, help="only this one")
+    parser.add_argument("--clock", type=float, help="only this period, in nanoseconds")
     parser.add_argument("--tuning", action="store_true", help="only the kernels for tuning")
     parser.add_argument("--cached-only", action="store_true", help="route nothing")
     parser.add_argument("folders", type=Path, nargs="+")
@@ -104,7 +105,7 @@ def main() -> int:
     benches = folders[0][::TUNING_STRIDE] if options.tuning else [b for f in folders for b in f]
     has_failed = False
     for target in [options.target] if options.target else CLOCKS:
-        for clock in CLOCKS[target]:
+        for clock in [options.clock] if options.clock else CLOCKS[target]:
             print(f"{target} at {clock:g} ns: estimated / measured")
             results = []
             for bench in benches:
