@@ -25,8 +25,7 @@ class Routing:
     data_pin: str
     # nextpnr's name for the sites that make up each resource.
     sites: dict[str, str]
-    # A file of IceStorm's and a cell in it, for a DSP block that nextpnr does not time.
-    untimed_block: tuple[Path, str] | None = None
+    block_timings: Path | None = None  # IceStorm's, for a DSP block that nextpnr does not time
 
 
 @dataclass(frozen=True)
@@ -59,6 +58,7 @@ class Family:
     settings: tuple[str, ...]
     # Picoseconds, if not a block RAM's. The RAM behind an array argument answers like a block RAM.
     external_ram_setup: int | None = None
+    deepest_multiplier: int = 3  # in clock edges
     routing: Routing | None = None  # without it, delays are those of cells alone
 
     def tool_lines(self, key: str) -> list[str]:
@@ -169,14 +169,12 @@ ICE40_UP5K = replace(
     multiplier_widths=(2, 5, 16, 32),
     product_widths=(10, 16, 32),
     pipelined_factors=((16, 16),),
+    deepest_multiplier=2,  # Yosys 0.23 loses a product that has two registers after it.
     settings=("clock 40000", *ICE40.settings[1:]),
     routing=replace(
         ICE40_ROUTING,
         parts=(UP5K,),
-        untimed_block=(
-            Path("/usr/share/fpga-icestorm/chipdb/timings_up5k.txt"),
-            "SB_MAC16_MUL_S_16X16_BYPASS",
-        ),
+        block_timings=Path("/usr/share/fpga-icestorm/chipdb/timings_up5k.txt"),
     ),
 )
 

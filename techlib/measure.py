@@ -7,7 +7,7 @@ from statistics import mean
 
 from families import FAMILIES, Family, Routing
 from probes import Probe, all_probes
-from routing import block_delay, capacity, measure_routed, router_version, with_block_delay
+from routing import capacity, measure_routed, router_version, with_block_delays
 from synthesis import Measurement, measure_cells, run
 
 FOLDER = Path(__file__).resolve().parent
@@ -68,10 +68,11 @@ def time_routed(
     family: Family, routing: Routing, probes: list[Probe], cache: Path
 ) -> tuple[list[Measurement], list[Delays], int]:
     results = measure_routed(family, routing, [probe.source for probe in probes], cache)
-    if routing.untimed_block:
-        block = block_delay(*routing.untimed_block)
+    if timings := routing.block_timings:
         results = [
-            with_block_delay(measured, probe.latency, block) if measured.area["dsp"] else measured
+            with_block_delays(measured, probe.latency, timings)
+            if measured.area["dsp"]
+            else measured
             for probe, measured in zip(probes, results, strict=True)
         ]
     register = results[0]

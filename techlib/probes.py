@@ -108,7 +108,7 @@ def multipliers(family: Family) -> Iterator[Probe]:
             ]
             for result in (*truncated, left + right):
                 yield multiplier(left, right, result, 0)
-    for latency in (1, 2, 3):
+    for latency in range(1, family.deepest_multiplier + 1):
         for left, right in family.pipelined_factors:
             for result in (left - 1, left + right):
                 yield multiplier(left, right, result, latency)

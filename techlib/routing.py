@@ -139,11 +139,15 @@ def block_delay(timings: Path, cell: str) -> int:
     return round(max(map(float, re.findall(r":([\d.]+)\s", arcs))))
 
 
-def with_block_delay(measured: Measurement, latency: int, delay: int) -> Measurement:
-    """nextpnr has taken every pin of the block for a register's."""
-    around = measured.from_inputs + delay + measured.to_outputs
+def with_block_delays(measured: Measurement, latency: int, timings: Path) -> Measurement:
+    """nextpnr has taken every pin of a block for a register's."""
+    delay = block_delay(timings, "SB_MAC16_MUL_S_16X16_BYPASS")
     if latency == 0:
-        return replace(measured, through=around + measured.inner, from_inputs=0, to_outputs=0)
+        through = measured.from_inputs + delay + measured.to_outputs
+        # At worst, each further block adds the last one's result to its own.
+        adder = block_delay(timings, "SB_MAC16_ADS_U_32P32_BYPASS")
+        through += measured.inner + (measured.area["dsp"] - 1) * adder
+        return replace(measured, through=through, from_inputs=0, to_outputs=0)
     if latency == 1:
         return replace(measured, to_outputs=measured.to_outputs + delay)
     return replace(measured, inner=max(measured.inner, measured.launch + delay))

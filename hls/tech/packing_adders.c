@@ -90,6 +90,21 @@ void overlap_ripples(Packing *packing, NodeId id, TableId alone, TableId chained
   }
 }
 
+// Whether a table's operator takes a second LUT for each bit, before the carry chain.
+static bool needs_own_gates(const Library *library, TableId table) {
+  enum { WIDTH = 32 };
+  return table_read(library, table, WIDTH).area.lut >
+         1.5 * table_read(library, TABLE_ADD, WIDTH).area.lut;
+}
+
+// Where a carry chain has no room for logic, that logic can still take in a subtractor's inverters.
+static void pack_inverters(Packing *packing, NodeId id, uint32_t width) {
+  const Node *node = graph_node(packing->graph, id);
+  if (node->opcode == OP_SUBTRACT && operand_of(packing, node, 1)->cone.count &&
+      needs_own_gates(packing->library, TABLE_SUB))
+    packing->costs[id] = table_read(packing->library, TABLE_ADD, width);
+}
+
 // Each bit of an adder starts with a LUT, which has room for logic before it.
 static void pack_adder_inputs(Packing *packing, NodeId id, uint32_t width) {
   const Node *node = graph_node(packing->graph, id);
@@ -132,7 +147,9 @@ void pack_adder(Packing *packing, NodeId id, Operator shape) {
   packing->nodes[id].sum_delay = packing->costs[id].input_delay;
   packing->nodes[id].term_bits =
       variable_bits(packing, node, 0, shape.width) + variable_bits(packing, node, 1, shape.width);
-  if (!shape.has_constant) {
+  if (needs_own_gates(packing->library, TABLE_DIVIDE_STEP)) {
+    pack_inverters(packing, id, shape.width);
+  } else if (!shape.has_constant) {
     pack_adder_inputs(packing, id, shape.width);
   } else if (node->opcode == OP_ADD) { // Only the constant's ones take a LUT.
     BitMask ones = packing->ones[node->operands[1]] & low_mask(shape.width);
