@@ -148,7 +148,7 @@ bench: $(BUILD)/weft test-packages
 	python3 tools/bench.py --weft $(BUILD)/weft examples/kernels
 
 check-netlists: $(BUILD)/weft test-packages
-	python3 -m tools.check_netlists examples/kernels --weft $(BUILD)/weft --output $(BUILD)/netlists \
+	python3 tools/check_netlists.py examples/kernels --weft $(BUILD)/weft --output $(BUILD)/netlists \
 	  $(NETLIST_FLAGS)
 
 measure-schedulers: $(BUILD)/weft

@@ -1,7 +1,7 @@
 """`weft sim --netlist`, the blocks that Yosys infers, and the models of those blocks.
 
-A file of tests/netlists has a comment `// TARGET OPTIONS: CELLS=N CELLS<N ...` for each netlist that
-must co-simulate. CELLS is a pattern for the types to count.
+A file of tests/netlists has a comment `// TARGET OPTIONS: CELLS=N CELLS<N ...` for each netlist
+that must co-simulate. CELLS is a pattern for the types to count.
 """
 
 import operator
@@ -15,7 +15,9 @@ DESIGNS = Path(__file__).parent / "netlists"
 CASES = [
     pytest.param(path, target.split(), counts.split(), id=f"{path.stem}-{target.split()[0]}")
     for path in sorted(DESIGNS.glob("*.c"))
-    for target, counts in re.findall(r"^// ((?:xc7|ecp5|ice40)[^:\n]*):(.*)", path.read_text(), re.M)
+    for target, counts in re.findall(
+        r"^// ((?:xc7|ecp5|ice40)[^:\n]*):(.*)", path.read_text(), re.M
+    )
 ]
 
 
@@ -64,6 +66,8 @@ def test_calls_cuts_a_testbench_short(weft, repository):
     assert "replaying the first 3 of the testbench's 22 calls\nPASS: 3 calls" in result.stdout
 
 
-def test_target_without_cells_is_refused(weft):
-    result = weft("sim", DESIGNS / "rom.c", "--target", "textbook", "--netlist", status=1)
-    assert "family" in result.stderr
+def test_library_without_a_family_is_refused(weft, repository, tmp_path):
+    library = (repository / "techlib/xc7").read_text().replace("family xc7", "family none")
+    (tmp_path / "mine").write_text(library)
+    result = weft("sim", DESIGNS / "rom.c", "--target", "./mine", "--netlist", status=1)
+    assert "cannot synthesise for the family" in result.stderr

@@ -10,7 +10,7 @@ import re
 import sys
 from pathlib import Path
 
-from tools.bench import EXIT_INPUT, reason, run
+from bench import EXIT_INPUT, reason, run
 
 TARGETS = ("xc7", "ecp5", "ice40")
 # A testbench is cut to the calls that fit in so many cycles, but to no less than one.
