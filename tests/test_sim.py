@@ -1,5 +1,6 @@
 """`weft sim`: what it records, what its testbench catches, and that compiled programs pass it."""
 
+import json
 import os
 import re
 import shutil
@@ -181,9 +182,17 @@ def test_program(weft, source):
 
 
 @pytest.mark.parametrize(
-    "source", [path for path in sources(KERNELS) if path.stem != "saxpy"], ids=stem
+    "source",
+    [path for path in sources(KERNELS) + sources(KERNELS.parent / "more") if path.stem != "saxpy"],
+    ids=stem,
 )
-def test_kernel(weft, source):
+def test_kernel(weft, tmp_path, source):
     simulator = "verilator" if source.stem.startswith("q_") else "icarus"
     result = weft("sim", *with_testbench(source), "--verify", "--simulator", simulator)
     assert counted_calls(result) > 0
+    report = json.loads((tmp_path / "weft-out" / f"{source.stem}.json").read_text())
+    fewest, most = map(int, re.search(r"min (\d+), max (\d+)", result.stdout).groups())
+    latency = report["latency"]
+    assert latency["min"] <= fewest <= most <= (latency["max"] or most)
+    if all(loop["trip_count"] for loop in report["loops"]):
+        assert latency["min"] == latency["max"]

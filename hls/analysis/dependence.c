@@ -189,6 +189,8 @@ uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later) {
   const LoopFacts *facts = &graph_block(graph, graph_node(graph, earlier)->block)->loop;
   Pair pair = {graph_node(graph, earlier)->subscript, graph_node(graph, later)->subscript,
                facts->depth, facts->depth + facts->levels, facts->level_trips};
+  if (!facts->depth) // it was no loop then, so the subscripts do not say what changes in it
+    return 1;
   int64_t steps[DEEPEST_NEST];
   for (uint32_t level = 0; level <= facts->levels; level++)
     steps[level] = ANY_STEP;

@@ -42,13 +42,6 @@ enum {
 #define AREA_WEIGHT 0.25
 #define SPEED_WEIGHT 16
 
-static bool same_plan(const Plan *left, const Plan *right) {
-  return left->shares_multipliers == right->shares_multipliers &&
-         left->pool_size == right->pool_size && left->spills_products == right->spills_products &&
-         left->spills_memories == right->spills_memories &&
-         !memcmp(left->loops, right->loops, left->loop_count * sizeof *left->loops);
-}
-
 static void measure(Search *search, const Design *design, Candidate *candidate) {
   const Target *target = &search->flow->target;
   // Scheduling more tightly usually mends a slow path for less than it overruns.
@@ -73,7 +66,7 @@ static void measure(Search *search, const Design *design, Candidate *candidate) 
 // NULL once the effort is spent.
 static const Candidate *try_plan(Search *search, const Plan *plan) {
   FOR_EACH (seen, search->seen)
-    if (same_plan(&(*seen)->plan, plan))
+    if (plans_equal(&(*seen)->plan, plan))
       return *seen;
   if (search->effort_left <= 0 && search->seen.count >= LEAST_CANDIDATES)
     return NULL;

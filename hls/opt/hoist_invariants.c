@@ -14,7 +14,9 @@ static bool is_undisturbed(Hoister *hoister, const Loop *loop, NodeId load) {
   const Graph *graph = hoister->graph;
   const Memory *memory = graph_memory(graph, graph_node(graph, load)->attribute);
   NodeVector accesses = hoister->accesses[graph_node(graph, load)->attribute];
-  if (!memory_allows_speculation(memory) || memory->is_read_only || accesses.count > MOST_ACCESSES)
+  // A recorded subscript ties a load to its place among the stores.
+  if (!memory_allows_speculation(memory) || memory->is_read_only ||
+      graph_node(graph, load)->subscript || accesses.count > MOST_ACCESSES)
     return memory_allows_speculation(memory) && memory->is_read_only;
   FOR_EACH (access, accesses)
     if (node_opcode(graph, *access) == OP_STORE &&

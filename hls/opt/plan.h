@@ -11,7 +11,6 @@ typedef struct {
   uint32_t least_interval;
   bool stays_nested;      // its inner loop is not flattened into it
   bool is_sequential;     // not pipelined
-  bool is_spare;          // pads the struct, which is compared as bytes
   bool keeps_multipliers; // to itself, where others are shared
 } LoopPlan;
 
@@ -22,10 +21,12 @@ typedef struct {
   // Products and memories that find no block left in the target's room are built from LUTs.
   bool spills_products, spills_memories;
   bool overlaps_calls; // of a graph of one block, which is then a pipeline
-  uint32_t
-      pool_size; // shared units that a block which is no pipeline may use at once; zero for any
+  // Shared units that a block which is no pipeline may use at once; zero for any number.
+  uint32_t pool_size;
 } Plan;
 
 static inline LoopPlan plan_for_loop(const Plan *plan, uint32_t identity) {
   return identity < plan->loop_count ? plan->loops[identity] : (LoopPlan){0};
 }
+
+bool plans_equal(const Plan *left, const Plan *right);
