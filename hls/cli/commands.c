@@ -3,6 +3,7 @@
 
 #include "cli/compare.h"
 #include "flow/budget.h"
+#include "flow/clock.h"
 #include "flow/constraints.h"
 #include "report/measurement.h"
 #include "rtl/verilog.h"
@@ -93,6 +94,7 @@ static Input build(const Request *request) {
   Settings settings = load_settings(request);
   Input input = read_input(request, &settings, scheduler_is_named(&settings.scheduling));
   Design design = design_within_constraints(request, &input, &settings);
+  require_clock(request->arena, input.program.graph, &settings, &design);
   write_outputs(request, &(Report){&input.program, &settings, &design, NULL});
   design_destroy(&design);
   return input;

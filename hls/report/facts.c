@@ -1,6 +1,7 @@
 #include "report/facts.h"
 
 #include "analysis/loops.h"
+#include "flow/clock.h"
 #include "rtl/generate.h"
 #include "support/heap.h"
 #include "support/text.h"
@@ -110,6 +111,5 @@ StringVector report_static_arrays(Arena *arena, const Report *report) {
 }
 
 double report_shortest_period(const Report *report) {
-  return library_clock_for_budget(report->settings->library, report->design->cost.longest_path) /
-         1000.0;
+  return design_period(report->design, report->settings->library) / 1000.0;
 }

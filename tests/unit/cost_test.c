@@ -173,7 +173,7 @@ static void test_textbook(const Bench *bench) {
     ASSERT(cost.input_delay == bench->budget);
   }
   ASSERT(multiplexer_cost(bench->library, 8, WORD).input_delay == 0);
-  ASSERT(!bench->library->has_distributed_ram && !bench->library->device);
+  ASSERT(!bench->library->has_distributed_ram && !bench->library->device.name);
 }
 
 int main(void) {

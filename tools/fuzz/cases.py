@@ -56,7 +56,7 @@ class Case:
 
 
 def draw_options(random: Random) -> list[str]:
-    options = ["--clock", str(random.choice([3, 4, 5, 6, 8, 10, 10, 10, 15, 20, 30]))]
+    options = ["--clock", str(random.choice([5, 6, 7, 8, 10, 10, 10, 15, 20, 30]))]
     if random.random() < 0.1:
         options = ["--target", "textbook"]
     if random.random() < 0.85:  # which also saves the time of the search
