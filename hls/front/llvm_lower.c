@@ -6,6 +6,7 @@
 #include "front/llvm_pointers.h"
 #include "front/llvm_transfer.h"
 #include "front/llvm_values.h"
+#include "ir/compose.h"
 #include "ir/dominators.h"
 
 // A block is made when the first jump to it is, and lowered after the block of that jump. So each
@@ -150,11 +151,11 @@ static void lower_switch(Walk *walk, LLVMValueRef branch) {
   uint32_t cases = edges.count - 1;
   for (uint32_t index = 0; index < cases; index++) {
     Edge edge = edges.items[index];
-    taken[index] = reduce_nodes(builder, OP_OR, edge.conditions.items, edge.conditions.count);
+    taken[index] = build_tree(builder, OP_OR, edge.conditions.items, edge.conditions.count);
     lower_edge(walk, branch, edge.target, taken[index]);
   }
   NodeId is_any_taken =
-      cases ? reduce_nodes(builder, OP_OR, taken, cases) : build_bit(builder, false);
+      cases ? build_tree(builder, OP_OR, taken, cases) : build_bit(builder, false);
   lower_edge(walk, branch, LAST(edges).target, build_not(builder, is_any_taken));
 }
 

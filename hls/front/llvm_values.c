@@ -18,13 +18,6 @@ NodeId splice_bits(Builder *builder, NodeId whole, uint32_t low, NodeId part) {
   return part;
 }
 
-NodeId reduce_nodes(Builder *builder, Opcode opcode, NodeId *nodes, uint32_t count) {
-  for (uint32_t step = 1; step < count; step *= 2)
-    for (uint32_t index = 0; index + step < count; index += 2 * step)
-      nodes[index] = build_binary(builder, opcode, nodes[index], nodes[index + step]);
-  return nodes[0];
-}
-
 NodeId compare_integers(Builder *builder, LLVMIntPredicate predicate, NodeId left, NodeId right) {
   static const struct {
     Opcode opcode;

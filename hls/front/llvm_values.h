@@ -16,6 +16,4 @@ NodeId compute_integer(Lowering *lowering, LLVMValueRef value);
 NodeId compare_integers(Builder *builder, LLVMIntPredicate predicate, NodeId left, NodeId right);
 // `whole` with `part` in place of its bits from `low` up.
 NodeId splice_bits(Builder *builder, NodeId whole, uint32_t low, NodeId part);
-// Combines one or more nodes in a balanced tree, overwriting the array.
-NodeId reduce_nodes(Builder *builder, Opcode opcode, NodeId *nodes, uint32_t count);
 _Noreturn void refuse_value(const Lowering *lowering, LLVMValueRef value);
