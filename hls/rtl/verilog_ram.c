@@ -209,13 +209,20 @@ static void print_port(const Array *array, const RamPort *port, RamStyle style,
 
 // The block RAM of iCE40 has no initial output, and Yosys would add a gate for each bit to give
 // one.
+// An output that may never be enabled keeps its value there too, lest it have no driver.
 static void print_first_reads(Module *module, const Ram *ram) {
-  print_directive(module, "`ifndef SYNTHESIS");
-  FOR_EACH (port, ram->ports)
-    if (module->nets[port->read_data].name)
-      print_line(module, "initial %s = %u'd0;", module->nets[port->read_data].name,
-                 ram->memory.width);
-  print_directive(module, "`endif");
+  FOR_EACH (port, ram->ports) {
+    const char *name = module->nets[port->read_data].name;
+    if (!name)
+      continue;
+    bool may_be_idle = port->enable && !node_is_value(module->logic, port->enable, 1) &&
+                       module->nets[source_of(module, port->enable)].may_fold;
+    if (!may_be_idle)
+      print_directive(module, "`ifndef SYNTHESIS");
+    print_line(module, "initial %s = %u'd0;", name, ram->memory.width);
+    if (!may_be_idle)
+      print_directive(module, "`endif");
+  }
 }
 
 static void print_slice(const Array *array, const Ram *ram) {
