@@ -2,13 +2,16 @@
 
 Operator bound_operator(const Graph *graph, const Binding *binding, NodeId node) {
   Operator shape = operator_of(graph, node);
-  return binding->is_swapped[node] ? (Operator){shape.opcode, shape.width, shape.right_width, shape.left_width, false} : shape;
+  return binding->is_swapped[node]
+             ? (Operator){shape.opcode, shape.width, shape.right_width, shape.left_width, false}
+             : shape;
 }
 
 // Even where a library says that multiplexers are free, fewer are better.
 static double area_of_input(const Library *library) {
   enum { INPUTS = 5, WIDTH = 32 };
-  double area = library_weigh(library, multiplexer_cost(library, INPUTS, WIDTH).area) / ((INPUTS - 1) * WIDTH);
+  double area = library_weigh(library, multiplexer_cost(library, INPUTS, WIDTH).area) /
+                ((INPUTS - 1) * WIDTH);
   return area > 0 ? area : 1e-6;
 }
 
@@ -16,7 +19,8 @@ static void list_operations(Binder *binder) {
   FOR_EACH (block, binder->graph->blocks)
     FOR_EACH (node, block->nodes)
       if (binder->binding->unit_of[*node])
-        PUSH(binder->arena, &binder->binding->units.items[binder->binding->unit_of[*node] - 1].operations, *node);
+        PUSH(binder->arena,
+             &binder->binding->units.items[binder->binding->unit_of[*node] - 1].operations, *node);
 }
 
 Binding *bind_schedule(Arena *arena, const Schedule *schedule, const Library *library) {
@@ -28,7 +32,13 @@ Binding *bind_schedule(Arena *arena, const Schedule *schedule, const Library *li
                        .value_register = NEW_ARRAY(arena, uint32_t, count),
                        .capture_step = NEW_ARRAY(arena, uint32_t, count),
                        .carrier = NEW_ARRAY(arena, NodeId, count)};
-  Binder binder = {arena, arena_create(), schedule->graph, schedule, library, binding, .input_area = area_of_input(library)};
+  Binder binder = {arena,
+                   arena_create(),
+                   schedule->graph,
+                   schedule,
+                   library,
+                   binding,
+                   .input_area = area_of_input(library)};
   bind_units(&binder);
   bind_registers(&binder);
   refine_units(&binder);

@@ -23,7 +23,7 @@ typedef struct Binding {
   VECTOR(Unit) units;
   VECTOR(Register) registers;
   uint32_t *unit_of;
-  bool *is_swapped; // the operation's operands go to each other's input
+  bool *is_swapped;             // the operation's operands go to each other's input
   uint32_t *parameter_register; // that the exits into its block write
   // Where a value waits for later steps and blocks. In a pipeline, that of the last iteration does.
   uint32_t *value_register;

@@ -2,8 +2,8 @@
 // all blocks laid end to end. Of the registers that are free, a value takes the one whose wires to
 // its unit and to its users' are most nearly there already.
 //
-// A multiplexer before a register would add to a path that has been timed without it, and on an FPGA
-// it costs more than the register that it saves. So there, only values of one unit share.
+// A multiplexer before a register would add to a path that has been timed without it, and on an
+// FPGA it costs more than the register that it saves. So there, only values of one unit share.
 #include "analysis/uses.h"
 #include "bind/binder.h"
 #include "support/heap.h"
@@ -11,7 +11,7 @@
 enum { MOST_REGISTERS_COMPARED = 16, LARGE_GRAPH = 20000 };
 
 typedef struct {
-  Heap busy;        // by the step from which each is free
+  Heap busy; // by the step from which each is free
   IndexVector free;
 } Pool;
 
@@ -25,7 +25,8 @@ typedef struct {
 static Pool *pool_for(Sharer *sharer, NodeId value) {
   const Binder *binder = sharer->binder;
   uint32_t unit = binder->library->is_stepwise ? 0 : binder->binding->unit_of[value];
-  uint32_t *number = map_slot(binder->scratch, &sharer->pool_numbers, pair_key(unit, node_width(binder->graph, value)));
+  uint32_t *number = map_slot(binder->scratch, &sharer->pool_numbers,
+                              pair_key(unit, node_width(binder->graph, value)));
   if (!*number) {
     PUSH(binder->scratch, &sharer->pools, (Pool){0});
     *number = sharer->pools.count;
@@ -44,9 +45,13 @@ static double wire_register(Sharer *sharer, NodeId value, uint32_t held_in, bool
   NodeVector users = users_of(&sharer->uses, value);
   FOR_EACH (user, users) {
     const Node *node = graph_node(binder->graph, *user);
-    for (uint32_t operand = 0; operand < node->operand_count && binding->unit_of[*user]; operand++) {
-      Place sink = unit_input_place(binding->unit_of[*user], unit_input(node->opcode, operand, binding->is_swapped[*user]));
-      cost += node->operands[operand] == value ? wire_cost(binder, register_place(held_in), sink, width) : 0;
+    for (uint32_t operand = 0; operand < node->operand_count && binding->unit_of[*user];
+         operand++) {
+      Place sink = unit_input_place(binding->unit_of[*user],
+                                    unit_input(node->opcode, operand, binding->is_swapped[*user]));
+      cost += node->operands[operand] == value
+                  ? wire_cost(binder, register_place(held_in), sink, width)
+                  : 0;
       if (lays && node->operands[operand] == value)
         wire_add(binder, register_place(held_in), sink);
     }
@@ -79,7 +84,8 @@ static uint32_t choose_register(Sharer *sharer, NodeId value, int64_t written, i
   Pool *pool = pool_for(sharer, value);
   while (pool->busy.count && pool->busy.items[0].key <= written)
     PUSH(binder->scratch, &pool->free, heap_pop(&pool->busy).index);
-  uint32_t held_in = pool->free.count ? take_free_register(sharer, value, &pool->free) : add_register(binder, value);
+  uint32_t held_in = pool->free.count ? take_free_register(sharer, value, &pool->free)
+                                      : add_register(binder, value);
   heap_push(binder->scratch, &pool->busy, last_read, held_in);
   if (sharer->uses.first)
     wire_register(sharer, value, held_in, true);
@@ -93,15 +99,18 @@ void bind_local_registers(Binder *binder, const uint32_t *last_uses) {
   if (binder->graph->nodes.count <= LARGE_GRAPH) // above that, any free register will do
     sharer.uses = uses_find(binder->scratch, binder->graph);
   int64_t base = 0;
-  for (BlockId block = 0; block < binder->graph->blocks.count; base += schedule->blocks[block++].length) {
+  for (BlockId block = 0; block < binder->graph->blocks.count;
+       base += schedule->blocks[block++].length) {
     Heap order = {0};
     FOR_EACH (value, graph_block(binder->graph, block)->nodes)
-      if (!schedule->blocks[block].interval && !binding->value_register[*value] && last_uses[*value] > ready_step(schedule, *value))
+      if (!schedule->blocks[block].interval && !binding->value_register[*value] &&
+          last_uses[*value] > ready_step(schedule, *value))
         heap_push(binder->scratch, &order, ready_step(schedule, *value), *value);
     while (order.count) {
       NodeId value = heap_pop(&order).index;
       binding->capture_step[value] = ready_step(schedule, value);
-      binding->value_register[value] = choose_register(&sharer, value, base + binding->capture_step[value], base + last_uses[value]);
+      binding->value_register[value] = choose_register(
+          &sharer, value, base + binding->capture_step[value], base + last_uses[value]);
     }
   }
 }

@@ -14,7 +14,8 @@ typedef struct {
 static void set_occupant(Refiner *refiner, NodeId node, NodeId occupant) {
   const Binder *binder = refiner->binder;
   for (uint32_t offset = 0; offset < binder->schedule->allocation.of_node[node].occupancy; offset++)
-    *map_slot(binder->scratch, &refiner->occupants, occupation_key(binder, binder->binding->unit_of[node], node, offset)) = occupant;
+    *map_slot(binder->scratch, &refiner->occupants,
+              occupation_key(binder, binder->binding->unit_of[node], node, offset)) = occupant;
 }
 
 static void lift(Refiner *refiner, NodeId node) {
@@ -34,7 +35,8 @@ static void settle(Refiner *refiner, NodeId node, uint32_t unit) {
 // delay. Elsewhere its values must stay on one unit.
 static bool is_movable(const Binder *binder, NodeId node) {
   uint32_t held_in = binder->binding->value_register[node];
-  return binder->library->is_stepwise || !held_in || binder->binding->registers.items[held_in - 1].value_count == 1;
+  return binder->library->is_stepwise || !held_in ||
+         binder->binding->registers.items[held_in - 1].value_count == 1;
 }
 
 // Whether the unit is free for the operation, or taken in just those steps by one that can move.
@@ -56,9 +58,11 @@ static bool try_unit(Refiner *refiner, NodeId node, uint32_t home, uint32_t unit
     return false;
   if (rival)
     lift(refiner, rival);
-  double gain = operation_cost(binder, node, home, &swaps) - operation_cost(binder, node, unit, &swaps);
+  double gain =
+      operation_cost(binder, node, home, &swaps) - operation_cost(binder, node, unit, &swaps);
   if (rival)
-    gain += operation_cost(binder, rival, unit, &swaps) - operation_cost(binder, rival, home, &swaps);
+    gain +=
+        operation_cost(binder, rival, unit, &swaps) - operation_cost(binder, rival, home, &swaps);
   bool moves = gain > binder->input_area;
   if (moves)
     settle(refiner, node, unit);
@@ -72,12 +76,15 @@ static void refine_operation(Refiner *refiner, NodeId node) {
   uint32_t home = binder->binding->unit_of[node];
   lift(refiner, node);
   FOR_EACH (unit, refiner->pools[binder->schedule->allocation.of_node[node].resource])
-    if (is_movable(binder, node) && refiner->trials++ < MOST_TRIALS && try_unit(refiner, node, home, *unit))
+    if (is_movable(binder, node) && refiner->trials++ < MOST_TRIALS &&
+        try_unit(refiner, node, home, *unit))
       return;
   settle(refiner, node, home);
 }
 
-static bool is_pooled(const Binder *binder, NodeId node) { return binder->schedule->allocation.of_node[node].resource != NO_RESOURCE; }
+static bool is_pooled(const Binder *binder, NodeId node) {
+  return binder->schedule->allocation.of_node[node].resource != NO_RESOURCE;
+}
 
 // Operations of exclusive paths may be on one unit at once, so theirs stay where they were put.
 static bool has_guards(const Binder *binder, const Block *block) {
@@ -90,7 +97,9 @@ static bool has_guards(const Binder *binder, const Block *block) {
 void refine_units(Binder *binder) {
   if (binder->graph->nodes.count > MOST_TRIALS / 4)
     return;
-  Refiner refiner = {.binder = binder, .pools = NEW_ARRAY(binder->scratch, IndexVector, binder->schedule->allocation.resources.count)};
+  Refiner refiner = {.binder = binder,
+                     .pools = NEW_ARRAY(binder->scratch, IndexVector,
+                                        binder->schedule->allocation.resources.count)};
   for (uint32_t unit = 1; unit <= binder->binding->units.count; unit++)
     if (binder->binding->units.items[unit - 1].resource != NO_RESOURCE)
       PUSH(binder->scratch, &refiner.pools[binder->binding->units.items[unit - 1].resource], unit);

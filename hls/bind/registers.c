@@ -28,7 +28,8 @@ typedef struct {
 uint32_t add_register(Binder *binder, NodeId value) {
   const Node *node = graph_node(binder->graph, value);
   bool is_state = node->opcode == OP_PARAMETER && node->block == ENTRY_BLOCK;
-  PUSH(binder->arena, &binder->binding->registers, (Register){node->width, value, is_state ? value : NO_NODE, 1});
+  PUSH(binder->arena, &binder->binding->registers,
+       (Register){node->width, value, is_state ? value : NO_NODE, 1});
   return binder->binding->registers.count;
 }
 
@@ -75,7 +76,8 @@ static void bind_parameters(RegisterBinder *binder, BlockId id) {
       binder->schedule->blocks[id].interval ? block_self_jump(binder->graph, id) : NO_NODE;
   for (uint32_t position = 0; position < parameters.count; position++) {
     NodeId parameter = parameters.items[position];
-    occupy(binder, binding->parameter_register[parameter] = add_lasting_register(binder, parameter), id);
+    occupy(binder, binding->parameter_register[parameter] = add_lasting_register(binder, parameter),
+           id);
     if (!jump) {
       binding->value_register[parameter] = binding->parameter_register[parameter];
       continue;
@@ -163,7 +165,11 @@ static void bind_across_blocks(RegisterBinder *binder) {
 void bind_registers(Binder *shared) {
   const Graph *graph = shared->graph;
   Arena *scratch = shared->scratch;
-  RegisterBinder binder = {.shared = shared, .scratch = scratch, .schedule = shared->schedule, .graph = graph, .binding = shared->binding,
+  RegisterBinder binder = {.shared = shared,
+                           .scratch = scratch,
+                           .schedule = shared->schedule,
+                           .graph = graph,
+                           .binding = shared->binding,
                            .finder = source_finder_begin(scratch, graph),
                            .last_uses = NEW_ARRAY(scratch, uint32_t, graph->nodes.count),
                            .is_needed_after = NEW_ARRAY(scratch, bool, graph->nodes.count)};

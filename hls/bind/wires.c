@@ -1,9 +1,18 @@
 #include "bind/binder.h"
 #include "support/number.h"
 
-typedef enum { AT_UNIT_INPUT, AT_UNIT_OUTPUT, AT_REGISTER, AT_UNIT_REGISTER, AT_NODE, AT_STAGE } PlaceKind;
+typedef enum {
+  AT_UNIT_INPUT,
+  AT_UNIT_OUTPUT,
+  AT_REGISTER,
+  AT_UNIT_REGISTER,
+  AT_NODE,
+  AT_STAGE
+} PlaceKind;
 
-static Place place(PlaceKind kind, uint32_t first, uint32_t second) { return hash_combine(kind + 1, pair_key(first, second)); }
+static Place place(PlaceKind kind, uint32_t first, uint32_t second) {
+  return hash_combine(kind + 1, pair_key(first, second));
+}
 
 Place unit_input_place(uint32_t unit, uint32_t input) { return place(AT_UNIT_INPUT, unit, input); }
 
@@ -37,7 +46,8 @@ static Place value_place(const Binder *binder, NodeId value, BlockId block, uint
 }
 
 Place operand_place(const Binder *binder, NodeId node, uint32_t operand) {
-  return value_place(binder, node_operand(binder->graph, node, operand), graph_node(binder->graph, node)->block, binder->schedule->nodes[node].start);
+  return value_place(binder, node_operand(binder->graph, node, operand),
+                     graph_node(binder->graph, node)->block, binder->schedule->nodes[node].start);
 }
 
 // Multiplexers grow deeper as they fill, so a little is charged for each input that is there.
@@ -68,30 +78,41 @@ static bool may_swap(const Binder *binder, NodeId id) {
     return false;
   Operator pool = binder->schedule->allocation.resources.items[resource].shape;
   return !opcode_is_multiply(node->opcode) || pool.left_width == pool.right_width ||
-         node_width(binder->graph, node->operands[0]) == node_width(binder->graph, node->operands[1]);
+         node_width(binder->graph, node->operands[0]) ==
+             node_width(binder->graph, node->operands[1]);
 }
 
-static uint32_t first_wired_operand(const Graph *graph, NodeId node) { return node_is_access(graph, node) ? INDEX : 0; }
+static uint32_t first_wired_operand(const Graph *graph, NodeId node) {
+  return node_is_access(graph, node) ? INDEX : 0;
+}
 
 double operation_cost(const Binder *binder, NodeId id, uint32_t unit, bool *swaps) {
   const Graph *graph = binder->graph;
   const Node *node = graph_node(graph, id);
   double costs[2] = {0, 0};
   uint32_t ways = may_swap(binder, id) ? 2 : 1, held_in = binder->binding->value_register[id];
-  for (uint32_t operand = first_wired_operand(graph, id); operand < node->operand_count; operand++) {
+  for (uint32_t operand = first_wired_operand(graph, id); operand < node->operand_count;
+       operand++) {
     Place source = operand_place(binder, id, operand);
     for (uint32_t way = 0; way < ways; way++)
-      costs[way] += wire_cost(binder, source, unit_input_place(unit, unit_input(node->opcode, operand, way)), node_width(graph, node->operands[operand]));
+      costs[way] +=
+          wire_cost(binder, source, unit_input_place(unit, unit_input(node->opcode, operand, way)),
+                    node_width(graph, node->operands[operand]));
   }
   *swaps = ways == 2 && costs[1] < costs[0];
-  return costs[*swaps] + (held_in ? wire_cost(binder, place(AT_UNIT_OUTPUT, unit, 0), register_place(held_in), node->width) : 0);
+  return costs[*swaps] + (held_in ? wire_cost(binder, place(AT_UNIT_OUTPUT, unit, 0),
+                                              register_place(held_in), node->width)
+                                  : 0);
 }
 
 void operation_wire(Binder *binder, NodeId id, void (*change)(Binder *, Place, Place)) {
   const Binding *binding = binder->binding;
   const Node *node = graph_node(binder->graph, id);
-  for (uint32_t operand = first_wired_operand(binder->graph, id); operand < node->operand_count; operand++)
-    change(binder, operand_place(binder, id, operand), unit_input_place(binding->unit_of[id], unit_input(node->opcode, operand, binding->is_swapped[id])));
+  for (uint32_t operand = first_wired_operand(binder->graph, id); operand < node->operand_count;
+       operand++)
+    change(binder, operand_place(binder, id, operand),
+           unit_input_place(binding->unit_of[id],
+                            unit_input(node->opcode, operand, binding->is_swapped[id])));
   if (binding->value_register[id])
     change(binder, result_place(binder, id), register_place(binding->value_register[id]));
 }

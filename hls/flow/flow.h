@@ -10,7 +10,7 @@ typedef struct {
   Arena *arena;
   Plan plan;
   Picoseconds budget; // that it was scheduled by
-  Graph *graph; // as scheduled
+  Graph *graph;       // as scheduled
   Schedule *schedule;
   Binding *binding;
   Netlist *netlist;

@@ -64,12 +64,14 @@ NodeId build_indexed(Builder *builder, const NodeId *values, uint32_t count, Nod
   return build_select(builder, build_slice(builder, index, bit, 1), high, low);
 }
 
-// The carry comes in through an extra low bit. Written as a difference, Yosys puts the plain operand
-// on the carry chain's bypass, and the `xor` then shares the adder's LUT.
+// The carry comes in through an extra low bit. Written as a difference, Yosys puts the plain
+// operand on the carry chain's bypass, and the `xor` then shares the adder's LUT.
 NodeId build_sum_or_difference(Builder *builder, NodeId base, NodeId subtracts, NodeId value) {
   uint32_t width = node_width(builder->graph, base);
   NodeId adds = build_not(builder, subtracts);
   NodeId flipped = build_binary(builder, OP_XOR, value, build_resize(builder, adds, width, true));
   NodeId left = build_concat(builder, base, build_bit(builder, false));
-  return build_slice(builder, build_binary(builder, OP_SUBTRACT, left, build_concat(builder, flipped, adds)), 1, width);
+  return build_slice(builder,
+                     build_binary(builder, OP_SUBTRACT, left, build_concat(builder, flipped, adds)),
+                     1, width);
 }

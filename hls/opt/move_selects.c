@@ -56,8 +56,10 @@ static NodeId two_sums(Rewriter *rewriter, NodeId old) {
     uint32_t one = pairing & 1, other = pairing >> 1;
     if (node_operand(graph, first, one) != node_operand(graph, second, other))
       continue;
-    NodeId condition = rewriter_operand(rewriter, old, 0), if_set = rewriter_operand(rewriter, first, 1 - one);
-    NodeId amount = build_select(&rewriter->builder, condition, if_set, rewriter_operand(rewriter, second, 1 - other));
+    NodeId condition = rewriter_operand(rewriter, old, 0),
+           if_set = rewriter_operand(rewriter, first, 1 - one);
+    NodeId amount = build_select(&rewriter->builder, condition, if_set,
+                                 rewriter_operand(rewriter, second, 1 - other));
     return build_binary(&rewriter->builder, opcode, rewriter_operand(rewriter, first, one), amount);
   }
   return NO_NODE;

@@ -36,7 +36,8 @@ static void print_scheduling(FILE *stream, const Report *report) {
   Verdict verdict = report_verdict(report);
   fprintf(stream, "  schedule %s", scheduler_table[scheduling->scheduler].name);
   if (verdict.is_proven)
-    fprintf(stream, report->design->graph->blocks.count > 1 ? ", each block proven optimal" : ", proven optimal");
+    fprintf(stream, report->design->graph->blocks.count > 1 ? ", each block proven optimal"
+                                                            : ", proven optimal");
   else if (verdict.bound > 0)
     fprintf(stream,
             scheduling->deadline ? ", not proven optimal; units cost at least %g"

@@ -75,7 +75,11 @@ static Net fence(Generator *generator, Net value) {
   NodeId core = node_opcode(logic, value) == OP_ZERO_EXTEND ? node_operand(logic, value, 0) : value;
   if (node_kind(logic, core) != KIND_ARITHMETIC) // a register has come between
     return value;
-  Node inverse = {.opcode = OP_NOT, .width = node_width(logic, value), .block = ENTRY_BLOCK, .operand_count = 1, .operands = &value};
+  Node inverse = {.opcode = OP_NOT,
+                  .width = node_width(logic, value),
+                  .block = ENTRY_BLOCK,
+                  .operand_count = 1,
+                  .operands = &value};
   value = graph_add_node(logic, &inverse);
   return graph_add_node(logic, &inverse);
 }
@@ -86,8 +90,7 @@ static void build_logic(Generator *generator, NodeId id) {
   if (generator->nets[id] || node_kind(generator->graph, id) == KIND_WIRING ||
       node_kind(generator->graph, id) == KIND_EFFECT)
     return;
-  for (uint32_t index = 0; index < node->operand_count; index++)
-    {
+  for (uint32_t index = 0; index < node->operand_count; index++) {
     operands[index] = operand_net(generator, id, index);
     if (graph_costs_ends_sum(&generator->schedule->allocation.costs, id, index))
       operands[index] = fence(generator, operands[index]);

@@ -33,7 +33,7 @@ typedef struct {
   Net *nets;         // for each operation, its result in the step in which it is ready
   Map copies;        // from a value and a number to that copy of it along its pipeline
   Map overwrites;    // from a register and a moment to whether an exit then hands it another value
-  Map delayed_nets; // from a net and an enable to the register that takes it
+  Map delayed_nets;  // from a net and an enable to the register that takes it
 } Generator;
 
 Net add_signal(Generator *generator, SignalKind kind, Part part, uint32_t width, const char *name);

@@ -122,7 +122,8 @@ static Net build_function(Generator *generator, Opcode opcode, uint32_t width, c
   return build_resize(&generator->builder, value, width, false);
 }
 
-static Net build_functions(Generator *generator, uint32_t number, uint32_t width, const Net *inputs, bool is_delayed) {
+static Net build_functions(Generator *generator, uint32_t number, uint32_t width, const Net *inputs,
+                           bool is_delayed) {
   Net chosen = add_part(generator, number, "function", SIGNAL_WIRE, width), is_wanted[OPCODE_COUNT];
   for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
     is_wanted[opcode] = any_active(generator, &generator->binding->units.items[number - 1], opcode);
@@ -134,7 +135,8 @@ static Net build_functions(Generator *generator, uint32_t number, uint32_t width
     if (is_wanted[opcode])
       netlist_assign(generator->netlist, chosen, is_wanted[opcode],
                      has_one_adder && (opcode == OP_ADD || opcode == OP_SUBTRACT)
-                         ? build_sum_or_difference(&generator->builder, inputs[0], is_wanted[OP_SUBTRACT], inputs[1])
+                         ? build_sum_or_difference(&generator->builder, inputs[0],
+                                                   is_wanted[OP_SUBTRACT], inputs[1])
                          : build_function(generator, opcode, width, inputs));
   return chosen;
 }

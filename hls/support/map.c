@@ -29,7 +29,9 @@ static MapEntry string_entry(const char *key) {
 static MapEntry *find(const Map *map, MapEntry wanted, bool has_strings) {
   for (uint32_t index = wanted.tag;; index++) {
     MapEntry *entry = &map->entries[index & (map->capacity - 1)];
-    if (!entry->tag || (entry->tag == wanted.tag && (has_strings ? !strcmp(entry->string, wanted.string) : entry->number == wanted.number)))
+    if (!entry->tag ||
+        (entry->tag == wanted.tag &&
+         (has_strings ? !strcmp(entry->string, wanted.string) : entry->number == wanted.number)))
       return entry;
   }
 }
@@ -58,7 +60,9 @@ uint32_t map_get(const Map *map, uint64_t key) {
   return map->count ? find(map, number_entry(key), false)->value : 0;
 }
 
-uint32_t *map_slot(Arena *arena, Map *map, uint64_t key) { return slot(arena, map, number_entry(key), false); }
+uint32_t *map_slot(Arena *arena, Map *map, uint64_t key) {
+  return slot(arena, map, number_entry(key), false);
+}
 
 uint32_t string_map_get(const StringMap *map, const char *key) {
   return map->map.count ? find(&map->map, string_entry(key), true)->value : 0;

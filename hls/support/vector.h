@@ -19,18 +19,19 @@ typedef VECTOR(const char *) StringVector;
 // Moves the items to room for `wanted` of them.
 void *vector_grow(Arena *arena, void *items, uint32_t *capacity, uint64_t wanted, size_t item_size);
 
-#define RESERVE(arena, vector, wanted) \
-  ((vector)->items = (__typeof__((vector)->items))vector_grow( \
-       arena, (void *)(vector)->items, &(vector)->capacity, wanted, sizeof(__typeof__(*(vector)->items))))
+#define RESERVE(arena, vector, wanted)                                                             \
+  ((vector)->items = (__typeof__((vector)->items))vector_grow(                                     \
+       arena, (void *)(vector)->items, &(vector)->capacity, wanted,                                \
+       sizeof(__typeof__(*(vector)->items))))
 
 // The item is evaluated first, so it may itself push to the vector.
-#define PUSH(arena, vector, ...) \
-  do { \
-    __typeof__(*(vector)->items) pushed_item = __VA_ARGS__; \
-    __typeof__(vector) pushed_to = (vector); \
-    if (pushed_to->count == pushed_to->capacity) \
-      RESERVE(arena, pushed_to, pushed_to->count ? 2 * (uint64_t)pushed_to->count : 4); \
-    pushed_to->items[pushed_to->count++] = pushed_item; \
+#define PUSH(arena, vector, ...)                                                                   \
+  do {                                                                                             \
+    __typeof__(*(vector)->items) pushed_item = __VA_ARGS__;                                        \
+    __typeof__(vector) pushed_to = (vector);                                                       \
+    if (pushed_to->count == pushed_to->capacity)                                                   \
+      RESERVE(arena, pushed_to, pushed_to->count ? 2 * (uint64_t)pushed_to->count : 4);            \
+    pushed_to->items[pushed_to->count++] = pushed_item;                                            \
   } while (0)
 
 #define LAST(vector) ((vector).items[(vector).count - 1])
