@@ -6,6 +6,7 @@ Results are kept under the content of the Verilog, so a run that is stopped can 
 import argparse
 import hashlib
 import json
+import math
 import subprocess
 import sys
 import tempfile
@@ -56,7 +57,7 @@ def measure(options: argparse.Namespace, source: Path, target: str, clock: float
         # The Verilog's first line names the target and the clock.
         path = options.cache / hashlib.sha256(output.with_suffix(".v").read_bytes()).hexdigest()
         if not path.exists():
-            if options.cached_only:
+            if estimate["lut"] > options.most_luts:
                 return "not routed"
             errors = weft("synth").stderr  # A missed clock is a result too.
             if not report().get("measured"):
@@ -96,7 +97,9 @@ def main() -> int:
     parser.add_argument("--target", choices=CLOCKS, help="only this one")
     parser.add_argument("--clock", type=float, help="only this period, in nanoseconds")
     parser.add_argument("--tuning", action="store_true", help="only the kernels for tuning")
-    parser.add_argument("--cached-only", action="store_true", help="route nothing")
+    parser.add_argument(
+        "--most-luts", type=float, default=math.inf, help="route no design estimated to be larger"
+    )
     parser.add_argument("folders", type=Path, nargs="+")
     options = parser.parse_args()
     options.cache.mkdir(parents=True, exist_ok=True)
