@@ -8,30 +8,45 @@ static LoopPlan *plan_at(Plan *plan, Site site) {
   return &plan->loops[loop_facts(site.graph, site.loop)->identity];
 }
 
+static Site at_child(Site site, const Loop *child) {
+  site.loop = child;
+  return site;
+}
+
 // The copies of innermost bodies that unrolling a whole nest makes; too many if a count is unknown.
 static uint64_t copies_in_nest(Site site) {
   uint64_t trips = loop_facts(site.graph, site.loop)->trip_bound, inner = 0;
   FOR_EACH (child, site.loop->children)
-    inner += copies_in_nest((Site){site.graph, *child});
+    inner += copies_in_nest(at_child(site, *child));
   return trips && trips <= MOST_COPIES ? MIN(trips * MAX(inner, 1U), MOST_COPIES + 1U)
                                        : MOST_COPIES + 1;
 }
 
 static bool unroll_nest(Plan *plan, Site site) {
-  if (copies_in_nest(site) > MOST_COPIES || plan_at(plan, site)->unroll == UNROLL_FULLY)
+  if (!site.is_hot || copies_in_nest(site) > MOST_COPIES ||
+      plan_at(plan, site)->unroll == UNROLL_FULLY)
     return false;
   FOR_EACH (child, site.loop->children)
-    unroll_nest(plan, (Site){site.graph, *child});
+    unroll_nest(plan, at_child(site, *child));
   plan_at(plan, site)->unroll = UNROLL_FULLY;
   return true;
 }
 
+static bool is_unrolled_fully(Plan *plan, Site site) {
+  uint32_t factor = plan_at(plan, site)->unroll;
+  return factor == UNROLL_FULLY || (!factor && loop_is_short(site.graph, site.loop->header));
+}
+
+// Whether the plan leaves it a loop, with none inside.
 static bool is_innermost(Plan *plan, Site site) {
   FOR_EACH (child, site.loop->children)
-    if (plan_at(plan, (Site){site.graph, *child})->unroll != UNROLL_FULLY &&
-        !loop_is_short(site.graph, (*child)->header))
+    if (!is_unrolled_fully(plan, at_child(site, *child)))
       return false;
-  return true;
+  return !is_unrolled_fully(plan, site);
+}
+
+static bool unroll_innermost(Plan *plan, Site site) {
+  return is_innermost(plan, site) && unroll_nest(plan, site);
 }
 
 // About twice the factor; one that divides the trip count needs no guards.
@@ -47,7 +62,7 @@ static uint32_t next_factor(uint32_t factor, uint64_t trips) {
 static bool unroll_more(Plan *plan, Site site) {
   const LoopFacts *facts = loop_facts(site.graph, site.loop);
   uint32_t *factor = &plan_at(plan, site)->unroll;
-  if (*factor >= MOST_COPIES || !is_innermost(plan, site))
+  if (!site.is_hot || *factor >= MOST_COPIES || !is_innermost(plan, site))
     return false;
   *factor = next_factor(*factor, facts->trip_count);
   return !facts->trip_bound || *factor < facts->trip_bound;
@@ -62,8 +77,9 @@ static bool roll_up(Plan *plan, Site site) {
 }
 
 static bool toggle_flattening(Plan *plan, Site site) {
-  plan_at(plan, site)->stays_nested ^= true;
-  return site.loop->children.count && !is_innermost(plan, site);
+  plan_at(plan, site)->flattens_otherwise ^= true;
+  return site.loop->children.count == 1 && !is_innermost(plan, site) &&
+         !is_unrolled_fully(plan, site);
 }
 
 static bool toggle_pipelining(Plan *plan, Site site) {
@@ -73,13 +89,14 @@ static bool toggle_pipelining(Plan *plan, Site site) {
 
 static bool toggle_own_multipliers(Plan *plan, Site site) {
   plan_at(plan, site)->keeps_multipliers ^= true;
-  return plan->shares_multipliers && is_innermost(plan, site);
+  return site.has_pools && plan->shares_multipliers && is_innermost(plan, site);
 }
 
 static bool slow_down(Plan *plan, Site site) {
   uint32_t *interval = &plan_at(plan, site)->least_interval;
   *interval = MAX(2 * *interval, 2U);
-  return *interval <= LONGEST_INTERVAL && plan->shares_multipliers && is_innermost(plan, site);
+  return *interval <= LONGEST_INTERVAL && site.has_pools && plan->shares_multipliers &&
+         is_innermost(plan, site);
 }
 
 static bool toggle_sharing(Plan *plan, Site site) {
@@ -96,6 +113,7 @@ static bool shrink_pools(Plan *plan, Site site) {
 }
 
 Move *const design_moves[] = {toggle_sharing, shrink_pools, NULL};
+Move *const joint_moves[] = {unroll_innermost, unroll_more, NULL};
 Move *const loop_moves[] = {
     unroll_nest, unroll_more, toggle_flattening, roll_up, toggle_pipelining, toggle_own_multipliers,
     slow_down,   NULL};

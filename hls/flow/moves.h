@@ -8,6 +8,8 @@
 typedef struct {
   const Graph *graph;
   const Loop *loop;
+  bool is_hot;    // it takes enough of the time to be worth more area
+  bool has_pools; // operations that could share units
 } Site;
 
 // Changes the plan one notch; false if it can go no further.
@@ -15,3 +17,5 @@ typedef bool Move(Plan *plan, Site site);
 
 // Each ends with NULL.
 extern Move *const design_moves[], *const loop_moves[];
+// Loops that share units, or that take equal time, gain only if they all move together.
+extern Move *const joint_moves[];

@@ -20,7 +20,8 @@ typedef struct {
   double breach, crowding; // its excess over the limits, and over the room
   uint32_t overrun;        // steps past the deadline
   double *loop_cycles;     // by identity
-  bool has_pools;          // operations that could share units
+  bool *loop_pools;        // the same: whether it has operations that could share units
+  bool has_pools;          // anywhere
 } Candidate;
 
 typedef struct {
@@ -53,13 +54,18 @@ static void measure(Search *search, const Design *design, Candidate *candidate) 
   candidate->crowding = budget_excess(design->cost.area, target->room);
   candidate->overrun = design_overrun(design, search->flow->settings);
   candidate->loop_cycles = NEW_ARRAY(search->arena, double, candidate->plan.loop_count);
+  candidate->loop_pools = NEW_ARRAY(search->arena, bool, candidate->plan.loop_count);
   for (BlockId block = 0; block < design->graph->blocks.count; block++) {
     uint32_t identity = graph_block(design->graph, block)->loop.identity;
-    if (identity < candidate->plan.loop_count)
-      candidate->loop_cycles[identity] += design->latency.of_loop[block];
+    bool has_pools = false;
     FOR_EACH (node, graph_block(design->graph, block)->nodes)
-      candidate->has_pools |= opcode_is_multiply(node_opcode(design->graph, *node)) ||
-                              opcode_is_divide(node_opcode(design->graph, *node));
+      has_pools |= opcode_is_multiply(node_opcode(design->graph, *node)) ||
+                   opcode_is_divide(node_opcode(design->graph, *node));
+    candidate->has_pools |= has_pools;
+    if (identity < candidate->plan.loop_count) {
+      candidate->loop_cycles[identity] += design->latency.of_loop[block];
+      candidate->loop_pools[identity] |= has_pools;
+    }
   }
 }
 
@@ -91,13 +97,29 @@ static double badness(const Candidate *candidate, double weight) {
   return penalty + weight * log(candidate->time) + log(candidate->area);
 }
 
+typedef VECTOR(Site) SiteVector;
+
+// Whether the move could be made at all of the sites, or at several of them.
+static bool move_at(Arena *arena, Plan *plan, Move *move, SiteVector sites) {
+  uint32_t moved = 0;
+  FOR_EACH_REVERSE (site, sites) { // outer loops first, before a move inside makes them innermost
+    Plan next = *plan;
+    next.loops = arena_copy(arena, next.loops, next.loop_count, sizeof *next.loops);
+    if (move(&next, *site)) {
+      *plan = next;
+      moved++;
+    }
+  }
+  return moved >= MIN(sites.count, 2U) && moved;
+}
+
 // One notch that changes nothing or little for the worse is looked past.
-static const Candidate *pursue(Search *search, const Candidate *best, Move *move, Site site,
+static const Candidate *pursue(Search *search, const Candidate *best, Move *move, SiteVector sites,
                                double weight) {
   Plan plan = best->plan;
   for (uint32_t failures = 0; failures < 2;) {
-    plan.loops = arena_copy(search->arena, plan.loops, plan.loop_count, sizeof *plan.loops);
-    const Candidate *next = move(&plan, site) ? try_plan(search, &plan) : NULL;
+    const Candidate *next =
+        move_at(search->arena, &plan, move, sites) ? try_plan(search, &plan) : NULL;
     if (!next)
       break;
     double loss = badness(next, weight) - badness(best, weight);
@@ -116,26 +138,47 @@ static double cycles_at(const Search *search, const Candidate *candidate, const 
   return cycles;
 }
 
-static const Candidate *sweep_moves(Search *search, const Candidate *best, double weight) {
+// The loops, longest first and, among equals, inner before outer.
+static SiteVector rank_sites(const Search *search, const Candidate *candidate) {
+  enum { PARTS = 1000, HOT_PARTS = 20 };
+  LoopVector loops = search->forest.loops;
   Heap order = {0};
-  for (uint32_t index = 0; index < search->forest.loops.count; index++) {
-    const Loop *loop = search->forest.loops.items[search->forest.loops.count - 1 - index];
-    while (loop->parent && cycles_at(search, best, loop) == 0)
+  for (uint32_t index = 0; index < loops.count; index++) {
+    const Loop *loop = loops.items[loops.count - 1 - index];
+    while (loop->parent && cycles_at(search, candidate, loop) == 0)
       loop = loop->parent;
-    heap_push(search->arena, &order, -(int64_t)(1000 * cycles_at(search, best, loop) / best->time),
-              index);
+    heap_push(search->arena, &order,
+              -(int64_t)(PARTS * cycles_at(search, candidate, loop) / candidate->time), index);
   }
-  // Under a deadline the scheduler chooses the units.
-  bool sizes_pools = best->has_pools && !search->flow->settings->scheduling.deadline;
-  for (Move *const *move = design_moves; *move && sizes_pools; move++)
-    best = pursue(search, best, *move, (Site){search->graph, NULL}, weight);
+  SiteVector sites = {0};
   while (order.count) {
-    Site site = {
-        search->graph,
-        search->forest.loops.items[search->forest.loops.count - 1 - heap_pop(&order).index]};
-    for (Move *const *move = loop_moves; *move; move++)
-      best = pursue(search, best, *move, site, weight);
+    HeapEntry entry = heap_pop(&order);
+    const Loop *loop = loops.items[loops.count - 1 - entry.index];
+    uint32_t identity = loop_facts(search->graph, loop)->identity;
+    // A loop that has gone shows no operations, and may come back.
+    bool has_pools = candidate->loop_cycles[identity] > 0 ? candidate->loop_pools[identity]
+                                                          : candidate->has_pools;
+    PUSH(search->arena, &sites, (Site){search->graph, loop, -entry.key >= HOT_PARTS, has_pools});
   }
+  return sites;
+}
+
+static const Candidate *pursue_all(Search *search, const Candidate *best, Move *const *moves,
+                                   SiteVector sites, double weight) {
+  for (; *moves; moves++)
+    best = pursue(search, best, *moves, sites, weight);
+  return best;
+}
+
+static const Candidate *sweep_moves(Search *search, const Candidate *best, double weight) {
+  SiteVector sites = rank_sites(search, best);
+  Site whole = {.graph = search->graph};
+  // Under a deadline the scheduler chooses the units.
+  if (best->has_pools && !search->flow->settings->scheduling.deadline)
+    best = pursue_all(search, best, design_moves, (SiteVector){&whole, 1, 1}, weight);
+  best = pursue_all(search, best, joint_moves, sites, weight);
+  FOR_EACH (site, sites)
+    best = pursue_all(search, best, loop_moves, (SiteVector){site, 1, 1}, weight);
   return best;
 }
 

@@ -49,10 +49,25 @@ static void bound_loops(Arena *arena, const LoopForest *forest) {
   }
 }
 
-static double guess_trips(const LoopFacts *facts) {
-  enum { SHORT_BOUND = 1024, USUAL_TRIPS = 16 };
+// A loop that goes round only while one bit of its data stays the same is as a coin that is tossed.
+static bool hangs_on_a_bit(const Graph *graph, const Loop *loop) {
+  Literals literals =
+      condition_literals(graph, node_operand(graph, loop->back_edges.items[0], PREDICATE), true);
+  FOR_EACH (literal, literals) {
+    const Node *test = graph_node(graph, literal->node);
+    if (test->opcode == OP_SLICE && test->attribute + 1 < node_width(graph, test->operands[0]))
+      return loop->back_edges.count == 1;
+  }
+  return false;
+}
+
+static double guess_trips(const Graph *graph, const Loop *loop) {
+  enum { SHORT_BOUND = 1024, USUAL_TRIPS = 16, TOSSES = 2 };
+  const LoopFacts *facts = loop_facts(graph, loop);
   if (facts->trip_count)
     return (double)facts->trip_count;
+  if (hangs_on_a_bit(graph, loop))
+    return TOSSES;
   return facts->trip_bound && facts->trip_bound <= SHORT_BOUND ? (double)(facts->trip_bound + 1) / 2
                                                                : USUAL_TRIPS;
 }
@@ -79,6 +94,6 @@ bool count_loops(Optimizer *optimizer) {
     bound_loops(optimizer->scratch, &forest);
   FOR_EACH (loop, forest.loops)
     if (loop_facts(graph, *loop)->likely_trips == 0)
-      loop_facts(graph, *loop)->likely_trips = guess_trips(loop_facts(graph, *loop));
+      loop_facts(graph, *loop)->likely_trips = guess_trips(graph, *loop);
   return false;
 }

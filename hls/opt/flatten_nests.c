@@ -19,7 +19,31 @@ typedef struct {
   NodeVector entry_arguments, next_arguments;
 } Flattener;
 
-static bool is_flattenable(const Optimizer *optimizer, const Loop *outer) {
+// The cycles that the ports of the busiest memory need for one pass through a loop's blocks.
+static double port_cycles(Arena *arena, const LoopForest *forest, const Loop *loop) {
+  const NodeVector *accesses = loop_accesses(arena, forest, loop);
+  uint64_t most = 1;
+  for (MemoryId memory = 0; memory < forest->graph->memories.count; memory++) {
+    const Memory *described = graph_memory(forest->graph, memory);
+    if (described->kind == MEMORY_ARGUMENT || !described->is_read_only)
+      most = MAX(most, divide_up(accesses[memory].count, ARRAY_PORTS));
+  }
+  return (double)most;
+}
+
+// Flattened, every iteration keeps ports free for the accesses of the head and the tail.
+static bool flattening_pays(const Optimizer *optimizer, const LoopForest *forest,
+                            const Loop *outer) {
+  enum { USUAL_DRAIN = 4 };
+  const Loop *inner = outer->children.items[0];
+  double trips = loop_facts(optimizer->graph, inner)->likely_trips;
+  double together = port_cycles(optimizer->scratch, forest, outer),
+         alone = port_cycles(optimizer->scratch, forest, inner);
+  return trips * together <= trips * alone + together + USUAL_DRAIN;
+}
+
+static bool is_flattenable(const Optimizer *optimizer, const LoopForest *forest,
+                           const Loop *outer) {
   const Graph *graph = optimizer->graph;
   if (!loop_is_simple(outer) || outer->children.count != 1 || outer->blocks.count != 3)
     return false;
@@ -28,7 +52,8 @@ static bool is_flattenable(const Optimizer *optimizer, const Loop *outer) {
   return loop_is_single(inner) && inner->header == outer->blocks.items[1] &&
          facts->levels + 1 < DEEPEST_NEST && facts->depth == loop_facts(graph, outer)->depth + 1 &&
          graph_node(graph, outer->back_edges.items[0])->block == LAST(outer->blocks) &&
-         !plan_for_loop(optimizer->plan, loop_facts(graph, outer)->identity).stays_nested;
+         flattening_pays(optimizer, forest, outer) !=
+             plan_for_loop(optimizer->plan, loop_facts(graph, outer)->identity).flattens_otherwise;
 }
 
 // A new parameter, whose next value is filled in later.
@@ -223,7 +248,7 @@ bool flatten_nests(Optimizer *optimizer) {
                          .rewriter = rewriter_begin(arena, optimizer->graph)};
   bool changed = false;
   FOR_EACH (loop, flattener.forest.loops)
-    if (is_flattenable(optimizer, *loop) &&
+    if (is_flattenable(optimizer, &flattener.forest, *loop) &&
         flattener.forest.innermost[loop_preheader(optimizer->graph, *loop)] == (*loop)->parent) {
       flatten(&flattener, *loop);
       changed = true;

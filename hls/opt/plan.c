@@ -2,7 +2,8 @@
 
 static bool loop_plans_equal(LoopPlan left, LoopPlan right) {
   return left.unroll == right.unroll && left.least_interval == right.least_interval &&
-         left.stays_nested == right.stays_nested && left.is_sequential == right.is_sequential &&
+         left.flattens_otherwise == right.flattens_otherwise &&
+         left.is_sequential == right.is_sequential &&
          left.keeps_multipliers == right.keeps_multipliers;
 }
 

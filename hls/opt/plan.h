@@ -9,9 +9,9 @@
 typedef struct {
   uint32_t unroll; // copies of the body; zero leaves it to a rule of thumb
   uint32_t least_interval;
-  bool stays_nested;      // its inner loop is not flattened into it
-  bool is_sequential;     // not pipelined
-  bool keeps_multipliers; // to itself, where others are shared
+  bool flattens_otherwise; // than a rule of thumb says, its inner loop into it
+  bool is_sequential;      // not pipelined
+  bool keeps_multipliers;  // to itself, where others are shared
 } LoopPlan;
 
 typedef struct {
