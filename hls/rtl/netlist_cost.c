@@ -65,7 +65,8 @@ static void price_chain(Estimator *estimator, const FlatRegister *last) {
   const FlatRegister *first = last;
   for (; earlier_in_chain(estimator, first); length++)
     first = earlier_in_chain(estimator, first);
-  if (estimator->block_uses[last->output] == estimator->uses[last->output] && !last->has_reset)
+  if (table_exists(library, TABLE_MUL_REGISTER) &&
+      estimator->block_uses[last->output] == estimator->uses[last->output] && !last->has_reset)
     length -= MIN(length, 2); // A DSP block has two registers on each factor.
   if (length && !first->has_reset && table_exists(library, TABLE_MUL_REGISTER) &&
       is_block_product(estimator, first->input) && estimator->uses[first->input] == 1 &&
