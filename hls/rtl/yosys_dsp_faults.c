@@ -223,6 +223,13 @@ static void hide_compared_result(const Guard *guard, const Node *comparison) {
   }
 }
 
+// On iCE40, a block with two registers after its product is dropped altogether.
+static void hide_twice_registered(const Guard *guard, NodeId id) {
+  NodeId before = is_register(guard, id) ? sole_arm(guard, id) : NO_NODE;
+  if (before && guard->library->family == FAMILY_ICE40 && trace(guard, before).is_registered)
+    hide_block_result(guard, before);
+}
+
 void netlist_avoid_dsp_faults(Netlist *netlist, const Library *library) {
   Arena *arena = arena_create();
   Guard guard = {netlist, netlist->logic, library};
@@ -232,6 +239,7 @@ void netlist_avoid_dsp_faults(Netlist *netlist, const Library *library) {
     if (!is_live[id])
       continue;
     hide_preset_results(&guard, id);
+    hide_twice_registered(&guard, id);
     if (node_kind(guard.logic, id) == KIND_COMPARISON)
       hide_compared_result(&guard, graph_node(guard.logic, id));
     for (uint32_t index = 0; index < 2 && is_sum(&guard, id) && is_block_result(&guard, id);
