@@ -1,5 +1,4 @@
 /* A cycle that is no natural loop, with a dependence through memory. */
- * memory. */
 #include <stdint.h>
 
 void loop_with_two_entries(uint32_t a[64], uint8_t n) {
