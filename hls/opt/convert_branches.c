@@ -13,6 +13,7 @@ typedef struct {
   BlockId *meetings;    // the block of the region that every path from a block reaches first
   NodeId *guards;       // whether a block runs
   NodeId *local_guards; // the same, given that its dominator runs
+  uint32_t *sizes;      // of each region, in nodes
   bool keeps_branches;  // and only joins straight lines
 } Conversion;
 
@@ -29,6 +30,14 @@ static bool is_slow(const Conversion *conversion, BlockId block) {
   return false;
 }
 
+// Every path through a region pays for the whole of it. A pipeline makes up for far more.
+static bool is_full(const Conversion *conversion, BlockId head) {
+  enum { MOST_NODES = 400, MOST_NODES_IN_PIPELINE = 2000 };
+  const Loop *loop = conversion->forest.innermost[head];
+  return conversion->sizes[head] >
+         (loop && !loop->children.count ? MOST_NODES_IN_PIPELINE : MOST_NODES);
+}
+
 static BlockId find_head(const Conversion *conversion, BlockId block) {
   const LoopForest *forest = &conversion->forest;
   const Graph *graph = forest->graph;
@@ -38,7 +47,8 @@ static BlockId find_head(const Conversion *conversion, BlockId block) {
   bool is_straight =
       forest->incoming[block].count == 1 && graph_block(graph, parent)->exits.count == 1;
   if (forest->innermost[block] != forest->innermost[head] ||
-      (!is_straight && (conversion->keeps_branches || is_slow(conversion, block))))
+      (!is_straight &&
+       (conversion->keeps_branches || is_slow(conversion, block) || is_full(conversion, head))))
     return block;
   FOR_EACH (edge, forest->incoming[block])
     if (exit_retreats(forest, *edge) || conversion->heads[graph_node(graph, *edge)->block] != head)
@@ -149,11 +159,13 @@ bool convert_branches(Optimizer *optimizer) {
                            NEW_ARRAY(arena, BlockId, count),
                            NEW_ARRAY(arena, NodeId, count),
                            NEW_ARRAY(arena, NodeId, count),
+                           NEW_ARRAY(arena, uint32_t, count),
                            graph->is_verbatim || optimizer->target->keeps_branches};
   BlockVector order = conversion.forest.dominators.order;
   BlockVector *members = NEW_ARRAY(arena, BlockVector, count);
   FOR_EACH (block, order) {
     BlockId head = conversion.heads[*block] = find_head(&conversion, *block);
+    conversion.sizes[head] += graph_block(graph, *block)->nodes.count;
     if (head != *block)
       PUSH(arena, &members[head], *block);
   }
