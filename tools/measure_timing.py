@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
-CLOCKS = {"ice40": (20.0, 14.0), "ecp5": (15.0, 12.0)}
+CLOCKS = {"xc7": (10.0,), "ice40": (20.0, 14.0), "ecp5": (15.0, 12.0)}
 TUNING_STRIDE = 3  # logic_share is chosen on every third kernel of the first folder
 COMPARED = ("lut", "ff")
 

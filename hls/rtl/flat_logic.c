@@ -255,8 +255,17 @@ static NodeId copy_node(Flattener *flattener, NodeId id) {
   for (uint32_t index = 0; index < node->operand_count; index++)
     operands[index] = flattener->copies[node->operands[index]];
   flattener->builder.location = node->location;
-  return build_node(&flattener->builder, node->opcode, node->width, node->attribute, operands,
-                    node->operand_count);
+  NodeId copy = build_node(&flattener->builder, node->opcode, node->width, node->attribute,
+                           operands, node->operand_count);
+  if (!map_get(&flattener->netlist->hidden, id))
+    return copy;
+  // Nothing is packed with a result that is hidden from synthesis, nor through a move.
+  Node move = {.opcode = OP_COPY,
+               .width = node->width,
+               .block = ENTRY_BLOCK,
+               .operand_count = 1,
+               .operands = &copy};
+  return graph_add_node(flattener->flat.graph, &move);
 }
 
 static void require(Flattener *flattener, NodeId id) {
