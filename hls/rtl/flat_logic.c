@@ -1,18 +1,15 @@
 // Copies a netlist's logic into a new graph, depth first from the places where paths end.
 #include "rtl/flat_logic.h"
 
+#include "rtl/live_bits.h"
 #include "rtl/verilog_module.h"
 #include "support/number.h"
-#include "tech/bit_mask.h"
 
 #include <string.h>
 
 // The most terms that one LUT gathers: pairs of a condition and a value, and then single signals.
 enum { PAIRS_IN_LUT = 3, SIGNALS_IN_LUT = 6 };
-// In a netlist with more nodes, every bit counts as live: following them all would take too long.
-enum { MOST_NODES_FOLLOWED = 200000, MOST_INPUTS_BUILT = 32 };
-// A bit is found constant through at most this many registers in a row.
-enum { CONSTANT_ROUNDS = 4 };
+enum { MOST_INPUTS_BUILT = 32 };
 
 typedef struct {
   const Netlist *netlist;
@@ -24,7 +21,7 @@ typedef struct {
   // By node of the netlist's logic.
   NodeId *copies;
   PathStart *drivers; // of signals, with the netlist's own node for an address
-  BitMask *ones, *read;
+  LiveBits bits;
   bool *is_open;
   NodeVector pending;
   VECTOR(PathEnd) late_ends; // found while copying, so already in the new graph
@@ -37,68 +34,9 @@ static bool is_summarised(const Netlist *netlist, const Signal *signal) {
          netlist->logic->nodes.count > MOST_NODES_FOLLOWED;
 }
 
-static bool is_assigned(const Signal *signal) {
-  return signal->kind == SIGNAL_WIRE || signal->kind == SIGNAL_REGISTER;
-}
-
-static BitMask signal_ones(const Flattener *flattener, const Signal *signal) {
-  BitMask ones = flattener->ones[signal->reset];
-  FOR_EACH (assignment, signal->assignments)
-    ones |= flattener->ones[assignment->value];
-  return ones;
-}
-
-static void find_ones(Flattener *flattener) {
-  const Netlist *netlist = flattener->netlist;
-  for (uint32_t round = 0; round < CONSTANT_ROUNDS; round++) {
-    for (NodeId id = 1; id < netlist->logic->nodes.count; id++) {
-      bool is_known = round > 0 && node_opcode(netlist->logic, id) == OP_SIGNAL &&
-                      is_assigned(netlist_signal(netlist, id));
-      flattener->ones[id] = is_known ? signal_ones(flattener, netlist_signal(netlist, id))
-                                     : mask_of_ones(netlist->logic, id, flattener->ones);
-    }
-  }
-}
-
-static void note_read(Flattener *flattener, NodeId id, BitMask bits) {
-  if (id == NO_NODE)
-    return;
-  bits &= low_mask(node_width(flattener->netlist->logic, id));
-  if (bits & ~flattener->read[id]) {
-    flattener->read[id] |= bits;
-    PUSH(flattener->arena, &flattener->pending, id);
-  }
-}
-
-// A node comes up again only when its mask has grown, so at most once for each bit of that.
-static void spread_reads(Flattener *flattener) {
-  const Graph *logic = flattener->netlist->logic;
-  while (flattener->pending.count) {
-    NodeId id = POP(&flattener->pending);
-    const Node *node = graph_node(logic, id);
-    BitMask read = flattener->read[id];
-    for (uint32_t index = 0; index < node->operand_count; index++)
-      note_read(flattener, node->operands[index], mask_of_reads(logic, id, index, read));
-    if (node->opcode != OP_SIGNAL)
-      continue;
-    FOR_EACH (assignment, netlist_signal(flattener->netlist, id)->assignments) {
-      note_read(flattener, assignment->condition, 1);
-      note_read(flattener, assignment->value, read);
-    }
-  }
-}
-
-static void take_all_bits(Flattener *flattener) {
-  const Graph *logic = flattener->netlist->logic;
-  flattener->pending.count = 0;
-  for (NodeId id = 1; id < logic->nodes.count; id++)
-    flattener->read[id] = flattener->ones[id] = low_mask(node_width(logic, id));
-}
-
 static void add_end(Flattener *flattener, NodeId id, Picoseconds setup, Location location) {
   if (id == NO_NODE)
     return;
-  note_read(flattener, id, UINT64_MAX);
   PUSH(flattener->arena, &flattener->flat.ends, (PathEnd){id, setup, location});
 }
 
@@ -128,6 +66,35 @@ static void add_ports(Flattener *flattener) {
   }
 }
 
+static uint32_t count_constant_bits(const Graph *logic, NodeId id) {
+  const Node *node = graph_node(logic, id);
+  if (node->opcode == OP_CONCAT)
+    return count_constant_bits(logic, node->operands[0]) +
+           count_constant_bits(logic, node->operands[1]);
+  if (node->opcode == OP_ZERO_EXTEND)
+    return node->width - node_width(logic, node->operands[0]) +
+           count_constant_bits(logic, node->operands[0]);
+  return node->opcode == OP_CONSTANT ? node->width : 0;
+}
+
+// Each port of a table in LUTs is a copy of just the words that its address can reach.
+static Area table_area(const Flattener *flattener, const Ram *ram) {
+  const Netlist *netlist = flattener->netlist;
+  Area area = {0};
+  FOR_EACH (port, ram->ports) {
+    const Signal *address = node_opcode(netlist->logic, port->address) == OP_SIGNAL
+                                ? netlist_signal(netlist, port->address)
+                                : NULL;
+    uint32_t fixed = address && address->assignments.count == 1
+                         ? count_constant_bits(netlist->logic, address->assignments.items[0].value)
+                         : 0;
+    RamShape copy = {RAM_DISTRIBUTED, ram->memory.width, MAX(ram->memory.length >> fixed, 2U),
+                     .read_ports = 1};
+    area = area_add(area, ram_cost(flattener->library, copy).area);
+  }
+  return area;
+}
+
 static void add_ram(Flattener *flattener, const Ram *ram) {
   RamShape shape = {.style = ram->style, .width = ram->memory.width, .length = ram->memory.length};
   bool is_live = false;
@@ -140,6 +107,8 @@ static void add_ram(Flattener *flattener, const Ram *ram) {
   if (!is_live)
     return;
   Cost cost = ram_cost(flattener->library, shape);
+  if (ram->style == RAM_DISTRIBUTED && !shape.write_ports && !shape.shared_ports)
+    cost.area = table_area(flattener, ram);
   flattener->flat.block_area = area_add(flattener->flat.block_area, cost.area);
   FOR_EACH (port, ram->ports) {
     NodeId pins[] = {port->enable, port->address, port->write_enable, port->write_data};
@@ -240,7 +209,7 @@ static NodeId copy_signal(Flattener *flattener, NodeId id) {
   // Its input is the netlist's own node until all of the logic has been copied.
   PUSH(flattener->arena, &flattener->flat.registers,
        (FlatRegister){.output = start.node, .input = id, .location = signal->location});
-  return build_masked(flattener, start.node, flattener->ones[id]);
+  return build_masked(flattener, start.node, flattener->bits.ones[id]);
 }
 
 static NodeId copy_node(Flattener *flattener, NodeId id) {
@@ -331,13 +300,13 @@ static void copy_register_input(Flattener *flattener, uint32_t index) {
   copy_required(flattener);
   NodeId clears = take_clearing(flattener, &signal);
   FlatRegister *flat = &flattener->flat.registers.items[index];
-  BitMask bits = flattener->ones[id] & flattener->read[id];
+  BitMask bits = flattener->bits.ones[id] & flattener->bits.read[id];
   flat->bits = mask_count(bits, node_width(flattener->netlist->logic, id));
   flat->has_reset = signal.reset || clears;
   flat->input = build_choice(flattener, &signal);
   if (!flat->has_reset && node_is_constant(flattener->flat.graph, flat->input))
     flat->bits = 0;
-  keep(flattener, build_masked(flattener, flat->input, flattener->read[id]));
+  keep(flattener, build_masked(flattener, flat->input, flattener->bits.read[id]));
   if (clears)
     PUSH(flattener->arena, &flattener->late_ends, (PathEnd){clears, 0, signal.location});
   NodeVector conditions = {0};
@@ -364,8 +333,6 @@ FlatLogic flatten_logic(const Netlist *netlist, const Library *library) {
                          .is_live = netlist_find_live_nodes(arena, netlist),
                          .copies = NEW_ARRAY(arena, NodeId, count),
                          .drivers = NEW_ARRAY(arena, PathStart, count),
-                         .ones = NEW_ARRAY(arena, BitMask, count),
-                         .read = NEW_ARRAY(arena, BitMask, count),
                          .is_open = NEW_ARRAY(arena, bool, count)};
   add_ports(&flattener);
   FOR_EACH (ram, netlist->rams)
@@ -373,12 +340,10 @@ FlatLogic flatten_logic(const Netlist *netlist, const Library *library) {
   FOR_EACH (instance, netlist->instances)
     add_instance(&flattener, instance);
   flattener.drivers[NO_NODE] = (PathStart){0};
-  if (count <= MOST_NODES_FOLLOWED) {
-    spread_reads(&flattener);
-    find_ones(&flattener);
-  } else {
-    take_all_bits(&flattener);
-  }
+  NodeVector ends = {0};
+  FOR_EACH (end, flattener.flat.ends)
+    PUSH(arena, &ends, end->node);
+  flattener.bits = live_bits_find(arena, netlist, ends);
   RESERVE(arena, &graph->nodes, 2 * (uint64_t)count);
   FOR_EACH (end, flattener.flat.ends) {
     require(&flattener, end->node);
