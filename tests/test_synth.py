@@ -263,3 +263,12 @@ def test_bitstream_example(run, repository, build_directory, tmp_path):
     assert result.stdout.splitlines()[-2:] == ["bcefhiknooqrtuwx", "0123456789ABCDEF"]
     run("iceunpack", example / "weft-out/top.bin", "unpacked.asc")
     assert ".device 5k" in (tmp_path / "unpacked.asc").read_text()
+
+
+def test_ice40_routes_a_value_added_to_its_own_shift(weft, repository, tmp_path):
+    weft("synth", repository / "tests/programs/shared_sign.c", "--target", "ice40", "--clock", 30)
+    cells = json.loads((tmp_path / "weft-out/shared_sign_synth/cells.json").read_text())
+    for cell in cells["modules"]["shared_sign"]["cells"].values():
+        pins = cell["connections"]
+        if cell["type"] == "SB_LUT4" and isinstance(pins["I1"][0], int):
+            assert pins["I1"] != pins["I2"]

@@ -84,9 +84,29 @@ static Net fence(Generator *generator, Net value) {
   return graph_add_node(logic, &inverse);
 }
 
+// nextpnr-ice40 never finishes routing a carry cell with one net on both inputs, as where a value
+// is added to its own arithmetic shift. Those top bits need no adder: the carry decides them.
+static Net sum_below_shared_sign(Builder *builder, Opcode opcode, Net left, Net right) {
+  uint32_t width = node_width(builder->graph, left), low = width;
+  Net sign = build_sign_bit(builder, left);
+  while (low > 1 && !node_is_constant(builder->graph, sign) &&
+         build_slice(builder, left, low - 1, 1) == sign &&
+         build_slice(builder, right, low - 1, 1) == sign)
+    low--;
+  if (low == width)
+    return build_binary(builder, opcode, left, right);
+  left = build_resize(builder, build_slice(builder, left, 0, low), low + 1, false);
+  Net sum =
+      build_binary(builder, opcode, left,
+                   build_resize(builder, build_slice(builder, right, 0, low), low + 1, false));
+  return build_resize(builder,
+                      opcode == OP_ADD && low + 1 < width ? build_concat(builder, sign, sum) : sum,
+                      width, true);
+}
+
 static void build_logic(Generator *generator, NodeId id) {
   const Node *node = graph_node(generator->graph, id);
-  Net operands[3];
+  Net operands[3] = {0};
   if (generator->nets[id] || node_kind(generator->graph, id) == KIND_WIRING ||
       node_kind(generator->graph, id) == KIND_EFFECT)
     return;
@@ -96,8 +116,12 @@ static void build_logic(Generator *generator, NodeId id) {
       operands[index] = fence(generator, operands[index]);
   }
   generator->builder.location = node->location;
-  generator->nets[id] = build_node(&generator->builder, node->opcode, node->width, node->attribute,
-                                   operands, node->operand_count);
+  bool is_ice40_sum = generator->target->library->family == FAMILY_ICE40 &&
+                      (node->opcode == OP_ADD || node->opcode == OP_SUBTRACT);
+  generator->nets[id] = is_ice40_sum ? sum_below_shared_sign(&generator->builder, node->opcode,
+                                                             operands[0], operands[1])
+                                     : build_node(&generator->builder, node->opcode, node->width,
+                                                  node->attribute, operands, node->operand_count);
   graph_name_node(generator->netlist->logic, generator->nets[id], node->name);
 }
 

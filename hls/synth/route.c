@@ -45,6 +45,7 @@ static void add_harness(Job *job, const char *top) {
 }
 
 static CommandResult run_router(const Job *job) {
+  enum { LEAST_SECONDS = 600 };
   Arena *arena = job->arena;
   const Device *device = &job->settings->library->device;
   const char *router = family_value(&job->family, "router");
@@ -59,7 +60,14 @@ static CommandResult run_router(const Job *job) {
     PUSH(arena, &command.words, *option);
   fprintf(stderr, "placing and routing %.0f LUTs on the %s with %s; see %s/route.log\n",
           job->result.area.lut, device->name, router, job->directory);
-  return command_run(arena, &command);
+  command.timeout_seconds = LEAST_SECONDS + (uint32_t)job->result.area.lut / 2;
+  CommandResult run = command_run(arena, &command);
+  if (run.timed_out)
+    fail_at(NOWHERE,
+            "%s has not finished in %u seconds, and may never\nits log is %s/route.log; another "
+            "--clock gives it another design",
+            router, command.timeout_seconds, job->directory);
+  return run;
 }
 
 // nextpnr lists each kind of site as in `Info:   ICESTORM_LC:  9000/ 7680   117%`.
