@@ -1,5 +1,6 @@
 // Placement and routing with nextpnr, which is given only files of its own directory: the
 // WebAssembly build sees no others.
+#include "support/embedded.h"
 #include "support/file.h"
 #include "support/process.h"
 #include "support/text.h"
@@ -36,12 +37,16 @@ static const char *find_python_router(Arena *arena, const char *name) {
 static void add_harness(Job *job, const char *top) {
   OutputSet *outputs = outputs_begin(job->arena, job->directory);
   harness_print(job, outputs_add(outputs, "the-harness.v"));
+  bool has_twin_inputs = job->settings->library->family == FAMILY_ICE40;
+  if (has_twin_inputs)
+    fputs(embedded_text("hls/synth/runtime/ice40_twin_inputs.v"),
+          outputs_add(outputs, "twin-inputs.v"));
   outputs_commit(outputs);
   yosys_run(job->arena, job->directory, "harness",
             text_format(job->arena,
                         "read_json cells.json\nread_verilog the-harness.v\nhierarchy -top %s\n"
-                        "flatten\nwrite_json harnessed.json",
-                        top));
+                        "flatten\n%swrite_json harnessed.json",
+                        top, has_twin_inputs ? "techmap -map twin-inputs.v\n" : ""));
 }
 
 static CommandResult run_router(const Job *job) {
