@@ -5,7 +5,7 @@
 #include "tech/bit_mask.h"
 
 // In a netlist with more nodes, every bit counts as live: following them all would take too long.
-enum { MOST_NODES_FOLLOWED = 200000 };
+enum { MOST_NODES_FOLLOWED = 80000 };
 
 typedef struct {
   Arena *arena;

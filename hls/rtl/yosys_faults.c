@@ -5,6 +5,7 @@
 #include "rtl/yosys_faults.h"
 
 #include "rtl/flat_logic.h"
+#include "rtl/live_bits.h"
 
 enum { WIDEST_SAFE_WRITE = 36 };
 
@@ -144,6 +145,13 @@ static const Variable *earlier_flip_flop(const Tracer *tracer, const Variable *v
 }
 
 static void break_shift_registers(Netlist *netlist, const Library *library) {
+  if (netlist->logic->nodes.count >
+      MOST_NODES_FOLLOWED) { // too many bits to trace, so none is risked
+    FOR_EACH (signal, netlist->signals)
+      signal->stays_in_flip_flops =
+          signal->kind == SIGNAL_REGISTER && (!signal->reset || signal->survives_reset);
+    return;
+  }
   FlatLogic flat = flatten_logic(netlist, library);
   Tracer tracer = {.graph = flat.graph,
                    .bits = NEW_ARRAY(flat.graph->arena, Literal *, flat.graph->nodes.count)};
