@@ -145,7 +145,8 @@ fuzz: $(BUILD)/weft test-packages
 	python3 -m tools.fuzz --weft $(BUILD)/weft --output $(BUILD)/fuzz $(FUZZ_FLAGS)
 
 bench: $(BUILD)/weft test-packages
-	python3 tools/bench.py --weft $(BUILD)/weft examples/kernels
+	python3 tools/bench.py --weft $(BUILD)/weft examples/kernels \
+	  $(if $(SUITES),--suites "$(SUITES)") $(BENCH_FLAGS)
 
 check-netlists: $(BUILD)/weft test-packages
 	python3 tools/check_netlists.py examples/kernels --weft $(BUILD)/weft --output $(BUILD)/netlists \
