@@ -4,7 +4,7 @@
 #include "front/front.h"
 #include "tech/library.h"
 
-typedef enum { SIMULATOR_VERILATOR, SIMULATOR_ICARUS } Simulator;
+typedef enum { SIMULATOR_VERILATOR, SIMULATOR_ICARUS, SIMULATOR_BUILTIN } Simulator;
 
 typedef struct {
   const Source *source;
