@@ -68,8 +68,9 @@ $(ROUTER)/installed: $(ROUTER_REQUIREMENTS) | test-packages
 # The compiler, and a second copy of it under AddressSanitizer and UBSan
 
 ask_llvm = $(shell $(LLVM_CONFIG) $(1) 2>/dev/null)
+LLVM_BINARIES := $(call ask_llvm,--bindir)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihls -isystem $(call ask_llvm,--includedir) \
-  -DWEFT_LLVM_BINARIES='"$(call ask_llvm,--bindir)"' \
+  -DWEFT_LLVM_BINARIES='"$(LLVM_BINARIES)"' \
   -DWEFT_ROUTER_BINARIES='"$(abspath $(ROUTER))/bin"'
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
 LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lstdc++ -lm
@@ -81,6 +82,9 @@ SOURCES := $(sort $(wildcard hls/*/*.c))
 LIBRARY_OBJECTS := $(filter-out hls/cli/main.o,$(SOURCES:.c=.o))
 EMBEDDED := $(sort $(wildcard rtl_templates/*.v hls/*/runtime/* techlib/xc7 techlib/ecp5 \
   techlib/ice40 techlib/ice40-up5k techlib/textbook))
+C_LIBRARY := $(sort $(wildcard hls/front/library/*.c))
+C_LIBRARY_HEADERS := $(wildcard hls/front/library/*.h)
+EMBEDDED += $(C_LIBRARY:%.c=$(BUILD)/%.bc) $(C_LIBRARY:%.c=$(BUILD)/%.bc.names)
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 
@@ -108,16 +112,26 @@ $(BUILD)/%.o: %.c
 $(SANITIZED)/%.o: %.c
 	$(call compile,$(SANITIZER_FLAGS))
 
+# The C library for users' programs, as bitcode with the names that each file defines.
+$(BUILD)/%.bc: %.c $(C_LIBRARY_HEADERS)
+	$(call announce,compile $@) $(LLVM_BINARIES)/clang -std=c11 -Ihls -Wall -Wextra -Werror -O1 \
+	  -fno-builtin -fsigned-char -fno-strict-aliasing -fno-jump-tables -Xclang -disable-llvm-passes \
+	  -Xclang -disable-lifetime-markers -emit-llvm -c -o $@ $<
+
+$(BUILD)/%.bc.names: $(BUILD)/%.bc
+	@$(LLVM_BINARIES)/llvm-nm --defined-only --extern-only --just-symbol-name $< > $@
+
 $(BUILD)/embedded_files.c: tools/embed.sh $(EMBEDDED)
-	$(call announce,embed $@) sh tools/embed.sh $(EMBEDDED) > $@
+	$(call announce,embed $@) sh tools/embed.sh $(BUILD) $(EMBEDDED) > $@
 
 $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
 	$(call compile,$(CFLAGS))
 
 # Linters. A stamp for each file that clang-tidy has passed keeps a second run short.
 
-FORMATTED := $(SOURCES) $(wildcard hls/*/*.h hls/*/runtime/*.[ch] tests/unit/*.[ch])
-TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(SOURCES) $(UNIT_SOURCES))
+FORMATTED := $(SOURCES) $(C_LIBRARY) $(C_LIBRARY_HEADERS) \
+  $(wildcard hls/*/*.h hls/*/runtime/*.[ch] tests/unit/*.[ch])
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(SOURCES) $(C_LIBRARY) $(UNIT_SOURCES))
 
 $(BUILD)/tidy/%.passed: %.c .clang-tidy | test-packages
 	$(call announce,tidy $<) $(CLANG_TIDY) --quiet $< -- $(LANGUAGE) -fno-caret-diagnostics

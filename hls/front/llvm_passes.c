@@ -3,6 +3,7 @@
 #include "front/llvm_check.h"
 #include "front/llvm_debug.h"
 #include "front/llvm_library.h"
+#include "front/llvm_runtime.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -67,6 +68,7 @@ static void mark_for_inlining(const Unit *unit, LLVMValueRef function) {
 }
 
 void flatten_program(Unit *unit) {
+  link_library(unit);
   replace_library_calls(unit);
   hide_definitions(unit);
   run_passes(unit, "globaldce");

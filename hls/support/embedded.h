@@ -1,9 +1,12 @@
 // Files of the source tree that are built into the binary, so that it runs from anywhere.
 #pragma once
 
+#include <stddef.h>
+
 typedef struct {
-  const char *path; // from the top of the source tree
-  const char *text;
+  const char *path; // from the top of the source tree, or of the build folder
+  size_t size;
+  const char *text; // a zero follows its `size` bytes
 } EmbeddedFile;
 
 // Ends with a null path.
