@@ -18,6 +18,7 @@ module weft_sim_vectors #(
   /* verilator lint_on UNUSEDSIGNAL */
   reg [31:0] remaining = 0;
   reg [8*1000-1:0] path;
+  real float_tolerance = 0, double_tolerance = 0;
   integer file, character;
 
   initial begin
@@ -49,6 +50,8 @@ module weft_sim_vectors #(
       end else if (is_end || is_call) begin
       end else if (command == "max_cycles") begin
         if ($fscanf(file, "%d", maximum_cycles) != 1) reject("no number");
+      end else if (command == "tolerance") begin
+        if ($fscanf(file, "%f %f", float_tolerance, double_tolerance) != 2) reject("no numbers");
       end else if (command == "#") begin
         character = $fgetc(file);
         while (character != "\n" && character != -1) character = $fgetc(file);
@@ -75,26 +78,64 @@ module weft_sim_vectors #(
     if (count > length) reject("too many values");
   endtask
 
-  task show(input [WIDTH-1:0] number, input [31:0] width, input is_signed);
+  // These take the bits of a float or a double, as `width` says.
+  function is_finite(input [63:0] bits, input [31:0] width);
+    is_finite = width == 32 ? ~&bits[30:23] : ~&bits[62:52];
+  endfunction
+
+  function is_nan(input [63:0] bits, input [31:0] width);
+    is_nan = !is_finite(bits, width) && (width == 32 ? |bits[22:0] : |bits[51:0]);
+  endfunction
+
+  function real magnitude_of(input [63:0] bits, input [31:0] width);
+    if (width == 64) magnitude_of = $bitstoreal({1'b0, bits[62:0]});
+    else if (bits[30:23] == 0) magnitude_of = $itor(bits[22:0]) * $bitstoreal({12'd874, 52'd0});
+    else magnitude_of = $bitstoreal({12'd896 + bits[30:23], bits[22:0], 29'd0});
+  endfunction
+
+  // Compilers commute operands, which changes the payload of a NaN.
+  function floats_agree(input [63:0] found, input [63:0] wanted, input [31:0] width);
+    real error, allowed;
+    if (is_finite(found, width) && is_finite(wanted, width)) begin
+      error = magnitude_of(found, width) - magnitude_of(wanted, width);
+      allowed = magnitude_of(wanted, width) * (width == 32 ? float_tolerance : double_tolerance);
+      floats_agree = found[width-1] == wanted[width-1] && -allowed <= error && error <= allowed;
+    end else floats_agree = is_nan(found, width) && is_nan(wanted, width);
+  endfunction
+
+  task show(input [WIDTH-1:0] number, input [31:0] width, input [7:0] kind);
     reg [WIDTH-1:0] magnitude;
     begin
-      magnitude = -number << (WIDTH - width) >> (WIDTH - width);
-      if (is_signed && number[width-1]) $write("-%0d", magnitude);
-      else $write("%0d", number);
+      magnitude = kind == "s" && number[width-1] ? -number << (WIDTH - width) >> (WIDTH - width)
+                                                 : number;
+      if (kind != "u" && number[width-1]) $write("-");
+      if (kind != "f" || ^number === 1'bx) $write("%0d", magnitude);
+      else if (!is_finite(number, width)) $write("%0s", is_nan(number, width) ? "nan" : "inf");
+      else if (width == 32) $write("%.9g", magnitude_of(number, width));
+      else $write("%.17g", magnitude_of(number, width));
       $write(" (0x%0h)", number);
     end
   endtask
 
-  task compare(input [WIDTH-1:0] found, input [31:0] width, input is_signed, input is_array);
-    if (found !== value) begin
-      $write("FAIL: call %0d: %0s", call, name);
-      if (is_array) $write("[%0d]", index);
-      $write(" is ");
-      show(found, width, is_signed);
-      $write(", expected ");
-      show(value, width, is_signed);
-      $write("\n");
-      $stop;
+  // Compares one member of a value. Its kind is "u"nsigned, "s"igned or "f"loating.
+  task compare(input [WIDTH-1:0] whole, input is_array, input [8*48-1:0] member, input [31:0] low,
+               input [31:0] width, input [7:0] kind);
+    reg [WIDTH-1:0] found, wanted;
+    begin
+      found = whole << (WIDTH - width - low) >> (WIDTH - width);
+      wanted = value << (WIDTH - width - low) >> (WIDTH - width);
+      if (found !== wanted &&
+          (kind != "f" || ^found === 1'bx || !floats_agree(found, wanted, width))) begin
+        $write("FAIL: call %0d: %0s", call, name);
+        if (is_array) $write("[%0d]", index);
+        if (member != 0) $write("%0s", member);
+        $write(" is ");
+        show(found, width, kind);
+        $write(", expected ");
+        show(wanted, width, kind);
+        $write("\n");
+        $stop;
+      end
     end
   endtask
   /* verilator lint_on WIDTH */

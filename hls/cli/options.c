@@ -35,6 +35,11 @@ static void add_compiler_flag(Request *request, OptionValue value) {
        text_format(request->arena, "%s%s", value.option->name, value.text));
 }
 
+static void set_reassociate(Request *request, OptionValue value) {
+  (void)value;
+  request->source.reassociates = true;
+}
+
 static void set_target(Request *request, OptionValue value) { request->target = value.text; }
 
 static void set_device(Request *request, OptionValue value) {
@@ -220,6 +225,8 @@ const Option option_table[] = {
     {"-o", "DIR", OPTIONS_BUILD, set_directory, "where the outputs go", .preset = "weft-out"},
     {"-I", "DIR", OPTIONS_DESIGN, add_compiler_flag, .help = "search DIR for C headers"},
     {"-D", "NAME[=VALUE]", OPTIONS_DESIGN, add_compiler_flag, .help = "define a C macro"},
+    {"--reassociate", NULL, OPTIONS_DESIGN, set_reassociate,
+     .help = "let floating-point sums and products be reordered, which changes their rounding"},
     {"--target", "TARGET", OPTIONS_DESIGN, set_target,
      "xc7, ecp5, ice40, textbook or a library file", .preset = "xc7"},
     {"--clock", "NS", OPTIONS_DESIGN, set_clock,

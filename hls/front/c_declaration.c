@@ -1,28 +1,14 @@
 #include "front/c_declaration.h"
 
 #include "front/c_compile.h"
+#include "front/c_types.h"
 #include "support/text.h"
 
-#include <clang-c/Index.h>
 #include <pthread.h>
 #include <signal.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum { MAXIMUM_ARGUMENT_LENGTH = 1 << 30 };
-
-// The argument or result being read.
-typedef struct {
-  Arena *arena;
-  const char *description;
-  Location location;
-} Subject;
-
-static const char *take_string(Arena *arena, CXString string) {
-  const char *copy = text_format(arena, "%s", clang_getCString(string));
-  clang_disposeString(string);
-  return copy;
-}
 
 static Location cursor_location(Arena *arena, CXCursor cursor) {
   CXString file;
@@ -31,70 +17,6 @@ static Location cursor_location(Arena *arena, CXCursor cursor) {
                             &location.column);
   location.file = take_string(arena, file);
   return location;
-}
-
-static bool is_array(CXType type) {
-  return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray ||
-         type.kind == CXType_VariableArray;
-}
-
-static _Noreturn void refuse_type(const Subject *subject, CXType type, const char *way_out) {
-  fail_at(subject->location, "%s uses the type '%s', which cannot be a port\n%s",
-          subject->description, take_string(subject->arena, clang_getTypeSpelling(type)), way_out);
-}
-
-static ValueType read_value_type(const Subject *subject, CXType type);
-
-static enum CXVisitorResult check_field(CXCursor field, CXClientData subject) {
-  CXType type = clang_getCanonicalType(clang_getCursorType(field));
-  while (is_array(type))
-    type = clang_getArrayElementType(type);
-  read_value_type(subject, type);
-  return CXVisit_Continue;
-}
-
-// libclang has no kind for _BitInt, but it spells the canonical type in one way.
-static ValueType read_bit_precise_type(const Subject *subject, CXType type, uint32_t size) {
-  const char *spelling = take_string(subject->arena, clang_getTypeSpelling(type));
-  const char *keyword = strstr(spelling, "_BitInt(");
-  if (type.kind != CXType_Unexposed || !keyword)
-    refuse_type(subject, type, "use an integer type, or an array of one");
-  uint32_t width = (uint32_t)strtoul(strchr(keyword, '(') + 1, NULL, 10);
-  return (ValueType){width, !strstr(spelling, "unsigned"), size};
-}
-
-static ValueType read_value_type(const Subject *subject, CXType type) {
-  type = clang_getCanonicalType(type);
-  long long size = clang_Type_getSizeOf(type);
-  if (type.kind == CXType_Pointer)
-    refuse_type(subject, type, "an address means nothing outside the design: use an index");
-  if (type.kind == CXType_Float || type.kind == CXType_Double || type.kind == CXType_LongDouble)
-    fail_at(subject->location, "floating point is not supported yet\nuse fixed-point integers");
-  if (size <= 0 || type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto)
-    refuse_type(subject, type, "use an integer type, or an array of one");
-  if (size > MAXIMUM_WIDTH / 8)
-    fail_at(subject->location, "%s is wider than the limit of %d bits\npass it as an array",
-            subject->description, MAXIMUM_WIDTH);
-  if (type.kind == CXType_Enum)
-    return read_value_type(subject, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
-  ValueType value = {.width = 8 * (uint32_t)size, .size = (uint32_t)size};
-  if (type.kind == CXType_Record)
-    clang_Type_visitFields(type, check_field, (CXClientData)subject);
-  else if (type.kind == CXType_Bool)
-    value.width = 1;
-  else if (type.kind >= CXType_Char_U && type.kind <= CXType_Int128)
-    value.is_signed = type.kind >= CXType_Char_S;
-  else
-    return read_bit_precise_type(subject, type, value.size);
-  return value;
-}
-
-static ValueType read_scalar_type(const Subject *subject, CXType type) {
-  if (type.kind == CXType_Record)
-    fail_at(subject->location,
-            "%s is a struct or union by value, which is not supported yet\nuse a pointer argument",
-            subject->description);
-  return read_value_type(subject, type);
 }
 
 // Strips the dimensions of an array, multiplying them into the argument's length.
@@ -122,7 +44,7 @@ static Argument read_argument(Arena *arena, CXCursor cursor, uint32_t index) {
   Subject subject = {arena, text_format(arena, "argument '%s'", argument.name), argument.location};
   CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
   if (type.kind != CXType_Pointer && !is_array(type)) {
-    argument.type = read_scalar_type(&subject, type);
+    argument.type = read_value_type(&subject, clang_getCursorType(cursor));
     return argument;
   }
   argument.kind = ARGUMENT_POINTER;
@@ -145,10 +67,10 @@ static Interface *read_function(Arena *arena, CXCursor function, const char *nam
   for (int index = 0; index < clang_Cursor_getNumArguments(function); index++)
     PUSH(arena, &interface->arguments,
          read_argument(arena, clang_Cursor_getArgument(function, index), index));
-  CXType result = clang_getCanonicalType(clang_getCursorResultType(function));
-  if (result.kind != CXType_Void)
+  CXType result = clang_getCursorResultType(function);
+  if (clang_getCanonicalType(result).kind != CXType_Void)
     interface->result =
-        read_scalar_type(&(Subject){arena, "the result", interface->location}, result);
+        read_value_type(&(Subject){arena, "the result", interface->location}, result);
   return interface;
 }
 

@@ -8,6 +8,16 @@
 #include "front/llvm_objects.h"
 #include "front/llvm_passes.h"
 
+static void allow_reassociation(const Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module)
+    FOR_EACH_INSTRUCTION (instruction, function) {
+      LLVMOpcode opcode = value_opcode(instruction);
+      if (opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul)
+        LLVMSetFastMathFlags(instruction,
+                             LLVMGetFastMathFlags(instruction) | LLVMFastMathAllowReassoc);
+    }
+}
+
 Program read_c(Arena *arena, const Source *source) {
   Unit unit = {.arena = arena, .scratch = arena_create(), .context = LLVMContextCreate()};
   unit.builder = LLVMCreateBuilderInContext(unit.context);
@@ -16,6 +26,8 @@ Program read_c(Arena *arena, const Source *source) {
   parser_wait(parser);
   const char *top_file = link_sources(&unit, source, compiled);
   unit.interface = read_declaration(arena, parser, top_file, value_name(unit.top));
+  if (source->reassociates)
+    allow_reassociation(&unit);
   fit_top_to_interface(&unit);
   flatten_program(&unit);
   // The ports are settled first, so that they do not depend on what the optimiser finds.

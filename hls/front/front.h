@@ -9,6 +9,7 @@ typedef struct {
   const char *top;             // NULL for the only candidate
   bool is_verbatim;            // each operator written becomes one node
   bool keeps_graphs;           // likewise, but only in a data-flow graph
+  bool reassociates;           // sums and products of floats may be reordered
 } Source;
 
 typedef enum { LANGUAGE_C, LANGUAGE_DOT } Language;

@@ -1,6 +1,10 @@
 #include "front/llvm_entry.h"
 
-enum { REGISTER_SIZE = 8 };
+#include "support/number.h"
+
+#include <string.h>
+
+enum { REGISTER_SIZE = 8, SLOT_ALIGNMENT = MAXIMUM_WIDTH / 8 };
 
 static LLVMTypeRef declared_type(const Unit *unit, ValueType type) {
   return type.width ? LLVMIntTypeInContext(unit->context, type.width)
@@ -21,62 +25,103 @@ static LLVMTypeRef stored_type(const Unit *unit, ValueType type) {
   return LLVMIntTypeInContext(unit->context, 8 * type.size);
 }
 
-static LLVMValueRef spill(const Unit *unit, LLVMValueRef value) {
-  LLVMValueRef slot = LLVMBuildAlloca(unit->builder, LLVMTypeOf(value), "");
-  LLVMBuildStore(unit->builder, value, slot);
+// Bytes, so that LLVM is free to split it as its accesses suggest.
+static LLVMValueRef build_slot(const Unit *unit, ValueType type) {
+  LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8TypeInContext(unit->context),
+                                     divide_up(type.size, REGISTER_SIZE) * REGISTER_SIZE);
+  LLVMValueRef slot = LLVMBuildAlloca(unit->builder, bytes, "");
+  LLVMSetAlignment(slot, SLOT_ALIGNMENT);
   return slot;
 }
 
-// Appends what the callee's next parameters take for one scalar: its address, or its pieces.
-static void pass_scalar(const Unit *unit, LLVMValueRef value, ValueType type, ValueVector *passed) {
+static LLVMValueRef slot_place(const Unit *unit, LLVMValueRef slot, uint32_t offset) {
+  LLVMValueRef index = LLVMConstInt(LLVMInt64TypeInContext(unit->context), offset, false);
+  return LLVMBuildInBoundsGEP2(unit->builder, LLVMInt8TypeInContext(unit->context), slot, &index, 1,
+                               "");
+}
+
+// A struct that starts with a register's worth of padding passes only what follows.
+static uint32_t first_piece_offset(ValueType type) {
+  return type.members.count && type.members.items[0].low >= 8 * REGISTER_SIZE ? REGISTER_SIZE : 0;
+}
+
+static bool is_plain_integer(const Unit *unit, ValueType type, LLVMTypeRef passed) {
+  return !type.members.count && type_is_integer(passed) && type_width(unit, passed) >= type.width;
+}
+
+// Appends what the callee's next parameters take for one value: itself, its address, or its pieces.
+static void pass_value(const Unit *unit, LLVMValueRef value, ValueType type, ValueVector *passed) {
   LLVMBuilderRef builder = unit->builder;
   LLVMValueRef parameter = LLVMGetParam(unit->top, passed->count);
-  if (value_is_pointer(parameter)) {
-    value = LLVMBuildIntCast2(builder, value, stored_type(unit, type), type.is_signed, "");
-    PUSH(unit->scratch, passed, spill(unit, value));
+  LLVMTypeRef piece = LLVMTypeOf(parameter);
+  if (is_plain_integer(unit, type, piece)) {
+    PUSH(unit->scratch, passed, LLVMBuildIntCast2(builder, value, piece, type.is_signed, ""));
     return;
   }
-  LLVMTypeRef piece = LLVMTypeOf(parameter);
-  PUSH(unit->scratch, passed, LLVMBuildIntCast2(builder, value, piece, type.is_signed, ""));
-  if (LLVMGetIntTypeWidth(piece) < type.width) {
-    value = LLVMBuildIntCast2(builder, value, stored_type(unit, type), type.is_signed, "");
-    LLVMValueRef amount = LLVMConstInt(LLVMTypeOf(value), 8ULL * REGISTER_SIZE, false);
+  if (type.is_float) { // a function in the old style takes a float as a double
+    LLVMTypeRef own = type.size == sizeof(float) ? LLVMFloatTypeInContext(unit->context)
+                                                 : LLVMDoubleTypeInContext(unit->context);
     PUSH(unit->scratch, passed,
-         LLVMBuildTrunc(builder, LLVMBuildLShr(builder, value, amount, ""), piece, ""));
+         LLVMBuildFPCast(builder, LLVMBuildBitCast(builder, value, own, ""), piece, ""));
+    return;
   }
+  LLVMValueRef slot = build_slot(unit, type);
+  LLVMBuildStore(builder,
+                 LLVMBuildIntCast2(builder, value, stored_type(unit, type), type.is_signed, ""),
+                 slot);
+  if (value_is_pointer(parameter)) {
+    PUSH(unit->scratch, passed, slot);
+    return;
+  }
+  PUSH(unit->scratch, passed,
+       LLVMBuildLoad2(builder, piece, slot_place(unit, slot, first_piece_offset(type)), ""));
+  if (strstr(value_name(parameter), ".coerce0")) // clang's name for the first piece of two
+    PUSH(unit->scratch, passed,
+         LLVMBuildLoad2(builder, LLVMTypeOf(LLVMGetParam(unit->top, passed->count)),
+                        slot_place(unit, slot, REGISTER_SIZE), ""));
+}
+
+// `slot` is where the callee has put the result, or NULL if it has returned it.
+static LLVMValueRef take_result(const Unit *unit, LLVMValueRef call, LLVMValueRef slot) {
+  LLVMBuilderRef builder = unit->builder;
+  ValueType type = unit->interface->result;
+  LLVMTypeRef declared = declared_type(unit, type);
+  if (type.is_float || is_plain_integer(unit, type, LLVMTypeOf(call)))
+    return LLVMBuildTruncOrBitCast(builder, call, declared, "");
+  if (!slot) {
+    slot = build_slot(unit, type);
+    LLVMBuildStore(builder, call, slot_place(unit, slot, first_piece_offset(type)));
+  }
+  return LLVMBuildTrunc(builder, LLVMBuildLoad2(builder, stored_type(unit, type), slot, ""),
+                        declared, "");
 }
 
 static void build_entry_body(const Unit *unit, LLVMValueRef entry) {
-  LLVMBuilderRef builder = unit->builder;
   const Interface *interface = unit->interface;
   LLVMTypeRef signature = LLVMGlobalGetValueType(unit->top);
   ValueVector passed = {0};
   LLVMValueRef result_slot = NULL;
   if (interface->result.width &&
       LLVMGetTypeKind(LLVMGetReturnType(signature)) == LLVMVoidTypeKind) {
-    result_slot = LLVMBuildAlloca(builder, stored_type(unit, interface->result), "");
+    result_slot = build_slot(unit, interface->result);
     PUSH(unit->scratch, &passed, result_slot);
   }
   for (uint32_t index = 0; index < interface->arguments.count; index++) {
     const Argument *argument = &interface->arguments.items[index];
     ASSERT(passed.count < LLVMCountParams(unit->top));
     if (argument->kind == ARGUMENT_SCALAR)
-      pass_scalar(unit, LLVMGetParam(entry, index), argument->type, &passed);
+      pass_value(unit, LLVMGetParam(entry, index), argument->type, &passed);
     else
       PUSH(unit->scratch, &passed, LLVMGetParam(entry, index));
   }
   ASSERT(passed.count == LLVMCountParams(unit->top));
-  LLVMValueRef result =
-      LLVMBuildCall2(builder, signature, unit->top, passed.items, passed.count, "");
-  if (!interface->result.width) {
-    LLVMBuildRetVoid(builder);
-    return;
-  }
-  if (!type_is_integer(LLVMTypeOf(result)))
-    result = LLVMBuildLoad2(builder, stored_type(unit, interface->result),
-                            result_slot ? result_slot : spill(unit, result), "");
-  LLVMBuildRet(builder,
-               LLVMBuildTrunc(builder, result, declared_type(unit, interface->result), ""));
+  LLVMValueRef call =
+      LLVMBuildCall2(unit->builder, signature, unit->top, passed.items, passed.count, "");
+  LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(unit->top));
+  if (interface->result.width)
+    LLVMBuildRet(unit->builder, take_result(unit, call, result_slot));
+  else
+    LLVMBuildRetVoid(unit->builder);
 }
 
 void fit_top_to_interface(Unit *unit) {

@@ -1,4 +1,5 @@
-// Undoes the processor's calling convention, which splits, widens and spills wide integers.
+// Undoes the processor's calling convention, which splits, widens and spills structs and wide
+// integers, and makes every value on a port an integer.
 #pragma once
 
 #include "front/llvm_unit.h"

@@ -12,6 +12,12 @@ enum { UNKNOWN_LENGTH_ADDRESS_WIDTH = 32 };
 static const char *const control_ports[] = {"ap_clk",  "ap_rst",   "ap_start",  "ap_done",
                                             "ap_idle", "ap_ready", "ap_return", "ap_error"};
 
+MemberVector type_members(Arena *arena, ValueType type) {
+  if (!type.members.count && type.width)
+    PUSH(arena, &type.members, (Member){"", 0, type.width, type.is_signed, type.is_float});
+  return type.members;
+}
+
 uint32_t argument_address_width(const Argument *argument) {
   return argument->length ? index_width(argument->length) : UNKNOWN_LENGTH_ADDRESS_WIDTH;
 }

@@ -11,11 +11,25 @@ typedef enum {
   ARGUMENT_ARRAY,   // a dual-port RAM outside the module
 } ArgumentKind;
 
+// A number within a struct. A union is one or more unsigned runs of the bits that its members use.
+typedef struct {
+  const char *name; // such as ".corner[1].x"
+  uint32_t low, width;
+  bool is_signed, is_float;
+} Member;
+
+typedef VECTOR(Member) MemberVector;
+
 // One value, or one element of an array.
 typedef struct {
   uint32_t width; // zero for void
   bool is_signed;
   uint32_t size; // in bytes, as native code stores it
+  bool is_float; // the bits of an IEEE 754 number
+  // For a struct, union or complex number: its members, from the lowest bit up, and its name in C.
+  // Bits outside the members are padding.
+  MemberVector members;
+  const char *spelling;
 } ValueType;
 
 typedef struct {
@@ -62,6 +76,8 @@ typedef struct {
 
 typedef VECTOR(Port) PortVector;
 
+// A number is its own only member.
+MemberVector type_members(Arena *arena, ValueType type);
 // Fills in `module` and each argument's `port`, once all else is known.
 void interface_name_ports(Arena *arena, Interface *interface);
 // In the order of the module's header.

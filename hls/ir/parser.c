@@ -162,6 +162,7 @@ static Location parse_ending(Parser *parser) {
 
 static ValueType parse_type(Parser *parser) {
   ValueType type = {.is_signed = accept(parser, "signed")};
+  type.is_float = accept(parser, "float");
   type.width = (uint32_t)parse_field(parser, "width", MAXIMUM_WIDTH);
   type.size = (uint32_t)parse_field(parser, "size", UINT32_MAX);
   return type;

@@ -164,6 +164,7 @@ static void print_memory(const Printer *printer, MemoryId id) {
 
 static void print_type(const Printer *printer, ValueType type) {
   print_flag(printer, "signed", type.is_signed);
+  print_flag(printer, "float", type.is_float);
   print_field(printer, "width", type.width);
   print_field(printer, "size", type.size);
 }

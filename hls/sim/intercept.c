@@ -84,22 +84,26 @@ static const char *find_body(const char *text, const char *name) {
 
 // A type that holds the same values in the same bytes as the declared one.
 static const char *type_name(Arena *arena, ValueType type) {
+  if (type.spelling)
+    return type.spelling;
+  if (type.is_float)
+    return type.size == sizeof(float) ? "float" : "double";
   const char *sign = type.is_signed ? "signed" : "unsigned";
   return text_format(arena, "%s _BitInt(%u)", sign, type.size * 8);
 }
 
 static void write_hook(Arena *arena, FILE *out, const char *text, const Interface *interface) {
   bool has_result = interface->result.width != 0;
-  fprintf(out, " if (weft_intercepts()) { %s weft_result = 0; weft_record((void *[]){",
+  fprintf(out, " if (weft_intercepts()) { %s weft_result = {0}; weft_record((void *[]){",
           has_result ? type_name(arena, interface->result) : "char");
   FOR_EACH (argument, interface->arguments)
     if (!strstr(text, argument->name)) // it has no name in the source, and so no use
       fprintf(out, "(char[%u]){0}, ", argument->type.size);
     else if (argument->kind == ARGUMENT_SCALAR)
-      fprintf(out, "&(%s){%s}, ", type_name(arena, argument->type), argument->name);
+      fprintf(out, "(void *)(%s[]){%s}, ", type_name(arena, argument->type), argument->name);
     else
       fprintf(out, "(void *)%s, ", argument->name);
-  fprintf(out, "&weft_result}); return%s; }", has_result ? " weft_result" : "");
+  fprintf(out, "(void *)&weft_result}); return%s; }", has_result ? " weft_result" : "");
 }
 
 static void write_invoke(Arena *arena, FILE *out, const Interface *interface) {
@@ -109,7 +113,7 @@ static void write_invoke(Arena *arena, FILE *out, const Interface *interface) {
   fprintf(out, "__attribute__((weak)) void weft_invoke(void **weft_values) {\n  ");
   uint32_t count = interface->arguments.count;
   if (interface->result.width)
-    fprintf(out, "*(%s *)weft_values[%u] = ", type_name(arena, interface->result), count);
+    fprintf(out, "%s weft_result = ", type_name(arena, interface->result));
   fprintf(out, "%s(", interface->name);
   for (uint32_t index = 0; index < count; index++) {
     const Argument *argument = &interface->arguments.items[index];
@@ -118,7 +122,10 @@ static void write_invoke(Arena *arena, FILE *out, const Interface *interface) {
       fprintf(out, "*(%s *)", type_name(arena, argument->type));
     fprintf(out, "weft_values[%u]", index);
   }
-  fprintf(out, ");\n}\n");
+  fputs(");\n", out);
+  if (interface->result.width) // a struct with a const member cannot be assigned
+    fprintf(out, "  __builtin_memcpy(weft_values[%u], &weft_result, sizeof weft_result);\n", count);
+  fputs("}\n", out);
 }
 
 bool intercept_top(Arena *arena, FILE *out, const char *text, const Interface *interface) {

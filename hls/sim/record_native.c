@@ -24,13 +24,17 @@ static size_t header_size(const Interface *interface) {
   return sizeof(TraceHeader) + (interface->arguments.count + 1) * sizeof(TraceParameter);
 }
 
-static TraceParameter describe(const Argument *argument) {
-  TraceParameter parameter = {.width = argument->type.width,
-                              .size = argument->type.width ? argument->type.size : 0,
+static TraceParameter describe(Arena *arena, const Argument *argument) {
+  _Static_assert((int)TRACE_WIDTH == MAXIMUM_WIDTH, "a member may be a single bit");
+  TraceParameter parameter = {.size = argument->type.width ? argument->type.size : 0,
                               .length = argument->kind == ARGUMENT_ARRAY ? argument->length : 1,
-                              .is_signed = argument->type.is_signed,
                               .is_reference = argument->kind != ARGUMENT_SCALAR,
-                              .is_written = argument->is_written};
+                              .is_written = argument->is_written,
+                              .is_number = !argument->type.members.count};
+  MemberVector members = type_members(arena, argument->type);
+  FOR_EACH (member, members)
+    parameter.members[parameter.member_count++] = (TraceMember){
+        (uint16_t)member->low, (uint16_t)member->width, member->is_signed, member->is_float};
   snprintf(parameter.name, sizeof parameter.name, "%s", argument->name);
   return parameter;
 }
@@ -43,10 +47,11 @@ static int begin_trace(Arena *arena, const Simulation *simulation) {
   header->wanted_calls = simulation->calls ? simulation->calls : DEFAULT_CALLS;
   header->wanted_work = simulation->calls ? 0 : DEFAULT_WORK;
   header->step_limit = native_draws_inputs(simulation) ? RANDOM_STEP_LIMIT : TESTBENCH_STEP_LIMIT;
+  header->wants_tame_floats = simulation->source->reassociates;
   FOR_EACH (argument, interface->arguments)
-    header->parameters[header->parameter_count++] = describe(argument);
+    header->parameters[header->parameter_count++] = describe(arena, argument);
   header->parameters[header->parameter_count++] =
-      describe(&(Argument){.name = "the result", .type = interface->result});
+      describe(arena, &(Argument){.name = "the result", .type = interface->result});
   int file = memfd_create("trace", 0);
   if (file < 0 || write(file, header, size) != (ssize_t)size ||
       setenv(TRACE_VARIABLE, text_format(arena, "%d", file), true) != 0)
@@ -138,5 +143,10 @@ Recording record_native(Arena *arena, const Simulation *simulation, const char *
   if (is_random && result.status != 0 && !header->fault.message[0])
     fail_at(NOWHERE, "the native program ended with status %d\n%s", result.status, result.errors);
   check_run(header, simulation, result.status);
-  return read_calls(arena, header, simulation->program->graph->interface);
+  Recording recording = read_calls(arena, header, simulation->program->graph->interface);
+  recording.is_approximate = simulation->source->reassociates;
+  if (recording.is_approximate)
+    printf("--reassociate: outputs may differ by a relative %g if float, and %g if double\n",
+           FLOAT_TOLERANCE, DOUBLE_TOLERANCE);
+  return recording;
 }

@@ -6,6 +6,10 @@
 
 enum { DEFAULT_CALLS = 100 };
 
+// The relative errors that reordered sums and products may have.
+#define FLOAT_TOLERANCE 1e-4
+#define DOUBLE_TOLERANCE 1e-10
+
 // One argument in one call, as little-endian elements of `size` bytes.
 typedef struct {
   uint64_t count;
@@ -17,6 +21,7 @@ typedef struct {
   VECTOR(Values *) calls;                  // for each, the arguments in order and then the result
   uint32_t undefined_calls, endless_calls; // random ones that were dropped
   uint64_t work, most_work; // steps of the source and elements moved, in all calls and the longest
+  bool is_approximate;      // floating-point outputs need only be within the tolerance
 } Recording;
 
 // Runs the C natively, with the user's testbench or on random inputs. It builds in `directory`.

@@ -10,7 +10,7 @@
 
 #define MODEL_CONTROL ".ap_clk(ap_clk), .ap_rst(ap_rst), .in_call(in_call), .call(call)"
 
-enum { SHORTEST_NAME_LENGTH = 16, NOISE_WIDTH = 32 };
+enum { SHORTEST_NAME_LENGTH = 16, MEMBER_NAME_LENGTH = 48, NOISE_WIDTH = 32 };
 
 // An argument or the result, as the testbench sees it.
 typedef struct {
@@ -150,6 +150,20 @@ static void write_design(FILE *out, const Interface *interface, ModelVector mode
         out);
 }
 
+// Member by member, so that padding is left out.
+static void write_comparisons(Arena *arena, FILE *out, const Argument *argument, const char *held) {
+  fprintf(out, "        if (vectors.is_expect && %s !== vectors.value) begin\n", held);
+  MemberVector members = type_members(arena, argument->type);
+  FOR_EACH (member, members)
+    fprintf(out, "          vectors.compare(%s, %d, \"%.*s\", %u, %u, \"%c\");\n", held,
+            argument->kind == ARGUMENT_ARRAY, MEMBER_NAME_LENGTH, member->name, member->low,
+            member->width,
+            member->is_float    ? 'f'
+            : member->is_signed ? 's'
+                                : 'u');
+  fputs("        end\n", out);
+}
+
 // The cases of `set` and `expect` for one model.
 static void write_transfer(Arena *arena, FILE *out, const Model *model) {
   const Argument *argument = model->argument;
@@ -158,13 +172,10 @@ static void write_transfer(Arena *arena, FILE *out, const Model *model) {
   const char *held = is_array ? text_format(arena, "ram_%s.words[vectors.index]", argument->port)
                      : argument->is_written ? text_format(arena, "output_%s.value", argument->port)
                                             : text_format(arena, "dut_%s", input->name);
-  fprintf(out,
-          "      \"%s\": begin\n"
-          "        vectors.require_room(%" PRIu64 ");\n"
-          "        if (vectors.is_expect) vectors.compare(%s, %u, %d, %d);\n"
-          "        else %s = vectors.value;\n",
-          argument->port, model->depth, held, argument->type.width, argument->type.is_signed,
-          is_array, held);
+  fprintf(out, "      \"%s\": begin\n        vectors.require_room(%" PRIu64 ");\n", argument->port,
+          model->depth);
+  write_comparisons(arena, out, argument, held);
+  fprintf(out, "        if (vectors.is_set) %s = vectors.value;\n", held);
   if (is_array)
     fprintf(out, "        if (vectors.is_set) ram_%s.length = vectors.count;\n", argument->port);
   else if (input && argument->is_written)
@@ -173,8 +184,7 @@ static void write_transfer(Arena *arena, FILE *out, const Model *model) {
 }
 
 static void write_driver(Arena *arena, FILE *out, ModelVector models) {
-  fputs("  // Sets or compares one value. compare takes its width, signedness, and whether it is "
-        "an element.\n"
+  fputs("  // Sets or compares one value.\n"
         "  task transfer;\n"
         "    case (vectors.name)\n",
         out);

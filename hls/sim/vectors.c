@@ -53,6 +53,9 @@ void write_vectors(FILE *out, const Interface *interface, const Recording *recor
           "#   max_cycles COUNT            how long each later call may take\n"
           "max_cycles %" PRIu64 "\n",
           interface->module, maximum_cycles);
+  if (recording->is_approximate)
+    fprintf(out, "# The relative error that a float and a double may have.\ntolerance %g %g\n",
+            FLOAT_TOLERANCE, DOUBLE_TOLERANCE);
   for (uint32_t call = 0; call < recording->calls.count; call++) {
     fprintf(out, "\n# call %u\n", call + 1);
     write_call(out, interface, recording->calls.items[call]);

@@ -3,6 +3,8 @@
 // and each of its arguments a range under that ceiling.
 #pragma once
 
+#include <float.h>
+#include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -14,6 +16,7 @@ typedef struct {
   unsigned short state[3];
   uint32_t ceiling; // in bits
   bool allows_negatives;
+  bool has_tame_floats; // they are positive and of like size, so that sums do not cancel
 } Draw;
 
 static inline Draw draw_begin(uint64_t seed) {
@@ -64,5 +67,39 @@ static inline void draw_values(Draw *draw, uint8_t *bytes, uint64_t count, uint3
     if (has_edges && draw_below(draw, 2))
       draw_edge(draw, bytes, width);
     draw_fill(bytes, width, size * 8, is_signed && draw_bit_of(bytes, width - 1));
+  }
+}
+
+static inline double draw_float_edge(Draw *draw, bool is_double) {
+  static const double singles[] = {FLT_TRUE_MIN, FLT_MIN - FLT_TRUE_MIN, FLT_MIN, FLT_MAX,
+                                   1 + FLT_EPSILON};
+  static const double doubles[] = {DBL_TRUE_MIN, DBL_MIN - DBL_TRUE_MIN, DBL_MIN, DBL_MAX,
+                                   1 + DBL_EPSILON};
+  static const double common[] = {0, 0.5, 1, INFINITY, NAN};
+  const double *edges = draw_below(draw, 2) ? common : is_double ? doubles : singles;
+  return edges[draw_below(draw, sizeof common / sizeof *common)];
+}
+
+// Floats or doubles. Without a ceiling, some arguments span every exponent, and some have edges.
+static inline void draw_floats(Draw *draw, uint8_t *bytes, uint64_t count, uint32_t size) {
+  enum { USUAL_BITS = 8, TAME_BITS = 2 };
+  bool is_double = size == sizeof(double), is_tame = draw->has_tame_floats;
+  bool is_wild = draw->ceiling == DRAW_ANY_BITS && !is_tame;
+  uint32_t bits = is_tame ? TAME_BITS : is_wild ? USUAL_BITS : draw->ceiling;
+  int exponent = (int)draw_below(draw, bits + 1);
+  uint32_t span = is_wild && draw_below(draw, 3) == 0 ? is_double ? DBL_MAX_EXP : FLT_MAX_EXP : 0;
+  bool has_edges = is_wild && draw_below(draw, 2), is_whole = !span && draw_below(draw, 8) == 0;
+  for (; count > 0; count--, bytes += size) {
+    double value = erand48(draw->state);
+    value += ldexp(erand48(draw->state), -48); // the rest of a double's digits
+    value = ldexp(value, span ? (int)draw_below(draw, 2 * span) - (int)span : exponent);
+    if (is_whole) // so that some are equal
+      value = ceil(value);
+    if (has_edges && draw_below(draw, 4) == 0)
+      value = draw_float_edge(draw, is_double);
+    if (draw->allows_negatives && !is_tame && draw_below(draw, 2))
+      value = -value;
+    float single = (float)value;
+    memcpy(bytes, is_double ? (void *)&value : &single, size);
   }
 }

@@ -20,13 +20,40 @@ static uint64_t length_of(const TraceParameter *parameter) {
   return parameter->length ? parameter->length : UNSIZED_LENGTH;
 }
 
+static void draw_numbers(Draw *draw, uint8_t *bytes, uint64_t count, uint32_t size,
+                         TraceMember member) {
+  if (member.is_float)
+    draw_floats(draw, bytes, count, size);
+  else
+    draw_values(draw, bytes, count, size, member.width, member.is_signed);
+}
+
+// Padding stays zero, as the upper bits of a _Bool must.
+static void draw_records(Draw *draw, uint8_t *bytes, const TraceParameter *parameter) {
+  uint64_t count = length_of(parameter);
+  uint8_t *numbers = malloc(count * parameter->size);
+  for (uint32_t index = 0; index < parameter->member_count; index++) {
+    TraceMember member = parameter->members[index];
+    uint32_t size = (member.width + 7U) / 8;
+    draw_numbers(draw, numbers, count, size, member);
+    for (uint64_t element = 0; element < count; element++)
+      for (uint32_t bit = 0; bit < member.width; bit++)
+        draw_fill(bytes + element * parameter->size, member.low + bit, member.low + bit + 1,
+                  draw_bit_of(numbers + element * size, bit));
+  }
+  free(numbers);
+}
+
 static void draw_arguments(Draw *draw, void **values) {
   const TraceHeader *header = weft_recorder.header;
   draw_next_call(draw);
   for (uint32_t index = 0; index + 1 < header->parameter_count; index++) {
     const TraceParameter *parameter = &header->parameters[index];
-    draw_values(draw, values[index], length_of(parameter), parameter->size, parameter->width,
-                parameter->is_signed);
+    if (parameter->is_number)
+      draw_numbers(draw, values[index], length_of(parameter), parameter->size,
+                   parameter->members[0]);
+    else
+      draw_records(draw, values[index], parameter);
   }
 }
 
@@ -81,6 +108,7 @@ static bool raises_step_limit(TraceHeader *header) {
 
 static void make_calls(TraceHeader *header, void **values) {
   Draw draw = draw_begin(header->seed);
+  draw.has_tame_floats = header->wants_tame_floats;
   uint64_t *digests = weft_map(2 * sizeof *digests, -1), wasted_steps = 0;
   uint64_t attempts = (uint64_t)header->wanted_calls * ATTEMPTS_PER_CALL + SPARE_ATTEMPTS;
   TraceFault last_fault = {0};

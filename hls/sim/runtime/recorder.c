@@ -2,6 +2,8 @@
 // an access outside an array is caught, and one inside is known to belong to that array.
 #include "recorder.h"
 
+#include "draw.h"
+
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -102,6 +104,23 @@ static void check_overlap(uint32_t first, uint32_t second) {
   weft_recorder.header->has_shared_inputs = true;
 }
 
+// Padding is recorded as zeros, since the C may leave anything there.
+static void emit_results(const uint8_t *bytes, size_t size, const TraceParameter *parameter) {
+  if (parameter->is_number) {
+    emit(bytes, size);
+    return;
+  }
+  uint8_t mask[TRACE_WIDTH / 8] = {0}, *masked = malloc(size);
+  for (uint32_t index = 0; index < parameter->member_count; index++) {
+    TraceMember member = parameter->members[index];
+    draw_fill(mask, member.low, member.low + member.width, true);
+  }
+  for (size_t offset = 0; offset < size; offset++)
+    masked[offset] = bytes[offset] & mask[offset % parameter->size];
+  emit(masked, size);
+  free(masked);
+}
+
 // Returns the number of elements.
 static uint64_t copy_out(const Copy *copy, const TraceParameter *parameter) {
   uint64_t count = parameter->size ? (copy->touched_to + parameter->size - 1) / parameter->size : 0;
@@ -110,7 +129,7 @@ static uint64_t copy_out(const Copy *copy, const TraceParameter *parameter) {
   size_t size = count * parameter->size;
   emit(&count, sizeof count);
   emit(copy->given, size);
-  emit(copy->bytes, size);
+  emit_results(copy->bytes, size, parameter);
   for (size_t offset = copy->touched_from; offset < size; offset++)
     if (copy->given[offset] != copy->bytes[offset]) // what is unchanged may be read-only
       copy->given[offset] = copy->bytes[offset];

@@ -8,14 +8,23 @@
 
 #define TRACE_VARIABLE "WEFT_TRACE" // holds the number of the open file
 
-enum { TRACE_TEXT_SIZE = 1024, TRACE_MEGABYTES = 256 };
+enum { TRACE_TEXT_SIZE = 1024, TRACE_MEGABYTES = 256, TRACE_WIDTH = 1024 };
+
+// A number within an element. Bits outside all members are padding.
+typedef struct {
+  uint16_t low, width;
+  bool is_signed, is_float;
+} TraceMember;
 
 // The result is the last parameter; its size is zero if it is void.
 typedef struct {
   char name[TRACE_TEXT_SIZE];
-  uint32_t width, size;
+  uint32_t size;
   uint64_t length; // in elements; zero where only running the C can tell
-  bool is_signed, is_reference, is_written;
+  bool is_reference, is_written;
+  bool is_number; // else it is a struct or union
+  uint32_t member_count;
+  TraceMember members[TRACE_WIDTH];
 } TraceParameter;
 
 // Why the program stopped, or why a random call was dropped.
@@ -32,6 +41,7 @@ typedef struct {
   uint32_t wanted_calls;
   uint64_t wanted_work; // steps and elements after which a few calls are enough; zero for no limit
   uint64_t step_limit;  // of one call; a step is one basic block
+  bool wants_tame_floats; // such that the order of a sum hardly matters
 
   uint32_t calls, undefined_calls, endless_calls;
   uint64_t work, most_work; // of all calls, and of the longest

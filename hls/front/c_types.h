@@ -1,0 +1,20 @@
+// Turns the C type of an argument or result into the value on a port.
+#pragma once
+
+#include "ir/interface.h"
+
+#include <clang-c/Index.h>
+
+// The argument or result being read.
+typedef struct {
+  Arena *arena;
+  const char *description;
+  Location location;
+} Subject;
+
+// Refuses a type that cannot be a port.
+ValueType read_value_type(const Subject *subject, CXType type);
+
+bool is_array(CXType type);
+// Moves one of libclang's strings into the arena.
+const char *take_string(Arena *arena, CXString string);
