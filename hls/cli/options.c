@@ -168,8 +168,10 @@ static void set_testbench(Request *request, OptionValue value) {
 }
 
 static const char *simulator_name(uint32_t index) {
-  return (const char *[]){
-      [SIMULATOR_VERILATOR] = "verilator", [SIMULATOR_ICARUS] = "icarus", NULL}[index];
+  return (const char *[]){[SIMULATOR_VERILATOR] = "verilator",
+                          [SIMULATOR_ICARUS] = "icarus",
+                          [SIMULATOR_BUILTIN] = "builtin",
+                          NULL}[index];
 }
 
 static void set_simulator(Request *request, OptionValue value) {

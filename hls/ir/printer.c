@@ -206,3 +206,9 @@ static void print_graph(FILE *stream, const Graph *graph, bool has_locations) {
 void graph_print(FILE *stream, const Graph *graph) { print_graph(stream, graph, false); }
 
 void graph_print_located(FILE *stream, const Graph *graph) { print_graph(stream, graph, true); }
+
+void graph_print_node(FILE *stream, const Graph *graph, NodeId id) {
+  Printer printer = {stream, arena_create(), graph, false};
+  print_node(&printer, id);
+  arena_destroy(printer.arena);
+}

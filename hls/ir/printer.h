@@ -8,6 +8,8 @@
 void graph_print(FILE *stream, const Graph *graph);
 // The same, with the place in the source at the end of each line that has one.
 void graph_print_located(FILE *stream, const Graph *graph);
+// The line of one node.
+void graph_print_node(FILE *stream, const Graph *graph, NodeId id);
 
 // The words for the kinds of argument and of memory.
 extern const char *const argument_kind_names[ARGUMENT_ARRAY + 1];

@@ -15,21 +15,29 @@ static void show_caret(const char *line, uint32_t column) {
   fprintf(stderr, "^\n");
 }
 
-static void show_source(Location location) {
+char *location_read_line(Location location) {
   FILE *file = location.file && location.line ? fopen(location.file, "r") : NULL;
   if (!file)
-    return;
+    return NULL;
   char *line = NULL;
   size_t size = 0;
   uint32_t number = 0;
   while (number < location.line && getline(&line, &size, file) >= 0)
     number++;
-  if (number == location.line && strlen(line) <= LONGEST_SHOWN_LINE) {
-    fprintf(stderr, "%5u | %.*s\n", number, (int)strcspn(line, "\r\n"), line);
+  fclose(file);
+  if (number == location.line)
+    return line;
+  free(line);
+  return NULL;
+}
+
+static void show_source(Location location) {
+  char *line = location_read_line(location);
+  if (line && strlen(line) <= LONGEST_SHOWN_LINE) {
+    fprintf(stderr, "%5u | %.*s\n", location.line, (int)strcspn(line, "\r\n"), line);
     show_caret(line, location.column ? location.column : (uint32_t)strspn(line, " \t") + 1);
   }
   free(line);
-  fclose(file);
 }
 
 static void report(Location location, const char *severity, const char *format, va_list arguments) {

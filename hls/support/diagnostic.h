@@ -14,6 +14,9 @@ typedef struct {
 
 #define NOWHERE ((Location){0})
 
+// The text of that line, for the caller to free; NULL if it cannot be read.
+char *location_read_line(Location location);
+
 enum { EXIT_INPUT = 1, EXIT_USAGE = 2, EXIT_INTERNAL = 3 };
 
 // These show the source line and a caret.
