@@ -90,32 +90,48 @@ static Design design_within_constraints(const Request *request, const Input *inp
   return design;
 }
 
-static Input build(const Request *request) {
-  Settings settings = load_settings(request);
-  Input input = read_input(request, &settings, scheduler_is_named(&settings.scheduling));
-  Design design = design_within_constraints(request, &input, &settings);
-  require_clock(request->arena, input.program.graph, &settings, &design);
-  write_outputs(request, &(Report){&input.program, &settings, &design, NULL});
-  design_destroy(&design);
-  return input;
+typedef struct {
+  Settings settings;
+  Input input;
+  Design design;
+} Build;
+
+static void run_flow(const Request *request, Build *build) {
+  Settings *settings = &build->settings;
+  *settings = load_settings(request);
+  build->input = read_input(request, settings, scheduler_is_named(&settings->scheduling));
+  build->design = design_within_constraints(request, &build->input, settings);
+  require_clock(request->arena, build->input.program.graph, settings, &build->design);
+  write_outputs(request, &(Report){&build->input.program, settings, &build->design, NULL});
+}
+
+static void build_destroy(Build *build) {
+  design_destroy(&build->design);
+  graph_destroy(build->input.program.graph);
 }
 
 static int run_build(const Request *request) {
-  graph_destroy(build(request).program.graph);
+  Build build;
+  run_flow(request, &build);
+  build_destroy(&build);
   return EXIT_SUCCESS;
 }
 
 static int run_sim(const Request *request) {
-  Input input = build(request);
+  simulation_check_options(&request->simulation);
+  Build build;
+  run_flow(request, &build);
   fflush(stdout); // the summary is worth reading while the simulator compiles
 
   Simulation simulation = request->simulation;
-  simulation.source = &input.source;
-  simulation.program = &input.program;
-  simulation.library = load_settings(request).library;
+  simulation.source = &build.input.source;
+  simulation.program = &build.input.program;
+  simulation.library = build.settings.library;
+  simulation.settings = &build.settings;
+  simulation.design = &build.design;
   simulation.directory = request->directory;
   bool agrees = simulate(request->arena, &simulation);
-  graph_destroy(input.program.graph);
+  build_destroy(&build);
   return agrees ? EXIT_SUCCESS : EXIT_INPUT;
 }
 

@@ -1,7 +1,7 @@
 #include "flow/budget.h"
 #include "flow/constraints.h"
 #include "flow/search.h"
-#include "ir/verifier.h"
+#include "flow/verify.h"
 #include "rtl/yosys_faults.h"
 #include "support/text.h"
 
@@ -74,22 +74,31 @@ static Design meet_budget(Arena *arena, Flow flow, const Graph *prepared) {
   return best;
 }
 
+static Target target_of(const Settings *settings) {
+  Target target = {.library = settings->library,
+                   .budget = library_logic_budget(settings->library, settings->clock),
+                   .room = budget_room(settings),
+                   .keeps_branches = settings->scheduling.scheduler == SCHEDULER_PATH_BASED};
+  memcpy(target.unit_limits, settings->unit_limits, sizeof settings->unit_limits);
+  return target;
+}
+
+void design_retrace(const Design *design, const Graph *graph, const Settings *settings,
+                    const Watcher *watcher) {
+  Arena *arena = arena_create();
+  Flow flow = {settings, target_of(settings), watcher, false};
+  Graph *prepared = flow_prepare(arena, &flow, graph);
+  flow.target.budget = design->budget;
+  Design again = flow_implement(&flow, prepared, &design->plan);
+  design_destroy(&again);
+  graph_destroy(prepared);
+  arena_destroy(arena);
+}
+
 Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {
-  Flow flow = {settings,
-               {.library = settings->library,
-                .budget = library_logic_budget(settings->library, settings->clock),
-                .room = budget_room(settings),
-                .keeps_branches = settings->scheduling.scheduler == SCHEDULER_PATH_BASED},
-               NULL,
-               true};
-  memcpy(flow.target.unit_limits, settings->unit_limits, sizeof settings->unit_limits);
-  if (settings->verifies) {
-    graph_verify(graph, "front end");
-    flow.behaviour = behaviour_record(arena, graph);
-    if (!behaviour_call_count(flow.behaviour))
-      warn_at(graph->interface->location,
-              "--verify cannot check behaviour: no random call is defined and ends soon enough");
-  }
+  Verifier *verifier = settings->verifies ? verifier_create(arena, graph) : NULL;
+  Watcher watcher = {verify_stage, verifier};
+  Flow flow = {settings, target_of(settings), verifier ? &watcher : NULL, true};
   Graph *prepared = flow_prepare(arena, &flow, graph);
   Design design = meet_budget(arena, (Flow){settings, flow.target, NULL, false}, prepared);
   if (settings->verifies || settings->dump_after) { // only the design that was chosen is watched
@@ -100,6 +109,8 @@ Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {
   }
   graph_destroy(prepared);
   netlist_avoid_yosys_faults(design.netlist, settings->library);
+  if (verifier)
+    verify_netlist(verifier, &design);
   if (design.netlist->hidden.count &&
       graph->nodes.count < TOO_LARGE_TO_REPEAT) // less is now packed
     design.cost = netlist_cost(design.netlist, settings->library, design.budget);

@@ -24,5 +24,15 @@ typedef struct {
 Design synthesize(Arena *arena, const Graph *graph, const Settings *settings);
 void design_destroy(Design *design);
 
+// Is shown the graph after each stage.
+typedef struct {
+  void (*see)(void *context, const Graph *graph, const char *stage);
+  void *context;
+} Watcher;
+
+// Goes once more through the stages that made the design from this graph.
+void design_retrace(const Design *design, const Graph *graph, const Settings *settings,
+                    const Watcher *watcher);
+
 // The names that `dump_after` takes, in the order in which they run; NULL after the last.
 const char *flow_stage_name(uint32_t index);

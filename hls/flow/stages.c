@@ -2,9 +2,7 @@
 
 #include "bind/checker.h"
 #include "ir/printer.h"
-#include "ir/verifier.h"
 #include "rtl/generate.h"
-#include "rtl/netlist_check.h"
 #include "schedule/path_based.h"
 #include "support/number.h"
 
@@ -108,10 +106,8 @@ static void run_stages(const Flow *flow, Optimizer *optimizer, uint32_t first, u
     if (flow->dumps && flow->settings->dump_after &&
         !strcmp(flow->settings->dump_after, stage->name))
       graph_print(stdout, optimizer->graph);
-    if (flow->behaviour) {
-      graph_verify(optimizer->graph, stage->name);
-      behaviour_check(flow->behaviour, optimizer->graph, stage->name);
-    }
+    if (flow->watcher)
+      flow->watcher->see(flow->watcher->context, optimizer->graph, stage->name);
   }
 }
 
@@ -137,10 +133,8 @@ static void form_states(const Flow *flow, const Plan *plan, Design *design) {
   if (basic_blocks->blocks.count == 1)
     design->longest_block = longest_block(design->schedule);
   graph_destroy(basic_blocks);
-  if (flow->behaviour) {
-    graph_verify(design->graph, "path-based");
-    behaviour_check(flow->behaviour, design->graph, "path-based");
-  }
+  if (flow->watcher)
+    flow->watcher->see(flow->watcher->context, design->graph, "path-based");
 }
 
 Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan) {
@@ -162,8 +156,6 @@ Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan)
   if (fault)
     fail_internal("in the binding, %s", fault);
   design.netlist = netlist_generate(design.schedule, design.binding, target);
-  if (flow->behaviour)
-    netlist_check(design.netlist, prepared->interface, flow->behaviour, design.latency);
   design.cost = netlist_cost(design.netlist, target->library, target->budget);
   return design;
 }

@@ -2,14 +2,13 @@
 #pragma once
 
 #include "flow/flow.h"
-#include "ir/equivalence.h"
 #include "opt/passes.h"
 
 typedef struct {
   const Settings *settings;
   Target target;
-  const Behaviour *behaviour; // to hold each stage to, or NULL
-  bool dumps;                 // the stage that the settings name
+  const Watcher *watcher; // or NULL
+  bool dumps;             // the stage that the settings name
 } Flow;
 
 // The stages that no plan affects. What outlives the graph goes into the arena.

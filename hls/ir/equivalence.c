@@ -1,5 +1,4 @@
-// A record holds sequences of calls from reset. Each call keeps the seed of its inputs, and its
-// outputs in full.
+// A record holds sequences of calls from reset, each with its inputs and outputs in full.
 #include "ir/equivalence.h"
 
 #include "ir/printer.h"
@@ -35,10 +34,8 @@ typedef enum {
 } Range;
 
 typedef struct {
-  uint64_t seed;
-  Range range;
+  const ArgumentValue *inputs, *outputs;
   CallOutcome outcome;
-  ArgumentValue *outputs;
 } Call;
 
 typedef VECTOR(Call) Sequence;
@@ -46,6 +43,7 @@ typedef VECTOR(Call) Sequence;
 struct Behaviour {
   VECTOR(Sequence) sequences;
   uint32_t call_count;
+  bool tells_writes;     // of pointers, even where they leave the value as it was
   uint64_t *last_passed; // the fingerprint of a graph that need not be checked again
 };
 
@@ -72,13 +70,13 @@ static uint64_t argument_length(const Argument *argument) {
   return argument->length ? argument->length : UNKNOWN_ARRAY_LENGTH;
 }
 
-static ArgumentValue *draw_arguments(Arena *arena, const Interface *interface, const Call *call) {
+static ArgumentValue *draw_arguments(Arena *arena, const Interface *interface, uint64_t state,
+                                     Range call_range) {
   ArgumentValue *values = NEW_ARRAY(arena, ArgumentValue, interface->arguments.count);
-  uint64_t state = call->seed;
   for (uint32_t i = 0; i < interface->arguments.count; i++) {
     const Argument *argument = &interface->arguments.items[i];
     size_t limbs = words_for_width(argument->type.width);
-    Range range = call->range;
+    Range range = call_range;
     if (range == RANGE_MIXED)
       range = (Range)(random_next(&state) % RANGE_MIXED);
     values[i].length = argument_length(argument);
@@ -87,6 +85,30 @@ static ArgumentValue *draw_arguments(Arena *arena, const Interface *interface, c
       draw_word(&state, range, argument->type, values[i].words + (word * limbs));
   }
   return values;
+}
+
+static ArgumentValue *copy_arguments(Arena *arena, const Interface *interface,
+                                     const ArgumentValue *values) {
+  ArgumentValue *copies = NEW_ARRAY(arena, ArgumentValue, interface->arguments.count);
+  for (uint32_t i = 0; i < interface->arguments.count; i++) {
+    size_t word_size = words_for_width(interface->arguments.items[i].type.width) * sizeof(uint64_t);
+    copies[i].length = values[i].length;
+    copies[i].words = arena_copy(arena, values[i].words, values[i].length, word_size);
+  }
+  return copies;
+}
+
+Behaviour *behaviour_begin(Arena *arena) {
+  Behaviour *behaviour = NEW(arena, Behaviour);
+  behaviour->last_passed = NEW(arena, uint64_t);
+  return behaviour;
+}
+
+void behaviour_add_call(Arena *arena, Behaviour *behaviour, const ArgumentValue *inputs,
+                        const ArgumentValue *outputs, CallOutcome outcome) {
+  if (!behaviour->call_count++)
+    PUSH(arena, &behaviour->sequences, (Sequence){0});
+  PUSH(arena, &LAST(behaviour->sequences), (Call){inputs, outputs, outcome});
 }
 
 typedef struct {
@@ -107,11 +129,13 @@ static CallEnd record_sequence(Recorder *recorder, uint32_t number, uint64_t ste
   FOR_EACH (memory, graph->memories)
     recorder->effort += memory->length;
   Sequence sequence = {0};
-  Call call = {.range = (Range)(number % RANGE_COUNT)};
+  Call call;
   do {
-    call.seed = pair_key(number, sequence.count);
-    call.outputs = draw_arguments(recorder->arena, graph->interface, &call);
-    call.outcome = interpreter_call(interpreter, call.outputs, step_limit);
+    call.inputs = draw_arguments(recorder->arena, graph->interface,
+                                 pair_key(number, sequence.count), (Range)(number % RANGE_COUNT));
+    ArgumentValue *values = copy_arguments(recorder->arena, graph->interface, call.inputs);
+    call.outcome = interpreter_call(interpreter, values, step_limit);
+    call.outputs = values;
     recorder->effort += call.outcome.steps;
     if (call.outcome.end == CALL_RETURNED)
       PUSH(recorder->arena, &sequence, call);
@@ -126,8 +150,8 @@ static CallEnd record_sequence(Recorder *recorder, uint32_t number, uint64_t ste
 }
 
 Behaviour *behaviour_record(Arena *arena, const Graph *graph) {
-  Recorder recorder = {.arena = arena, .graph = graph, .behaviour = NEW(arena, Behaviour)};
-  recorder.behaviour->last_passed = NEW(arena, uint64_t);
+  Recorder recorder = {.arena = arena, .graph = graph, .behaviour = behaviour_begin(arena)};
+  recorder.behaviour->tells_writes = true;
   IndexVector too_long = {0};
   uint32_t sequences = graph->interface->arguments.count ? MOST_SEQUENCES : 1;
   for (uint32_t number = 0; number < sequences && recorder.effort < TOTAL_EFFORT; number++)
@@ -141,41 +165,58 @@ Behaviour *behaviour_record(Arena *arena, const Graph *graph) {
 
 uint32_t behaviour_call_count(const Behaviour *behaviour) { return behaviour->call_count; }
 
-static const char *describe_values(Arena *arena, const char *what, Bits actual, Bits expected) {
-  return text_format(arena, "%s is 0x%s, not 0x%s", what, bits_to_text(arena, actual, 16),
-                     bits_to_text(arena, expected, 16));
+static Difference wrong_word(Arena *arena, OutputWord word, const char *name, Bits actual,
+                             Bits expected) {
+  return (Difference){.text = text_format(arena, "%s is 0x%s, not 0x%s", name,
+                                          bits_to_text(arena, actual, 16),
+                                          bits_to_text(arena, expected, 16)),
+                      .is_in_word = true,
+                      .word = word};
 }
 
-static const char *compare_argument(Arena *arena, const Argument *argument,
-                                    const ArgumentValue *actual, const ArgumentValue *expected) {
-  if (argument->kind == ARGUMENT_POINTER && actual->is_written != expected->is_written)
-    return text_format(arena, "%s is %s written", argument->name,
-                       actual->is_written ? "wrongly" : "not");
-  uint32_t width = argument->type.width;
+const char *output_word_name(Arena *arena, const Interface *interface, OutputWord word) {
+  if (word.argument == interface->arguments.count)
+    return "the result";
+  const Argument *argument = &interface->arguments.items[word.argument];
+  return argument->kind == ARGUMENT_ARRAY
+             ? text_format(arena, "%s[%" PRIu64 "]", argument->name, word.index)
+             : argument->name;
+}
+
+static Difference compare_words(Arena *arena, const Interface *interface, uint32_t argument,
+                                const ArgumentValue *actual, const ArgumentValue *expected) {
+  uint32_t width = interface->arguments.items[argument].type.width;
   size_t limbs = words_for_width(width);
-  for (uint64_t index = 0; index < actual->length; index++) {
-    const uint64_t *got = actual->words + (index * limbs),
-                   *wanted = expected->words + (index * limbs);
+  for (OutputWord word = {argument, 0}; word.index < actual->length; word.index++) {
+    const uint64_t *got = actual->words + (word.index * limbs),
+                   *wanted = expected->words + (word.index * limbs);
     if (memcmp(got, wanted, limbs * sizeof *got) != 0)
-      return describe_values(arena, text_format(arena, "%s[%" PRIu64 "]", argument->name, index),
-                             bits_from_words(width, got), bits_from_words(width, wanted));
+      return wrong_word(arena, word, output_word_name(arena, interface, word),
+                        bits_from_words(width, got), bits_from_words(width, wanted));
   }
-  return NULL;
+  return (Difference){0};
 }
 
-static const char *replay_call(Arena *arena, const Performer *performer, const Call *call) {
+static Difference replay_call(Arena *arena, const Behaviour *behaviour, const Performer *performer,
+                              const Call *call) {
   const Interface *interface = performer->interface;
-  ArgumentValue *values = draw_arguments(arena, interface, call);
+  ArgumentValue *values = copy_arguments(arena, interface, call->inputs);
   Bits result = {0};
-  const char *fault = performer->call(performer->context, values, call->outcome.steps, &result);
-  if (fault)
-    return fault;
-  if (interface->result.width && !bits_equal(result, call->outcome.result))
-    return describe_values(arena, "the result", result, call->outcome.result);
-  const char *difference = NULL;
-  for (uint32_t i = 0; i < interface->arguments.count && !difference; i++)
-    difference =
-        compare_argument(arena, &interface->arguments.items[i], &values[i], &call->outputs[i]);
+  Difference difference = {
+      .text = performer->call(performer->context, values, call->outcome.steps, &result)};
+  OutputWord last = {interface->arguments.count, 0};
+  if (!difference.text && interface->result.width && !bits_equal(result, call->outcome.result))
+    return wrong_word(arena, last, output_word_name(arena, interface, last), result,
+                      call->outcome.result);
+  for (uint32_t i = 0; i < interface->arguments.count && !difference.text; i++) {
+    const Argument *argument = &interface->arguments.items[i];
+    if (behaviour->tells_writes && argument->kind == ARGUMENT_POINTER &&
+        values[i].is_written != call->outputs[i].is_written)
+      difference.text = text_format(arena, "%s is %s written", argument->name,
+                                    values[i].is_written ? "wrongly" : "not");
+    else
+      difference = compare_words(arena, interface, i, &values[i], &call->outputs[i]);
+  }
   return difference;
 }
 
@@ -183,23 +224,24 @@ static bool is_spent(const Performer *performer) {
   return performer->is_spent && performer->is_spent(performer->context);
 }
 
-const char *behaviour_replay(Arena *arena, const Behaviour *behaviour, const Performer *performer) {
-  const char *message = NULL;
+Difference behaviour_replay(Arena *arena, const Behaviour *behaviour, const Performer *performer) {
+  Difference difference = {0};
   // From the last, since the first have the least varied inputs.
   for (uint32_t number = behaviour->sequences.count;
-       number-- && !message && !is_spent(performer);) {
+       number-- && !difference.text && !is_spent(performer);) {
     const Sequence *sequence = &behaviour->sequences.items[number];
     Arena *scratch = arena_create();
     performer->reset(performer->context, scratch, number);
-    for (uint32_t i = 0; i < sequence->count && !message && !is_spent(performer); i++) {
-      const char *difference = replay_call(scratch, performer, &sequence->items[i]);
-      if (difference)
-        message = text_format(arena, "in call %u of random sequence %u, %s", i + 1, number + 1,
-                              difference);
+    for (uint32_t i = 0; i < sequence->count && !difference.text && !is_spent(performer); i++) {
+      difference = replay_call(scratch, behaviour, performer, &sequence->items[i]);
+      difference.sequence = number;
+      difference.call = i;
     }
+    if (difference.text)
+      difference.text = text_copy(arena, difference.text, strlen(difference.text));
     arena_destroy(scratch);
   }
-  return message;
+  return difference;
 }
 
 typedef struct {
@@ -207,6 +249,8 @@ typedef struct {
   Arena *arena;
   Interpreter *interpreter;
 } GraphRun;
+
+static uint64_t replay_limit(uint64_t steps) { return (REPLAY_GROWTH * steps) + REPLAY_ALLOWANCE; }
 
 static void reset_graph(void *context, Arena *arena, uint64_t noise_seed) {
   GraphRun *run = context;
@@ -218,16 +262,14 @@ static void reset_graph(void *context, Arena *arena, uint64_t noise_seed) {
 static const char *call_graph(void *context, ArgumentValue *arguments, uint64_t steps,
                               Bits *result) {
   GraphRun *run = context;
-  CallOutcome outcome =
-      interpreter_call(run->interpreter, arguments, (REPLAY_GROWTH * steps) + REPLAY_ALLOWANCE);
+  CallOutcome outcome = interpreter_call(run->interpreter, arguments, replay_limit(steps));
   *result = outcome.result;
   if (outcome.end == CALL_UNDEFINED)
     return text_format(run->arena, "node %%%u stores out of bounds", outcome.culprit);
   return outcome.end == CALL_TOO_LONG ? "it does not end" : NULL;
 }
 
-const char *behaviour_find_difference(Arena *arena, const Behaviour *behaviour,
-                                      const Graph *graph) {
+Difference behaviour_find_difference(Arena *arena, const Behaviour *behaviour, const Graph *graph) {
   GraphRun run = {.graph = graph};
   return behaviour_replay(arena, behaviour,
                           &(Performer){graph->interface, &run, reset_graph, call_graph, NULL});
@@ -247,14 +289,29 @@ static uint64_t fingerprint(const Graph *graph) {
   return hash;
 }
 
-void behaviour_check(const Behaviour *behaviour, const Graph *graph, const char *stage) {
+Difference behaviour_check(Arena *arena, const Behaviour *behaviour, const Graph *graph) {
   uint64_t print = fingerprint(graph);
   if (print == *behaviour->last_passed) // most stages leave most graphs as they are
-    return;
-  *behaviour->last_passed = print;
+    return (Difference){0};
+  Difference difference = behaviour_find_difference(arena, behaviour, graph);
+  if (!difference.text)
+    *behaviour->last_passed = print;
+  return difference;
+}
+
+NodeId behaviour_find_writer(const Behaviour *behaviour, const Graph *graph,
+                             const Difference *difference) {
   Arena *arena = arena_create();
-  const char *difference = behaviour_find_difference(arena, behaviour, graph);
-  if (difference)
-    fail_internal("%s changed the behaviour: %s", stage, difference);
+  Interpreter *interpreter = interpreter_create(
+      arena, graph,
+      (InterpreterOptions){.noise_seed = difference->sequence,
+                           .watched = difference->is_in_word ? &difference->word : NULL});
+  const Call *calls = behaviour->sequences.items[difference->sequence].items;
+  CallOutcome outcome = {0};
+  for (uint32_t i = 0; i <= difference->call && outcome.end == CALL_RETURNED; i++)
+    outcome =
+        interpreter_call(interpreter, copy_arguments(arena, graph->interface, calls[i].inputs),
+                         replay_limit(calls[i].outcome.steps));
   arena_destroy(arena);
+  return outcome.end == CALL_UNDEFINED ? outcome.culprit : outcome.writer;
 }

@@ -1,4 +1,4 @@
-// Tests that a transformation kept a graph's meaning, by replaying seeded random calls on it.
+// Tests that a transformation kept a graph's meaning, by replaying recorded calls on it.
 #pragma once
 
 #include "ir/interpreter.h"
@@ -9,6 +9,22 @@ typedef struct Behaviour Behaviour;
 Behaviour *behaviour_record(Arena *arena, const Graph *graph);
 // Zero where random inputs never gave such a call, so that a check shows nothing.
 uint32_t behaviour_call_count(const Behaviour *behaviour);
+
+// A record of calls that were made elsewhere, one after another from reset. It keeps the arrays
+// that it is given, and goes by their values alone, not by `is_written`.
+Behaviour *behaviour_begin(Arena *arena);
+void behaviour_add_call(Arena *arena, Behaviour *behaviour, const ArgumentValue *inputs,
+                        const ArgumentValue *outputs, CallOutcome outcome);
+
+// Where a replay first left the record.
+typedef struct {
+  const char *text;        // NULL if it never did
+  uint32_t sequence, call; // each from zero
+  bool is_in_word;         // else the call did not end as it should
+  OutputWord word;
+} Difference;
+
+const char *output_word_name(Arena *arena, const Interface *interface, OutputWord word);
 
 // What a record is replayed on.
 typedef struct {
@@ -21,9 +37,11 @@ typedef struct {
   bool (*is_spent)(const void *context); // ends the replay early; may be NULL
 } Performer;
 
-// The first output that differs from the record, in words; NULL if none does.
-const char *behaviour_replay(Arena *arena, const Behaviour *behaviour, const Performer *performer);
-// The same for a graph.
-const char *behaviour_find_difference(Arena *arena, const Behaviour *behaviour, const Graph *graph);
-// Makes that an internal error, which names the stage that made the graph.
-void behaviour_check(const Behaviour *behaviour, const Graph *graph, const char *stage);
+Difference behaviour_replay(Arena *arena, const Behaviour *behaviour, const Performer *performer);
+Difference behaviour_find_difference(Arena *arena, const Behaviour *behaviour, const Graph *graph);
+// The same, unless the graph is the one that this function last found no difference in.
+Difference behaviour_check(Arena *arena, const Behaviour *behaviour, const Graph *graph);
+// In the call that differs, the node of this graph that stores out of bounds, or else that last
+// sets the word. NO_NODE if there is none.
+NodeId behaviour_find_writer(const Behaviour *behaviour, const Graph *graph,
+                             const Difference *difference);

@@ -21,6 +21,7 @@ struct Interpreter {
   Storage *storage; // of each memory
   ArgumentValue *arguments;
   uint32_t call_number;
+  NodeId writer; // of the watched word, in this call
 };
 
 void random_word(uint64_t *state, uint32_t width, uint64_t *limbs) {
@@ -73,6 +74,12 @@ static uint64_t access_index(const Interpreter *interpreter, const Node *node) {
   return limbs[0];
 }
 
+static void note_write(Interpreter *interpreter, NodeId id, uint32_t argument, uint64_t index) {
+  const OutputWord *watched = interpreter->options.watched;
+  if (watched && watched->argument == argument && watched->index == index)
+    interpreter->writer = id;
+}
+
 // This and the next return whether the access was defined.
 static bool run_load(Interpreter *interpreter, const Node *node, NodeId id) {
   const Storage *storage = &interpreter->storage[node->attribute];
@@ -87,7 +94,7 @@ static bool run_load(Interpreter *interpreter, const Node *node, NodeId id) {
   return !interpreter->options.is_strict || !is_on(interpreter, node);
 }
 
-static bool run_store(Interpreter *interpreter, const Node *node) {
+static bool run_store(Interpreter *interpreter, const Node *node, NodeId id) {
   if (!is_on(interpreter, node))
     return true;
   const Memory *memory = graph_memory(interpreter->graph, node->attribute);
@@ -99,18 +106,21 @@ static bool run_store(Interpreter *interpreter, const Node *node) {
             interpreter->values.of[node->operands[STORED_VALUE]], memory->width);
   if (memory->kind == MEMORY_LOCAL)
     storage->written_in[index] = interpreter->call_number;
-  else if (memory->kind == MEMORY_ARGUMENT)
+  if (memory->kind == MEMORY_ARGUMENT) {
     interpreter->arguments[memory->argument].is_written = true;
+    note_write(interpreter, id, memory->argument, index);
+  }
   return true;
 }
 
-static void run_output(Interpreter *interpreter, const Node *node) {
+static void run_output(Interpreter *interpreter, const Node *node, NodeId id) {
   if (!is_on(interpreter, node))
     return;
   ArgumentValue *argument = &interpreter->arguments[node->attribute];
   NodeId value = node->operands[OUTPUT_VALUE];
   copy_word(argument->words, interpreter->values.of[value], node_width(interpreter->graph, value));
   argument->is_written = true;
+  note_write(interpreter, id, node->attribute, 0);
 }
 
 // Returns the first access that is undefined, if any.
@@ -121,9 +131,9 @@ static NodeId run_nodes(Interpreter *interpreter, const Block *block) {
     if (node->opcode == OP_LOAD)
       is_defined = run_load(interpreter, node, *id);
     else if (node->opcode == OP_STORE)
-      is_defined = run_store(interpreter, node);
+      is_defined = run_store(interpreter, node, *id);
     else if (node->opcode == OP_OUTPUT)
-      run_output(interpreter, node);
+      run_output(interpreter, node, *id);
     else
       node_values_evaluate(&interpreter->values, *id);
     if (!is_defined)
@@ -167,6 +177,7 @@ static void begin_call(Interpreter *interpreter, ArgumentValue *arguments) {
   const Graph *graph = interpreter->graph;
   interpreter->arguments = arguments;
   interpreter->call_number++;
+  interpreter->writer = NO_NODE;
   for (uint32_t i = 0; i < graph->interface->arguments.count; i++)
     arguments[i].is_written = false;
   FOR_EACH (input, interpreter->inputs)
@@ -199,6 +210,9 @@ CallOutcome interpreter_call(Interpreter *interpreter, ArgumentValue *arguments,
         outcome.result =
             node_values_bits(&interpreter->values, exit->operands[exit->operand_count - 1]);
       pass_arguments(interpreter, exit, ENTRY_BLOCK);
+      note_write(interpreter, (NodeId)(exit - graph->nodes.items),
+                 graph->interface->arguments.count, 0);
+      outcome.writer = interpreter->writer;
       outcome.end = CALL_RETURNED;
       break;
     }

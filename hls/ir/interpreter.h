@@ -11,6 +11,12 @@ typedef struct {
   bool is_written; // by the last call
 } ArgumentValue;
 
+// One word that a call gives back. The result counts as the argument after the last.
+typedef struct {
+  uint32_t argument;
+  uint64_t index;
+} OutputWord;
+
 typedef enum {
   CALL_RETURNED,
   CALL_UNDEFINED, // it stored out of bounds or, if that is asked for, read noise
@@ -23,12 +29,14 @@ typedef struct {
   Bits result;    // of width zero for void
   uint64_t steps; // nodes evaluated
   NodeId culprit; // the load or store that was undefined
+  NodeId writer;  // the store, output or return that last set the watched word
 } CallOutcome;
 
 typedef struct {
   // Loads give noise when they are off, out of bounds, or of a local word not yet written.
   uint64_t noise_seed;
-  bool is_strict; // makes the last two undefined
+  bool is_strict;            // makes the last two undefined
+  const OutputWord *watched; // or NULL
 } InterpreterOptions;
 
 typedef struct Interpreter Interpreter;

@@ -26,7 +26,8 @@ typedef struct {
   const Netlist *netlist;
   const Interface *interface;
   Latency latency;
-  uint64_t cycles_for_step, effort;
+  uint64_t cycle_limit, cycles_for_step, effort;
+  CycleCounts *cycles;
   // These are made anew at each reset.
   Arena *arena;
   NetlistInterpreter *interpreter;
@@ -127,7 +128,10 @@ static const char *rest(Bench *bench, ArgumentValue *arguments) {
   return NULL;
 }
 
-static const char *check_latency(const Bench *bench, uint64_t cycles) {
+static const char *count_cycles(const Bench *bench, uint64_t cycles) {
+  CycleCounts *counts = bench->cycles;
+  *counts =
+      (CycleCounts){counts->total + cycles, MIN(counts->fewest, cycles), MAX(counts->most, cycles)};
   bool is_early = cycles < bench->latency.minimum;
   if (!is_early && cycles <= bench->latency.maximum)
     return NULL;
@@ -151,11 +155,11 @@ static const char *run_until_done(Bench *bench, ArgumentValue *arguments, uint64
     if (netlist_interpreter_fault(bench->interpreter))
       return netlist_interpreter_fault(bench->interpreter);
     if (is_done)
-      return check_latency(bench, cycles);
+      return count_cycles(bench, cycles);
     if (is_ready)
       withdraw_inputs(bench);
   }
-  return "it does not end";
+  return text_format(bench->arena, "no ap_done in %" PRIu64 " cycles", cycle_limit);
 }
 
 static const char *call(void *context, ArgumentValue *arguments, uint64_t steps, Bits *result) {
@@ -165,21 +169,25 @@ static const char *call(void *context, ArgumentValue *arguments, uint64_t steps,
   if (fault)
     return fault;
   offer_inputs(bench, arguments);
-  return run_until_done(bench, arguments, CYCLE_ALLOWANCE + (steps * bench->cycles_for_step),
+  uint64_t derived_limit = CYCLE_ALLOWANCE + (steps * bench->cycles_for_step);
+  return run_until_done(bench, arguments, bench->cycle_limit ? bench->cycle_limit : derived_limit,
                         result);
 }
 
 static bool is_spent(const void *context) { return ((const Bench *)context)->effort > EFFORT; }
 
-void netlist_check(const Netlist *netlist, const Interface *interface, const Behaviour *behaviour,
-                   Latency latency) {
-  Bench bench = {netlist, interface, latency, .cycles_for_step = CYCLES_FOR_STEP};
-  FOR_EACH (instance, netlist->instances)
+Difference netlist_check(Arena *arena, const NetlistTrial *trial, const Behaviour *behaviour,
+                         CycleCounts *cycles) {
+  *cycles = (CycleCounts){.fewest = UINT64_MAX};
+  Bench bench = {trial->netlist,
+                 trial->interface,
+                 trial->latency,
+                 trial->cycle_limit,
+                 .cycles_for_step = CYCLES_FOR_STEP,
+                 .cycles = cycles};
+  FOR_EACH (instance, trial->netlist->instances)
     bench.cycles_for_step = MAX(bench.cycles_for_step, CYCLES_FOR_STEP + divider_latency(instance));
-  Arena *arena = arena_create();
-  const char *difference =
-      behaviour_replay(arena, behaviour, &(Performer){interface, &bench, reset, call, is_spent});
-  if (difference)
-    fail_internal("the netlist is wrong: %s", difference);
-  arena_destroy(arena);
+  return behaviour_replay(
+      arena, behaviour,
+      &(Performer){trial->interface, &bench, reset, call, trial->cycle_limit ? NULL : is_spent});
 }

@@ -5,6 +5,17 @@
 #include "rtl/netlist.h"
 #include "schedule/latency.h"
 
-// Any difference is an internal error.
-void netlist_check(const Netlist *netlist, const Interface *interface, const Behaviour *behaviour,
-                   Latency latency);
+typedef struct {
+  const Netlist *netlist;
+  const Interface *interface;
+  Latency latency;
+  // Of one call. Zero asks for a quick check, which derives a limit and may leave calls out.
+  uint64_t cycle_limit;
+} NetlistTrial;
+
+typedef struct {
+  uint64_t total, fewest, most;
+} CycleCounts;
+
+Difference netlist_check(Arena *arena, const NetlistTrial *trial, const Behaviour *behaviour,
+                         CycleCounts *cycles);

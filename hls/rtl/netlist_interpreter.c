@@ -1,9 +1,10 @@
-// The live logic is sorted once, and a cycle evaluates all of it in that order. A clock edge works
-// out every next value before it changes any.
+// The live logic is sorted once, and a cycle evaluates in that order whatever reads a value that
+// has changed. A clock edge works out every next value before it changes any.
 #include "rtl/netlist_interpreter.h"
 
 #include "ir/interpreter.h"
 #include "ir/node_values.h"
+#include "rtl/agenda.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -19,6 +20,7 @@ typedef struct {
   NodeId dividend, divisor, quotient, remainder;
   uint32_t latency;
   Division *under_way; // by the cycle in which each began, modulo the latency
+  bool gives_noise;
 } Divider;
 
 // Of a distributed RAM, which answers in the same cycle.
@@ -30,9 +32,12 @@ typedef struct {
 struct NetlistInterpreter {
   Arena *arena;
   const Netlist *netlist;
-  NodeValues now, next;
-  NodeVector order;   // all that changes within a cycle, each after what it reads
-  NodeVector clocked; // all that changes at the clock edge
+  NodeValues now, next; // for what the clock does not set, `next` is what its readers last saw
+  NodeVector order;     // all that changes within a cycle, each after what it reads
+  NodeVector inputs;
+  NodeVector driven; // what RAMs and dividers change at the clock edge
+  NodeVector loaded; // the registers that this clock edge may change
+  Agenda agenda;     // a task for each node of `order`, then for each register
   VECTOR(const Signal *) registers;
   VECTOR(RamState *) rams;
   VECTOR(Divider) dividers;
@@ -58,6 +63,21 @@ static void scramble(NetlistInterpreter *interpreter, const NodeValues *values, 
   random_word(&interpreter->noise, width_of(interpreter, id), values->of[id]);
 }
 
+static bool is_same_word(const uint64_t *left, const uint64_t *right, uint32_t width) {
+  return width <= 64 ? *left == *right
+                     : memcmp(left, right, words_for_width(width) * sizeof *left) == 0;
+}
+
+// Copies the node's value from one set of values to the other.
+static void publish(const NetlistInterpreter *interpreter, NodeId id, const NodeValues *to,
+                    const NodeValues *from) {
+  uint32_t width = width_of(interpreter, id);
+  if (is_same_word(to->of[id], from->of[id], width))
+    return;
+  copy_word(to->of[id], from->of[id], width);
+  agenda_wake_readers(&interpreter->agenda, id);
+}
+
 // Signals
 
 // The value of the assignment whose condition is set, or NO_NODE.
@@ -67,8 +87,8 @@ static NodeId chosen_value(NetlistInterpreter *interpreter, const Signal *signal
   FOR_EACH (assignment, signal->assignments) {
     if (!*value[assignment->condition])
       continue;
-    if (chosen && memcmp(value[chosen], value[assignment->value],
-                         words_for_width(width_of(interpreter, chosen)) * sizeof **value) != 0)
+    if (chosen &&
+        !is_same_word(value[chosen], value[assignment->value], width_of(interpreter, chosen)))
       note_fault(interpreter,
                  text_format(interpreter->arena, "%s gets two values at once", signal->name));
     chosen = assignment->value;
@@ -90,6 +110,7 @@ static void clock_register(NetlistInterpreter *interpreter, const Signal *signal
   NodeId value = chosen_value(interpreter, signal);
   copy_word(interpreter->next.of[signal->node], interpreter->now.of[value ? value : signal->node],
             width_of(interpreter, signal->node));
+  PUSH(interpreter->arena, &interpreter->loaded, signal->node);
 }
 
 // RAMs
@@ -139,6 +160,9 @@ static void clock_read(NetlistInterpreter *interpreter, const RamState *state,
 static void clock_write(NetlistInterpreter *interpreter, RamState *state, const RamPort *port) {
   uint64_t address = *interpreter->now.of[port->address];
   state->is_written = true;
+  FOR_EACH (reader, state->ram.ports)
+    if (state->ram.style == RAM_DISTRIBUTED && reader->read_data)
+      agenda_wake_readers(&interpreter->agenda, reader->address);
   if (address >= state->length)
     note_ram_fault(interpreter, &state->ram, address, "written, out of bounds");
   else if (count_writers(interpreter, &state->ram, address) > 1)
@@ -165,7 +189,7 @@ RamState *netlist_interpreter_attach(NetlistInterpreter *interpreter, Ram ram) {
     if (port->read_data && ram.style == RAM_DISTRIBUTED) {
       interpreter->direct_reads[port->read_data] = (DirectRead){state, port->address};
     } else if (port->read_data) {
-      PUSH(interpreter->arena, &interpreter->clocked, port->read_data);
+      PUSH(interpreter->arena, &interpreter->driven, port->read_data);
       scramble(interpreter, &interpreter->now, port->read_data);
       scramble(interpreter, &interpreter->next, port->read_data);
     }
@@ -214,11 +238,11 @@ static void add_divider(NetlistInterpreter *interpreter, const Instance *instanc
                      .latency = divider_latency(instance)};
   divider.under_way = NEW_ARRAY(interpreter->arena, Division, divider.latency);
   PUSH(interpreter->arena, &interpreter->dividers, divider);
-  PUSH(interpreter->arena, &interpreter->clocked, divider.quotient);
-  PUSH(interpreter->arena, &interpreter->clocked, divider.remainder);
+  PUSH(interpreter->arena, &interpreter->driven, divider.quotient);
+  PUSH(interpreter->arena, &interpreter->driven, divider.remainder);
 }
 
-static void clock_divider(NetlistInterpreter *interpreter, const Divider *divider) {
+static void clock_divider(NetlistInterpreter *interpreter, Divider *divider) {
   bool starts = is_set(interpreter, divider->start);
   if (starts)
     memset(divider->under_way, 0, divider->latency * sizeof *divider->under_way);
@@ -226,11 +250,14 @@ static void clock_divider(NetlistInterpreter *interpreter, const Divider *divide
       (Division){starts || !divider->start, node_values_bits(&interpreter->now, divider->dividend),
                  node_values_bits(&interpreter->now, divider->divisor)};
   const Division *due = &divider->under_way[(interpreter->cycle + 1) % divider->latency];
-  if (!due->is_valid || bits_is_zero(due->divisor)) {
+  bool gave_noise = divider->gives_noise;
+  divider->gives_noise = !due->is_valid || bits_is_zero(due->divisor);
+  if (divider->gives_noise && !gave_noise) {
     scramble(interpreter, &interpreter->next, divider->quotient);
     scramble(interpreter, &interpreter->next, divider->remainder);
-    return;
   }
+  if (divider->gives_noise)
+    return;
   uint32_t width = MAX(due->dividend.width, due->divisor.width);
   Bits remainder, quotient = bits_divide(bits_resize(due->dividend, width, false),
                                          bits_resize(due->divisor, width, false), &remainder);
@@ -284,12 +311,37 @@ static void sort_logic(NetlistInterpreter *interpreter, const bool *is_live) {
   }
 }
 
+static void find_readers(NetlistInterpreter *interpreter) {
+  Arena *arena = interpreter->arena;
+  interpreter->agenda = agenda_create(arena, interpreter->netlist->logic->nodes.count,
+                                      interpreter->order.count + interpreter->registers.count);
+  IndexVector *readers = interpreter->agenda.readers;
+  uint32_t task = 0;
+  for (; task < interpreter->order.count; task++)
+    for (uint32_t i = 0; source_at(interpreter, interpreter->order.items[task], i); i++)
+      PUSH(arena, &readers[source_at(interpreter, interpreter->order.items[task], i)], task);
+  FOR_EACH (signal, interpreter->registers) {
+    FOR_EACH (assignment, (*signal)->assignments) {
+      PUSH(arena, &readers[assignment->condition], task);
+      PUSH(arena, &readers[assignment->value], task);
+    }
+    task++;
+  }
+}
+
+static void wake_all(NetlistInterpreter *interpreter) {
+  for (uint32_t task = 0; task < interpreter->order.count + interpreter->registers.count; task++)
+    agenda_add(&interpreter->agenda, task);
+}
+
 // Registers without a reset hold noise, and those that follow the states need a cycle to lose it.
 static void run_cycle_in_reset(NetlistInterpreter *interpreter) {
   const char *fault = interpreter->fault;
+  wake_all(interpreter);
   netlist_interpreter_settle(interpreter);
   interpreter->fault = fault;
   netlist_interpreter_clock(interpreter);
+  wake_all(interpreter); // so that a fault which outlasts the reset is seen
 }
 
 NetlistInterpreter *netlist_interpreter_create(Arena *arena, const Netlist *netlist,
@@ -304,10 +356,11 @@ NetlistInterpreter *netlist_interpreter_create(Arena *arena, const Netlist *netl
                                       .noise = noise_seed};
   const bool *is_live = netlist_find_live_nodes(arena, netlist);
   FOR_EACH (signal, netlist->signals) {
+    if (signal->kind == SIGNAL_INPUT)
+      PUSH(arena, &interpreter->inputs, signal->node);
     if (signal->kind != SIGNAL_REGISTER || !is_live[signal->node])
       continue;
     PUSH(arena, &interpreter->registers, signal);
-    PUSH(arena, &interpreter->clocked, signal->node);
     if (signal->reset)
       copy_word(interpreter->now.of[signal->node], interpreter->now.of[signal->reset],
                 width_of(interpreter, signal->node));
@@ -320,6 +373,7 @@ NetlistInterpreter *netlist_interpreter_create(Arena *arena, const Netlist *netl
   FOR_EACH (instance, netlist->instances)
     add_divider(interpreter, instance);
   sort_logic(interpreter, is_live);
+  find_readers(interpreter);
   run_cycle_in_reset(interpreter);
   return interpreter;
 }
@@ -332,27 +386,37 @@ void netlist_interpreter_scramble(NetlistInterpreter *interpreter, NodeId input)
   scramble(interpreter, &interpreter->now, input);
 }
 
+static void settle_node(NetlistInterpreter *interpreter, NodeId id) {
+  const DirectRead *read = &interpreter->direct_reads[id];
+  if (node_opcode(interpreter->netlist->logic, id) != OP_SIGNAL)
+    node_values_evaluate(&interpreter->now, id);
+  else if (read->state)
+    read_word(interpreter, read->state, read->address, interpreter->now.of[id]);
+  else
+    settle_wire(interpreter, netlist_signal(interpreter->netlist, id));
+  publish(interpreter, id, &interpreter->next, &interpreter->now);
+}
+
 void netlist_interpreter_settle(NetlistInterpreter *interpreter) {
-  FOR_EACH (id, interpreter->order) {
-    const DirectRead *read = &interpreter->direct_reads[*id];
-    if (node_opcode(interpreter->netlist->logic, *id) != OP_SIGNAL)
-      node_values_evaluate(&interpreter->now, *id);
-    else if (read->state)
-      read_word(interpreter, read->state, read->address, interpreter->now.of[*id]);
-    else
-      settle_wire(interpreter, netlist_signal(interpreter->netlist, *id));
-  }
+  FOR_EACH (id, interpreter->inputs)
+    publish(interpreter, *id, &interpreter->next, &interpreter->now);
+  uint32_t end = interpreter->order.count;
+  for (uint32_t task = 0; (task = agenda_take(&interpreter->agenda, task, end)) < end; task++)
+    settle_node(interpreter, interpreter->order.items[task]);
 }
 
 void netlist_interpreter_clock(NetlistInterpreter *interpreter) {
-  FOR_EACH (signal, interpreter->registers)
-    clock_register(interpreter, *signal);
+  uint32_t first = interpreter->order.count, end = first + interpreter->registers.count;
+  for (uint32_t task = first; (task = agenda_take(&interpreter->agenda, task, end)) < end; task++)
+    clock_register(interpreter, interpreter->registers.items[task - first]);
   FOR_EACH (state, interpreter->rams)
     clock_ram(interpreter, *state);
   FOR_EACH (divider, interpreter->dividers)
     clock_divider(interpreter, divider);
-  FOR_EACH (id, interpreter->clocked)
-    copy_word(interpreter->now.of[*id], interpreter->next.of[*id], width_of(interpreter, *id));
+  FOR_EACH (id, interpreter->driven)
+    publish(interpreter, *id, &interpreter->now, &interpreter->next);
+  while (interpreter->loaded.count)
+    publish(interpreter, POP(&interpreter->loaded), &interpreter->now, &interpreter->next);
   interpreter->cycle++;
 }
 

@@ -2,6 +2,7 @@
 // testbench replays them against the hardware.
 #pragma once
 
+#include "ir/equivalence.h"
 #include "sim/sim.h"
 
 enum { DEFAULT_CALLS = 100 };
@@ -28,3 +29,6 @@ typedef struct {
 Recording record_native(Arena *arena, const Simulation *simulation, const char *directory);
 // Evaluates the graph on random inputs.
 Recording record_graph(Arena *arena, const Simulation *simulation);
+// The first `count` calls, in the form that the interpreters replay.
+Behaviour *recording_behaviour(Arena *arena, const Recording *recording, const Interface *interface,
+                               uint32_t count);

@@ -1,10 +1,13 @@
 // Co-simulation is two steps that meet in a text file: record the calls of the source, then replay
-// them against the Verilog, through the same Makefile that is left for the user.
+// them against the Verilog, through the same Makefile that is left for the user. The
+// built-in simulator replays them on the netlist instead.
 #include "sim/sim.h"
 
+#include "sim/diagnosis.h"
 #include "sim/mapped_design.h"
 #include "sim/runtime_files.h"
 #include "sim/testbench.h"
+#include "support/number.h"
 #include "support/process.h"
 #include "support/text.h"
 
@@ -68,6 +71,86 @@ static const char *find_verdict(const char *output) {
   return failure ? failure : strstr(output, "PASS: ");
 }
 
+// Reads the call and the word from a verdict such as "FAIL: call 3: to[2] is 5 (0x5), expected".
+static Difference read_failure(const char *verdict, const Interface *interface,
+                               uint32_t call_count) {
+  static const char opening[] = "FAIL: call ";
+  Difference failure = {.text = verdict, .call = call_count - 1};
+  if (strncmp(verdict, opening, strlen(opening)) != 0)
+    return failure;
+  char *rest;
+  uint64_t call = strtoull(verdict + strlen(opening), &rest, 10);
+  failure.call = (uint32_t)MIN(MAX(call, 1), call_count) - 1;
+  const char *name = rest + strspn(rest, ": ");
+  size_t length = strcspn(name, "[ ");
+  for (uint32_t i = 0; i <= interface->arguments.count && strstr(name, ", expected "); i++) {
+    const char *port =
+        i < interface->arguments.count ? interface->arguments.items[i].port : RESULT_NAME;
+    if (strlen(port) == length && strncmp(port, name, length) == 0) {
+      failure.is_in_word = true;
+      failure.word =
+          (OutputWord){i, name[length] == '[' ? strtoull(name + length + 1, NULL, 10) : 0};
+    }
+  }
+  return failure;
+}
+
+static Difference run_verilog(Arena *arena, const Simulation *simulation,
+                              const Recording *recording, const char *directory) {
+  write_replay(arena, simulation, recording, directory);
+  CommandResult result = replay(arena, simulation, recording, directory);
+  const char *verdict = find_verdict(result.output);
+  if (!verdict) {
+    fprintf(stderr, "%s%s", result.output, result.errors);
+    fail_at(NOWHERE, "the simulator did not finish the testbench in %s", directory);
+  }
+  fputs(verdict, stdout);
+  if (simulation->writes_waveform)
+    keep_waveform(arena, simulation, directory);
+  printf("testbench: %s (rerun it there with `make verilator` or `make icarus`)\n", directory);
+  if (result.status == 0 && strncmp(verdict, "PASS", strlen("PASS")) == 0)
+    return (Difference){0};
+  return read_failure(verdict, simulation->program->graph->interface, recording->calls.count);
+}
+
+static NetlistTrial netlist_trial(const Simulation *simulation, const Recording *recording) {
+  return (NetlistTrial){simulation->design->netlist, simulation->program->graph->interface,
+                        simulation->design->latency, cycle_limit(simulation, recording)};
+}
+
+static Difference run_builtin(Arena *arena, const Simulation *simulation,
+                              const Recording *recording) {
+  NetlistTrial trial = netlist_trial(simulation, recording);
+  uint32_t count = recording->calls.count;
+  CycleCounts cycles;
+  Difference failure = netlist_check(
+      arena, &trial, recording_behaviour(arena, recording, trial.interface, count), &cycles);
+  if (failure.text)
+    printf("FAIL: call %u: %s\n", failure.call + 1, failure.text);
+  else
+    printf("PASS: %u %s\ncycles: total %" PRIu64 ", min %" PRIu64 ", max %" PRIu64 ", calls %u\n",
+           count, count == 1 ? "call agrees" : "calls agree", cycles.total, cycles.fewest,
+           cycles.most, count);
+  return failure;
+}
+
+static void explain(Arena *arena, const Simulation *simulation, const Recording *recording,
+                    Difference failure) {
+  if (strstr(failure.text, "no ap_done"))
+    printf("if the call is only slow, raise --max-cycles\n");
+  fflush(stdout); // the replays may take a while
+  NetlistTrial trial = netlist_trial(simulation, recording);
+  diagnose(stdout, simulation, &trial,
+           recording_behaviour(arena, recording, trial.interface, failure.call + 1), failure);
+}
+
+void simulation_check_options(const Simulation *simulation) {
+  if (simulation->simulator == SIMULATOR_BUILTIN &&
+      (simulation->writes_waveform || simulation->runs_netlist))
+    fail_usage("%s needs a Verilog simulator\ngive --simulator verilator or --simulator icarus",
+               simulation->runs_netlist ? "--netlist" : "--vcd");
+}
+
 bool simulate(Arena *arena, const Simulation *simulation) {
   const char *directory = text_format(arena, "%s/%s_sim", simulation->directory,
                                       simulation->program->graph->interface->module);
@@ -83,18 +166,10 @@ bool simulate(Arena *arena, const Simulation *simulation) {
            recording.calls.count);
     recording.calls.count = simulation->calls;
   }
-  write_replay(arena, simulation, &recording, directory);
-  CommandResult result = replay(arena, simulation, &recording, directory);
-  const char *verdict = find_verdict(result.output);
-  if (!verdict) {
-    fprintf(stderr, "%s%s", result.output, result.errors);
-    fail_at(NOWHERE, "the simulator did not finish the testbench in %s", directory);
-  }
-  fputs(verdict, stdout);
-  if (strstr(verdict, "no ap_done"))
-    printf("if the call is only slow, raise --max-cycles\n");
-  if (simulation->writes_waveform)
-    keep_waveform(arena, simulation, directory);
-  printf("testbench: %s (rerun it there with `make verilator` or `make icarus`)\n", directory);
-  return result.status == 0 && strncmp(verdict, "PASS", strlen("PASS")) == 0;
+  Difference failure = simulation->simulator == SIMULATOR_BUILTIN
+                           ? run_builtin(arena, simulation, &recording)
+                           : run_verilog(arena, simulation, &recording, directory);
+  if (failure.text)
+    explain(arena, simulation, &recording, failure);
+  return !failure.text;
 }

@@ -1,8 +1,8 @@
 // Co-simulation of generated Verilog against the source that it came from.
 #pragma once
 
+#include "flow/flow.h"
 #include "front/front.h"
-#include "tech/library.h"
 
 typedef enum { SIMULATOR_VERILATOR, SIMULATOR_ICARUS, SIMULATOR_BUILTIN } Simulator;
 
@@ -10,6 +10,8 @@ typedef struct {
   const Source *source;
   const Program *program; // as the front end gave it
   const Library *library;
+  const Settings *settings;
+  const Design *design;
   const char *directory; // holds TOP.v, and gets the testbench
   Simulator simulator;
   const char *testbench; // the user's C file, or NULL for random inputs
@@ -20,5 +22,7 @@ typedef struct {
   bool runs_netlist; // what Yosys makes of TOP.v, in its place
 } Simulation;
 
+// Fails on options that do not go together.
+void simulation_check_options(const Simulation *simulation);
 // Prints the outcome, and returns whether hardware and source agree.
 bool simulate(Arena *arena, const Simulation *simulation);

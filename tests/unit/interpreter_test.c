@@ -122,7 +122,7 @@ static void compare(Arena *arena, const char *before, const char *after, const c
   Behaviour *behaviour = behaviour_record(arena, graph_parse(arena, "before", before));
   ASSERT(behaviour_call_count(behaviour));
   const char *found =
-      behaviour_find_difference(arena, behaviour, graph_parse(arena, "after", after));
+      behaviour_find_difference(arena, behaviour, graph_parse(arena, "after", after)).text;
   ASSERT(wanted ? found && strstr(found, wanted) : !found);
 }
 

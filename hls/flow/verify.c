@@ -1,0 +1,37 @@
+#include "flow/verify.h"
+
+#include "ir/verifier.h"
+#include "rtl/netlist_check.h"
+
+struct Verifier {
+  Arena *arena;
+  const Behaviour *behaviour;
+};
+
+Verifier *verifier_create(Arena *arena, const Graph *graph) {
+  graph_verify(graph, "front end");
+  Verifier *verifier = NEW(arena, Verifier);
+  *verifier = (Verifier){arena, behaviour_record(arena, graph)};
+  if (!behaviour_call_count(verifier->behaviour))
+    warn_at(graph->interface->location,
+            "--verify cannot check behaviour: no random call is defined and ends soon enough");
+  return verifier;
+}
+
+static void require_none(Difference difference, const char *stage) {
+  if (difference.text)
+    fail_internal("%s changed the behaviour: in call %u of random sequence %u, %s", stage,
+                  difference.call + 1, difference.sequence + 1, difference.text);
+}
+
+void verify_stage(void *context, const Graph *graph, const char *stage) {
+  const Verifier *verifier = context;
+  graph_verify(graph, stage);
+  require_none(behaviour_check(verifier->arena, verifier->behaviour, graph), stage);
+}
+
+void verify_netlist(const Verifier *verifier, const Design *design) {
+  NetlistTrial trial = {design->netlist, design->graph->interface, design->latency, 0};
+  require_none(netlist_check(verifier->arena, &trial, verifier->behaviour, &(CycleCounts){0}),
+               "the netlist");
+}
