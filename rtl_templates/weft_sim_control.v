@@ -7,6 +7,7 @@ module weft_sim_control (
   input  wire        ap_done,
   input  wire        ap_idle,
   input  wire        ap_ready,
+  input  wire        ap_error,
   output reg         in_call,
   output reg  [31:0] call      // the latest one, counted from 1
 );
@@ -42,6 +43,7 @@ module weft_sim_control (
       if (^ap_done === 1'bx) fail("ap_done is unknown (X or Z)");
       if (^ap_ready === 1'bx) fail("ap_ready is unknown (X or Z)");
       if (^ap_idle === 1'bx) fail("ap_idle is unknown (X or Z)");
+      if (ap_error !== 1'b0) fail("ap_error is high");
       if (in_call) begin
         cycles = cycles + 1;
         if (ap_idle) fail("ap_idle is high in a call");

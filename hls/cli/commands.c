@@ -70,6 +70,9 @@ static Input read_input(const Request *request, const Settings *settings, bool k
   Input input = {.source = request->source};
   input.source.is_verbatim = settings->library->is_stepwise;
   input.source.keeps_graphs = keeps_graphs;
+  static const uint32_t duplication[] = {
+      [GOAL_BALANCED] = 500, [GOAL_SPEED] = 5000, [GOAL_AREA] = 40};
+  input.source.most_duplication = input.source.is_verbatim ? 0 : duplication[settings->goal];
   input.program = read_program(request->arena, &input.source);
   return input;
 }

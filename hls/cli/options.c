@@ -15,6 +15,8 @@
 #define SHORTEST_CLOCK_NS 0.1
 #define LONGEST_CLOCK_NS 100000.0
 #define LONGEST_LATENCY 1000000
+#define DEEPEST_STACK (1 << 20)
+#define LARGEST_HEAP (1 << 24)
 
 static uint64_t whole_number(OptionValue value, uint64_t least, uint64_t most) {
   char *end;
@@ -38,6 +40,14 @@ static void add_compiler_flag(Request *request, OptionValue value) {
 static void set_reassociate(Request *request, OptionValue value) {
   (void)value;
   request->source.reassociates = true;
+}
+
+static void set_stack_depth(Request *request, OptionValue value) {
+  request->source.stack_depth = (uint32_t)whole_number(value, 1, DEEPEST_STACK);
+}
+
+static void set_heap_size(Request *request, OptionValue value) {
+  request->source.heap_size = (uint32_t)whole_number(value, 1, LARGEST_HEAP);
 }
 
 static void set_target(Request *request, OptionValue value) { request->target = value.text; }
@@ -229,6 +239,10 @@ const Option option_table[] = {
     {"-D", "NAME[=VALUE]", OPTIONS_DESIGN, add_compiler_flag, .help = "define a C macro"},
     {"--reassociate", NULL, OPTIONS_DESIGN, set_reassociate,
      .help = "let floating-point sums and products be reordered, which changes their rounding"},
+    {"--stack-depth", "N", OPTIONS_DESIGN, set_stack_depth,
+     "how deep recursion may go, where weft cannot tell", .preset = "512"},
+    {"--heap-size", "BYTES", OPTIONS_DESIGN, set_heap_size, "the size of the pool behind malloc",
+     .preset = "32768"},
     {"--target", "TARGET", OPTIONS_DESIGN, set_target,
      "xc7, ecp5, ice40, textbook or a library file", .preset = "xc7"},
     {"--clock", "NS", OPTIONS_DESIGN, set_clock,

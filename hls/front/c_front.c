@@ -19,7 +19,8 @@ static void allow_reassociation(const Unit *unit) {
 }
 
 Program read_c(Arena *arena, const Source *source) {
-  Unit unit = {.arena = arena, .scratch = arena_create(), .context = LLVMContextCreate()};
+  Unit unit = {
+      .arena = arena, .scratch = arena_create(), .source = source, .context = LLVMContextCreate()};
   unit.builder = LLVMCreateBuilderInContext(unit.context);
   Parser *parser = parser_start(unit.scratch, source);
   CommandResult *compiled = compile_sources(unit.scratch, source);

@@ -10,6 +10,9 @@ typedef struct {
   bool is_verbatim;            // each operator written becomes one node
   bool keeps_graphs;           // likewise, but only in a data-flow graph
   bool reassociates;           // sums and products of floats may be reordered
+  // The operations that copies of a function may add before it is shared; zero for any number.
+  uint32_t most_duplication;
+  uint32_t stack_depth, heap_size; // in calls and bytes, where no bound is proven
 } Source;
 
 typedef enum { LANGUAGE_C, LANGUAGE_DOT } Language;

@@ -1,12 +1,11 @@
 #include "front/llvm_check.h"
 
 #include "front/llvm_debug.h"
+#include "front/llvm_edit.h"
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
-
-enum { MAXIMUM_INSTRUCTIONS = 500000 };
 
 #define MISSING_RETURN "weft.missing_return."
 
@@ -57,45 +56,6 @@ void mark_missing_return(Unit *unit, LLVMValueRef function) {
                  slot);
 }
 
-typedef struct {
-  LLVMValueRef function, instruction;
-  uint32_t size; // of what comes before the instruction, with its calls inlined
-} Frame;
-
-void check_inlining(Unit *unit) {
-  const uint32_t in_progress = UINT32_MAX;
-  Map sizes = {0};
-  VECTOR(Frame) stack = {0};
-  PUSH(unit->scratch, &stack, (Frame){unit->top, first_instruction(unit->top), 0});
-  while (stack.count) {
-    Frame *frame = &LAST(stack);
-    *map_slot(unit->scratch, &sizes, address_key(frame->function)) =
-        frame->instruction ? in_progress : frame->size;
-    if (!frame->instruction) {
-      stack.count--;
-      continue;
-    }
-    LLVMValueRef callee = called_function(frame->instruction);
-    uint32_t size = callee && !LLVMIsDeclaration(callee) ? map_get(&sizes, address_key(callee)) : 1;
-    if (size == in_progress)
-      fail_at(nearest_location(unit, frame->instruction),
-              "this call of '%s' is recursive, which is not supported yet\n"
-              "use a loop, with an array as its stack if it needs one",
-              value_name(callee));
-    if (!size) {
-      PUSH(unit->scratch, &stack, (Frame){callee, first_instruction(callee), 0});
-      continue;
-    }
-    frame->size += size;
-    if (frame->size > MAXIMUM_INSTRUCTIONS)
-      fail_at(nearest_location(unit, frame->instruction),
-              "with its calls inlined, '%s' has more than the limit of %d operations\n"
-              "call large functions from one place, in a loop",
-              value_name(frame->function), MAXIMUM_INSTRUCTIONS);
-    frame->instruction = next_instruction(frame->instruction);
-  }
-}
-
 static const char *type_fault(const Unit *unit, LLVMTypeRef type) {
   switch (LLVMGetTypeKind(type)) {
   case LLVMVoidTypeKind:
@@ -104,7 +64,7 @@ static const char *type_fault(const Unit *unit, LLVMTypeRef type) {
   case LLVMPointerTypeKind:
     return NULL;
   case LLVMVectorTypeKind:
-    return "vector types are not supported\nuse an array and a loop";
+
   case LLVMIntegerTypeKind:
   case LLVMStructTypeKind:
   case LLVMArrayTypeKind:
@@ -126,9 +86,6 @@ static bool is_one_of(const char *name, const char *const *names) {
 }
 
 static const char *undefined_call_fault(const Unit *unit, const char *name) {
-  if (is_one_of(name, (const char *[]){"malloc", "calloc", "realloc", "free", NULL}))
-    return text_format(unit->scratch, "'%s' is not supported yet\nuse an array of fixed size",
-                       name);
   if (is_one_of(name, (const char *[]){"printf", "fprintf", "puts", "putchar", NULL}))
     return text_format(unit->scratch,
                        "hardware prints nothing, so '%s' has no result\nleave the result unused",
@@ -144,9 +101,10 @@ static const char *call_fault(const Unit *unit, LLVMValueRef call) {
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
     return "inline assembly cannot become hardware\nwrite it in C";
   if (!function)
-    return "function pointers are not supported yet\ncall each function by name, in a switch";
+    return "no function whose address is taken has the type of this call\ncall a function through "
+           "a pointer of its own type";
   const char *name = value_name(function);
-  if (LLVMGetIntrinsicID(function))
+  if (LLVMGetIntrinsicID(function) || !strcmp(name, FAILURE_MARKER))
     return NULL;
   if (name_starts_with(function, MISSING_RETURN)) {
     name += strlen(MISSING_RETURN);

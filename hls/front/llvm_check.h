@@ -5,7 +5,5 @@
 
 // Gives the function's result a first value that `check_instructions` refuses if it is ever used.
 void mark_missing_return(Unit *unit, LLVMValueRef function);
-// Refuses recursion, and a program that inlining would make too large.
-void check_inlining(Unit *unit);
 // Comes after LLVM's passes, so that dead code is never held against a program.
 void check_instructions(Unit *unit);

@@ -1,5 +1,7 @@
 #include "front/llvm_library.h"
 
+#include "front/llvm_edit.h"
+
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
@@ -25,11 +27,6 @@ static LLVMValueRef replace_fill(const Unit *unit, LLVMValueRef call) {
                                         LLVMInt8TypeInContext(unit->context), false, "");
   LLVMBuildMemSet(unit->builder, LLVMGetOperand(call, 0), byte, LLVMGetOperand(call, 2), 1);
   return LLVMGetOperand(call, 0);
-}
-
-static LLVMValueRef build_call(const Unit *unit, LLVMValueRef function, LLVMValueRef *arguments) {
-  return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function), function, arguments,
-                        LLVMCountParams(function), "");
 }
 
 static LLVMValueRef replace_absolute(const Unit *unit, LLVMValueRef call) {
@@ -111,8 +108,7 @@ static bool has_arguments(LLVMValueRef call, const char *kinds) {
 static void replace_call(const Unit *unit, const LibraryFunction *function, LLVMValueRef call) {
   if (function->arguments && !has_arguments(call, function->arguments))
     return;
-  LLVMPositionBuilderBefore(unit->builder, call);
-  LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(call));
+  position_before(unit, call);
   LLVMValueRef result = function->replacement ? function->replacement(unit, call) : NULL;
   if (result && LLVMTypeOf(result) == LLVMTypeOf(call))
     LLVMReplaceAllUsesWith(call, result);

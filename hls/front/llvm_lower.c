@@ -2,6 +2,7 @@
 
 #include "front/llvm_access.h"
 #include "front/llvm_debug.h"
+#include "front/llvm_edit.h"
 #include "front/llvm_intrinsics.h"
 #include "front/llvm_pointers.h"
 #include "front/llvm_transfer.h"
@@ -15,6 +16,7 @@ typedef struct {
   Lowering *lowering;
   Map blocks; // of LLVM's blocks; the entry is not among them
   VECTOR(LLVMBasicBlockRef) pending;
+  BlockId halt; // where the hardware stays once it has failed; the entry until one is needed
 } Walk;
 
 // One successor of a branch or switch, and when it is taken.
@@ -223,6 +225,19 @@ static void lower_instruction(Walk *walk, LLVMValueRef instruction) {
   }
 }
 
+static void lower_failure(Walk *walk) {
+  Builder *builder = walk->lowering->builder;
+  NodeId always = build_bit(builder, true);
+  if (walk->halt == ENTRY_BLOCK) {
+    walk->halt = graph_add_block(builder->graph, builder->location);
+    graph_block(builder->graph, walk->halt)->name = "failed";
+    Builder halted = {builder->graph, walk->halt, builder->location};
+    build_node(&halted, OP_FAIL, 0, 0, &always, 1);
+    build_jump(&halted, walk->halt, always, (NodeVector){0});
+  }
+  build_jump(builder, walk->halt, always, (NodeVector){0});
+}
+
 static void lower_block(Walk *walk, LLVMBasicBlockRef source) {
   Builder *builder = walk->lowering->builder;
   builder->block = map_get(&walk->blocks, address_key(source));
@@ -233,6 +248,10 @@ static void lower_block(Walk *walk, LLVMBasicBlockRef source) {
       continue;
     if (LLVMGetDebugLocLine(instruction))
       builder->location = value_location(walk->lowering->unit, instruction);
+    if (is_call_to(instruction, FAILURE_MARKER)) {
+      lower_failure(walk);
+      return;
+    }
     lower_instruction(walk, instruction);
   }
 }

@@ -2,13 +2,18 @@
 
 #include "front/llvm_check.h"
 #include "front/llvm_debug.h"
+#include "front/llvm_edit.h"
+#include "front/llvm_function_pointers.h"
+#include "front/llvm_heap.h"
+#include "front/llvm_inlining.h"
 #include "front/llvm_library.h"
 #include "front/llvm_runtime.h"
+#include "front/llvm_subroutines.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
-static void run_passes(const Unit *unit, const char *passes) {
+void run_passes(const Unit *unit, const char *passes) {
   LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
   LLVMErrorRef error = LLVMRunPasses(unit->module, passes, NULL, options);
   if (error)
@@ -35,43 +40,14 @@ static void hide_definitions(const Unit *unit) {
   }
 }
 
-// A call through a declaration such as `int f();` has a type of its own, which stops the inliner.
-static void match_definition(const Unit *unit, LLVMValueRef call, LLVMValueRef function) {
-  LLVMTypeRef type = LLVMGlobalGetValueType(function);
-  uint32_t count = LLVMCountParams(function);
-  if (LLVMGetCalledFunctionType(call) == type || LLVMGetNumArgOperands(call) != count ||
-      (LLVMGetFirstUse(call) && LLVMTypeOf(call) != LLVMGetReturnType(type)))
-    return;
-  LLVMValueRef *arguments = NEW_ARRAY(unit->scratch, LLVMValueRef, count);
-  for (uint32_t index = 0; index < count; index++) {
-    arguments[index] = LLVMGetOperand(call, index);
-    if (LLVMTypeOf(arguments[index]) != LLVMTypeOf(LLVMGetParam(function, index)))
-      return;
-  }
-  LLVMPositionBuilderBefore(unit->builder, call);
-  LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(call));
-  LLVMValueRef matching = LLVMBuildCall2(unit->builder, type, function, arguments, count, "");
-  if (LLVMGetFirstUse(call))
-    LLVMReplaceAllUsesWith(call, matching);
-  LLVMInstructionEraseFromParent(call);
-}
+#define PROMOTE "sroa<preserve-cfg>"
 
-static void mark_for_inlining(const Unit *unit, LLVMValueRef function) {
-  LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("optnone"));
-  LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
-  add_attribute(unit, function, LLVMAttributeFunctionIndex, "alwaysinline");
-  ValueVector calls = calls_of(unit, function);
-  FOR_EACH (call, calls) {
-    LLVMRemoveCallSiteEnumAttribute(*call, LLVMAttributeFunctionIndex, attribute_kind("noinline"));
-    match_definition(unit, *call, function);
-  }
-}
-
-void flatten_program(Unit *unit) {
+static void prepare_functions(Unit *unit) {
   link_library(unit);
-  replace_library_calls(unit);
   hide_definitions(unit);
   run_passes(unit, "globaldce");
+  resolve_function_pointers(unit);
+  replace_library_calls(unit);
   record_loop_labels(unit);
   FOR_EACH_FUNCTION (function, unit->module) {
     if (LLVMIsDeclaration(function))
@@ -79,11 +55,35 @@ void flatten_program(Unit *unit) {
     mark_for_inlining(unit, function);
     mark_missing_return(unit, function);
   }
-  run_passes(unit, "function(sroa<preserve-cfg>,lower-expect)");
-  check_inlining(unit);
+  run_passes(unit, "function(" PROMOTE ",lower-expect)");
+  // Recursion that is a loop in disguise needs no stack.
+  if (program_is_recursive(unit))
+    run_passes(unit, "function(simplifycfg,tailcallelim)");
+}
+
+static void inline_library(const Unit *unit) {
+  hide_definitions(unit);
+  FOR_EACH_FUNCTION (function, unit->module)
+    if (!LLVMIsDeclaration(function))
+      mark_for_inlining(unit, function);
+  run_passes(unit, "always-inline,globaldce,function(" PROMOTE ")");
+}
+
+void flatten_program(Unit *unit) {
+  prepare_functions(unit);
+  bool has_subroutines = choose_subroutines(unit);
+  hide_definitions(unit);
   run_passes(unit, "always-inline,globaldce");
+  if (has_subroutines) {
+    run_passes(unit, "function(" PROMOTE ")");
+    merge_subroutines(unit);
+  }
   replace_exits(unit);
-  run_passes(unit, "function(sroa<preserve-cfg>,lower-constant-intrinsics,adce)");
+  run_passes(unit, "function(" PROMOTE ",lower-constant-intrinsics,adce)");
+  if (place_allocations(unit))
+    inline_library(unit);
+  LLVMValueRef failure = LLVMGetNamedFunction(unit->module, FAILURE_MARKER);
+  unit->interface->may_fail = failure && LLVMGetFirstUse(failure);
 }
 
 #define COMBINE "instcombine<no-verify-fixpoint>,simplifycfg"

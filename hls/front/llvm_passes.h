@@ -4,6 +4,8 @@
 
 #include "front/llvm_unit.h"
 
-// Inlines every call into the top function, and changes no operator.
+// Makes the whole program one function, and changes no operator.
 void flatten_program(Unit *unit);
 void simplify_program(const Unit *unit);
+// `passes` is a pipeline as `opt -passes` takes it.
+void run_passes(const Unit *unit, const char *passes);

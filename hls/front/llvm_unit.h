@@ -1,7 +1,7 @@
 // The user's program as one LLVM module, and the questions that every stage asks of its values.
 #pragma once
 
-#include "ir/graph.h"
+#include "front/front.h"
 
 #include <llvm-c/Core.h>
 #include <llvm-c/Target.h>
@@ -11,6 +11,7 @@ typedef VECTOR(LLVMValueRef) ValueVector;
 typedef struct {
   Arena *arena;   // for what the graph keeps
   Arena *scratch; // for what ends with the front end
+  const Source *source;
   LLVMContextRef context;
   LLVMModuleRef module;
   LLVMTargetDataRef layout;

@@ -49,6 +49,7 @@ typedef struct {
   const char *module; // the same as a legal Verilog name
   VECTOR(Argument) arguments;
   ValueType result;
+  bool may_fail;           // for lack of stack or heap, so it has ap_error
   bool is_data_flow_graph; // one block, whose calls may overlap
   Location location;
 } Interface;

@@ -132,6 +132,8 @@ static NodeId run_nodes(Interpreter *interpreter, const Block *block) {
       is_defined = run_load(interpreter, node, *id);
     else if (node->opcode == OP_STORE)
       is_defined = run_store(interpreter, node, *id);
+    else if (node->opcode == OP_FAIL)
+      is_defined = !is_on(interpreter, node);
     else if (node->opcode == OP_OUTPUT)
       run_output(interpreter, node, *id);
     else

@@ -19,7 +19,7 @@ typedef struct {
 
 typedef enum {
   CALL_RETURNED,
-  CALL_UNDEFINED, // it stored out of bounds or, if that is asked for, read noise
+  CALL_UNDEFINED, // it failed, stored out of bounds or, if that is asked for, read noise
   CALL_TOO_LONG,
 } CallEnd;
 

@@ -72,6 +72,8 @@ enum { ANY_OPERAND_COUNT = -1 };
   ROW(STORE,            "store",     EFFECT,     3,        false,    NULL) \
   /* Predicate and value, for the scalar argument `attribute`. */ \
   ROW(OUTPUT,           "output",    EFFECT,     2,        false,    NULL) \
+  /* Raises ap_error. Its block has no way out. */ \
+  ROW(FAIL,             "fail",      EFFECT,     1,        false,    NULL) \
   /* Predicate, then a value for each parameter of block `attribute`. */ \
   ROW(JUMP,             "jump",      EXIT,       ANY_OPERAND_COUNT, false, NULL) \
   /* A jump to the entry block that ends the call. The result, if any, is the last operand. */ \

@@ -173,6 +173,7 @@ static void parse_function(Parser *parser) {
   parser->interface = NEW(parser->arena, Interface);
   parser->interface->name = unescape(parser, name.text, strlen(name.text));
   parser->interface->result = parse_type(parser);
+  parser->interface->may_fail = accept(parser, "may_fail");
   parser->interface->location = parse_ending(parser);
   parser->graph->interface = parser->interface;
 }

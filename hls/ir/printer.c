@@ -173,6 +173,7 @@ static void print_interface(const Printer *printer, const Interface *interface) 
   fputs("function ", printer->stream);
   print_text(printer, interface->name);
   print_type(printer, interface->result);
+  print_flag(printer, "may_fail", interface->may_fail);
   end_line(printer, interface->location);
   for (uint32_t i = 0; i < interface->arguments.count; i++) {
     const Argument *argument = &interface->arguments.items[i];

@@ -118,6 +118,8 @@ static const char *check_meaning(const Graph *graph, const Node *node) {
   case OP_INPUT:
   case OP_OUTPUT:
     return check_port(graph, node);
+  case OP_FAIL:
+    return require(graph->interface && graph->interface->may_fail, "the function may not fail");
   case OP_LOAD:
   case OP_STORE:
     return check_access(graph, node);

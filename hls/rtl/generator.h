@@ -24,7 +24,7 @@ typedef struct {
   const Target *target;
   Netlist *netlist;
   Builder builder; // of the netlist's logic
-  Net start, done, idle, ready, result, waiting;
+  Net start, done, idle, ready, error, result, waiting;
   Pins (*argument_pins)[ARRAY_PORTS];
   VECTOR(MemoryPort) memory_ports;
   Net **active;      // for each block and step, whether it runs in this cycle

@@ -15,6 +15,8 @@ void add_ports(Generator *generator) {
   generator->done = add_port(generator, "ap_done", 1, true);
   generator->idle = add_port(generator, "ap_idle", 1, true);
   generator->ready = add_port(generator, "ap_ready", 1, true);
+  if (interface->may_fail)
+    generator->error = add_port(generator, "ap_error", 1, true);
   generator->argument_pins = arena_allocate(generator->arena, interface->arguments.count,
                                             sizeof *generator->argument_pins);
   for (uint32_t index = 0; index < interface->arguments.count; index++) {
@@ -28,8 +30,24 @@ void add_ports(Generator *generator) {
     generator->result = add_port(generator, "ap_return", interface->result.width, true);
 }
 
+static void connect_error(Generator *generator) {
+  Net has_failed = add_signal(generator, SIGNAL_REGISTER, PART_CONTROLLER, 1, "has_failed");
+  Net never = build_bit(&generator->builder, false);
+  netlist_signal(generator->netlist, has_failed)->reset = never;
+  NodeVector causes = {0};
+  PUSH(generator->arena, &causes, has_failed);
+  FOR_EACH (block, generator->graph->blocks)
+    FOR_EACH (node, block->nodes)
+      if (node_opcode(generator->graph, *node) == OP_FAIL)
+        PUSH(generator->arena, &causes, happens(generator, *node));
+  drive(generator, has_failed, any_of(generator, causes));
+  drive(generator, generator->error, has_failed);
+}
+
 void connect_outputs(Generator *generator) {
   const Graph *graph = generator->graph;
+  if (generator->error)
+    connect_error(generator);
   NodeVector *writes = NEW_ARRAY(generator->arena, NodeVector, graph->interface->arguments.count);
   FOR_EACH (block, graph->blocks)
     FOR_EACH (node, block->nodes)

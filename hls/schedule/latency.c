@@ -37,6 +37,8 @@ static double exit_weight(const Timer *timer, NodeId exit) {
   const Node *node = graph_node(timer->forest.graph, exit);
   const Loop *from = timer->forest.innermost[node->block],
              *to = timer->forest.innermost[node->attribute];
+  if (to && to != from && !to->exits.count) // it never ends, as after a failure
+    return 1.0 / (LOOP_BIAS * LOOP_BIAS);
   if (from && !loop_contains(&timer->forest, from, node->attribute))
     return 1.0 / LOOP_BIAS;
   return to != from ? LOOP_BIAS : 1;

@@ -70,11 +70,12 @@ static void write_opening(FILE *out, const Interface *interface, ModelVector mod
           "  reg ap_clk;\n"
           "  always #5 ap_clk = ap_clk !== 1'b1;\n"
           "`endif\n"
-          "  wire ap_rst, ap_start, ap_done, ap_idle, ap_ready, in_call;\n"
+          "  wire ap_rst, ap_start, ap_done, ap_idle, ap_ready, ap_error, in_call;\n"
           "  wire [31:0] call;\n\n"
           "  weft_sim_control control (\n"
           "    " MODEL_CONTROL ",\n"
-          "    .ap_start(ap_start), .ap_done(ap_done), .ap_idle(ap_idle), .ap_ready(ap_ready));\n"
+          "    .ap_start(ap_start), .ap_done(ap_done), .ap_idle(ap_idle), .ap_ready(ap_ready),\n"
+          "    .ap_error(ap_error));\n"
           "  weft_sim_vectors #(.WIDTH(%u), .NAME_LENGTH(%zu)) vectors (.call(call));\n",
           interface->module, width, name_length);
 }
@@ -138,7 +139,9 @@ static void write_design(FILE *out, const Interface *interface, ModelVector mode
   FOR_EACH (model, models)
     FOR_EACH (port, model->ports)
       fprintf(out, ",\n    .%s(dut_%s)", port->name, port->name);
-  fputs(");\n\n"
+  fputs(interface->may_fail ? ",\n    .ap_error(ap_error));\n" : ");\n  assign ap_error = 0;\n",
+        out);
+  fputs("\n"
         "  /* verilator tracing_off */\n"
         "  reg [8*1000-1:0] waveform;\n"
         "  /* verilator tracing_on */\n"

@@ -1,5 +1,4 @@
-// error: 5:38: function pointers are not supported yet
+// error: 4:47: no function whose address is taken has the type of this call
 static int up(int x) { return x + 1; }
-static int down(int x) { return x - 1; }
 
-int function_pointer(int x) { return (x & 1 ? up : down)(x); }
+long function_pointer(long x, int k) { return ((long (*)(long, long))(k ? up : 0))(x, x); }

@@ -1,5 +1,7 @@
 // error: more than the limit of 500000 operations
-#define CALL_EIGHT_TIMES(name, f) static unsigned name(unsigned x) { return f(f(f(f(f(f(f(f(x)))))))); }
+// A function with a variable number of arguments cannot be shared by its callers.
+#define CALL_EIGHT_TIMES(name, f)                                                                  \
+  static unsigned name(unsigned x, ...) { return f(f(f(f(f(f(f(f(x)))))))); }
 
 static unsigned level0(unsigned x) { return x * x + 1; }
 CALL_EIGHT_TIMES(level1, level0)
