@@ -43,6 +43,7 @@ typedef VECTOR(Call) Sequence;
 struct Behaviour {
   VECTOR(Sequence) sequences;
   uint32_t call_count;
+  Tolerance tolerance;
   bool tells_writes;     // of pointers, even where they leave the value as it was
   uint64_t *last_passed; // the fingerprint of a graph that need not be checked again
 };
@@ -98,8 +99,9 @@ static ArgumentValue *copy_arguments(Arena *arena, const Interface *interface,
   return copies;
 }
 
-Behaviour *behaviour_begin(Arena *arena) {
+Behaviour *behaviour_begin(Arena *arena, Tolerance tolerance) {
   Behaviour *behaviour = NEW(arena, Behaviour);
+  behaviour->tolerance = tolerance;
   behaviour->last_passed = NEW(arena, uint64_t);
   return behaviour;
 }
@@ -150,7 +152,8 @@ static CallEnd record_sequence(Recorder *recorder, uint32_t number, uint64_t ste
 }
 
 Behaviour *behaviour_record(Arena *arena, const Graph *graph) {
-  Recorder recorder = {.arena = arena, .graph = graph, .behaviour = behaviour_begin(arena)};
+  Recorder recorder = {
+      .arena = arena, .graph = graph, .behaviour = behaviour_begin(arena, (Tolerance){0})};
   recorder.behaviour->tells_writes = true;
   IndexVector too_long = {0};
   uint32_t sequences = graph->interface->arguments.count ? MOST_SEQUENCES : 1;
@@ -165,15 +168,6 @@ Behaviour *behaviour_record(Arena *arena, const Graph *graph) {
 
 uint32_t behaviour_call_count(const Behaviour *behaviour) { return behaviour->call_count; }
 
-static Difference wrong_word(Arena *arena, OutputWord word, const char *name, Bits actual,
-                             Bits expected) {
-  return (Difference){.text = text_format(arena, "%s is 0x%s, not 0x%s", name,
-                                          bits_to_text(arena, actual, 16),
-                                          bits_to_text(arena, expected, 16)),
-                      .is_in_word = true,
-                      .word = word};
-}
-
 const char *output_word_name(Arena *arena, const Interface *interface, OutputWord word) {
   if (word.argument == interface->arguments.count)
     return "the result";
@@ -183,16 +177,28 @@ const char *output_word_name(Arena *arena, const Interface *interface, OutputWor
              : argument->name;
 }
 
-static Difference compare_words(Arena *arena, const Interface *interface, uint32_t argument,
-                                const ArgumentValue *actual, const ArgumentValue *expected) {
-  uint32_t width = interface->arguments.items[argument].type.width;
-  size_t limbs = words_for_width(width);
+static Difference compare_words(Arena *arena, const Behaviour *behaviour,
+                                const Interface *interface, uint32_t argument,
+                                const ArgumentValue *actual, const uint64_t *expected) {
+  ValueType type = argument < interface->arguments.count ? interface->arguments.items[argument].type
+                                                         : interface->result;
+  MemberVector members = type_members(arena, type);
+  size_t limbs = words_for_width(type.width);
   for (OutputWord word = {argument, 0}; word.index < actual->length; word.index++) {
     const uint64_t *got = actual->words + (word.index * limbs),
-                   *wanted = expected->words + (word.index * limbs);
-    if (memcmp(got, wanted, limbs * sizeof *got) != 0)
-      return wrong_word(arena, word, output_word_name(arena, interface, word),
-                        bits_from_words(width, got), bits_from_words(width, wanted));
+                   *wanted = expected + (word.index * limbs);
+    if (memcmp(got, wanted, limbs * sizeof *got) == 0)
+      continue;
+    Bits left = bits_from_words(type.width, got), right = bits_from_words(type.width, wanted);
+    const Member *member = first_differing_member(members, left, right, behaviour->tolerance);
+    if (member)
+      return (Difference){.text =
+                              text_format(arena, "%s%s is 0x%s, not 0x%s",
+                                          output_word_name(arena, interface, word), member->name,
+                                          bits_to_text(arena, member_bits(member, left), 16),
+                                          bits_to_text(arena, member_bits(member, right), 16)),
+                          .is_in_word = true,
+                          .word = word};
   }
   return (Difference){0};
 }
@@ -204,10 +210,10 @@ static Difference replay_call(Arena *arena, const Behaviour *behaviour, const Pe
   Bits result = {0};
   Difference difference = {
       .text = performer->call(performer->context, values, call->outcome.steps, &result)};
-  OutputWord last = {interface->arguments.count, 0};
-  if (!difference.text && interface->result.width && !bits_equal(result, call->outcome.result))
-    return wrong_word(arena, last, output_word_name(arena, interface, last), result,
-                      call->outcome.result);
+  if (!difference.text)
+    difference = compare_words(arena, behaviour, interface, interface->arguments.count,
+                               &(ArgumentValue){.words = result.words, .length = 1},
+                               call->outcome.result.words);
   for (uint32_t i = 0; i < interface->arguments.count && !difference.text; i++) {
     const Argument *argument = &interface->arguments.items[i];
     if (behaviour->tells_writes && argument->kind == ARGUMENT_POINTER &&
@@ -215,7 +221,8 @@ static Difference replay_call(Arena *arena, const Behaviour *behaviour, const Pe
       difference.text = text_format(arena, "%s is %s written", argument->name,
                                     values[i].is_written ? "wrongly" : "not");
     else
-      difference = compare_words(arena, interface, i, &values[i], &call->outputs[i]);
+      difference =
+          compare_words(arena, behaviour, interface, i, &values[i], call->outputs[i].words);
   }
   return difference;
 }

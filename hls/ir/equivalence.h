@@ -1,6 +1,7 @@
 // Tests that a transformation kept a graph's meaning, by replaying recorded calls on it.
 #pragma once
 
+#include "ir/agreement.h"
 #include "ir/interpreter.h"
 
 typedef struct Behaviour Behaviour;
@@ -12,7 +13,7 @@ uint32_t behaviour_call_count(const Behaviour *behaviour);
 
 // A record of calls that were made elsewhere, one after another from reset. It keeps the arrays
 // that it is given, and goes by their values alone, not by `is_written`.
-Behaviour *behaviour_begin(Arena *arena);
+Behaviour *behaviour_begin(Arena *arena, Tolerance tolerance);
 void behaviour_add_call(Arena *arena, Behaviour *behaviour, const ArgumentValue *inputs,
                         const ArgumentValue *outputs, CallOutcome outcome);
 

@@ -21,7 +21,9 @@ static ArgumentValue read_words(Arena *arena, const Values *values, const uint8_
 
 Behaviour *recording_behaviour(Arena *arena, const Recording *recording, const Interface *interface,
                                uint32_t count) {
-  Behaviour *behaviour = behaviour_begin(arena);
+  Behaviour *behaviour = behaviour_begin(arena, recording->is_approximate
+                                                    ? (Tolerance){FLOAT_TOLERANCE, DOUBLE_TOLERANCE}
+                                                    : (Tolerance){0});
   for (uint32_t call = 0; call < count; call++) {
     const Values *values = recording->calls.items[call];
     ArgumentValue *inputs = NEW_ARRAY(arena, ArgumentValue, interface->arguments.count),

@@ -82,7 +82,7 @@ static Difference read_failure(const char *verdict, const Interface *interface,
   uint64_t call = strtoull(verdict + strlen(opening), &rest, 10);
   failure.call = (uint32_t)MIN(MAX(call, 1), call_count) - 1;
   const char *name = rest + strspn(rest, ": ");
-  size_t length = strcspn(name, "[ ");
+  size_t length = strcspn(name, "[. ");
   for (uint32_t i = 0; i <= interface->arguments.count && strstr(name, ", expected "); i++) {
     const char *port =
         i < interface->arguments.count ? interface->arguments.items[i].port : RESULT_NAME;
