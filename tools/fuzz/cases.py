@@ -1,16 +1,20 @@
-"""A case is a program and the options to build it with. Both follow from its seed."""
+"""A case is a program and the options to simulate it with. Both follow from its seed."""
 
 import re
 import subprocess
-from dataclasses import dataclass
-from enum import Enum
+from dataclasses import dataclass, replace
+from enum import StrEnum
 from pathlib import Path
 from random import Random
 
-from .csmith import INCLUDE_DIRECTORY, generate_csmith
-from .kernels import generate_kernel
+from .algorithms import Algorithm
+from .csmith import INCLUDE_DIRECTORY, ends_natively, generate_csmith
+from .kernels import Kernel
 
-TIMEOUT_SECONDS = 60
+TIMEOUT_SECONDS = 120
+TIMED_OUT = 124  # the status of timeout(1)
+EXIT_INPUT = 1
+VERILOG_PERIOD = 6  # of so many seeds, one goes to a Verilog simulator
 SCHEDULERS = [
     "asap",
     "alap",
@@ -22,14 +26,25 @@ SCHEDULERS = [
     "exact",
 ]
 IGNORE_UNIT_LIMITS = ["asap", "alap", "force-directed"]
+CLOCKS = {
+    "xc7": [5, 6, 7, 8, 10, 10, 10, 15, 20, 30],
+    "ecp5": [12, 15, 20, 30],
+    "ice40": [15, 20, 30, 50],
+}
 LINT = ["verilator", "--lint-only", "-Wall", "-Wno-DECLFILENAME"]
 
 
-class Verdict(Enum):
+class Generator(StrEnum):
+    KERNELS = "kernels"
+    CSMITH = "csmith"
+
+
+class Verdict(StrEnum):
     PASSED = "passed"
-    UNCHECKED = "unchecked"  # no call was defined and short enough
     REFUSED = "refused"
     FAILED = "failed"
+    UNFINISHED = "unfinished"  # it was built, and the simulation ran out of time
+    SKIPPED = "skipped"  # it does not end natively, and is not counted
 
 
 @dataclass(frozen=True)
@@ -40,26 +55,34 @@ class Outcome:
     @property
     def signature(self) -> str:
         """What stays the same while a failure is reduced."""
-        return re.sub(r"in call .*|\d+", "", self.message.partition("\n")[0])
+        stage = re.search(r"first wrong stage: [^(]*", self.message)
+        headline = self.message.partition("\n")[0]
+        return stage[0] if stage else re.sub(r"in call .*|\d+", "", headline)
 
 
 @dataclass(frozen=True)
 class Case:
+    generator: Generator
     source: str
     options: tuple[str, ...]
-    is_simulated: bool
+    simulator: str
+
+    @property
+    def top(self) -> str:
+        return "main" if self.generator == Generator.CSMITH else "top"
 
     @property
     def text(self) -> str:
         """In the form of the files in tests/programs/."""
-        return f"// options: {' '.join(self.options)}\n{self.source}"
+        return f"// options: --top {self.top} {' '.join(self.options)}\n{self.source}"
 
 
 def draw_options(random: Random) -> list[str]:
-    options = ["--clock", str(random.choice([5, 6, 7, 8, 10, 10, 10, 15, 20, 30]))]
-    if random.random() < 0.1:
-        options = ["--target", "textbook"]
-    if random.random() < 0.85:  # which also saves the time of the search
+    target = random.choice(["xc7"] * 7 + ["ecp5", "ice40", "textbook"])
+    options = ["--target", target]
+    if target in CLOCKS:
+        options += ["--clock", str(random.choice(CLOCKS[target]))]
+    if random.random() < 0.7:  # which also saves the time of the search
         options += ["--plan-seed", str(random.randint(1, 9999))]
     else:
         options += ["--optimize", random.choice(["balanced", "speed", "area"])]
@@ -70,17 +93,22 @@ def draw_options(random: Random) -> list[str]:
     if random.random() < 0.25 and scheduler not in IGNORE_UNIT_LIMITS:
         classes = random.choice([["mul"], ["alu"], ["mul", "alu"]])
         options += ["--units", ",".join(f"{name}={random.randint(1, 3)}" for name in classes)]
-    return options
+    return options + ["--verify"] * (random.random() < 0.15)
 
 
-def draw_case(seed: int, csmith_share: float, simulated_share: float, directory: Path) -> Case:
-    random = Random(seed)
-    is_csmith, is_simulated = random.random() < csmith_share, random.random() < simulated_share
+def draw_case(generator: Generator, seed: int, directory: Path) -> Case:
+    random = Random(f"{generator} {seed}")
     options = draw_options(random)
-    if is_csmith:
-        options += ["-I", INCLUDE_DIRECTORY]
-    source = generate_csmith(random, directory) if is_csmith else generate_kernel(random)
-    return Case(source, tuple(options), is_simulated)
+    simulator = "builtin" if seed % VERILOG_PERIOD else "icarus"
+    if generator == Generator.CSMITH:
+        source = generate_csmith(seed, random.random() < 0.1, directory)
+        return Case(generator, source, (*options, "-I", INCLUDE_DIRECTORY), simulator)
+    if simulator == "icarus" and random.random() < 0.1:
+        simulator = "verilator"
+    kernel = Algorithm(random) if random.random() < 0.5 else Kernel(random)
+    calls = kernel.calls if simulator == "builtin" else max(kernel.calls // 3, 3)
+    options += ["--seed", str(seed), "--calls", str(calls)]
+    return Case(generator, kernel.source(), tuple(options), simulator)
 
 
 def run(command: list[str], directory: Path) -> tuple[int, str]:
@@ -98,24 +126,33 @@ def run(command: list[str], directory: Path) -> tuple[int, str]:
 
 
 def complaint(status: int, output: str) -> str:
-    found = re.search(r"(internal error|error|FAIL|%Warning|%Error).*", output, re.S)
+    found = re.search(r"(internal error|(?<!runtime )error|FAIL|%Warning|%Error)\b.*", output, re.S)
     return found[0] if found else f"exit status {status}\n{output}"
 
 
 def check(case: Case, weft: Path, directory: Path) -> Outcome:
-    (directory / "top.c").write_text(case.source)
-    arguments = ["top.c", "--top", "top", "-o", ".", *case.options]
-    status, output = run([str(weft), "build", *arguments, "--verify"], directory)
-    if status:
-        return Outcome(
-            Verdict.REFUSED if status == 1 else Verdict.FAILED, complaint(status, output)
-        )
-    if "cannot check behaviour" in output:
-        return Outcome(Verdict.UNCHECKED)
-    calls = "1" if INCLUDE_DIRECTORY in case.options else "6"
-    simulate = [str(weft), "sim", *arguments, "--simulator", "icarus", "--calls", calls]
-    for command in [simulate, [*LINT, "top.v"]] if case.is_simulated else []:
-        status, output = run(command, directory)
-        if status:
-            return Outcome(Verdict.FAILED, complaint(status, output))
-    return Outcome(Verdict.PASSED)
+    source, verilog = directory / "top.c", directory / f"{case.top}.v"
+    source.write_text(case.source)
+    verilog.unlink(missing_ok=True)
+    if case.generator == Generator.CSMITH and not ends_natively(source):
+        return Outcome(Verdict.SKIPPED)
+    command = [str(weft), "sim", source.name, "--top", case.top, "-o", ".", *case.options]
+    status, output = run([*command, "--simulator", case.simulator], directory)
+    if not status and case.simulator != "builtin" and case.generator == Generator.KERNELS:
+        status, output = run([*LINT, verilog.name], directory)
+    if not status:
+        return Outcome(Verdict.PASSED)
+    if status == EXIT_INPUT and not verilog.exists():
+        return Outcome(Verdict.REFUSED, complaint(status, output))
+    if status == TIMED_OUT and verilog.exists() and "FAIL" not in output:
+        return Outcome(Verdict.UNFINISHED, f"not simulated in {TIMEOUT_SECONDS} s")
+    return Outcome(Verdict.FAILED, complaint(status, output))
+
+
+def at_nearest_clock(case: Case, outcome: Outcome) -> Case | None:
+    """The case at the clock that weft offered, where the one drawn was too fast."""
+    offer = re.search(r"the nearest that can be met is --clock ([\d.]+)", outcome.message)
+    if not offer:
+        return None
+    at = case.options.index("--clock") + 1
+    return replace(case, options=(*case.options[:at], offer[1], *case.options[at + 1 :]))

@@ -1,35 +1,39 @@
-"""Csmith's programs, with a top function that returns the checksum of their variables."""
+"""Csmith's programs, written with its default options and left as they are."""
 
-import re
 import subprocess
 from pathlib import Path
-from random import Random
 
 INCLUDE_DIRECTORY = "/usr/include/csmith"
+NATIVE_SECONDS = 1
 
-# Takes the place of csmith.h, whose table-driven checksum would be most of the design.
-PRELUDE = """#include <float.h>
-#include <math.h>
-#include <stdint.h>
-#include <stdio.h>
-#include "random_inc.h"
-static uint64_t checksum;
-#define transparent_crc(value, name, shown) (checksum = (checksum << 1 | checksum >> 63) + (value))
-#define platform_main_begin()
+# With Csmith's own CRC, most of a design and of its time is eight lookups for each variable.
+CHEAP_CHECKSUM = """#include "csmith.h"
+static void mix(uint64_t v) {
+  crc32_context = (crc32_context << 1 | crc32_context >> 31) + v + (v >> 32) * 3;
+}
+#define transparent_crc(value, name, shown) mix(value)
 #define crc32_gentab()
-#define platform_main_end(value, shown) return checksum
+"""
+# Csmith's main prints the checksum, and hardware prints nothing.
+BEFORE = "#define main csmith_main\n"
+AFTER = """#undef main
+int main(void) { csmith_main(1, 0); return (int)crc32_context; }
 """
 
 
-def generate_csmith(random: Random, directory: Path) -> str:
-    options = ["--seed", str(random.getrandbits(31)), "--no-argc", "--concise"]
-    if random.random() < 0.8:  # small programs find more for their time
-        options += ["--max-funcs", str(random.randint(1, 4)), "--max-array-dim", "2"]
-        options += ["--max-block-depth", str(random.randint(2, 4)), "--max-array-len-per-dim", "6"]
-        options += ["--no-pointers"] * (random.random() < 0.5)
+def generate_csmith(seed: int, has_own_crc: bool, directory: Path) -> str:
     # Csmith leaves a file in its working directory.
-    source = subprocess.run(
-        ["csmith", *options], cwd=directory, capture_output=True, text=True, check=True
+    program = subprocess.run(
+        ["csmith", "--seed", str(seed)], cwd=directory, capture_output=True, text=True, check=True
     ).stdout
-    source = source.replace('#include "csmith.h"\n', PRELUDE)
-    return re.sub(r"int main \(void\)", "uint64_t top(void)", source)
+    return ("" if has_own_crc else CHEAP_CHECKSUM) + BEFORE + program + AFTER
+
+
+def ends_natively(source: Path) -> bool:
+    """Within a second of processor time, so that a busy machine skips no more than an idle one."""
+    program = source.with_suffix("")
+    compiler = ["cc", "-w", "-I", INCLUDE_DIRECTORY, str(source), "-o", str(program)]
+    if subprocess.run(compiler, capture_output=True, check=False).returncode:
+        return False  # which only a step of the reducer leads to
+    limited = ["prlimit", f"--cpu={NATIVE_SECONDS}", "--core=0", str(program)]
+    return subprocess.run(limited, capture_output=True, check=False).returncode >= 0

@@ -19,6 +19,8 @@ def block(head: str, body: Lines) -> Lines:
 
 
 class Kernel(Scope):
+    calls = 20  # that are worth simulating
+
     def __init__(self, random: Random) -> None:
         super().__init__(random)
         self.names = 0
@@ -235,9 +237,12 @@ class Kernel(Scope):
         group.append(anything(form.format(name), kind))
         return kind, name
 
+    def array_parameters(self) -> list[Array]:
+        others = (self.chance(0.4) for _ in range(self.random.randint(0, 2)))
+        return [self.new_array("a", is_writable) for is_writable in (True, *others)]
+
     def parameters(self) -> Lines:
-        arrays = [self.new_array("a", True)]
-        arrays += [self.new_array("a", self.chance(0.4)) for _ in range(self.random.randint(0, 2))]
+        arrays = self.array_parameters()
         scalars = [self.new_scalar(self.inputs, "x") for _ in range(self.random.randint(1, 2))]
         parameters = [*map(str, arrays), *(f"{kind} {name}" for kind, name in scalars)]
         if self.chance(0.25):
@@ -280,14 +285,12 @@ class Kernel(Scope):
         shown = words + [str(variable) for variable in self.variables if self.chance(0.7)]
         return [f"return {' ^ '.join(f'(long){value}' for value in shown) or 0};"]
 
+    def body(self) -> Lines:
+        lines = self.formulas() if self.chance(0.3) else self.nest()
+        while self.statements_left > 0:
+            lines += self.nest() if self.chance(0.5) else self.statements(2)
+        return lines
+
     def source(self) -> str:
         head = f"long top({', '.join(self.parameters())})"
-        body = self.declarations()
-        body += self.formulas() if self.chance(0.3) else self.nest()
-        while self.statements_left > 0:
-            body += self.nest() if self.chance(0.5) else self.statements(2)
-        return "\n".join(block(head, body + self.result())) + "\n"
-
-
-def generate_kernel(random: Random) -> str:
-    return Kernel(random).source()
+        return "\n".join(block(head, self.declarations() + self.body() + self.result())) + "\n"

@@ -51,6 +51,7 @@ def shrink(source: str, edits: Edits, still_fails: Callable[[str], bool]) -> str
 
 
 def reduce(source: str, still_fails: Callable[[str], bool]) -> str:
+    source = re.sub(r" */\*.*?\*/", "", source, flags=re.S)  # Csmith puts one after each brace
     for edits in (without_statement, with_simpler_operand, without_statement):
         source = shrink(source, edits, still_fails)
     return source
