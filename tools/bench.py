@@ -1,4 +1,4 @@
-"""Prints cycles, estimated area and compile time for each kernel NAME.c that has a NAME_tb.c."""
+"""Co-simulates kernels and public suites, and prints cycles, estimated area and compile time."""
 
 import argparse
 import json
@@ -7,8 +7,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass, field
+from fnmatch import fnmatch
 from pathlib import Path
+
+from suites import Program, chstone, machsuite
 
 RESOURCES = ("lut", "ff", "dsp", "bram")
 COLUMNS = ("cycles", *RESOURCES, "compile ms")
@@ -18,55 +22,102 @@ EXIT_INPUT = 1
 
 @dataclass
 class Row:
+    has_passed: bool
     figures: list[int] = field(default_factory=list)
     remark: str = ""
-    has_failed: bool = False
 
 
-def run(*words: str | Path) -> tuple[subprocess.CompletedProcess[str], float]:
+@dataclass
+class Run:
+    status: int
+    output: str
+    seconds: float
+
+    @property
+    def reason(self) -> str:
+        found = re.search(r"(?:(?<!runtime )error|FAIL): (.*)", self.output)
+        return found[1] if found else f"exit status {self.status}"
+
+
+def run(words: list[str], directory: Path) -> Run:
     start = time.perf_counter()
-    result = subprocess.run(words, capture_output=True, text=True, check=False)
-    return result, time.perf_counter() - start
+    result = subprocess.run(
+        words, cwd=directory, capture_output=True, text=True, errors="replace", check=False
+    )
+    return Run(result.returncode, result.stdout + result.stderr, time.perf_counter() - start)
 
 
-def reason(result: subprocess.CompletedProcess[str]) -> str:
-    found = re.search(r"(?:error|FAIL): (.*)", result.stderr + result.stdout)
-    return found[1] if found else f"exit status {result.returncode}"
+def kernels(folder: Path) -> Iterator[Program]:
+    for testbench in sorted(folder.glob("*_tb.c")):
+        name = testbench.stem.removesuffix("_tb")
+        yield Program(name, folder, (f"{name}.c", "--top", name), (testbench.name,))
 
 
-def measure(weft: Path, testbench: Path, directory: Path) -> Row:
-    name = testbench.stem.removesuffix("_tb")
-    design: list[str | Path] = [testbench.with_stem(name), "--top", name, "-o", directory]
-    builds = [run(weft, "build", *design) for _ in range(TIMED_BUILDS)]
-    build, seconds = min(builds, key=lambda timed: timed[1])
-    if build.returncode == EXIT_INPUT:
-        return Row(remark=f"refused: {reason(build)}")
-    simulation, _ = run(weft, "sim", *design, "--testbench", testbench)
-    cycles = re.search(r"^cycles: total (\d+)", simulation.stdout, re.MULTILINE)
-    if simulation.returncode != 0 or not cycles:
-        return Row(remark=f"failed: {reason(simulation)}", has_failed=True)
-    area = json.loads((directory / f"{name}.json").read_text())["area"]
-    return Row([int(cycles[1]), *(round(area[key]) for key in RESOURCES), round(seconds * 1000)])
+def simulate(weft: str, program: Program, simulator: str, directory: Path) -> Run:
+    words = [weft, "sim", *program.design, "--simulator", simulator]
+    if program.testbench:
+        includes = "".join(f'#include "{file}"\n' for file in program.testbench)
+        (directory / "whole_testbench.c").write_text(includes)
+        words += ["--testbench", "whole_testbench.c"]
+    return run(words, directory)
 
 
-def print_line(name: str, cells: list[int] | tuple[str, ...], remark: str = "") -> None:
-    print(f"{name:16}" + "".join(f"{cell:>12}" for cell in cells) + remark, flush=True)
+def measure(weft: str, program: Program, simulator: str, directory: Path) -> Row:
+    program.copy_to(directory)
+    simulation = simulate(weft, program, simulator, directory)
+    if simulation.status != (EXIT_INPUT if program.must_fail else 0):
+        return Row(False, remark=simulation.reason)
+    if not re.search(program.must_print, simulation.output):
+        return Row(False, remark=f"it did not print {program.must_print}")
+    if program.must_fail:
+        return Row(True, remark=f"reported: {simulation.reason}")
+    cycles = re.findall(r"^cycles: total (\d+)", simulation.output, re.MULTILINE)[-1]
+    area = json.loads(next(directory.glob("weft-out/*.json")).read_text())["area"]
+    build = [weft, "build", *program.design]
+    seconds = min(run(build, directory).seconds for _ in range(TIMED_BUILDS))
+    return Row(True, [int(cycles), *(round(area[key]) for key in RESOURCES), round(seconds * 1000)])
+
+
+def print_line(name: str, verdict: str, cells: list[int] | tuple[str, ...], remark: str) -> None:
+    figures = "".join(f"{cell:>11}" for cell in cells)
+    print(f"{name:30}{verdict:6}{figures}{remark}", flush=True)
+
+
+def chosen_programs(
+    parser: argparse.ArgumentParser, arguments: argparse.Namespace
+) -> list[Program]:
+    programs = list(kernels(arguments.kernels))
+    if arguments.suites:
+        for name, read in (("CHStone", chstone), ("MachSuite", machsuite)):
+            if not (arguments.suites / name).is_dir():
+                parser.error(f"{arguments.suites} has no folder {name}")
+            programs += read(arguments.suites.resolve() / name)
+    for pattern in arguments.only:
+        if not any(fnmatch(program.name, pattern) for program in programs):
+            parser.error(f"no program matches {pattern}")
+    return [one for one in programs if any(fnmatch(one.name, wish) for wish in arguments.only)]
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--weft", type=Path, default=Path("build/weft"))
-    parser.add_argument("kernels", type=Path, help="the directory of the kernels")
+    add = parser.add_argument
+    add("kernels", type=Path, help="the directory of the kernels NAME.c that have a NAME_tb.c")
+    add("--weft", type=Path, default=Path("build/weft"))
+    add("--suites", type=Path, help="the directory that holds CHStone/ and MachSuite/")
+    add("--only", nargs="+", default=["*"], metavar="NAME", help="names, with * for any text")
+    add("--simulator", default="verilator")
     arguments = parser.parse_args()
 
-    print_line("kernel", COLUMNS)
-    has_failed = False
-    for testbench in sorted(arguments.kernels.glob("*_tb.c")):
+    programs, weft = chosen_programs(parser, arguments), str(arguments.weft.resolve())
+    print_line("program", "", COLUMNS, "")
+    passes = 0
+    for program in programs:
         with tempfile.TemporaryDirectory() as directory:
-            row = measure(arguments.weft, testbench, Path(directory))
-        print_line(testbench.stem.removesuffix("_tb"), row.figures, row.remark)
-        has_failed |= row.has_failed
-    return int(has_failed)
+            row = measure(weft, program, arguments.simulator, Path(directory))
+        print_line(program.name, "pass" if row.has_passed else "FAIL", row.figures, row.remark)
+        passes += row.has_passed
+    print(f"{passes} passed, {len(programs) - passes} failed")
+    return int(passes < len(programs))
 
 
 if __name__ == "__main__":
