@@ -107,6 +107,34 @@ def test_waveform_under_paths_with_spaces(weft, tmp_path, simulator):
     assert len(re.findall(r"^#\d+$", waveform, re.MULTILINE)) > 20
 
 
+@pytest.mark.parametrize("name", ["gcd", "histogram", "normalize"])
+def test_the_builtin_simulator_counts_the_same_cycles(sanitized_weft, name):
+    builtin, icarus = (
+        sanitized_weft("sim", *with_testbench(KERNELS / f"{name}.c"), "--simulator", simulator)
+        for simulator in ("builtin", "icarus")
+    )
+    assert CYCLES.search(builtin.stdout)[0] == CYCLES.search(icarus.stdout)[0]
+
+
+def test_verilog_that_differs_from_its_netlist_is_blamed(sanitized_weft, tmp_path):
+    (tmp_path / "mix.c").write_text(
+        "void mix(const int a[4], int b[4], int k) {\n"
+        "  for (int i = 0; i < 4; i++)\n"
+        "    b[i] = a[i] ^ k;\n"
+        "}\n"
+    )
+    misreading = tmp_path / "iverilog"
+    misreading.write_text(
+        f"#!/bin/sh\nsed -i 's/ ^ / | /' ../mix.v && exec {shutil.which('iverilog')} \"$@\"\n"
+    )
+    misreading.chmod(0o755)
+    path = {"PATH": f"{tmp_path}:{os.environ['PATH']}"}
+    output = sanitized_weft("sim", "mix.c", *ICARUS, status=1, env=path).stdout
+    word = re.search(r"FAIL: call \d+: (b\[\d\])", output)[1]
+    assert "first wrong stage: the Verilog printer or the simulator" in output
+    assert f"{word} should be last written at mix.c:3," in output
+
+
 def test_the_seed_alone_decides_the_inputs(sanitized_weft, tmp_path):
     def vectors(seed):
         sanitized_weft("sim", TESTS / "sim/offset.c", *ICARUS, "--seed", seed, "--calls", 5)
@@ -181,11 +209,7 @@ def test_program(weft, source):
     assert counted_calls(weft("sim", *with_testbench(source), *options, "--verify", *ICARUS)) > 0
 
 
-@pytest.mark.parametrize(
-    "source",
-    [path for path in sources(KERNELS) + sources(KERNELS.parent / "more") if path.stem != "saxpy"],
-    ids=stem,
-)
+@pytest.mark.parametrize("source", sources(KERNELS) + sources(KERNELS.parent / "more"), ids=stem)
 def test_kernel(weft, tmp_path, source):
     simulator = "verilator" if source.stem.startswith("q_") else "icarus"
     result = weft("sim", *with_testbench(source), "--verify", "--simulator", simulator)

@@ -75,6 +75,12 @@ NodeVector slice_backward(Arena *arena, const Graph *graph, NodeId root) {
   return slicer.slice;
 }
 
+static Location place_of(const Graph *graph, NodeId id) {
+  const Node *node = graph_node(graph, id);
+  return node->opcode == OP_INPUT ? graph->interface->arguments.items[node->attribute].location
+                                  : node->location;
+}
+
 static bool share_line(Location left, Location right) {
   return left.line == right.line && (!left.line || strcmp(left.file, right.file) == 0);
 }
@@ -96,12 +102,12 @@ void slice_print(FILE *stream, const Graph *graph, NodeVector slice, uint32_t li
   uint32_t count = MIN(slice.count, limit);
   bool *is_shown = NEW_ARRAY(arena, bool, count);
   for (uint32_t first = 0; first < count; first++) {
-    Location location = graph_node(graph, slice.items[first])->location;
+    Location location = place_of(graph, slice.items[first]);
     if (is_shown[first])
       continue;
     print_source_line(stream, location);
     for (uint32_t i = first; i < count; i++)
-      if (share_line(location, graph_node(graph, slice.items[i])->location)) {
+      if (share_line(location, place_of(graph, slice.items[i]))) {
         is_shown[i] = true;
         fputs(node_is_floating(graph, slice.items[i]) ? "    " : "  ", stream);
         graph_print_node(stream, graph, slice.items[i]);
