@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import Path
@@ -39,7 +39,7 @@ class Run:
         return found[1] if found else f"exit status {self.status}"
 
 
-def run(words: list[str], directory: Path) -> Run:
+def run(words: Sequence[str | Path], directory: Path | None = None) -> Run:
     start = time.perf_counter()
     result = subprocess.run(
         words, cwd=directory, capture_output=True, text=True, errors="replace", check=False

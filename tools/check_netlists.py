@@ -10,7 +10,7 @@ import re
 import sys
 from pathlib import Path
 
-from bench import EXIT_INPUT, reason, run
+from bench import EXIT_INPUT, run
 
 TARGETS = ("xc7", "ecp5", "ice40")
 # A testbench is cut to the calls that fit in so many cycles, but to no less than one.
@@ -29,9 +29,9 @@ def check(arguments: argparse.Namespace, testbench: Path, target: str) -> str:
     family, _, device = target.partition(":")
     design: list[str | Path] = [testbench.with_stem(name), "--top", name, "-o", directory]
     design += ["--target", family, *(["--device", device] if device else [])]
-    build, _ = run(arguments.weft, "build", *design)
-    if build.returncode != 0:
-        return f"{'refused' if build.returncode == EXIT_INPUT else 'FAILED'}: {reason(build)}"
+    build = run([arguments.weft, "build", *design])
+    if build.status != 0:
+        return f"{'refused' if build.status == EXIT_INPUT else 'FAILED'}: {build.reason}"
 
     calls = str(count_calls(directory / f"{name}.json", arguments.cycles))
     inputs = (directory / f"{name}.v").read_bytes() + testbench.read_bytes() + calls.encode()
@@ -39,13 +39,13 @@ def check(arguments: argparse.Namespace, testbench: Path, target: str) -> str:
     if record.exists():
         return record.read_text()
 
-    simulation, _ = run(
-        arguments.weft, "sim", *design, "--netlist", "--testbench", testbench, "--calls", calls
+    simulation = run(
+        [arguments.weft, "sim", *design, "--netlist", "--testbench", testbench, "--calls", calls]
     )
-    totals = re.search(r"^cycles: total (\d+).* calls (\d+)", simulation.stdout, re.MULTILINE)
-    if simulation.returncode != 0 or not totals:
-        return f"FAILED: {reason(simulation)}"
-    cut = re.search(r"of the testbench's (\d+) calls", simulation.stdout)
+    totals = re.search(r"^cycles: total (\d+).* calls (\d+)", simulation.output, re.MULTILINE)
+    if simulation.status != 0 or not totals:
+        return f"FAILED: {simulation.reason}"
+    cut = re.search(r"of the testbench's (\d+) calls", simulation.output)
     outcome = f"pass: {totals[2]} of {cut[1] if cut else totals[2]} calls, {totals[1]} cycles"
     record.write_text(outcome)
     return outcome
