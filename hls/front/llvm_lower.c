@@ -176,7 +176,7 @@ static void lower_branch(Walk *walk, LLVMValueRef branch) {
 }
 
 static void lower_load(Lowering *lowering, Access access) {
-  NodeId bytes = load_bytes(lowering, pointer_of(lowering, access.pointer), (uint32_t)access.size);
+  NodeId bytes = load_bytes(lowering, accessed_pointer(lowering, access), (uint32_t)access.size);
   if (value_is_pointer(access.value))
     define_pointer_from_address(lowering, access.value, bytes);
   else
@@ -188,7 +188,7 @@ static void lower_load(Lowering *lowering, Access access) {
 static void lower_store(Lowering *lowering, Access access) {
   NodeId value = stored_form_of(lowering, access.value);
   value = build_resize(lowering->builder, value, 8 * (uint32_t)access.size, false);
-  store_bytes(lowering, pointer_of(lowering, access.pointer), value);
+  store_bytes(lowering, accessed_pointer(lowering, access), value);
 }
 
 static void lower_instruction(Walk *walk, LLVMValueRef instruction) {

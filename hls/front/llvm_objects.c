@@ -84,7 +84,7 @@ static void note_access(Usage *usage, const Object *object, Offsets offsets, Acc
 
 static void survey_access(PointsTo *analysis, Usage *usages, LLVMValueRef instruction,
                           Access access) {
-  Targets targets = targets_of(analysis, access.pointer);
+  Targets targets = access_targets(analysis, access);
   IndexVector objects = real_objects(targets);
   FOR_EACH (object, objects) {
     Usage *usage = &usages[*object];

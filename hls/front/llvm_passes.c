@@ -7,6 +7,7 @@
 #include "front/llvm_heap.h"
 #include "front/llvm_inlining.h"
 #include "front/llvm_library.h"
+#include "front/llvm_recursion_depth.h"
 #include "front/llvm_runtime.h"
 #include "front/llvm_subroutines.h"
 
@@ -56,9 +57,11 @@ static void prepare_functions(Unit *unit) {
     mark_missing_return(unit, function);
   }
   run_passes(unit, "function(" PROMOTE ",lower-expect)");
-  // Recursion that is a loop in disguise needs no stack.
-  if (program_is_recursive(unit))
-    run_passes(unit, "function(simplifycfg,tailcallelim)");
+  if (!program_is_recursive(unit))
+    return;
+  // Recursion that is a loop in disguise needs no stack, but a loop hides a bound on the depth.
+  unit->call_depth = bound_call_depth(unit);
+  run_passes(unit, "function(simplifycfg,tailcallelim)");
 }
 
 static void inline_library(const Unit *unit) {

@@ -136,6 +136,16 @@ Pointer pointer_of(Lowering *lowering, LLVMValueRef value) {
                       map_get(&lowering->nodes, address_key(value)));
 }
 
+Pointer accessed_pointer(Lowering *lowering, Access access) {
+  Pointer pointer = pointer_of(lowering, access.pointer);
+  Targets targets = access_targets(&lowering->analysis, access);
+  if (targets.offsets.stride == pointer.targets.offsets.stride)
+    return pointer;
+  return (Pointer){targets, pointer.tag,
+                   build_immediate(lowering->builder, OP_SIGNED_SHIFT_RIGHT, pointer.count,
+                                   trailing_zeros(targets.offsets.stride))};
+}
+
 void define_pointer(Lowering *lowering, LLVMValueRef value, NodeId tag, NodeId count) {
   *map_slot(lowering->unit->scratch, &lowering->tags, address_key(value)) = tag;
   define_integer(lowering, value, count);

@@ -5,6 +5,8 @@
 #include "front/llvm_lower.h"
 
 Pointer pointer_of(Lowering *lowering, LLVMValueRef value);
+// The pointer of a load or store, as aligned as that is known to be.
+Pointer accessed_pointer(Lowering *lowering, Access access);
 // Keeps only those of the nodes that the analysis says can vary.
 void define_pointer(Lowering *lowering, LLVMValueRef value, NodeId tag, NodeId count);
 void define_pointer_from_address(Lowering *lowering, LLVMValueRef value, NodeId address);

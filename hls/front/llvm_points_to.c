@@ -13,25 +13,27 @@ bool is_alias_of_operand(LLVMValueRef value) {
 
 static Access value_access(const Unit *unit, LLVMValueRef pointer, LLVMValueRef value,
                            bool is_write) {
-  return (Access){pointer, LLVMStoreSizeOfType(unit->layout, LLVMTypeOf(value)), is_write, value};
+  return (Access){pointer, LLVMStoreSizeOfType(unit->layout, LLVMTypeOf(value)), is_write, value,
+                  1};
 }
 
 Accesses accesses_of(const Unit *unit, LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  if (opcode == LLVMLoad)
-    return (Accesses){{value_access(unit, LLVMGetOperand(instruction, 0), instruction, false)}, 1};
-  if (opcode == LLVMStore)
-    return (Accesses){
-        {value_access(unit, LLVMGetOperand(instruction, 1), LLVMGetOperand(instruction, 0), true)},
-        1};
+  if (opcode == LLVMLoad || opcode == LLVMStore) {
+    bool is_write = opcode == LLVMStore;
+    Access access = value_access(unit, LLVMGetOperand(instruction, is_write),
+                                 is_write ? LLVMGetOperand(instruction, 0) : instruction, is_write);
+    access.alignment = LLVMGetAlignment(instruction);
+    return (Accesses){{access}, 1};
+  }
   if (!is_transfer(instruction))
     return (Accesses){0};
   int64_t length;
   uint64_t size = value_as_signed(LLVMGetOperand(instruction, TRANSFER_LENGTH), &length)
                       ? MIN((uint64_t)length, UNKNOWN_SIZE)
                       : UNKNOWN_SIZE;
-  Access write = {LLVMGetOperand(instruction, TRANSFER_DESTINATION), size, true, NULL};
-  Access read = {LLVMGetOperand(instruction, TRANSFER_SOURCE), size, false, NULL};
+  Access write = {LLVMGetOperand(instruction, TRANSFER_DESTINATION), size, true, NULL, 1};
+  Access read = {LLVMGetOperand(instruction, TRANSFER_SOURCE), size, false, NULL, 1};
   return LLVMIsAMemSetInst(instruction) ? (Accesses){{write}, 1} : (Accesses){{read, write}, 2};
 }
 
@@ -77,6 +79,7 @@ static bool widen(const PointsTo *analysis, Targets *targets, Targets more) {
     return false;
   Targets old = *targets;
   targets->offsets = old.objects.count ? offsets_join(old.offsets, more.offsets) : more.offsets;
+  targets->unit = common_unit(old.unit, more.unit);
   uint32_t count = merge_objects(old.objects, more.objects, NULL);
   if (count == more.objects.count) {
     targets->objects = more.objects;
@@ -85,7 +88,8 @@ static bool widen(const PointsTo *analysis, Targets *targets, Targets more) {
         (IndexVector){.items = NEW_ARRAY(analysis->unit->scratch, ObjectId, count), .count = count};
     merge_objects(old.objects, more.objects, targets->objects.items);
   }
-  return count != old.objects.count || targets->offsets.stride != old.offsets.stride;
+  return count != old.objects.count || targets->offsets.stride != old.offsets.stride ||
+         targets->unit != old.unit;
 }
 
 static void flow(PointsTo *analysis, Targets *targets, Targets more) {
@@ -159,6 +163,8 @@ static Targets computed_targets(PointsTo *analysis, LLVMValueRef value) {
     targets = targets_of(analysis, LLVMGetOperand(value, 0));
     LinearSum sum = address_sum(analysis->unit, value, targets_grain(analysis, targets));
     targets.offsets = offsets_add(targets.offsets, &sum);
+    Offsets added = offsets_add((Offsets){0}, &sum);
+    targets.unit = common_unit(targets.unit, common_unit(added.stride, added.residue));
     return targets;
   }
   case LLVMPHI:
@@ -169,7 +175,9 @@ static Targets computed_targets(PointsTo *analysis, LLVMValueRef value) {
   case LLVMLoad:
     return loaded_targets(analysis, targets_of(analysis, LLVMGetOperand(value, 0)));
   case LLVMIntToPtr:
-    return LLVMIsAConstantInt(LLVMGetOperand(value, 0)) ? analysis->wild : analysis->exposed;
+    targets = LLVMIsAConstantInt(LLVMGetOperand(value, 0)) ? analysis->wild : analysis->exposed;
+    targets.unit = 1;
+    return targets;
   case LLVMExtractValue:
     return analysis->exposed;
   default:
@@ -188,6 +196,13 @@ Targets targets_of(PointsTo *analysis, LLVMValueRef pointer) {
   if (LLVMIsAGlobalObject(pointer) && !is_known(analysis, pointer))
     add_object(analysis, pointer, widest_scalar(unit, LLVMGlobalGetValueType(pointer)));
   return *targets_slot(analysis, pointer);
+}
+
+Targets access_targets(PointsTo *analysis, Access access) {
+  Targets targets = targets_of(analysis, access.pointer);
+  if (targets.offsets.stride == 1)
+    targets.offsets.stride = common_unit(targets.unit, access.alignment);
+  return targets;
 }
 
 static bool is_aggregate_constant(LLVMValueRef value) {

@@ -11,6 +11,7 @@ enum { NULL_OBJECT, WILD_OBJECT, FIRST_OBJECT }; // a wild pointer is any intege
 typedef struct {
   IndexVector objects; // in rising order; none for an undefined pointer
   Offsets offsets;
+  int64_t unit; // divides each offset, unless the program has changed a pointer's bits in memory
 } Targets;
 
 typedef struct {
@@ -45,6 +46,7 @@ typedef struct {
   uint64_t size; // in bytes; UNKNOWN_SIZE if it is not constant
   bool is_write;
   LLVMValueRef value; // what is loaded or stored; NULL for the others
+  int64_t alignment;  // that C promises
 } Access;
 
 #define UNKNOWN_SIZE ((uint64_t)1 << 40)
@@ -53,6 +55,10 @@ typedef struct {
   Access items[2]; // a read comes first
   uint32_t count;
 } Accesses;
+
+// What the access may touch. C's promise of alignment is believed only as far as the program's own
+// pointer arithmetic keeps it too, since processors forgive those who break it.
+Targets access_targets(PointsTo *analysis, Access access);
 
 Accesses accesses_of(const Unit *unit, LLVMValueRef instruction);
 // Whether the instruction is a memset, memcpy or memmove. Its operands are these.

@@ -1,6 +1,5 @@
 #include "front/llvm_recursion_depth.h"
 
-#include "front/llvm_inlining.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -78,7 +77,7 @@ static ValueVector reachable_calls(Prover *prover, Activation call) {
       continue;
     for (LLVMValueRef instruction = LLVMGetFirstInstruction(block); instruction;
          instruction = LLVMGetNextInstruction(instruction), prover->effort_left--)
-      if (is_subroutine(called_function(instruction)))
+      if (called_function(instruction) && !LLVMIsDeclaration(called_function(instruction)))
         PUSH(scratch, &calls, instruction);
     LLVMValueRef branch = LLVMGetBasicBlockTerminator(block);
     LLVMBasicBlockRef known = known_successor(prover, call, branch);
@@ -102,6 +101,8 @@ static uint32_t depth_from(Prover *prover, Activation call, uint32_t level) {
   FOR_EACH (site, calls) {
     Activation callee = {called_function(*site),
                          NEW_ARRAY(scratch, LLVMValueRef, LLVMGetNumArgOperands(*site))};
+    if (LLVMGetCalledFunctionType(*site) != LLVMGlobalGetValueType(callee.function))
+      return UNPROVEN;
     for (unsigned index = 0; index < LLVMGetNumArgOperands(*site); index++)
       callee.arguments[index] = known_value(prover, call, LLVMGetOperand(*site, index), 0);
     uint32_t below = depth_from(prover, callee, level + 1);
@@ -116,5 +117,5 @@ uint32_t bound_call_depth(const Unit *unit) {
   Prover prover = {.unit = unit, .effort_left = EFFORT};
   Activation top = {unit->top, NEW_ARRAY(unit->scratch, LLVMValueRef, LLVMCountParams(unit->top))};
   uint32_t depth = depth_from(&prover, top, 0);
-  return depth == UNPROVEN ? 0 : MAX(depth - 1, 1U);
+  return depth == UNPROVEN ? 0 : depth;
 }

@@ -3,5 +3,5 @@
 
 #include "front/llvm_unit.h"
 
-// The most calls of subroutines that can be under way at once; zero where that is not proven.
+// The most calls that can be under way at once; zero where that is not proven.
 uint32_t bound_call_depth(const Unit *unit);

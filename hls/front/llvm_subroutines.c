@@ -80,7 +80,7 @@ static void find_sites(Merger *merger) {
 
 static void begin_stacks(Merger *merger) {
   const Unit *unit = merger->unit;
-  uint32_t proven = bound_call_depth(unit);
+  uint32_t proven = unit->call_depth ? unit->call_depth : bound_call_depth(unit);
   merger->may_overflow = !proven;
   merger->stack_depth = proven ? proven : unit->source->stack_depth;
   LLVMTypeRef type = LLVMIntTypeInContext(unit->context, index_width(merger->stack_depth));

@@ -18,7 +18,8 @@ typedef struct {
   LLVMBuilderRef builder;
   LLVMValueRef top;
   Interface *interface;
-  Map string_numbers; // from LLVM's copy of a name to ours, counting from 1
+  uint32_t call_depth; // of a recursive program, if proven; else zero
+  Map string_numbers;  // from LLVM's copy of a name to ours, counting from 1
   StringVector strings;
   StringMap loop_labels; // from where a loop is written to its label in `strings`
 } Unit;

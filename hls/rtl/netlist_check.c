@@ -148,6 +148,8 @@ static const char *run_until_done(Bench *bench, ArgumentValue *arguments, uint64
     netlist_interpreter_settle(bench->interpreter);
     if (*idle || (*ready && !*start) || (*done && *start && !*ready))
       return "the handshake is broken";
+    if (bench->interface->may_fail && *control(bench, "ap_error"))
+      return "ap_error is high";
     bool is_ready = *ready, is_done = *done;
     if (is_done && bench->interface->result.width)
       *result = bits_from_words(bench->interface->result.width, control(bench, "ap_return"));

@@ -138,6 +138,10 @@ static void explain(Arena *arena, const Simulation *simulation, const Recording 
                     Difference failure) {
   if (strstr(failure.text, "no ap_done"))
     printf("if the call is only slow, raise --max-cycles\n");
+  if (strstr(failure.text, "ap_error is high")) {
+    printf("the stack or the heap ran out; raise --stack-depth or --heap-size\n");
+    return;
+  }
   fflush(stdout); // the replays may take a while
   NetlistTrial trial = netlist_trial(simulation, recording);
   diagnose(stdout, simulation, &trial,
