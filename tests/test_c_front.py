@@ -164,3 +164,15 @@ def test_textbook_keeps_each_operator(weft, write, tmp_path):
     weft("build", write("top.c", source), "--target", "textbook")
     operations = json.loads((tmp_path / "weft-out/top.json").read_text())["operations"]
     assert sorted(operation["class"] for operation in operations) == ["alu"] * 3 + ["mul"] * 3
+
+
+def test_a_program_without_inputs_is_built_and_not_run(weft, write, tmp_path):
+    source = """static unsigned state[4] = {1, 2, 3, 4};
+        int main(void) {
+          state[0] = 5, state[1] = 6, state[2] = 7, state[3] = 8;
+          for (int round = 0; round < 12; round++)
+            for (int i = 0; i < 4; i++) state[i] = state[i] * 5 ^ state[(i + 1) % 4] >> 3;
+          return state[0] == 9;
+        }"""
+    weft("build", write("whole.c", source), "--top", "main")
+    assert json.loads((tmp_path / "weft-out/main.json").read_text())["latency"]["min"] >= 6

@@ -128,6 +128,12 @@ bool loop_is_short(const Graph *graph, BlockId header) {
          trips * costly <= MOST_COSTLY_OPERATIONS;
 }
 
+// Unrolling the outermost loops of a program without inputs would run it, and build only its
+// answer.
+static bool must_stay_a_loop(const Graph *graph, const Loop *loop) {
+  return !graph->interface->arguments.count && !loop->parent;
+}
+
 static uint64_t choose_factor(const Optimizer *optimizer, const Loop *loop) {
   const Block *body = graph_block(optimizer->graph, loop->header);
   uint64_t factor = plan_for_loop(optimizer->plan, body->loop.identity).unroll,
@@ -135,6 +141,8 @@ static uint64_t choose_factor(const Optimizer *optimizer, const Loop *loop) {
   if (!factor || bound == 1)
     factor = bound == 1 || loop_is_short(optimizer->graph, loop->header) ? bound : 0;
   factor = bound ? MIN(factor, bound) : factor;
+  if (factor == bound && bound > 1 && must_stay_a_loop(optimizer->graph, loop))
+    return 0;
   return factor * (body->nodes.count + 1) <= MOST_UNROLLED_NODES && (factor > 1 || bound == 1)
              ? factor
              : 0;
