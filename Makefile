@@ -1,5 +1,5 @@
 # `make` builds build/weft and, if it can, installs the ECP5 router. The other goals are demo, test,
-# lint, format, fuzz, bench, check-netlists, techlib, ecp5-router and clean.
+# lint, format, fuzz, bench, check-float, check-netlists, techlib, ecp5-router and clean.
 
 BUILD ?= build
 LLVM_CONFIG ?= llvm-config-19
@@ -13,7 +13,7 @@ endif
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
-.PHONY: all ecp5-router check-netlists measure-timing
+.PHONY: all ecp5-router check-float check-netlists measure-timing
 .PHONY: demo test lint format fuzz bench measure-schedulers techlib clean simulation-packages test-packages
 
 # Debian packages
@@ -84,7 +84,9 @@ EMBEDDED := $(sort $(wildcard rtl_templates/*.v hls/*/runtime/* techlib/xc7 tech
   techlib/ice40 techlib/ice40-up5k techlib/textbook))
 C_LIBRARY := $(sort $(wildcard hls/front/library/*.c))
 C_LIBRARY_HEADERS := $(wildcard hls/front/library/*.h)
-EMBEDDED += $(C_LIBRARY:%.c=$(BUILD)/%.bc) $(C_LIBRARY:%.c=$(BUILD)/%.bc.names)
+C_LIBRARY_HOST := $(wildcard hls/front/library/host/*.c)
+FLOAT_BITCODE := $(BUILD)/hls/front/library/float32.bc $(BUILD)/hls/front/library/float64.bc
+EMBEDDED += $(C_LIBRARY:%.c=$(BUILD)/%.bc) $(C_LIBRARY:%.c=$(BUILD)/%.bc.names) $(BUILD)/maths.o
 UNIT_SOURCES := $(sort $(wildcard tests/unit/*_test.c))
 UNIT_TESTS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 
@@ -113,10 +115,29 @@ $(SANITIZED)/%.o: %.c
 	$(call compile,$(SANITIZER_FLAGS))
 
 # The C library for users' programs, as bitcode with the names that each file defines.
+
+LIBRARY_CLANG := $(LLVM_BINARIES)/clang -std=c11 -Ihls -I$(BUILD) -Wall -Wextra -Werror -fno-builtin
+compile_bitcode = $(call announce,compile $@) $(LIBRARY_CLANG) -O1 -fsigned-char -fno-strict-aliasing \
+  -fno-jump-tables -funroll-loops -ffp-contract=off -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers \
+  -emit-llvm -c -o $@ $<
+
 $(BUILD)/%.bc: %.c $(C_LIBRARY_HEADERS)
-	$(call announce,compile $@) $(LLVM_BINARIES)/clang -std=c11 -Ihls -Wall -Wextra -Werror -O1 \
-	  -fno-builtin -fsigned-char -fno-strict-aliasing -fno-jump-tables -Xclang -disable-llvm-passes \
-	  -Xclang -disable-lifetime-markers -emit-llvm -c -o $@ $<
+	$(compile_bitcode)
+
+# Floating-point operators are inlined after LLVM's clean-up, so each is made one block beforehand.
+FLATTEN := sroa,early-cse,dse,sroa,adce,speculative-execution,simplifycfg<bonus-inst-threshold=1000>
+UNROLL := loop(loop-rotate,loop-unroll-full),instsimplify
+$(FLOAT_BITCODE): $(BUILD)/%.bc: %.c $(C_LIBRARY_HEADERS) $(BUILD)/float_tables.h
+	$(compile_bitcode)
+	@$(LLVM_BINARIES)/opt -passes='forceattrs,cgscc(inline,function($(FLATTEN),$(UNROLL),$(FLATTEN),$(FLATTEN),$(FLATTEN))),globaldce' \
+	  -force-attribute=alwaysinline -unroll-threshold=1000000 -phi-node-folding-threshold=1000000 \
+	  -two-entry-phi-node-folding-threshold=1000000 -max-speculation-depth=1000 -spec-exec-max-speculation-cost=1000000 -spec-exec-max-not-hoisted=1000000 -o $@ $@
+
+$(BUILD)/float_tables.h: hls/front/library/host/print_tables.c
+	$(call announce,generate $@) $(LIBRARY_CLANG) -o $(@:.h=) $< && $(@:.h=) > $@
+
+$(BUILD)/maths.o: hls/front/library/host/maths.c $(FLOAT_BITCODE)
+	$(call announce,compile $@) $(LIBRARY_CLANG) -O2 -fPIE -r -o $@ $^
 
 $(BUILD)/%.bc.names: $(BUILD)/%.bc
 	@$(LLVM_BINARIES)/llvm-nm --defined-only --extern-only --just-symbol-name $< > $@
@@ -129,15 +150,22 @@ $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
 
 # Linters. A stamp for each file that clang-tidy has passed keeps a second run short.
 
-FORMATTED := $(SOURCES) $(C_LIBRARY) $(C_LIBRARY_HEADERS) \
+FORMATTED := $(SOURCES) $(C_LIBRARY) $(C_LIBRARY_HOST) $(C_LIBRARY_HEADERS) \
   $(wildcard hls/*/*.h hls/*/runtime/*.[ch] tests/unit/*.[ch])
-TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(SOURCES) $(C_LIBRARY) $(UNIT_SOURCES))
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(SOURCES) $(UNIT_SOURCES))
+LIBRARY_TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(C_LIBRARY) $(C_LIBRARY_HOST))
 
 $(BUILD)/tidy/%.passed: %.c .clang-tidy | test-packages
 	$(call announce,tidy $<) $(CLANG_TIDY) --quiet $< -- $(LANGUAGE) -fno-caret-diagnostics
 	@$(CC) $(LANGUAGE) -MM -MP -MT $@ -MF $(@:.passed=.d) $< && touch $@
 
-lint: $(TIDY_STAMPS) $(VENV)/installed
+$(LIBRARY_TIDY_STAMPS): $(BUILD)/tidy/%.passed: %.c .clang-tidy $(C_LIBRARY_HEADERS) \
+  $(BUILD)/float_tables.h | test-packages
+	$(call announce,tidy $<) $(CLANG_TIDY) --quiet $< -- $(LANGUAGE) -isystem $(BUILD) \
+	  -fno-caret-diagnostics
+	@touch $@
+
+lint: $(TIDY_STAMPS) $(LIBRARY_TIDY_STAMPS) $(VENV)/installed
 	@$(CLANG_FORMAT) --dry-run --Werror $(FORMATTED)
 	$(VENV)/bin/ruff format --check --quiet
 	$(VENV)/bin/ruff check --quiet
@@ -165,6 +193,9 @@ bench: $(BUILD)/weft test-packages
 check-netlists: $(BUILD)/weft test-packages
 	python3 tools/check_netlists.py examples/kernels --weft $(BUILD)/weft --output $(BUILD)/netlists \
 	  $(NETLIST_FLAGS)
+
+check-float: $(BUILD)/weft simulation-packages
+	python3 tools/check_float.py --weft $(BUILD)/weft --output $(BUILD)/float $(FLOAT_FLAGS)
 
 measure-schedulers: $(BUILD)/weft
 	python3 tools/measure_schedulers.py --weft $(BUILD)/weft "$(or $(GRAPHS),$(error set GRAPHS to a folder))"

@@ -2,6 +2,7 @@
 
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
+#include "front/llvm_float.h"
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -62,6 +63,8 @@ static const char *type_fault(const Unit *unit, LLVMTypeRef type) {
   case LLVMLabelTypeKind:
   case LLVMMetadataTypeKind:
   case LLVMPointerTypeKind:
+  case LLVMFloatTypeKind:
+  case LLVMDoubleTypeKind:
     return NULL;
   case LLVMVectorTypeKind:
 
@@ -74,7 +77,7 @@ static const char *type_fault(const Unit *unit, LLVMTypeRef type) {
                        "this value is wider than the limit of %d bits\nkeep it in an array",
                        MAXIMUM_WIDTH);
   default:
-    return "floating point is not supported yet\nuse fixed-point integers";
+    return "this floating-point type is not supported\nuse float or double";
   }
 }
 
@@ -86,6 +89,9 @@ static bool is_one_of(const char *name, const char *const *names) {
 }
 
 static const char *undefined_call_fault(const Unit *unit, const char *name) {
+  if (is_one_of(name, (const char *[]){"__divsc3", "__divdc3", NULL}))
+    return "division of complex numbers is not supported\nmultiply by the conjugate, and divide "
+           "each part";
   if (is_one_of(name, (const char *[]){"printf", "fprintf", "puts", "putchar", NULL}))
     return text_format(unit->scratch,
                        "hardware prints nothing, so '%s' has no result\nleave the result unused",
@@ -148,6 +154,7 @@ static const char *instruction_fault(const Unit *unit, LLVMValueRef instruction)
 }
 
 void check_instructions(Unit *unit) {
+  expand_floats(unit);
   FOR_EACH_INSTRUCTION (instruction, unit->top) {
     const char *fault = instruction_fault(unit, instruction);
     if (fault)

@@ -5,6 +5,8 @@
 #include <string.h>
 
 static Bits scalar_bits(Lowering *lowering, LLVMValueRef constant) {
+  if (LLVMIsAConstantFP(constant))
+    constant = float_as_integer(lowering->unit, constant);
   if (LLVMIsAConstantInt(constant) &&
       type_width(lowering->unit, LLVMTypeOf(constant)) <= MAXIMUM_WIDTH)
     return integer_bits(constant); // sparing the graph a node for each word of a table

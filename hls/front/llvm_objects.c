@@ -1,6 +1,7 @@
 #include "front/llvm_objects.h"
 
 #include "front/llvm_debug.h"
+#include "front/llvm_float.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -155,9 +156,9 @@ static Layout argument_layout(Unit *unit, uint32_t index, const Usage *usage) {
 }
 
 // The declared element if any access has that size, or else the size that most accesses have.
-static uint32_t choose_word_size(const Object *object, const Usage *usage, bool is_integer_array) {
+static uint32_t choose_word_size(const Object *object, const Usage *usage, bool is_scalar_array) {
   uint32_t best = MIN(trailing_zeros(object->grain), WORD_SIZE_COUNT - 1);
-  if (is_integer_array && usage->votes[best])
+  if (is_scalar_array && usage->votes[best])
     return 1U << best;
   for (uint32_t size = WORD_SIZE_COUNT; size-- > 0;)
     if (usage->votes[size] > usage->votes[best])
@@ -191,17 +192,21 @@ static void check_variable(const Layout *layout, LLVMValueRef value, Location us
             memory->name, MAXIMUM_OBJECT_SIZE >> 20);
 }
 
+static bool type_is_number(LLVMTypeRef type) {
+  return type_is_integer(type) || type_is_float(type);
+}
+
 static void choose_words(const Unit *unit, Layout *layout, const Object *object,
                          const Usage *usage) {
   LLVMValueRef value = object->value;
   LLVMTypeRef element =
       LLVMIsAAllocaInst(value) ? LLVMGetAllocatedType(value) : LLVMGlobalGetValueType(value);
-  bool is_one_integer = type_is_integer(element) && type_width(unit, element) <= MAXIMUM_WIDTH &&
-                        layout->size == LLVMABISizeOfType(unit->layout, element);
+  bool is_one_scalar = type_is_number(element) && type_width(unit, element) <= MAXIMUM_WIDTH &&
+                       layout->size == LLVMABISizeOfType(unit->layout, element);
   while (LLVMGetTypeKind(element) == LLVMArrayTypeKind)
     element = LLVMGetElementType(element);
-  layout->word_size = is_one_integer ? (uint32_t)layout->size
-                                     : choose_word_size(object, usage, type_is_integer(element));
+  layout->word_size = is_one_scalar ? (uint32_t)layout->size
+                                    : choose_word_size(object, usage, type_is_number(element));
   layout->memory.width = 8 * layout->word_size;
   layout->memory.length = MAX(1, divide_up(layout->size, layout->word_size));
 }

@@ -3,6 +3,7 @@
 #include "front/llvm_check.h"
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
+#include "front/llvm_float.h"
 #include "front/llvm_function_pointers.h"
 #include "front/llvm_heap.h"
 #include "front/llvm_inlining.h"
@@ -49,6 +50,7 @@ static void prepare_functions(Unit *unit) {
   run_passes(unit, "globaldce");
   resolve_function_pointers(unit);
   replace_library_calls(unit);
+  replace_maths_calls(unit);
   record_loop_labels(unit);
   FOR_EACH_FUNCTION (function, unit->module) {
     if (LLVMIsDeclaration(function))

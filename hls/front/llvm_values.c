@@ -60,6 +60,11 @@ static NodeId aggregate_constant(Lowering *lowering, LLVMValueRef constant) {
   return whole;
 }
 
+LLVMValueRef float_as_integer(const Unit *unit, LLVMValueRef constant) {
+  return LLVMConstBitCast(
+      constant, LLVMIntTypeInContext(unit->context, type_width(unit, LLVMTypeOf(constant))));
+}
+
 NodeId integer_of(Lowering *lowering, LLVMValueRef value) {
   if (!LLVMIsAConstant(value)) {
     NodeId node = map_get(&lowering->nodes, address_key(value));
@@ -71,7 +76,7 @@ NodeId integer_of(Lowering *lowering, LLVMValueRef value) {
   if (width > MAXIMUM_WIDTH)
     refuse_value(lowering, value);
   if (LLVMIsAConstantFP(value))
-    value = LLVMConstBitCast(value, LLVMIntTypeInContext(unit->context, width));
+    value = float_as_integer(unit, value);
   if (LLVMIsAConstantInt(value))
     return build_bits(lowering->builder, integer_bits(value));
   if (LLVMIsNull(value) || LLVMIsUndef(value))
@@ -142,6 +147,16 @@ static uint32_t member_position(const Unit *unit, LLVMValueRef instruction) {
   return 8 * (uint32_t)offset;
 }
 
+// The same for an insertelement or extractelement.
+static uint32_t element_position(const Lowering *lowering, LLVMValueRef instruction) {
+  LLVMTypeRef vector = LLVMTypeOf(LLVMGetOperand(instruction, 0));
+  int64_t index;
+  if (!value_as_signed(LLVMGetOperand(instruction, LLVMGetNumOperands(instruction) - 1), &index) ||
+      (uint64_t)index >= LLVMGetVectorSize(vector))
+    refuse_value(lowering, instruction);
+  return (uint32_t)index * type_width(lowering->unit, LLVMGetElementType(vector));
+}
+
 NodeId compute_integer(Lowering *lowering, LLVMValueRef value) {
   Builder *builder = lowering->builder;
   if (binary_opcode(value) != OP_CONSTANT)
@@ -152,6 +167,7 @@ NodeId compute_integer(Lowering *lowering, LLVMValueRef value) {
     return compute_comparison(lowering, value);
   case LLVMTrunc:
   case LLVMFreeze:
+  case LLVMBitCast:
   case LLVMPtrToInt:
   case LLVMIntToPtr:
     return build_resize(builder, stored_form_of(lowering, LLVMGetOperand(value, 0)), width, false);
@@ -176,6 +192,20 @@ NodeId compute_integer(Lowering *lowering, LLVMValueRef value) {
     return splice_bits(builder, whole, member_position(lowering->unit, value),
                        stored_form_of(lowering, LLVMGetOperand(value, 1)));
   }
+  case LLVMExtractElement:
+    return build_slice(builder, integer_operand(lowering, value, 0),
+                       element_position(lowering, value), width);
+  case LLVMInsertElement: {
+    NodeId whole = integer_operand(lowering, value, 0);
+    return splice_bits(builder, whole, element_position(lowering, value),
+                       integer_operand(lowering, value, 1));
+  }
+  case LLVMFPToSI:
+  case LLVMFPToUI:
+  case LLVMSIToFP:
+  case LLVMUIToFP:
+    fail_at(builder->location, "floating point converts to and from integers of at most 128 bits\n"
+                               "convert by way of __int128");
   case LLVMCall:
     return compute_intrinsic(lowering, value);
   default:

@@ -10,6 +10,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
+// exp, log, sin, cos and pow as the hardware computes them.
+#define MATHS_OBJECT "maths.o"
+
 typedef struct {
   Arena *arena;
   const Simulation *simulation;
@@ -109,6 +112,7 @@ static void write_sources(NativeBuild *build) {
             "the testbench must not rename or hide it with a macro",
             build->interface->name);
   add_embedded_files(build->outputs, "hls/sim/runtime/*.[ch]");
+  add_embedded_files(build->outputs, MATHS_OBJECT);
   outputs_commit(build->outputs);
 }
 
@@ -159,7 +163,8 @@ const char *native_build(Arena *arena, const Simulation *simulation, const char 
   FOR_EACH (unit, build.units)
     command_add(arena, &command, *unit, NULL);
   compile_runtime(&build, &command);
-  command_add(arena, &command, "-lm", "-o", program, NULL);
+  command_add(arena, &command, text_format(arena, "%s/" MATHS_OBJECT, directory), "-lm", "-o",
+              program, NULL);
   run_clang(&build, &command);
   return program;
 }

@@ -11,5 +11,5 @@
 static inline void add_embedded_files(OutputSet *outputs, const char *pattern) {
   for (const EmbeddedFile *file = embedded_files; file->path; file++)
     if (fnmatch(pattern, file->path, 0) == 0)
-      fputs(file->text, outputs_add(outputs, basename(file->path)));
+      fwrite(file->text, 1, file->size, outputs_add(outputs, basename(file->path)));
 }
