@@ -135,8 +135,8 @@ static void add_instrumentation(const NativeBuild *build, Command *command) {
   Arena *arena = build->arena;
   // Shifting into or out of the sign bit wraps, natively as in hardware.
   command_add(arena, command, "-gline-tables-only", "-fdebug-compilation-dir=.",
-              "-fsanitize=address,undefined", "-fno-sanitize=shift-base,function",
-              "-fsanitize-coverage=bb,no-prune,trace-pc",
+              "-fsanitize=address,undefined", "-fsanitize-recover=address",
+              "-fno-sanitize=shift-base,function", "-fsanitize-coverage=bb,no-prune,trace-pc",
               "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset",
               "-Wl,--wrap=__asan_memcpy,--wrap=__asan_memmove,--wrap=__asan_memset", NULL);
   // A testbench's uninitialised arrays then hold the same on every run.

@@ -14,7 +14,7 @@ void __ubsan_get_current_report_data(const char **kind, const char **message, co
 
 const char *__asan_default_options(void) {
   return "detect_leaks=0:detect_stack_use_after_return=0:print_summary=0:"
-         "max_malloc_fill_size=268435456";
+         "halt_on_error=0:print_legend=0:max_malloc_fill_size=268435456";
 }
 
 static void look_up(void *instruction, const char *format, char *text) {
@@ -75,6 +75,12 @@ void __asan_on_error(void) {
   void *instruction = __asan_get_report_pc();
   if (!instruction)
     weft_fail(STATUS_FAULT, "the C crashes (%s)", __asan_get_report_description());
+  // Hardware reads some value past a table too, and the comparison shows whether that matters.
+  if (!weft_recorder.is_trial && !__asan_get_report_access_type() &&
+      strcmp(__asan_get_report_description(), "global-buffer-overflow") == 0) {
+    fputs("weft: warning: the C reads past a static array, as shown below\n", stderr);
+    return;
+  }
   weft_recorder.header->fault.instruction = instruction;
   fail_access(__asan_get_report_address(), __asan_get_report_access_type() ? "writes" : "reads");
 }
