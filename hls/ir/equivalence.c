@@ -271,6 +271,8 @@ static const char *call_graph(void *context, ArgumentValue *arguments, uint64_t 
   GraphRun *run = context;
   CallOutcome outcome = interpreter_call(run->interpreter, arguments, replay_limit(steps));
   *result = outcome.result;
+  if (outcome.end == CALL_UNDEFINED && node_opcode(run->graph, outcome.culprit) == OP_FAIL)
+    return "the stack or the heap runs out";
   if (outcome.end == CALL_UNDEFINED)
     return text_format(run->arena, "node %%%u stores out of bounds", outcome.culprit);
   return outcome.end == CALL_TOO_LONG ? "it does not end" : NULL;

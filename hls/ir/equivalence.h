@@ -42,7 +42,7 @@ Difference behaviour_replay(Arena *arena, const Behaviour *behaviour, const Perf
 Difference behaviour_find_difference(Arena *arena, const Behaviour *behaviour, const Graph *graph);
 // The same, unless the graph is the one that this function last found no difference in.
 Difference behaviour_check(Arena *arena, const Behaviour *behaviour, const Graph *graph);
-// In the call that differs, the node of this graph that stores out of bounds, or else that last
-// sets the word. NO_NODE if there is none.
+// In the call that differs, the node of this graph that fails or stores out of bounds, or else
+// that last sets the word. NO_NODE if there is none.
 NodeId behaviour_find_writer(const Behaviour *behaviour, const Graph *graph,
                              const Difference *difference);

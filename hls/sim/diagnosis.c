@@ -2,6 +2,7 @@
 
 #include "ir/rewriter.h"
 #include "ir/slice.h"
+#include "support/text.h"
 
 enum { SHOWN_NODES = 24 };
 
@@ -13,6 +14,15 @@ static Location first_location(const Graph *graph, NodeVector slice) {
   return graph->interface->location;
 }
 
+static const char *describe_write(Arena *arena, const Graph *graph, NodeId writer,
+                                  const Difference *difference, const char *verb) {
+  if (difference->is_in_word)
+    return text_format(arena, "%s %s last written",
+                       output_word_name(arena, graph->interface, difference->word), verb);
+  return node_opcode(graph, writer) == OP_FAIL ? "ap_error is raised"
+                                               : "a word out of bounds is written";
+}
+
 // Returns whether anything in the graph writes the wrong word.
 static bool show_writer(const Diagnosis *diagnosis, const Graph *graph,
                         const Difference *difference, const char *verb) {
@@ -21,11 +31,9 @@ static bool show_writer(const Diagnosis *diagnosis, const Graph *graph,
     return false;
   NodeVector slice = slice_backward(diagnosis->arena, graph, writer);
   Location location = first_location(graph, slice);
-  fprintf(diagnosis->stream, "%s %s at %s:%u, from this slice of the graph:\n",
-          difference->is_in_word
-              ? output_word_name(diagnosis->arena, graph->interface, difference->word)
-              : "a word out of bounds",
-          verb, location.file, location.line);
+  fprintf(diagnosis->stream, "%s at %s:%u, from this slice of the graph:\n",
+          describe_write(diagnosis->arena, graph, writer, difference, verb), location.file,
+          location.line);
   slice_print(diagnosis->stream, graph, slice, SHOWN_NODES);
   return true;
 }
@@ -33,11 +41,11 @@ static bool show_writer(const Diagnosis *diagnosis, const Graph *graph,
 // `wrong` is NULL where the fault lies after the last graph, and `right` where it is in the first.
 static void show_origin(const Diagnosis *diagnosis, const Graph *wrong, const Graph *right,
                         const Difference *difference) {
-  if (wrong && show_writer(diagnosis, wrong, difference, "is last written"))
+  if (wrong && show_writer(diagnosis, wrong, difference, "is"))
     return;
   if (!difference->is_in_word)
     return;
-  if (!right || !show_writer(diagnosis, right, difference, "should be last written"))
+  if (!right || !show_writer(diagnosis, right, difference, "should be"))
     fprintf(
         diagnosis->stream, "nothing in the graph writes %s in that call\n",
         output_word_name(diagnosis->arena, (wrong ? wrong : right)->interface, difference->word));

@@ -77,7 +77,7 @@ static void test_graphs(const Fixture *fixture) {
   expect(diagnose_graph(fixture, lost_store),
          (const char *[]){"faulty", "b[3] should be last written at add.c:7", "store @b", NULL});
   expect(diagnose_graph(fixture, wild_store),
-         (const char *[]){"faulty", "a word out of bounds is last written at add.c:7", NULL});
+         (const char *[]){"faulty", "a word out of bounds is written at add.c:7", NULL});
   expect(diagnose_graph(fixture, wrong_result),
          (const char *[]){"faulty", "the result is last written at add.c:8", "load @a", NULL});
 }
