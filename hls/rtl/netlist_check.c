@@ -146,8 +146,6 @@ static const char *run_until_done(Bench *bench, ArgumentValue *arguments, uint64
                  *done = control(bench, "ap_done"), *idle = control(bench, "ap_idle");
   for (uint64_t cycles = 1; cycles <= cycle_limit; cycles++) {
     netlist_interpreter_settle(bench->interpreter);
-    if (bench->interface->may_fail && *control(bench, "ap_error"))
-      return "ap_error is high";
     if (*idle || (*ready && !*start) || (*done && *start && !*ready))
       return "the handshake is broken";
     if (bench->interface->may_fail && *control(bench, "ap_error"))
