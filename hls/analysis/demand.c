@@ -68,6 +68,8 @@ static void visit(Demand *demand, NodeVector nodes) {
   const Graph *graph = demand->graph;
   FOR_EACH_REVERSE (id, nodes) {
     const Node *node = graph_node(graph, *id);
+    if (node_is_volatile(graph, *id)) // it happens even if nothing uses it
+      demand->demanded[*id] = node->width;
     for (uint32_t index = 0; index < node->operand_count && (!node->width || demand->demanded[*id]);
          index++) {
       NodeId operand = node->operands[index];

@@ -117,7 +117,7 @@ static NodeId build_effect(Builder *builder, const Node *node) {
   if (node_is_value(graph, node->operands[PREDICATE], 0))
     return node->width ? build_constant(builder, node->width, 0) : NO_NODE;
   if (node->opcode == OP_LOAD && graph_memory(graph, node->attribute)->is_read_only &&
-      !graph->is_verbatim)
+      memory_allows_rewriting(graph_memory(graph, node->attribute)) && !graph->is_verbatim)
     return build_constant_load(builder, node);
   return graph_add_node(graph, node);
 }

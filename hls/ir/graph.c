@@ -110,6 +110,14 @@ void graph_add_argument(Graph *graph, NodeId exit, NodeId value) {
   node->operands = operands;
 }
 
+bool node_is_volatile(const Graph *graph, NodeId id) {
+  const Node *node = graph_node(graph, id);
+  if (node->opcode == OP_OUTPUT)
+    return graph->interface->arguments.items[node->attribute].is_volatile;
+  return node_is_access(graph, id) &&
+         !memory_allows_rewriting(graph_memory(graph, node->attribute));
+}
+
 Bits memory_initial_word(const Memory *memory, uint64_t index) {
   if (!memory->contents)
     return bits_from_unsigned(memory->width, 0);

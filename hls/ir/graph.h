@@ -78,6 +78,7 @@ typedef struct {
   const uint64_t *contents; // words_for_width(width) limbs a word; NULL for all zeros
   bool is_read_only;        // no store names it
   bool is_scalar;           // not an array in the source, so reset restores it if it is static
+  bool is_volatile;         // the outside watches each access; see memory_allows_rewriting
   Location location;
 } Memory;
 
@@ -155,6 +156,13 @@ NodeId graph_resolve(const Graph *graph, NodeId id);
 // Gives an exit the value for its target's new last parameter.
 void graph_add_argument(Graph *graph, NodeId exit, NodeId value);
 
+// Whether accesses may be removed, merged or moved. If not, each happens once, in the source's
+// order.
+static inline bool memory_allows_rewriting(const Memory *memory) { return !memory->is_volatile; }
 // Whether a load may happen where the source has none: not past the end of what the caller gave.
-static inline bool memory_allows_speculation(const Memory *memory) { return memory->length; }
+static inline bool memory_allows_speculation(const Memory *memory) {
+  return memory->length && memory_allows_rewriting(memory);
+}
+// Whether it is an access of a memory that allows no rewriting, or an output that stands for one.
+bool node_is_volatile(const Graph *graph, NodeId id);
 Bits memory_initial_word(const Memory *memory, uint64_t index);

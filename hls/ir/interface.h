@@ -41,6 +41,7 @@ typedef struct {
   // A scalar is read. A pointer is what the code makes it, and read if it is unused. An array is
   // read, and counts as written unless it is const.
   bool is_read, is_written;
+  bool is_volatile; // some access of it is, and so all are seen on its ports
   Location location;
 } Argument;
 

@@ -187,6 +187,7 @@ static void parse_argument(Parser *parser) {
   argument.length = parse_field(parser, "length", UINT32_MAX);
   argument.is_read = accept(parser, "read");
   argument.is_written = accept(parser, "written");
+  argument.is_volatile = accept(parser, "volatile");
   argument.location = parse_ending(parser);
   if (!argument.name || !argument.type.width)
     fail_at(label.location, "an argument needs a name and a width");
@@ -216,6 +217,7 @@ static void parse_memory(Parser *parser) {
   memory.length = parse_field(parser, "length", UINT32_MAX);
   memory.is_read_only = accept(parser, "read_only");
   memory.is_scalar = accept(parser, "scalar");
+  memory.is_volatile = accept(parser, "volatile");
   memory.location = parse_ending(parser);
   graph_add_memory(parser->graph, memory);
   parser->memory_line = label.location;

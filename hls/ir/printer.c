@@ -153,6 +153,7 @@ static void print_memory(const Printer *printer, MemoryId id) {
   print_field(printer, "length", memory->length);
   print_flag(printer, "read_only", memory->is_read_only);
   print_flag(printer, "scalar", memory->is_scalar);
+  print_flag(printer, "volatile", memory->is_volatile);
   end_line(printer, memory->location);
   for (uint64_t index = 0; memory->contents && index < memory->length; index++) {
     fputs(index % WORDS_PER_LINE ? ", " : "  contents ", printer->stream);
@@ -184,6 +185,7 @@ static void print_interface(const Printer *printer, const Interface *interface) 
     print_field(printer, "length", argument->length);
     print_flag(printer, "read", argument->is_read);
     print_flag(printer, "written", argument->is_written);
+    print_flag(printer, "volatile", argument->is_volatile);
     end_line(printer, argument->location);
   }
 }

@@ -70,7 +70,7 @@ static void mark_roots(Sweep *sweep, const Block *block) {
   const Graph *graph = sweep->graph;
   FOR_EACH (id, block->nodes) {
     NodeId effect = *id;
-    if (!node_width(graph, effect))
+    if (!node_width(graph, effect) || node_is_volatile(graph, effect))
       mark(sweep, &effect);
   }
   FOR_EACH (exit, block->exits) {

@@ -101,7 +101,7 @@ bool forward_accesses(Optimizer *optimizer) {
   bool changed = false;
   FOR_EACH (block, forest.dominators.order)
     FOR_EACH (node, graph_block(graph, *block)->nodes) {
-      if (!node_is_access(graph, *node))
+      if (!node_is_access(graph, *node) || node_is_volatile(graph, *node))
         continue;
       NodeVector *earlier = &accesses[graph_node(graph, *node)->attribute];
       if (earlier->count && graph_node(graph, LAST(*earlier))->block != *block)

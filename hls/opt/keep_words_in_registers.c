@@ -73,7 +73,9 @@ static bool keep_words_of_loop(Keeper *keeper, Arena *arena) {
   NodeVector *accesses = loop_accesses(arena, &keeper->forest, keeper->loop);
   bool changed = false;
   for (MemoryId memory = 0, count = graph->memories.count; memory < count; memory++) {
-    if (graph_memory(graph, memory)->length <= 1 || accesses[memory].count > MOST_ACCESSES)
+    if (graph_memory(graph, memory)->length <= 1 ||
+        !memory_allows_rewriting(graph_memory(graph, memory)) ||
+        accesses[memory].count > MOST_ACCESSES)
       continue;
     FOR_EACH (access, accesses[memory])
       if (node_opcode(graph, *access) == OP_STORE &&

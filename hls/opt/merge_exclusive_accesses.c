@@ -117,7 +117,8 @@ bool merge_exclusive_accesses(Optimizer *optimizer) {
     merger.builder.block = block;
     number_nodes(&merger, block, accesses);
     for (MemoryId memory = 0; memory < graph->memories.count; memory++) {
-      changed |= merge_in_memory(&merger, accesses[memory]);
+      if (memory_allows_rewriting(graph_memory(graph, memory)))
+        changed |= merge_in_memory(&merger, accesses[memory]);
       accesses[memory].count = 0;
     }
   }

@@ -119,6 +119,15 @@ static void promote_load(Promotion *promotion, NodeId id) {
                 build_indexed(builder, words, end > first ? end - first : 1, load.operands[INDEX]));
 }
 
+// In place, so that it keeps its order among the other effects.
+static void turn_into_output(Graph *graph, NodeId store) {
+  Node *node = graph_node(graph, store);
+  node->opcode = OP_OUTPUT;
+  node->attribute = graph_memory(graph, node->attribute)->argument;
+  node->operands[OUTPUT_VALUE] = node->operands[STORED_VALUE];
+  node->operand_count = OUTPUT_VALUE + 1;
+}
+
 static void promote_store(Promotion *promotion, NodeId id) {
   Builder *builder = &promotion->builder;
   Node store = *graph_node(builder->graph, id);
@@ -131,6 +140,10 @@ static void promote_store(Promotion *promotion, NodeId id) {
                             build_immediate(builder, OP_EQUAL, store.operands[INDEX], word));
     write_variable(promotion, (Variable){store.attribute, word}, predicate,
                    store.operands[STORED_VALUE]);
+  }
+  if (node_is_volatile(builder->graph, id)) {
+    turn_into_output(builder->graph, id);
+    return;
   }
   if (is_pointer_argument(builder->graph, graph_memory(builder->graph, store.attribute)))
     write_variable(promotion, (Variable){store.attribute, 1}, store.operands[PREDICATE],
@@ -146,7 +159,8 @@ static void write_outputs(Promotion *promotion, NodeId exit) {
   builder->location = graph_node(graph, exit)->location;
   for (MemoryId id = 0; id < graph->memories.count; id++) {
     const Memory *memory = graph_memory(graph, id);
-    if (!promotion->first_variable[id] || memory->kind != MEMORY_ARGUMENT || memory->is_read_only)
+    if (!promotion->first_variable[id] || memory->kind != MEMORY_ARGUMENT || memory->is_read_only ||
+        !memory_allows_rewriting(memory))
       continue;
     NodeId predicate = node_operand(graph, exit, PREDICATE);
     NodeId written = read_variable(promotion, (Variable){id, 1}, builder->block);

@@ -66,9 +66,42 @@ static void order_memory(const Ordering *ordering, IndexVector accesses, bool ac
     add_order(ordering, LAST(accesses), accesses.items[0], 1);
 }
 
+// Each operation comes at least `latency` after the one before it.
+static void order_chain(const Ordering *ordering, IndexVector chain, uint32_t latency,
+                        bool across_iterations) {
+  for (uint32_t index = !across_iterations; index < chain.count && chain.count > 1; index++)
+    PUSH(ordering->arena, &ordering->block->problem.edges,
+         (Edge){.from = index ? chain.items[index - 1] : LAST(chain),
+                .to = chain.items[index],
+                .latency = latency,
+                .distance = !index});
+}
+
+// No volatile access overtakes another, and those of one argument have a cycle each.
+static void order_volatile(const Ordering *ordering, bool across_iterations) {
+  const Graph *graph = ordering->maker->graph;
+  uint32_t count = graph->interface->arguments.count;
+  IndexVector all = {0}, *of_argument = NULL;
+  for (uint32_t operation = 0; operation < ordering->block->nodes.count; operation++) {
+    if (!node_is_volatile(graph, node_of(ordering, operation)))
+      continue;
+    if (!of_argument)
+      of_argument = NEW_ARRAY(ordering->arena, IndexVector, count);
+    const Node *node = graph_node(graph, node_of(ordering, operation));
+    uint32_t argument = node->opcode == OP_OUTPUT ? node->attribute
+                                                  : graph_memory(graph, node->attribute)->argument;
+    PUSH(ordering->arena, &of_argument[argument], operation);
+    PUSH(ordering->arena, &all, operation);
+  }
+  order_chain(ordering, all, 0, across_iterations);
+  for (uint32_t argument = 0; of_argument && argument < count; argument++)
+    order_chain(ordering, of_argument[argument], 1, across_iterations);
+}
+
 void order_accesses(Arena *arena, const ProblemMaker *maker, BlockProblem *block,
                     bool across_iterations) {
   const Graph *graph = maker->graph;
+  Ordering ordering = {arena, maker, block};
   IndexVector *accesses = NEW_ARRAY(arena, IndexVector, graph->memories.count);
   bool *is_written = NEW_ARRAY(arena, bool, graph->memories.count);
   for (uint32_t operation = 0; operation < block->nodes.count; operation++) {
@@ -79,6 +112,7 @@ void order_accesses(Arena *arena, const ProblemMaker *maker, BlockProblem *block
     }
   }
   for (MemoryId memory = 0; memory < graph->memories.count; memory++)
-    if (is_written[memory])
-      order_memory(&(Ordering){arena, maker, block}, accesses[memory], across_iterations);
+    if (is_written[memory] && memory_allows_rewriting(graph_memory(graph, memory)))
+      order_memory(&ordering, accesses[memory], across_iterations);
+  order_volatile(&ordering, across_iterations);
 }
