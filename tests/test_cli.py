@@ -43,7 +43,6 @@ WRONG_USAGE = {
     "sim f.c --calls 4294967296": "--calls takes a whole number",
 }
 WRONG_INPUT = {
-    "f.ll": "f.ll: error: LLVM IR as input is not supported yet",
     "f.txt": "weft reads C (.c) and data-flow graphs",
     "absent.dot": "cannot read absent.dot",
 }

@@ -1,6 +1,8 @@
 #include "front/c_compile.h"
 
 #include "front/llvm_debug.h"
+#include "front/llvm_text.h"
+#include "front/llvm_top.h"
 #include "support/text.h"
 
 #include <llvm-c/BitReader.h>
@@ -10,10 +12,11 @@
 
 StringVector clang_words(Arena *arena, const Source *source) {
   Command command = {0};
-  // Without -O1 clang leaves out the bodies of inline functions. __NO_INLINE__ keeps the C
-  // library's own, such as putchar's, out.
+  // Without -O1 clang leaves out the bodies of inline functions. The last three macros make the C
+  // library's headers call plain functions, in place of its inline, fortified or tabulated ones.
   command_add(arena, &command, WEFT_LLVM_BINARIES "/clang", "-x", "c", "-O1", "-w", "-fno-builtin",
-              "-fsigned-char", "-D__SYNTHESIS__", "-D__NO_INLINE__", NULL);
+              "-fsigned-char", "-D__SYNTHESIS__", "-D__NO_INLINE__", "-U__OPTIMIZE__",
+              "-D__NO_CTYPE", NULL);
   FOR_EACH (flag, source->compiler_flags)
     command_add(arena, &command, *flag, NULL);
   return command.words;
@@ -22,6 +25,8 @@ StringVector clang_words(Arena *arena, const Source *source) {
 CommandResult *compile_sources(Arena *arena, const Source *source) {
   CommandResult *results = NEW_ARRAY(arena, CommandResult, source->files.count);
   for (uint32_t index = 0; index < source->files.count; index++) {
+    if (is_llvm_file(source->files.items[index]))
+      continue;
     Command command = {
         .words = clang_words(arena, source), .package = "clang-19", .shows_errors = true};
     // Lifetime markers would bring a switch into each scope that is left early.
@@ -73,54 +78,11 @@ static void link_module(Unit *unit, LLVMModuleRef module) {
     exit(EXIT_INPUT); // LLVM has said why
 }
 
-static bool is_used_by_others(LLVMValueRef function) {
-  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
-    LLVMValueRef user = LLVMGetUser(use);
-    if (LLVMIsABlockAddress(user))
-      continue;
-    if (!LLVMIsAInstruction(user) ||
-        LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) != function)
-      return true;
-  }
-  return false;
-}
-
-static const char *list_names(const Unit *unit, ValueVector functions) {
-  enum { MOST_LISTED = 20 };
-  const char *list = value_name(functions.items[0]);
-  for (uint32_t index = 1; index < functions.count && index <= MOST_LISTED; index++)
-    list = text_format(unit->scratch, "%s, %s", list,
-                       index < MOST_LISTED ? value_name(functions.items[index]) : "...");
-  return list;
-}
-
-static LLVMValueRef find_top(const Unit *unit, const Source *source) {
-  LLVMValueRef named = source->top ? LLVMGetNamedFunction(unit->module, source->top) : NULL;
-  if (named && !LLVMIsDeclaration(named))
-    return named;
-  ValueVector externals = {0}, candidates = {0};
-  LLVMValueRef main_function = NULL;
-  FOR_EACH_FUNCTION (function, unit->module) {
-    if (!is_external_definition(function))
-      continue;
-    PUSH(unit->scratch, &externals, function);
-    if (!strcmp(value_name(function), "main"))
-      main_function = function;
-    else if (!is_used_by_others(function))
-      PUSH(unit->scratch, &candidates, function);
-  }
-  Location file = {.file = source->files.items[0]};
-  if (!externals.count)
-    fail_at(file, "there is no function to build\ndefine one that is neither static nor inline");
-  if (source->top)
-    fail_at(file, "there is no external function named '%s'\ngive --top one of: %s", source->top,
-            list_names(unit, externals));
-  if (candidates.count == 1)
-    return candidates.items[0];
-  if (!candidates.count && main_function)
-    return main_function;
-  fail_at(file, "several functions could be the top\ngive --top one of: %s",
-          list_names(unit, candidates.count ? candidates : externals));
+// A call through an alias, as C++ has for constructors, could not be inlined.
+static void resolve_aliases(LLVMModuleRef module) {
+  for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias;
+       alias = LLVMGetNextGlobalAlias(alias))
+    LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
 }
 
 // An attribute, because linking replaces functions and renames static ones.
@@ -128,7 +90,9 @@ static LLVMValueRef find_top(const Unit *unit, const Source *source) {
 
 const char *link_sources(Unit *unit, const Source *source, const CommandResult *compiled) {
   FOR_EACH (file, source->files) {
-    LLVMModuleRef module = read_bitcode(unit, *compiled++, *file);
+    LLVMModuleRef module = is_llvm_file(*file)
+                               ? read_llvm_file(unit->scratch, unit->context, *file)
+                               : read_bitcode(unit, compiled[file - source->files.items], *file);
     FOR_EACH_FUNCTION (function, module)
       LLVMAddTargetDependentFunctionAttr(function, FILE_ATTRIBUTE, *file);
     if (unit->module)
@@ -136,6 +100,7 @@ const char *link_sources(Unit *unit, const Source *source, const CommandResult *
     else
       unit->module = module;
   }
+  resolve_aliases(unit->module);
   unit->layout = LLVMGetModuleDataLayout(unit->module);
   unit->top = find_top(unit, source);
   unsigned length;

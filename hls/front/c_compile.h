@@ -8,7 +8,8 @@
 // The program and the options with which every file is read.
 StringVector clang_words(Arena *arena, const Source *source);
 
-// A result for each file, with its bitcode as the output. Those after a failure are empty.
+// A result for each file, with its bitcode as the output. Those of LLVM IR, and those after a
+// failure, are empty.
 CommandResult *compile_sources(Arena *arena, const Source *source);
 
 // Sets the unit's module, layout and top function, and returns the file that defines the top.

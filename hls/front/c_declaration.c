@@ -102,9 +102,10 @@ struct Parser {
 
 static void *parse(void *data) {
   Parser *parser = data;
-  clang_parseTranslationUnit2FullArgv(parser->index, parser->file, parser->words.items,
-                                      (int)parser->words.count, NULL, 0, CXTranslationUnit_None,
-                                      &parser->parsed);
+  if (!is_llvm_file(parser->file))
+    clang_parseTranslationUnit2FullArgv(parser->index, parser->file, parser->words.items,
+                                        (int)parser->words.count, NULL, 0, CXTranslationUnit_None,
+                                        &parser->parsed);
   return NULL;
 }
 
@@ -138,7 +139,10 @@ Interface *read_declaration(Arena *arena, Parser *parser, const char *file, cons
     fail_at((Location){.file = file},
             "no function is declared as '%s'\nremove the attribute or label that renames it", name);
   Interface *interface = read_function(arena, search.found, name);
+  return interface;
+}
+
+void parser_destroy(Parser *parser) {
   clang_disposeTranslationUnit(parser->parsed);
   clang_disposeIndex(parser->index);
-  return interface;
 }

@@ -10,8 +10,8 @@ typedef struct Parser Parser;
 Parser *parser_start(Arena *arena, const Source *source);
 // Must come before anything that may end the program.
 void parser_wait(Parser *parser);
+void parser_destroy(Parser *parser);
 
-// Uses up the parser.
 // Every plain pointer comes back as an ARGUMENT_POINTER that counts as written unless it is const.
 // Only the code can tell what it really is.
 Interface *read_declaration(Arena *arena, Parser *parser, const char *file, const char *name);

@@ -1,4 +1,5 @@
-// The C front end, stage by stage: clang, LLVM's passes, pointer analysis, and the graph.
+// The front end for C and LLVM IR, stage by stage: clang, LLVM's passes, pointer analysis, and the
+// graph.
 #include "front/c_compile.h"
 #include "front/c_declaration.h"
 #include "front/llvm_check.h"
@@ -7,6 +8,10 @@
 #include "front/llvm_lower.h"
 #include "front/llvm_objects.h"
 #include "front/llvm_passes.h"
+#include "front/llvm_signature.h"
+#include "front/llvm_vectors.h"
+#include "front/llvm_volatile.h"
+#include "support/text.h"
 
 static void allow_reassociation(const Unit *unit) {
   FOR_EACH_FUNCTION (function, unit->module)
@@ -18,19 +23,83 @@ static void allow_reassociation(const Unit *unit) {
     }
 }
 
+// Leaves only scalar code, which throws no exception and has one thread.
+static void make_plain(const Unit *unit, const Source *source) {
+  // After -O0 every function has these two, and LLVM's passes would skip it.
+  unsigned optnone = attribute_kind("optnone"), noinline = attribute_kind("noinline");
+  FOR_EACH_FUNCTION (function, unit->module)
+    if (LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, optnone)) {
+      LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, optnone);
+      LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, noinline);
+    }
+  run_passes(unit, "function(lower-invoke,lower-atomic)");
+  scalarize_vectors(unit);
+  if (source->reassociates)
+    allow_reassociation(unit);
+}
+
+// Before inlining hides which they are.
+static GlobalVector list_globals(Unit *unit) {
+  GlobalVector globals = {0};
+  for (LLVMValueRef global = LLVMGetFirstGlobal(unit->module); global;
+       global = LLVMGetNextGlobal(global))
+    if (LLVMGetLinkage(global) == LLVMExternalLinkage && !LLVMIsDeclaration(global) &&
+        !LLVMIsGlobalConstant(global))
+      PUSH(unit->arena, &globals,
+           (Global){text_format(unit->arena, "%s", value_name(global)),
+                    LLVMABISizeOfType(unit->layout, LLVMGlobalGetValueType(global)),
+                    value_location(unit, global)});
+  return globals;
+}
+
+static void keep_read_globals(const Unit *unit, GlobalVector *globals) {
+  if (!globals->count)
+    return;
+  PointsTo analysis = find_points_to(unit);
+  Map is_read = {0};
+  FOR_EACH_INSTRUCTION (instruction, unit->top) {
+    Accesses accesses = accesses_of(unit, instruction);
+    if (!accesses.count || accesses.items[0].is_write)
+      continue;
+    IndexVector objects = real_objects(targets_of(&analysis, accesses.items[0].pointer));
+    FOR_EACH (object, objects)
+      *map_slot(unit->scratch, &is_read, address_key(analysis.objects.items[*object].value)) = true;
+  }
+  uint32_t kept = 0;
+  FOR_EACH (global, *globals)
+    if (map_get(&is_read, address_key(LLVMGetNamedGlobal(unit->module, global->symbol))))
+      globals->items[kept++] = *global;
+  globals->count = kept;
+}
+
+// Gives the unit its module, top and interface, and returns whether the top came as LLVM IR.
+static bool read_files(Unit *unit, const Source *source) {
+  Parser *parser = parser_start(unit->scratch, source);
+  CommandResult *compiled = compile_sources(unit->scratch, source);
+  parser_wait(parser);
+  const char *file = link_sources(unit, source, compiled);
+  unit->interface = is_llvm_file(file)
+                        ? read_signature(unit, file)
+                        : read_declaration(unit->arena, parser, file, value_name(unit->top));
+  parser_destroy(parser);
+  return is_llvm_file(file);
+}
+
 Program read_c(Arena *arena, const Source *source) {
   Unit unit = {
       .arena = arena, .scratch = arena_create(), .source = source, .context = LLVMContextCreate()};
   unit.builder = LLVMCreateBuilderInContext(unit.context);
-  Parser *parser = parser_start(unit.scratch, source);
-  CommandResult *compiled = compile_sources(unit.scratch, source);
-  parser_wait(parser);
-  const char *top_file = link_sources(&unit, source, compiled);
-  unit.interface = read_declaration(arena, parser, top_file, value_name(unit.top));
-  if (source->reassociates)
-    allow_reassociation(&unit);
+  bool is_top_llvm = read_files(&unit, source);
+  Program program = {.language = LANGUAGE_C,
+                     .symbol = text_format(arena, "%s", value_name(unit.top)),
+                     .globals = list_globals(&unit)};
+  make_plain(&unit, source);
   fit_top_to_interface(&unit);
   flatten_program(&unit);
+  keep_read_globals(&unit, &program.globals);
+  if (is_top_llvm)
+    finish_pointer_arguments(&unit);
+  settle_volatile_accesses(&unit);
   // The ports are settled first, so that they do not depend on what the optimiser finds.
   classify_pointer_arguments(&unit);
   interface_name_ports(arena, unit.interface);
@@ -38,10 +107,10 @@ Program read_c(Arena *arena, const Source *source) {
     simplify_program(&unit);
   check_instructions(&unit);
   show_debug_records(&unit, true);
-  Graph *graph = graph_create(unit.interface, source->is_verbatim);
-  lower_top(&unit, graph);
+  program.graph = graph_create(unit.interface, source->is_verbatim);
+  lower_top(&unit, program.graph);
   LLVMDisposeBuilder(unit.builder);
   LLVMContextDispose(unit.context);
   arena_destroy(unit.scratch);
-  return (Program){.language = LANGUAGE_C, .graph = graph};
+  return program;
 }

@@ -14,12 +14,12 @@ static const InputKind input_kinds[] = {
     {".c", "C", read_c},
     {".dot", "a data-flow graph", read_dot},
     {".gv", "a data-flow graph", read_dot},
-    {".ll", "LLVM IR", NULL},
+    {".ll", "LLVM IR", read_c},
     {".xml", "an SDF3 network", NULL},
     {".sure", "a system of recurrence equations", NULL},
 };
 
-#define SUPPORTED_INPUTS "weft reads C (.c) and data-flow graphs (.dot or .gv)"
+#define SUPPORTED_INPUTS "weft reads C (.c), LLVM IR (.ll) and data-flow graphs (.dot or .gv)"
 
 static const InputKind *input_kind(const char *path) {
   Location file = {.file = path};
@@ -32,6 +32,8 @@ static const InputKind *input_kind(const char *path) {
   }
   fail_at(file, "cannot tell from its extension what this file holds\n" SUPPORTED_INPUTS);
 }
+
+bool is_llvm_file(const char *path) { return !strcasecmp(path_extension(path), ".ll"); }
 
 Program read_program(Arena *arena, const Source *source) {
   const char *first = source->files.items[0];

@@ -17,14 +17,28 @@ typedef struct {
 
 typedef enum { LANGUAGE_C, LANGUAGE_DOT } Language;
 
+// A variable that the design reads, and that other files can name.
+typedef struct {
+  const char *symbol;
+  uint64_t size;
+  Location location;
+} Global;
+
+typedef VECTOR(Global) GlobalVector;
+
 typedef struct {
   Language language;
   Graph *graph;
   StringVector notes; // what the summary should say about how the input was read
+  const char *symbol; // of the top function
+  GlobalVector globals;
 } Program;
+
+bool is_llvm_file(const char *path);
 
 // Chooses the front end by the files' extension. What outlives the graph goes into the arena.
 Program read_program(Arena *arena, const Source *source);
 
+// C, LLVM IR, or both.
 Program read_c(Arena *arena, const Source *source);
 Program read_dot(Arena *arena, const Source *source);

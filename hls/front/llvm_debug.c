@@ -1,13 +1,21 @@
 #include "front/llvm_debug.h"
 
+#include "support/number.h"
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 // The C API has no accessors for these, so they are read as operands of the metadata nodes.
-enum { NAME_OPERAND = 1, TYPE_OPERAND = 3, LOOP_START_OPERAND = 1 };
-enum { DWARF_ARRAY_TYPE = 1 };
+enum { NAME_OPERAND = 1, TYPE_OPERAND = 3, SIGNATURE_OPERAND = 4, LOOP_START_OPERAND = 1 };
+enum {
+  DWARF_ARRAY_TYPE = 1,
+  DWARF_ENUMERATION_TYPE = 4,
+  DWARF_POINTER_TYPE = 0x0f,
+  DWARF_REFERENCE_TYPE = 0x10,
+  DWARF_RVALUE_REFERENCE_TYPE = 0x42
+};
+enum { LONGEST_TYPE_CHAIN = 1000 };
 
 // LLVM keeps one copy of each string in metadata, so its address identifies it.
 static uint32_t string_number(Unit *unit, const char *characters, unsigned length) {
@@ -47,18 +55,39 @@ static uint32_t name_number(Unit *unit, LLVMValueRef node) {
   return length ? string_number(unit, characters, length) : 0;
 }
 
+// Our own compilations have the directory ".", so that paths stay as the user gave them.
+static const char *keep_path(Unit *unit, const char *directory, unsigned directory_length,
+                             const char *name, unsigned length) {
+  if (!length || *name == '/' || !directory_length || *directory != '/')
+    return keep_string(unit, name, length);
+  uint32_t *number = map_slot(unit->scratch, &unit->string_numbers,
+                              hash_combine(address_key(directory), address_key(name)));
+  if (!*number) {
+    PUSH(
+        unit->scratch, &unit->strings,
+        text_format(unit->arena, "%.*s/%.*s", (int)directory_length, directory, (int)length, name));
+    *number = unit->strings.count;
+  }
+  return numbered_string(unit, *number);
+}
+
 static const char *file_name(Unit *unit, LLVMMetadataRef file) {
-  unsigned length = 0;
-  const char *characters = file ? LLVMDIFileGetFilename(file, &length) : NULL;
-  return keep_string(unit, characters, length);
+  if (!file)
+    return NULL;
+  unsigned length, directory_length;
+  const char *name = LLVMDIFileGetFilename(file, &length);
+  const char *directory = LLVMDIFileGetDirectory(file, &directory_length);
+  return keep_path(unit, directory, directory_length, name, length);
 }
 
 Location value_location(Unit *unit, LLVMValueRef value) {
-  unsigned length = 0;
-  const char *file = LLVMGetDebugLocFilename(value, &length);
+  unsigned length = 0, directory_length = 0;
+  const char *name = LLVMGetDebugLocFilename(value, &length);
   if (!length)
     return NOWHERE;
-  return (Location){keep_string(unit, file, length), LLVMGetDebugLocLine(value),
+  const char *directory = LLVMGetDebugLocDirectory(value, &directory_length);
+  return (Location){keep_path(unit, directory, directory_length, name, length),
+                    LLVMGetDebugLocLine(value),
                     LLVMIsAInstruction(value) ? LLVMGetDebugLocColumn(value) : 0};
 }
 
@@ -156,6 +185,49 @@ static Variable read_variable(Unit *unit, LLVMValueRef node) {
 
 Variable described_variable(Unit *unit, LLVMValueRef call) {
   return read_variable(unit, LLVMGetOperand(call, 1));
+}
+
+// The C API gives the encoding only as text.
+static ValueType read_basic_type(LLVMValueRef node) {
+  uint32_t width = (uint32_t)LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(node));
+  char *text = LLVMPrintValueToString(node);
+  ValueType type = {.width = strstr(text, "DW_ATE_boolean") ? 1 : width,
+                    .is_signed = strstr(text, "DW_ATE_signed"),
+                    .size = width / 8,
+                    .is_float = strstr(text, "DW_ATE_float")};
+  LLVMDisposeMessage(text);
+  bool fits = type.is_float ? width == 32 || width == 64 : type.size && width <= MAXIMUM_WIDTH;
+  return fits ? type : (ValueType){0};
+}
+
+static ValueType read_number_type(const Unit *unit, LLVMValueRef type, bool is_pointer) {
+  int pointers = 0;
+  for (int step = 0; type && step < LONGEST_TYPE_CHAIN; step++) {
+    if (metadata_is(type, LLVMDIBasicTypeMetadataKind))
+      return pointers == is_pointer ? read_basic_type(type) : (ValueType){0};
+    unsigned tag = LLVMGetDINodeTag(LLVMValueAsMetadata(type));
+    if (!metadata_is(type, LLVMDIDerivedTypeMetadataKind) && tag != DWARF_ENUMERATION_TYPE &&
+        (tag != DWARF_ARRAY_TYPE || !pointers))
+      break;
+    pointers += tag == DWARF_POINTER_TYPE || tag == DWARF_REFERENCE_TYPE ||
+                tag == DWARF_RVALUE_REFERENCE_TYPE;
+    type = metadata_operand(unit, type, TYPE_OPERAND);
+  }
+  return (ValueType){0};
+}
+
+ValueType described_type(const Unit *unit, LLVMValueRef call, bool is_pointer) {
+  return read_number_type(unit, metadata_operand(unit, LLVMGetOperand(call, 1), TYPE_OPERAND),
+                          is_pointer);
+}
+
+ValueType described_result(const Unit *unit, LLVMValueRef function) {
+  static const uint32_t path[] = {SIGNATURE_OPERAND, TYPE_OPERAND, 0};
+  LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
+  LLVMValueRef node = subprogram ? LLVMMetadataAsValue(unit->context, subprogram) : NULL;
+  for (size_t step = 0; node && step < COUNT_OF(path); step++)
+    node = metadata_operand(unit, node, path[step]);
+  return read_number_type(unit, node, false);
 }
 
 const char *described_label(Unit *unit, LLVMValueRef call) {

@@ -26,4 +26,7 @@ LLVMValueRef described_value(LLVMValueRef call);
 Variable described_variable(Unit *unit, LLVMValueRef call);
 // The name in a call of llvm.dbg.label.
 const char *described_label(Unit *unit, LLVMValueRef call);
+// The number that the variable is, or that it points to. The width is zero for anything else.
+ValueType described_type(const Unit *unit, LLVMValueRef call, bool is_pointer);
+ValueType described_result(const Unit *unit, LLVMValueRef function);
 Variable global_variable(Unit *unit, LLVMValueRef global);

@@ -75,7 +75,9 @@ static void pass_value(const Unit *unit, LLVMValueRef value, ValueType type, Val
   }
   PUSH(unit->scratch, passed,
        LLVMBuildLoad2(builder, piece, slot_place(unit, slot, first_piece_offset(type)), ""));
-  if (strstr(value_name(parameter), ".coerce0")) // clang's name for the first piece of two
+  // That is clang's name for the first piece of two.
+  if (strstr(value_name(parameter), ".coerce0") &&
+      LLVMABISizeOfType(unit->layout, piece) < type.size)
     PUSH(unit->scratch, passed,
          LLVMBuildLoad2(builder, LLVMTypeOf(LLVMGetParam(unit->top, passed->count)),
                         slot_place(unit, slot, REGISTER_SIZE), ""));

@@ -66,6 +66,29 @@ static LLVMValueRef replace_exit(const Unit *unit, LLVMValueRef call) {
   return NULL;
 }
 
+// Takes away the branches to a failed assertion, so that nothing needs its condition.
+static LLVMValueRef bypass_failure(const Unit *unit, LLVMValueRef call) {
+  LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
+  if (LLVMIsAPHINode(LLVMGetFirstInstruction(block))) // an optimiser has merged several
+    return NULL;
+  UseVector uses = uses_of(unit, LLVMBasicBlockAsValue(block));
+  FOR_EACH (use, uses) {
+    LLVMValueRef branch = use->user;
+    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
+        LLVMGetSuccessor(branch, 0) == LLVMGetSuccessor(branch, 1))
+      continue;
+    position_before(unit, branch);
+    LLVMBuildBr(unit->builder, LLVMGetSuccessor(branch, LLVMGetSuccessor(branch, 0) == block));
+    LLVMInstructionEraseFromParent(branch);
+  }
+  return NULL;
+}
+
+static LLVMValueRef replace_with_operand(const Unit *unit, LLVMValueRef call) {
+  (void)unit;
+  return LLVMGetOperand(call, 0);
+}
+
 typedef struct {
   const char *name;
   const char *arguments;    // 'p' for a pointer and 'i' for an integer; NULL for any
@@ -90,7 +113,16 @@ static const LibraryFunction library[] = {
     {"putc", NULL, NULL},
     {"fputc", NULL, NULL},
     {"fflush", NULL, NULL},
-    {"__assert_fail", NULL, NULL},
+    {"perror", NULL, NULL},
+    {"__printf_chk", NULL, NULL},
+    {"__fprintf_chk", NULL, NULL},
+    {"__assert_fail", NULL, bypass_failure},
+    {"llvm.trap", "", replace_exit},
+    {"llvm.debugtrap", NULL, NULL},
+    {"llvm.sideeffect", NULL, NULL},
+    {"llvm.donothing", NULL, NULL},
+    {"llvm.invariant.start.p0", NULL, NULL},
+    {"llvm.ptr.annotation.p0.p0", NULL, replace_with_operand},
 };
 
 static bool has_arguments(LLVMValueRef call, const char *kinds) {

@@ -7,6 +7,7 @@
 #include "front/llvm_pointers.h"
 #include "front/llvm_transfer.h"
 #include "front/llvm_values.h"
+#include "front/llvm_vectors.h"
 #include "ir/compose.h"
 #include "ir/dominators.h"
 
@@ -216,6 +217,8 @@ static void lower_instruction(Walk *walk, LLVMValueRef instruction) {
   default:
     if (is_transfer(instruction))
       lower_transfer(lowering, instruction);
+    else if (works_on_lanes(instruction))
+      define_integer(lowering, instruction, compute_lanes(lowering, instruction));
     else if (value_is_pointer(instruction))
       compute_pointer(lowering, instruction);
     else if (LLVMTypeIsSized(LLVMTypeOf(instruction)))
@@ -291,10 +294,14 @@ static void define_arguments(Lowering *lowering) {
   const Unit *unit = lowering->unit;
   for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
     LLVMValueRef parameter = LLVMGetParam(unit->top, index);
-    if (value_is_pointer(parameter))
-      memory_of(lowering, targets_of(&lowering->analysis, parameter).objects.items[0]);
-    else
+    if (value_is_pointer(parameter)) {
+      ObjectId object = targets_of(&lowering->analysis, parameter).objects.items[0];
+      lowering->layouts[object].memory.is_volatile =
+          unit->interface->arguments.items[index].is_volatile;
+      memory_of(lowering, object);
+    } else {
       define_integer(lowering, parameter, build_input(lowering->builder, index));
+    }
   }
 }
 

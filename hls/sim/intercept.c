@@ -141,3 +141,15 @@ bool intercept_top(Arena *arena, FILE *out, const char *text, const Interface *i
   write_invoke(arena, out, interface);
   return true;
 }
+
+void intercept_library(Arena *arena, Command *link) {
+  static const char *const names[] = {
+      "memcpy",  "memmove", "memset",  "__asan_memcpy", "__asan_memmove", "__asan_memset",
+      "memchr",  "memcmp",  "bcmp",    "strlen",        "strnlen",        "strchr",
+      "strrchr", "strstr",  "stpcpy",  "strcpy",        "strncpy",        "strcat",
+      "strncat", "strcmp",  "strncmp", "exit",          "_Exit",          "__assert_fail"};
+  for (size_t index = 0; index < COUNT_OF(names); index++)
+    command_add(arena, link, text_format(arena, "-Wl,--wrap=%s", names[index]), NULL);
+  // The recorder looks up global variables by name, and IR made from C++ may need its library.
+  command_add(arena, link, "-rdynamic", "-lstdc++", NULL);
+}

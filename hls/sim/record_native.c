@@ -39,6 +39,14 @@ static TraceParameter describe(Arena *arena, const Argument *argument) {
   return parameter;
 }
 
+static void list_variables(TraceHeader *header, const Program *program) {
+  for (uint32_t index = 0; index < MIN(program->globals.count, TRACE_VARIABLES); index++) {
+    TraceVariable *variable = &header->variables[header->variable_count++];
+    snprintf(variable->name, sizeof variable->name, "%s", program->globals.items[index].symbol);
+    variable->size = program->globals.items[index].size;
+  }
+}
+
 static int begin_trace(Arena *arena, const Simulation *simulation) {
   const Interface *interface = simulation->program->graph->interface;
   size_t size = header_size(interface);
@@ -52,6 +60,8 @@ static int begin_trace(Arena *arena, const Simulation *simulation) {
     header->parameters[header->parameter_count++] = describe(arena, argument);
   header->parameters[header->parameter_count++] =
       describe(arena, &(Argument){.name = "the result", .type = interface->result});
+  if (simulation->testbench)
+    list_variables(header, simulation->program);
   int file = memfd_create("trace", 0);
   if (file < 0 || write(file, header, size) != (ssize_t)size ||
       setenv(TRACE_VARIABLE, text_format(arena, "%d", file), true) != 0)
@@ -83,6 +93,16 @@ static void check_random_run(const TraceHeader *header, const Interface *interfa
           interface->name, header->fault.message, interface->name);
 }
 
+// Only a warning, since the design may never use what the testbench has put there.
+static void warn_of_variables(const TraceHeader *header, const Program *program) {
+  for (uint32_t index = 0; index < header->variable_count; index++)
+    if (header->variables[index].changed_before)
+      warn_at(program->globals.items[index].location,
+              "the testbench changes `%s` before call %u, which the hardware cannot see\n"
+              "a global variable lies inside the design: pass it as an argument",
+              header->variables[index].name, header->variables[index].changed_before);
+}
+
 static void check_run(const TraceHeader *header, const Simulation *simulation, int status) {
   const Interface *interface = simulation->program->graph->interface;
   Location testbench = {.file = simulation->testbench};
@@ -107,6 +127,7 @@ static void check_run(const TraceHeader *header, const Simulation *simulation, i
             status);
   if (header->calls == 0)
     fail_at(testbench, "the testbench never calls `%s`", interface->name);
+  warn_of_variables(header, simulation->program);
   if (header->has_shared_inputs)
     warn_at(testbench, "the testbench passes overlapping read-only arrays\n"
                        "in hardware each has a memory of its own, which here gets a copy");
@@ -134,14 +155,14 @@ static Recording read_calls(Arena *arena, const TraceHeader *header, const Inter
 
 Recording record_native(Arena *arena, const Simulation *simulation, const char *directory) {
   bool is_random = native_draws_inputs(simulation);
-  Command command = {.shows_output = !is_random, .shows_errors = !is_random};
+  Command command = {.shows_output = true, .shows_errors = true};
   command_add(arena, &command, native_build(arena, simulation, directory), NULL);
   int file = begin_trace(arena, simulation);
   setenv("ASAN_SYMBOLIZER_PATH", WEFT_LLVM_BINARIES "/llvm-symbolizer", false);
   CommandResult result = command_run(arena, &command);
   const TraceHeader *header = end_trace(arena, file);
   if (is_random && result.status != 0 && !header->fault.message[0])
-    fail_at(NOWHERE, "the native program ended with status %d\n%s", result.status, result.errors);
+    fail_at(NOWHERE, "the native program ended with status %d", result.status);
   check_run(header, simulation, result.status);
   Recording recording = read_calls(arena, header, simulation->program->graph->interface);
   recording.is_approximate = simulation->source->reassociates;

@@ -3,6 +3,7 @@
 #include "draw.h"
 #include "recorder.h"
 
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -59,11 +60,14 @@ static void draw_arguments(Draw *draw, void **values) {
 
 // Returns zero if the call returned, and then leaves a digest of its results in shared memory.
 static int run_trial(void **values, uint8_t stack_paint, uint64_t *digest) {
-  weft_recorder.header->fault = (TraceFault){.message = "the C exits or aborts"};
+  weft_recorder.header->fault = (TraceFault){.message = "the C aborts"};
   pid_t child = fork();
   if (child < 0)
     weft_fail(STATUS_FAULT, "cannot fork a process to try a call");
   if (child == 0) {
+    int nowhere = open("/dev/null", O_WRONLY); // only calls that are kept may print
+    dup2(nowhere, STDOUT_FILENO);
+    dup2(nowhere, STDERR_FILENO);
     weft_recorder.is_trial = true;
     weft_recorder.stack_paint = stack_paint;
     weft_record(values);

@@ -4,6 +4,7 @@
 
 #include "draw.h"
 
+#include <dlfcn.h>
 #include <sanitizer/asan_interface.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -156,12 +157,49 @@ static void count_call(uint64_t work) {
     header->most_work = work;
 }
 
+// The status of `exit` is the result.
+static void invoke(void **values) {
+  if (!setjmp(weft_recorder.exit_point)) {
+    weft_invoke(values);
+    return;
+  }
+  const Copy *result = &weft_recorder.copies[weft_recorder.header->parameter_count - 1];
+  int status = weft_recorder.exit_status;
+  memset(result->bytes, status < 0 ? UINT8_MAX : 0, result->size);
+  memcpy(result->bytes, &status, result->size < sizeof status ? result->size : sizeof status);
+}
+
+// Notes what the design's variables hold; before a call, also which of them has changed since.
+static void watch_variables(bool is_before_call) {
+  TraceHeader *header = weft_recorder.header;
+  for (uint32_t index = 0; index < header->variable_count; index++) {
+    TraceVariable *variable = &header->variables[index];
+    if (!variable->address || variable->changed_before)
+      continue;
+    if (!is_before_call)
+      memcpy(variable->expected, variable->address, variable->size);
+    else if (memcmp(variable->expected, variable->address, variable->size) != 0)
+      variable->changed_before = header->calls + 1;
+  }
+}
+
+// After open_trace, and before any constructor of the testbench.
+__attribute__((constructor(102))) static void find_variables(void) {
+  for (uint32_t index = 0; index < weft_recorder.header->variable_count; index++) {
+    TraceVariable *variable = &weft_recorder.header->variables[index];
+    variable->address = dlsym(dlopen(NULL, RTLD_LAZY), variable->name);
+    variable->expected = malloc(variable->size);
+  }
+  watch_variables(false);
+}
+
 int weft_intercepts(void) { return !weft_recorder.is_in_call; }
 
 void weft_record(void **values) {
   TraceHeader *header = weft_recorder.header;
   uint32_t count = header->parameter_count;
   void *copies[count];
+  watch_variables(true);
   header->is_in_call = true;
   for (uint32_t index = 0; index < count; index++) {
     copy_in(&weft_recorder.copies[index], &header->parameters[index], values[index]);
@@ -170,8 +208,9 @@ void weft_record(void **values) {
   weft_recorder.steps = 0;
   paint_stack();
   weft_recorder.is_in_call = true;
-  weft_invoke(copies);
+  invoke(copies);
   weft_recorder.is_in_call = false;
+  watch_variables(false);
 
   for (uint32_t second = 0; second < count; second++)
     for (uint32_t first = 0; first < second && header->parameters[second].is_reference; first++)

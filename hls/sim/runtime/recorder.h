@@ -3,6 +3,7 @@
 
 #include "trace.h"
 
+#include <setjmp.h>
 #include <stddef.h>
 
 enum { STATUS_FAULT = 100, STATUS_ENDLESS = 101 };
@@ -24,6 +25,8 @@ typedef struct {
   bool is_trial;       // a forked try of a call: it writes nothing, and any fault ends it
   uint8_t stack_paint; // what uninitialised variables hold
   uint64_t digest;     // of all that a trial would have written
+  jmp_buf exit_point;  // where `exit` goes during a call
+  int exit_status;
 } Recorder;
 
 // Global, since the callbacks of the sanitizers take no context.

@@ -8,7 +8,7 @@
 
 #define TRACE_VARIABLE "WEFT_TRACE" // holds the number of the open file
 
-enum { TRACE_TEXT_SIZE = 1024, TRACE_MEGABYTES = 256, TRACE_WIDTH = 1024 };
+enum { TRACE_TEXT_SIZE = 1024, TRACE_MEGABYTES = 256, TRACE_WIDTH = 1024, TRACE_VARIABLES = 256 };
 
 // A number within an element. Bits outside all members are padding.
 typedef struct {
@@ -26,6 +26,14 @@ typedef struct {
   uint32_t member_count;
   TraceMember members[TRACE_WIDTH];
 } TraceParameter;
+
+// A global variable that the design reads, and that a testbench therefore must not set.
+typedef struct {
+  char name[TRACE_TEXT_SIZE];
+  uint64_t size;
+  void *address, *expected; // the program's own
+  uint32_t changed_before;  // the first call before which the testbench changed it, or zero
+} TraceVariable;
 
 // Why the program stopped, or why a random call was dropped.
 typedef struct {
@@ -48,5 +56,7 @@ typedef struct {
   bool is_in_call, has_enough_calls, has_shared_inputs;
   TraceFault fault;
 
+  uint32_t variable_count;
+  TraceVariable variables[TRACE_VARIABLES];
   TraceParameter parameters[];
 } TraceHeader;
