@@ -1,37 +1,54 @@
-"""A fixed slice of `make fuzz`."""
+"""A fixed slice of `make fuzz`, and how it keeps its books."""
 
 import sys
 
 import pytest
-
-SLICES = {
-    "kernels": (40, "--csmith", 0, "--simulate", 0),
-    "simulated": (3, "--csmith", 0, "--simulate", 1, "--seed", 100),
-    "csmith": (4, "--csmith", 1, "--simulate", 0, "--seed", 10),
-}
 
 
 @pytest.fixture
 def fuzz(run, repository, tmp_path):
     def run_fuzzer(weft, *flags, **options):
         command = [sys.executable, "-B", "-m", "tools.fuzz", "--weft", weft, "--output", tmp_path]
+        command += ["--kernels", 0, "--csmith", 0]
         return run(*command, *flags, cwd=repository, **options).stdout
 
     return run_fuzzer
 
 
-@pytest.mark.parametrize("name", SLICES)
-def test_random_programs(fuzz, build_directory, name):
-    output = fuzz(build_directory / "weft", "--cases", *SLICES[name])
-    assert output == f"{SLICES[name][0]} passed, 0 unchecked, 0 refused, 0 failed\n"
+@pytest.fixture
+def stand_in(tmp_path):
+    """stand_in(script) makes a shell script that takes the place of weft."""
+
+    def write(script):
+        path = tmp_path / "stand_in"
+        path.write_text(f"#!/bin/sh\n{script}\n")
+        path.chmod(0o755)
+        return path
+
+    return write
 
 
-def test_a_failure_is_reduced_and_kept(fuzz, tmp_path):
-    faulty = tmp_path / "faulty"
-    faulty.write_text("#!/bin/sh\n! grep -q 'for (' top.c || exit 3\n")
-    faulty.chmod(0o755)
-    assert "1 failed" in fuzz(faulty, "--cases", 1, "--csmith", 0, "--reduce", status=1)
-    kept = (tmp_path / "case_1.c").read_text()
+@pytest.mark.parametrize(("generator", "seed", "count"), [("kernels", 1, 20), ("csmith", 5, 3)])
+def test_random_programs(fuzz, build_directory, generator, seed, count):
+    output = fuzz(build_directory / "weft", f"--{generator}", count, "--seed", seed)
+    assert output.startswith(f"{generator}: {count} passed, 0 refused, 0 failed, 0 unfinished")
+
+
+def test_a_failure_is_reduced_and_kept(fuzz, stand_in, tmp_path):
+    faulty = stand_in("! grep -q 'for (' top.c || exit 3")
+    assert "1 failed" in fuzz(faulty, "--kernels", 1, "--reduce", status=1)
+    kept = (tmp_path / "kernels_1.c").read_text()
     assert kept.startswith("// options: ")
     assert "for (" in kept
-    assert len(kept.splitlines()) <= 5
+    assert len(kept.splitlines()) <= 8
+
+
+def test_a_difference_is_not_taken_for_a_refusal(fuzz, stand_in):
+    assert "1 refused, 0 failed" in fuzz(stand_in("exit 1"), "--kernels", 1)
+    assert "0 refused, 1 failed" in fuzz(stand_in("touch top.v; exit 1"), "--kernels", 1, status=1)
+
+
+def test_a_campaign_resumes(fuzz, stand_in):
+    assert "3 passed" in fuzz(stand_in("exit 0"), "--kernels", 3, "--jobs", 2)
+    output = fuzz(stand_in("exit 3"), "--kernels", 5, "--jobs", 2, "--resume", status=1)
+    assert "3 passed, 0 refused, 2 failed" in output

@@ -10,11 +10,13 @@ from random import Random
 from .algorithms import Algorithm
 from .csmith import INCLUDE_DIRECTORY, ends_natively, generate_csmith
 from .kernels import Kernel
+from .programs import CallingKernel, FloatKernel
 
 TIMEOUT_SECONDS = 120
 TIMED_OUT = 124  # the status of timeout(1)
 EXIT_INPUT = 1
 VERILOG_PERIOD = 6  # of so many seeds, one goes to a Verilog simulator
+FAMILIES = [Kernel] * 3 + [Algorithm] * 4 + [CallingKernel] * 2 + [FloatKernel]
 SCHEDULERS = [
     "asap",
     "alap",
@@ -105,7 +107,7 @@ def draw_case(generator: Generator, seed: int, directory: Path) -> Case:
         return Case(generator, source, (*options, "-I", INCLUDE_DIRECTORY), simulator)
     if simulator == "icarus" and random.random() < 0.1:
         simulator = "verilator"
-    kernel = Algorithm(random) if random.random() < 0.5 else Kernel(random)
+    kernel = random.choice(FAMILIES)(random)
     calls = kernel.calls if simulator == "builtin" else max(kernel.calls // 3, 3)
     options += ["--seed", str(seed), "--calls", str(calls)]
     return Case(generator, kernel.source(), tuple(options), simulator)

@@ -11,7 +11,6 @@ from .expressions import INT, LONG, UNSIGNED, Type, Value, anything, arithmetic,
 from .scope import Array, Scope
 
 Lines = list[str]
-MOST_ITERATIONS = 300  # of one nest
 
 
 def block(head: str, body: Lines) -> Lines:
@@ -20,6 +19,7 @@ def block(head: str, body: Lines) -> Lines:
 
 class Kernel(Scope):
     calls = 20  # that are worth simulating
+    most_iterations = 300  # of one nest
 
     def __init__(self, random: Random) -> None:
         super().__init__(random)
@@ -129,7 +129,7 @@ class Kernel(Scope):
 
     def has_room_for_loop(self) -> bool:
         iterations = prod(counter.high - counter.low + 1 for counter in self.counters)
-        return len(self.counters) < 4 and iterations * self.size <= MOST_ITERATIONS
+        return len(self.counters) < 4 and iterations * self.size <= self.most_iterations
 
     def inside(self, counter: Value, body: Callable[[], Lines]) -> Lines:
         self.counters.append(counter)
