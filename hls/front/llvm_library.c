@@ -102,6 +102,7 @@ static const LibraryFunction library[] = {
     {"abs", "i", replace_absolute},
     {"labs", "i", replace_absolute},
     {"llabs", "i", replace_absolute},
+    {"imaxabs", "i", replace_absolute},
     {"exit", "i", replace_exit},
     {"_Exit", "i", replace_exit},
     {"abort", "", replace_exit},
@@ -113,6 +114,7 @@ static const LibraryFunction library[] = {
     {"putc", NULL, NULL},
     {"fputc", NULL, NULL},
     {"fflush", NULL, NULL},
+    {"fwrite", NULL, NULL},
     {"perror", NULL, NULL},
     {"__printf_chk", NULL, NULL},
     {"__fprintf_chk", NULL, NULL},
@@ -148,7 +150,21 @@ static void replace_call(const Unit *unit, const LibraryFunction *function, LLVM
     LLVMInstructionEraseFromParent(call);
 }
 
+// Assembly without instructions or results only holds back a processor's compiler.
+static void drop_barriers(LLVMValueRef function) {
+  for (LLVMValueRef call = first_instruction(function), next; call; call = next) {
+    next = next_instruction(call);
+    size_t length = 1;
+    if (LLVMIsACallInst(call) && LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
+      LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
+    if (!length && !LLVMGetFirstUse(call))
+      LLVMInstructionEraseFromParent(call);
+  }
+}
+
 void replace_library_calls(const Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module)
+    drop_barriers(function);
   for (size_t index = 0; index < COUNT_OF(library); index++) {
     LLVMValueRef function = LLVMGetNamedFunction(unit->module, library[index].name);
     if (!function || !LLVMIsDeclaration(function))

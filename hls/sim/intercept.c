@@ -92,10 +92,29 @@ static const char *type_name(Arena *arena, ValueType type) {
   return text_format(arena, "%s _BitInt(%u)", sign, type.size * 8);
 }
 
+static const char *call_text(Arena *arena, const Interface *interface, const char *values) {
+  StringVector arguments = {0};
+  FOR_EACH (argument, interface->arguments) {
+    const char *place = text_format(arena, "%s[%u]", values, arguments.count);
+    PUSH(arena, &arguments,
+         argument->kind == ARGUMENT_SCALAR
+             ? text_format(arena, "*(%s *)%s", type_name(arena, argument->type), place)
+             : place);
+  }
+  return text_format(arena, "%s(%s)", interface->name, text_join(arena, arguments, ", "));
+}
+
+static const char *result_name(Arena *arena, const Interface *interface) {
+  const char *spelling = interface->result.spelling;
+  if (spelling && strstr(spelling, "(unnamed"))
+    return text_format(arena, "__typeof__(%s)", call_text(arena, interface, "((void **)0)"));
+  return interface->result.width ? type_name(arena, interface->result) : "char";
+}
+
 static void write_hook(Arena *arena, FILE *out, const char *text, const Interface *interface) {
   bool has_result = interface->result.width != 0;
-  fprintf(out, " if (weft_intercepts()) { %s weft_result = {0}; weft_record((void *[]){",
-          has_result ? type_name(arena, interface->result) : "char");
+  fprintf(out, " if (weft_intercepts()) { %s weft_result = {}; weft_record((void *[]){",
+          result_name(arena, interface));
   FOR_EACH (argument, interface->arguments)
     if (!strstr(text, argument->name)) // it has no name in the source, and so no use
       fprintf(out, "(char[%u]){0}, ", argument->type.size);
@@ -111,20 +130,14 @@ static void write_invoke(Arena *arena, FILE *out, const Interface *interface) {
   // static top may be in a header that several files include.
   fprintf(out, "\nextern __typeof__(%s) %s;\n", interface->name, interface->name);
   fprintf(out, "__attribute__((weak)) void weft_invoke(void **weft_values) {\n  ");
-  uint32_t count = interface->arguments.count;
-  if (interface->result.width)
-    fprintf(out, "%s weft_result = ", type_name(arena, interface->result));
-  fprintf(out, "%s(", interface->name);
-  for (uint32_t index = 0; index < count; index++) {
-    const Argument *argument = &interface->arguments.items[index];
-    fputs(index ? ", " : "", out);
-    if (argument->kind == ARGUMENT_SCALAR)
-      fprintf(out, "*(%s *)", type_name(arena, argument->type));
-    fprintf(out, "weft_values[%u]", index);
-  }
-  fputs(");\n", out);
+  const char *call = call_text(arena, interface, "weft_values");
   if (interface->result.width) // a struct with a const member cannot be assigned
-    fprintf(out, "  __builtin_memcpy(weft_values[%u], &weft_result, sizeof weft_result);\n", count);
+    fprintf(out,
+            "%s weft_result = %s;\n"
+            "  __builtin_memcpy(weft_values[%u], &weft_result, sizeof weft_result);\n",
+            result_name(arena, interface), call, interface->arguments.count);
+  else
+    fprintf(out, "%s;\n", call);
   fputs("}\n", out);
 }
 
