@@ -45,7 +45,8 @@ static _Noreturn void fail_parse(const char *path, char *message) {
   location.column = (uint32_t)strtoul(rest + (*rest != '\0'), &rest, 10);
   const char *text = strstr(rest, "error: ");
   text = text ? text + strlen("error: ") : message;
-  fail_at(location, "%.*s\nweft reads the textual IR of LLVM 19, and of releases from 15 on",
+  fail_at(location,
+          "%.*s\nweft reads the textual IR of LLVM 19; other releases may spell things otherwise",
           (int)strcspn(text, "\n"), text);
 }
 

@@ -1,7 +1,12 @@
 // Does to LLVM IR what intercept.c does to C: the top function gets a first block that hands its
 // arguments to the recorder, and weft_invoke calls it again.
+#include "front/llvm_edit.h"
+#include "front/llvm_points_to.h"
 #include "front/llvm_text.h"
 #include "sim/intercept.h"
+#include "support/number.h"
+
+enum { LARGEST_TRACED_SIZE = 16 };
 
 typedef struct {
   Unit unit;
@@ -10,12 +15,11 @@ typedef struct {
   uint32_t first_argument; // the parameter before it, if any, is the place for the result
 } Hook;
 
-static LLVMValueRef call_recorder(const Hook *hook, const char *name, LLVMTypeRef result,
+static LLVMValueRef call_recorder(const Unit *unit, const char *name, LLVMTypeRef result,
                                   LLVMValueRef argument) {
-  LLVMTypeRef parameter = hook->pointer;
+  LLVMTypeRef parameter = LLVMPointerTypeInContext(unit->context, 0);
   LLVMTypeRef type = LLVMFunctionType(result, &parameter, argument != NULL, false);
-  return LLVMBuildCall2(hook->unit.builder, type, LLVMAddFunction(hook->unit.module, name, type),
-                        &argument, argument != NULL, "");
+  return build_call(unit, declare_function(unit, name, type), &argument);
 }
 
 static LLVMValueRef value_place(const Hook *hook, LLVMValueRef values, uint32_t index) {
@@ -73,7 +77,7 @@ static void build_recording(const Hook *hook) {
   LLVMValueRef result =
       hook->first_argument ? LLVMGetParam(top, 0) : build_slot(hook, type, hook->interface->result);
   LLVMBuildStore(builder, result, value_place(hook, values, count));
-  call_recorder(hook, "weft_record", LLVMVoidTypeInContext(hook->unit.context), values);
+  call_recorder(&hook->unit, "weft_record", LLVMVoidTypeInContext(hook->unit.context), values);
   if (LLVMTypeIsSized(type))
     LLVMBuildRet(builder, load_value(hook, result, type, hook->interface->result));
   else
@@ -87,7 +91,7 @@ static void build_hook(const Hook *hook) {
   LLVMPositionBuilderAtEnd(unit->builder,
                            LLVMInsertBasicBlockInContext(unit->context, recording, ""));
   LLVMValueRef intercepts =
-      call_recorder(hook, "weft_intercepts", LLVMInt32TypeInContext(unit->context), NULL);
+      call_recorder(unit, "weft_intercepts", LLVMInt32TypeInContext(unit->context), NULL);
   LLVMBuildCondBr(unit->builder, LLVMBuildIsNotNull(unit->builder, intercepts, ""), recording,
                   body);
   LLVMPositionBuilderAtEnd(unit->builder, recording);
@@ -149,15 +153,39 @@ static void export_top(const Unit *unit, const char *name) {
                  LLVMWeakAnyLinkage);
 }
 
+// clang reports only accesses of the usual sizes to the recorder. For others, their ends will do.
+static void report_odd_access(const Unit *unit, LLVMValueRef instruction) {
+  Access access = accesses_of(unit, instruction).items[0];
+  if (!access.value || !access.size ||
+      (access.size <= LARGEST_TRACED_SIZE && is_power_of_two(access.size)))
+    return;
+  position_before(unit, instruction);
+  LLVMValueRef last = LLVMConstInt(LLVMInt64TypeInContext(unit->context), access.size - 1, false);
+  LLVMValueRef ends[] = {access.pointer,
+                         LLVMBuildGEP2(unit->builder, LLVMInt8TypeInContext(unit->context),
+                                       access.pointer, &last, 1, "")};
+  for (size_t index = 0; index < COUNT_OF(ends); index++)
+    call_recorder(unit, "__sanitizer_cov_load1", LLVMVoidTypeInContext(unit->context), ends[index]);
+}
+
+static void instrument(const Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module) {
+    if (!LLVMIsDeclaration(function))
+      add_attribute(unit, function, LLVMAttributeFunctionIndex, "sanitize_address");
+    FOR_EACH_INSTRUCTION (instruction, function)
+      report_odd_access(unit, instruction);
+  }
+  LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+}
+
 bool intercept_llvm_top(Arena *arena, FILE *out, const char *path, const Program *program,
                         bool is_testbench) {
   Unit unit = {.scratch = arena, .context = LLVMContextCreate()};
   unit.module = read_llvm_file(arena, unit.context, path);
   unit.builder = LLVMCreateBuilderInContext(unit.context);
   unit.top = LLVMGetNamedFunction(unit.module, program->symbol);
-  FOR_EACH_FUNCTION (function, unit.module)
-    if (!LLVMIsDeclaration(function))
-      add_attribute(&unit, function, LLVMAttributeFunctionIndex, "sanitize_address");
+  unit.layout = LLVMGetModuleDataLayout(unit.module);
+  instrument(&unit);
   LLVMValueRef main_function = LLVMGetNamedFunction(unit.module, "main");
   if (main_function && !LLVMIsDeclaration(main_function) && !is_testbench)
     LLVMSetLinkage(main_function, LLVMWeakAnyLinkage);
