@@ -9,7 +9,7 @@
 
 #include <llvm-c/DebugInfo.h>
 
-enum { PARTIAL_RESULTS = 4 }; // the cycles that a sum of doubles takes at a typical clock, and one
+enum { PARTIAL_RESULTS = 4 }; // as many as the cycles that an operator takes at a fast clock
 
 typedef struct {
   LLVMValueRef value;

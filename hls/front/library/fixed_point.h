@@ -4,10 +4,7 @@
 #include "float_tables.h"
 #include "front/library/float_format.h"
 
-enum {
-  WORKING_BITS = FRACTION_BITS + 7,
-  ROW_BITS = 17, // the narrow side of a DSP block
-};
+enum { WORKING_BITS = FRACTION_BITS + 7 };
 
 // Holds a fraction of any width between steps, and costs nothing.
 typedef UINT(128) Wide;

@@ -6,7 +6,7 @@
 #include "float_tables.h"
 #include "front/library/float_format.h"
 
-enum { DIGIT_BITS = 14, ESTIMATE_BITS = 17 }; // the latter of a remainder, to choose a digit
+enum { DIGIT_BITS = 14 };
 
 // Tangents to the curve, which lie below it: a value above a slope.
 static const uint32_t reciprocal_tangents[] = {RECIPROCAL_TANGENTS};
@@ -21,8 +21,8 @@ static uint64_t follow_tangent(uint32_t tangent, uint64_t distance) {
 
 // The remainder has `width` bits, and the digit is that fraction, times the reciprocal, in `bits`.
 static uint64_t choose_digit(uint64_t remainder, int width, uint64_t reciprocal, int bits) {
-  return (remainder >> (width - ESTIMATE_BITS)) * reciprocal >>
-         (ESTIMATE_BITS + TANGENT_BITS - bits);
+  return (remainder >> (width - ROW_BITS)) * reciprocal >>
+         (ROW_BITS + TANGENT_BITS - bits);
 }
 
 static Magnitude divide_normal(Normal dividend, Normal divisor) {

@@ -5,7 +5,7 @@
 
 // The bits of a number from 1 up that lie after the point.
 static Magnitude fractional_bits(Word word) {
-  UINT(32 - __builtin_clz(FRACTION_BITS)) places = field_of(word) - (ExponentField)BIAS;
+  UINT(BIT_LENGTH(FRACTION_BITS)) places = field_of(word) - (ExponentField)BIAS;
   return field_of(word) >= BIAS + FRACTION_BITS ? 0 : (Word)ONES_LIKE((Fraction)0) >> places;
 }
 

@@ -1,0 +1,56 @@
+"""Floating point: each operator against the host, and how loops over floats are pipelined."""
+
+import json
+
+import pytest
+
+from tools.check_float import MOST_ERROR, OPERATORS, sim_arguments, worst_error
+
+SUM = """T sum(const T a[256]) {
+  T total = 0;
+  for (int i = 0; i < 256; i++)
+    total += a[i];
+  return total;
+}
+"""
+
+
+def report_of(tmp_path, top):
+    return json.loads((tmp_path / "weft-out" / f"{top}.json").read_text())
+
+
+@pytest.mark.parametrize("operator", OPERATORS, ids=lambda operator: operator.name)
+def test_operator_agrees_with_host_at_one_result_a_cycle(weft, tmp_path, operator):
+    output = weft("sim", *sim_arguments(operator, 3000), "--simulator", "builtin").stdout
+    if operator.reference:
+        assert 0 < worst_error(output) <= MOST_ERROR
+    loops = report_of(tmp_path, "operator")["loops"]
+    if "fmod" not in operator.name:
+        assert [loop["interval"] for loop in loops] == [1]
+
+
+@pytest.mark.parametrize("real", ["float", "double"])
+@pytest.mark.parametrize(("options", "most_cycles"), [([], 2), (["--reassociate"], 1)])
+def test_cycles_for_each_term_of_a_sum(weft, tmp_path, real, options, most_cycles):
+    (tmp_path / "sum.c").write_text(SUM)
+    weft("build", "sum.c", f"-DT={real}", *options)
+    assert report_of(tmp_path, "sum")["latency"]["max"] < 256 * most_cycles + 20
+
+
+def test_reassociation_balances_a_chain(weft, tmp_path):
+    names = [f"x{index}" for index in range(16)]
+    parameters = ", ".join(f"float {name}" for name in names)
+    (tmp_path / "chain.c").write_text(f"float chain({parameters}) {{ return {'+'.join(names)}; }}")
+    cycles = []
+    for options in ([], ["--reassociate"]):
+        weft("build", "chain.c", *options)
+        cycles.append(report_of(tmp_path, "chain")["latency"]["max"])
+    assert 2 * cycles[1] < cycles[0]
+
+
+def test_operators_have_the_line_of_their_use(weft, tmp_path):
+    source = "#include <math.h>\nfloat f(float x) {\n  float y = x * x;\n  return logf(y);\n}\n"
+    (tmp_path / "f.c").write_text(source)
+    weft("build", "f.c")
+    operations = report_of(tmp_path, "f")["operations"]
+    assert {each["line"] for each in operations if each["class"] == "mul"} == {3, 4}
