@@ -6,12 +6,22 @@ void *memcpy(void *to, const void *from, size_t size);
 void *memmove(void *to, const void *from, size_t size);
 void *memset(void *to, int byte, size_t size);
 
-size_t strlen(const char *text) {
+// The others call these, since the program may have its own functions with the standard names.
+static size_t length_of(const char *text) {
   size_t length = 0;
   while (text[length])
     length++;
   return length;
 }
+
+static char *copy(char *to, const char *from) {
+  size_t index = 0;
+  while ((to[index] = from[index]))
+    index++;
+  return to + index;
+}
+
+size_t strlen(const char *text) { return length_of(text); }
 
 size_t strnlen(const char *text, size_t limit) {
   size_t length = 0;
@@ -45,15 +55,10 @@ int memcmp(const void *left, const void *right, size_t size) {
 // An optimiser calls this in place of memcmp.
 int bcmp(const void *left, const void *right, size_t size) { return memcmp(left, right, size); }
 
-char *stpcpy(char *to, const char *from) {
-  size_t index = 0;
-  while ((to[index] = from[index]))
-    index++;
-  return to + index;
-}
+char *stpcpy(char *to, const char *from) { return copy(to, from); }
 
 char *strcpy(char *to, const char *from) {
-  stpcpy(to, from);
+  copy(to, from);
   return to;
 }
 
@@ -68,12 +73,12 @@ char *strncpy(char *to, const char *from, size_t size) {
 }
 
 char *strcat(char *to, const char *from) {
-  stpcpy(to + strlen(to), from);
+  copy(to + length_of(to), from);
   return to;
 }
 
 char *strncat(char *to, const char *from, size_t limit) {
-  char *end = to + strlen(to);
+  char *end = to + length_of(to);
   size_t index = 0;
   for (; index < limit && from[index]; index++)
     end[index] = from[index];
@@ -131,9 +136,11 @@ char *strstr(const char *text, const char *wanted) {
     return name(to, from, size);                                                                   \
   }
 
+// NOLINTBEGIN(clang-analyzer-security.insecureAPI.strcpy)
 FORTIFIED(stpcpy, char *, const char *)
 FORTIFIED(strcpy, char *, const char *)
 FORTIFIED(strcat, char *, const char *)
+// NOLINTEND(clang-analyzer-security.insecureAPI.strcpy)
 FORTIFIED_WITH_SIZE(strncpy, char *, const char *)
 FORTIFIED_WITH_SIZE(strncat, char *, const char *)
 FORTIFIED_WITH_SIZE(memcpy, void *, const void *)
