@@ -68,7 +68,8 @@ def machsuite(root: Path) -> Iterator[Program]:
     for script in sorted(root.glob("*/*/hls.tcl")):
         folder, name = script.parent, str(script.parent.relative_to(root))
         file = setting(r"^KERN=(\w+)", folder / "Makefile") + ".c"
-        design = (file, "--top", setting(r"^set_top (\w+)", script), "-I", str(root / "common"))
+        includes = ("-I", str(root / "common"), "-I", str(folder))  # some go by way of "../.."
+        design = (file, "--top", setting(r"^set_top (\w+)", script), *includes)
         program = Program(f"machsuite/{name}", folder, design, tuple(HARNESS), None, "Success")
         if array := OVERRUNS.get(name):
             complaint = rf"element (\d+) of `{array}`, which has \1\b"
