@@ -50,11 +50,6 @@ bool type_is_float(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMFloatTypeKind || LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
 }
 
-bool type_is_float_pair(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMVectorTypeKind && LLVMGetVectorSize(type) == 2 &&
-         LLVMGetTypeKind(LLVMGetElementType(type)) == LLVMFloatTypeKind;
-}
-
 static LLVMTypeRef operand_type(LLVMValueRef instruction) {
   return LLVMTypeOf(LLVMGetOperand(instruction, 0));
 }
@@ -233,17 +228,7 @@ static LLVMValueRef expand_instruction(const Unit *unit, LLVMValueRef instructio
   }
 }
 
-static bool has_float_pairs(const Unit *unit) {
-  FOR_EACH_FUNCTION (function, unit->module)
-    FOR_EACH_INSTRUCTION (instruction, function)
-      if (type_is_float_pair(LLVMTypeOf(instruction)))
-        return true;
-  return false;
-}
-
 void expand_floats(const Unit *unit) {
-  if (has_float_pairs(unit))
-    run_passes(unit, "function(scalarizer)");
   reassociate_floats(unit);
   replace_instructions(unit, expand_instruction);
   link_library(unit);

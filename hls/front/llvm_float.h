@@ -12,5 +12,3 @@ void expand_floats(const Unit *unit);
 
 // Whether it is float or double.
 bool type_is_float(LLVMTypeRef type);
-// The vector of two floats in which x86-64 passes a struct of them.
-bool type_is_float_pair(LLVMTypeRef type);

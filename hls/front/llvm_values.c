@@ -147,16 +147,6 @@ static uint32_t member_position(const Unit *unit, LLVMValueRef instruction) {
   return 8 * (uint32_t)offset;
 }
 
-// The same for an insertelement or extractelement.
-static uint32_t element_position(const Lowering *lowering, LLVMValueRef instruction) {
-  LLVMTypeRef vector = LLVMTypeOf(LLVMGetOperand(instruction, 0));
-  int64_t index;
-  if (!value_as_signed(LLVMGetOperand(instruction, LLVMGetNumOperands(instruction) - 1), &index) ||
-      (uint64_t)index >= LLVMGetVectorSize(vector))
-    refuse_value(lowering, instruction);
-  return (uint32_t)index * type_width(lowering->unit, LLVMGetElementType(vector));
-}
-
 NodeId compute_integer(Lowering *lowering, LLVMValueRef value) {
   Builder *builder = lowering->builder;
   if (binary_opcode(value) != OP_CONSTANT)
@@ -191,14 +181,6 @@ NodeId compute_integer(Lowering *lowering, LLVMValueRef value) {
     NodeId whole = integer_operand(lowering, value, 0);
     return splice_bits(builder, whole, member_position(lowering->unit, value),
                        stored_form_of(lowering, LLVMGetOperand(value, 1)));
-  }
-  case LLVMExtractElement:
-    return build_slice(builder, integer_operand(lowering, value, 0),
-                       element_position(lowering, value), width);
-  case LLVMInsertElement: {
-    NodeId whole = integer_operand(lowering, value, 0);
-    return splice_bits(builder, whole, element_position(lowering, value),
-                       integer_operand(lowering, value, 1));
   }
   case LLVMFPToSI:
   case LLVMFPToUI:

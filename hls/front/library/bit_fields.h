@@ -29,9 +29,9 @@ enum { ROW_BITS = 17 }; // the narrow side of a DSP block
 #define LOSES_BITS(value, amount) (((value) & ~(ONES_LIKE(value) << (amount))) != 0)
 
 // Shifts a variable left until its top bit is set, unless it is zero, and gives the count.
-#define NORMALIZE(value) \
-  ({ \
-    UINT(BIT_LENGTH(WIDTH(value) - 1)) count = __builtin_clzg(value | (UINT(1))1); \
-    value <<= count; \
-    count; \
+#define NORMALIZE(value)                                                                           \
+  ({                                                                                               \
+    UINT(BIT_LENGTH(WIDTH(value) - 1)) count = __builtin_clzg(value | (UINT(1))1);                 \
+    value <<= count;                                                                               \
+    count;                                                                                         \
   })

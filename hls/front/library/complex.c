@@ -1,5 +1,5 @@
-// clang multiplies complex numbers in line, and calls these if both parts come out as NaN. C's Annex
-// G then wants an infinity wherever an operand or a partial product was one.
+// clang multiplies complex numbers in line, and calls these if both parts come out as NaN. C's
+// Annex G then wants an infinity wherever an operand or a partial product was one.
 
 // A part of an infinite number keeps only its direction. Any other NaN counts as zero.
 #define SIMPLIFIED(part, is_infinite, copysign)                                                    \

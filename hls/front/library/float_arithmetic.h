@@ -15,16 +15,22 @@ typedef struct {
 
 static bool rounds_up(Sum sum, int guard, Tie tie) {
   bool is_past_half = sum & (Sum)LOW_ONES(guard);
-  return BIT(sum, guard) && (is_past_half || (tie.has_lost_bits ? !tie.subtracts : BIT(sum, guard + 1)));
+  return BIT(sum, guard) &&
+         (is_past_half || (tie.has_lost_bits ? !tie.subtracts : BIT(sum, guard + 1)));
 }
 
 // For a sum that lost at most its leading bit.
 static Magnitude round_sum(ExponentField exponent, Sum sum, Tie tie) {
   bool carries = TOP_BIT(sum), has_top = BIT(sum, PRECISION + 1);
   bool stays = has_top || !tie.subtracts; // a sum of subnormal numbers is in place without it
-  ExponentField field = carries ? exponent + (UINT(1))1 : has_top ? exponent : exponent - (UINT(1))1;
+  ExponentField field = carries   ? exponent + (UINT(1))1
+                        : has_top ? exponent
+                                  : exponent - (UINT(1))1;
   Fraction fraction = carries ? sum >> 3 : stays ? sum >> 2 : sum >> 1;
-  UINT(1) step = carries ? rounds_up(sum, 2, tie) : has_top ? rounds_up(sum, 1, tie) : rounds_up(sum, 0, tie);
+  UINT(1)
+  step = carries   ? rounds_up(sum, 2, tie)
+         : has_top ? rounds_up(sum, 1, tie)
+                   : rounds_up(sum, 0, tie);
   return carries && exponent == SPECIAL_EXPONENT - 1 ? INFINITE : JOIN(field, fraction) + step;
 }
 
@@ -32,14 +38,17 @@ static Magnitude round_sum(ExponentField exponent, Sum sum, Tie tie) {
 // count of zeros there.
 static Magnitude normalize_difference(ExponentField exponent, UINT(PRECISION + 1) difference) {
   ExponentField limit = exponent - (UINT(1))1;
-  UINT(PRECISION + 1) stop = limit > PRECISION ? 1 : ((Word)1 << PRECISION) >> (UINT(SHIFT_BITS))limit;
+  UINT(PRECISION + 1)
+  stop = limit > PRECISION ? 1 : ((Word)1 << PRECISION) >> (UINT(SHIFT_BITS))limit;
   UINT(SHIFT_BITS) count = __builtin_clzg(difference | stop);
   difference <<= count;
-  return JOIN(TOP_BIT(difference) ? exponent - count : (ExponentField)0, (Fraction)(difference >> 1));
+  return JOIN(TOP_BIT(difference) ? exponent - count : (ExponentField)0,
+              (Fraction)(difference >> 1));
 }
 
 // A result needs either a long shift before the adder and rounding after it, or a long shift after
-// it, so the two have an adder each. An infinity or NaN passes through as the larger operand, with nothing added to it.
+// it, so the two have an adder each. An infinity or NaN passes through as the larger operand, with
+// nothing added to it.
 static Word add_or_subtract(Word left, Word right, bool negates_right) {
   bool subtracts = (sign_of(left) != sign_of(right)) != negates_right;
   bool is_left_smaller = (Magnitude)left < (Magnitude)right;
@@ -47,8 +56,8 @@ static Word add_or_subtract(Word left, Word right, bool negates_right) {
   Significand larger = swaps ? significand_of(right) : significand_of(left);
   Significand smaller = is_left_smaller ? significand_of(left) : significand_of(right);
   ExponentField exponent = swaps ? exponent_of(right) : exponent_of(left);
-  ExponentField distance =
-      is_left_smaller ? exponent_of(right) - exponent_of(left) : exponent_of(left) - exponent_of(right);
+  ExponentField distance = is_left_smaller ? exponent_of(right) - exponent_of(left)
+                                           : exponent_of(left) - exponent_of(right);
   UINT(SHIFT_BITS) shift = distance;
   Word unaligned = WIDEN(smaller, 2) << 2;
   bool has_special = is_special(left) || is_special(right);
@@ -90,10 +99,9 @@ Word OPERATOR(multiply)(Word left, Word right) {
   Exponent room = (Exponent)exponent_of(left) + exponent_of(right) - (Exponent)(BIAS + 1);
   bool is_tiny = room < zeros, vanishes = room < -PRECISION - 1;
   UINT(BIT_LENGTH(2 * PRECISION))
-  shift = !is_tiny   ? FRACTION_BITS - zeros
-          : vanishes ? 0
-                     : FRACTION_BITS - room;
-  UINT(2 * PRECISION + 1) product = multiply_significands(significand_of(left), significand_of(right)) << 1;
+  shift = !is_tiny ? FRACTION_BITS - zeros : vanishes ? 0 : FRACTION_BITS - room;
+  UINT(2 * PRECISION + 1)
+  product = multiply_significands(significand_of(left), significand_of(right)) << 1;
   Magnitude magnitude = round_in_range(is_tiny ? 1 : room - zeros + (Exponent)1, product >> shift,
                                        LOSES_BITS(product, shift));
   bool has_special = is_special(left) || is_special(right);

@@ -21,8 +21,7 @@ static uint64_t follow_tangent(uint32_t tangent, uint64_t distance) {
 
 // The remainder has `width` bits, and the digit is that fraction, times the reciprocal, in `bits`.
 static uint64_t choose_digit(uint64_t remainder, int width, uint64_t reciprocal, int bits) {
-  return (remainder >> (width - ROW_BITS)) * reciprocal >>
-         (ROW_BITS + TANGENT_BITS - bits);
+  return (remainder >> (width - ROW_BITS)) * reciprocal >> (ROW_BITS + TANGENT_BITS - bits);
 }
 
 static Magnitude divide_normal(Normal dividend, Normal divisor) {
