@@ -144,11 +144,7 @@ def test_result_that_nothing_uses_may_be_missing(simulate, write):
 @pytest.mark.parametrize("target", TARGETS)
 def test_exit_ends_the_call(simulate, write, target):
     source = """#include <stdlib.h>
-    #ifdef __SYNTHESIS__
     static void stop(int status) { exit(status); }
-    #else
-    #define stop(status) return status
-    #endif
     int top(unsigned char x, int a[2]) {
       a[0] = 1;
       if (x & 1)
@@ -157,6 +153,55 @@ def test_exit_ends_the_call(simulate, write, target):
       return -1;
     }"""
     assert "PASS" in simulate(write("top.c", source), "--target", target)
+
+
+def without_places(verilog):
+    return re.sub(r"//.*", "", verilog)
+
+
+@pytest.mark.parametrize("target", TARGETS)
+def test_printing_and_assertions_cost_nothing(weft, write, tmp_path, target):
+    source = """#include <assert.h>
+    #include <stdio.h>
+    void top(const int a[8], const int b[8], unsigned n, int *sum) {
+      char name[8] = "sum";
+      int total = 0;
+      SOFT(assert(n < 8 && (*sum || b[0]));)
+      for (unsigned i = 0; i < n; i++) {
+        total += a[i];
+        SOFT(printf("%s %d %f\\n", name, b[i] * b[i + 1], total / 3.0);)
+        SOFT(if (b[i] > total) fprintf(stderr, "large\\n");)
+      }
+      SOFT(for (unsigned i = 0; i < n; i++) putchar(a[i] / b[i]);)
+      *sum = total;
+    }"""
+    if target == "textbook":  # which removes no loop, even an empty one
+        source = re.sub(r".*putchar.*", "", source)
+    designs = []
+    for macro in ("-DSOFT(...)=", "-DSOFT(...)=__VA_ARGS__"):
+        weft("build", write("top.c", source), macro, "--target", target)
+        designs.append(without_places((tmp_path / "weft-out/top.v").read_text()))
+    assert designs[0] == designs[1]
+
+
+def test_own_volatile_variables_cost_nothing(weft, write, tmp_path):
+    source = """static QUALIFIER int calls;
+    struct pair { int x, y; };
+    int top(const int a[8]) {
+      QUALIFIER int sum = 0, copy[2] = {0};
+      QUALIFIER struct pair pair = {a[0], 1};
+      const int *QUALIFIER from = a;
+      for (QUALIFIER int i = 0; i < 8; i++)
+        sum += from[i];
+      copy[1] = sum;
+      return copy[1] + pair.x + calls++;
+    }"""
+    designs = []
+    for macro in ("-DQUALIFIER=", "-DQUALIFIER=volatile"):
+        weft("build", write("top.c", source), macro)
+        designs.append(json.loads((tmp_path / "weft-out/top.json").read_text()))
+    assert designs[0]["area"] == designs[1]["area"]
+    assert designs[0]["latency"] == designs[1]["latency"]
 
 
 def test_textbook_keeps_each_operator(weft, write, tmp_path):

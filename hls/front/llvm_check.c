@@ -144,10 +144,6 @@ static const char *instruction_fault(const Unit *unit, LLVMValueRef instruction)
   case LLVMIndirectBr:
   case LLVMCallBr:
     return "computed goto is not supported\nuse a switch";
-  case LLVMAtomicRMW:
-  case LLVMAtomicCmpXchg:
-  case LLVMFence:
-    return "atomic operations are not supported\nuse plain variables: a design has one thread";
   default:
     return NULL;
   }

@@ -145,9 +145,8 @@ static void remove_attribute(LLVMValueRef function, const char *name) {
 
 // A function that the program itself keeps from being inlined is left with neither attribute.
 void mark_for_inlining(const Unit *unit, LLVMValueRef function) {
-  if (!has_attribute(function, "noinline") || has_attribute(function, "optnone"))
+  if (!has_attribute(function, "noinline"))
     add_attribute(unit, function, LLVMAttributeFunctionIndex, "alwaysinline");
-  remove_attribute(function, "optnone");
   remove_attribute(function, "noinline");
   ValueVector calls = calls_of(unit, function);
   FOR_EACH (call, calls) {

@@ -79,7 +79,21 @@ static bool is_in_testbench(const NativeBuild *build, const char *path) {
   return false;
 }
 
+static void add_llvm_unit(NativeBuild *build, const char *path, bool is_testbench) {
+  Arena *arena = build->arena;
+  const char *name = text_format(arena, "source%u.ll", build->units.count);
+  build->has_top |= intercept_llvm_top(arena, outputs_add(build->outputs, name), path,
+                                       build->simulation->program, is_testbench);
+  PUSH(arena, &build->units, text_format(arena, "%s/%s", build->directory, name));
+  if (is_testbench)
+    PUSH(arena, &build->included, path);
+}
+
 static void add_unit(NativeBuild *build, const char *path, bool is_testbench) {
+  if (is_llvm_file(path)) {
+    add_llvm_unit(build, path, is_testbench);
+    return;
+  }
   Arena *arena = build->arena;
   Command command = clang_command(arena);
   FOR_EACH (flag, build->simulation->source->compiler_flags)
@@ -137,8 +151,8 @@ static void add_instrumentation(const NativeBuild *build, Command *command) {
   command_add(arena, command, "-gline-tables-only", "-fdebug-compilation-dir=.",
               "-fsanitize=address,undefined", "-fsanitize-recover=address",
               "-fno-sanitize=shift-base,function", "-fsanitize-coverage=bb,no-prune,trace-pc",
-              "-Wl,--wrap=memcpy,--wrap=memmove,--wrap=memset",
-              "-Wl,--wrap=__asan_memcpy,--wrap=__asan_memmove,--wrap=__asan_memset", NULL);
+              NULL);
+  intercept_library(arena, command);
   // A testbench's uninitialised arrays then hold the same on every run.
   command_add(arena, command,
               native_draws_inputs(build->simulation) ? "-Wl,--wrap=main"

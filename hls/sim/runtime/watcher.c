@@ -140,4 +140,79 @@ WATCH_FILL(memset)
 WATCH_COPY(__asan_memcpy)
 WATCH_COPY(__asan_memmove)
 WATCH_FILL(__asan_memset)
+
+// A string is used up to its terminator, or up to the limit.
+static void touch_string(const char *text, size_t limit) {
+  size_t length = 0;
+  while (weft_recorder.is_in_call && length < limit && !__asan_address_is_poisoned(text + length) &&
+         text[length++])
+    continue;
+  touch(text, length);
+}
+
+#define WATCH_STRING(Result, name, parameters, arguments, touches)                                 \
+  Result __real_##name parameters;                                                                 \
+  Result __wrap_##name parameters {                                                                \
+    Result result = __real_##name arguments;                                                       \
+    touches;                                                                                       \
+    return result;                                                                                 \
+  }
+#define WHOLE(text) touch_string(text, SIZE_MAX)
+
+WATCH_STRING(size_t, strlen, (char *text), (text), WHOLE(text))
+WATCH_STRING(size_t, strnlen, (char *text, size_t limit), (text, limit), touch_string(text, limit))
+WATCH_STRING(char *, strchr, (char *text, int wanted), (text, wanted), WHOLE(text))
+WATCH_STRING(char *, strrchr, (char *text, int wanted), (text, wanted), WHOLE(text))
+WATCH_STRING(char *, strstr, (char *text, char *part), (text, part), (WHOLE(text), WHOLE(part)))
+WATCH_STRING(char *, stpcpy, (char *to, char *from), (to, from), (WHOLE(to), WHOLE(from)))
+WATCH_STRING(char *, strcpy, (char *to, char *from), (to, from), (WHOLE(to), WHOLE(from)))
+WATCH_STRING(char *, strcat, (char *to, char *from), (to, from), (WHOLE(to), WHOLE(from)))
+WATCH_STRING(char *, strncat, (char *to, char *from, size_t limit), (to, from, limit),
+             (WHOLE(to), touch_string(from, limit)))
+WATCH_STRING(char *, strncpy, (char *to, char *from, size_t size), (to, from, size),
+             (touch(to, size), touch_string(from, size)))
+WATCH_STRING(char *, memchr, (char *bytes, int wanted, size_t size), (bytes, wanted, size),
+             touch(bytes, result ? (size_t)(result + 1 - bytes) : size))
+
+// The sanitizer's comparisons give only a sign, where glibc's give the difference.
+static int compare(const uint8_t *left, const uint8_t *right, size_t limit, bool are_strings) {
+  int difference = 0;
+  size_t length = 0;
+  for (bool has_ended = false; length < limit && !has_ended; length++) {
+    difference = left[length] - right[length];
+    has_ended = difference || (are_strings && !left[length]);
+  }
+  touch(left, length);
+  touch(right, length);
+  return difference;
+}
+
+WATCH_STRING(int, strcmp, (void *left, void *right), (left, right),
+             result = compare(left, right, SIZE_MAX, true))
+WATCH_STRING(int, strncmp, (void *left, void *right, size_t limit), (left, right, limit),
+             result = compare(left, right, limit, true))
+WATCH_STRING(int, memcmp, (void *left, void *right, size_t size), (left, right, size),
+             result = compare(left, right, size, false))
+WATCH_STRING(int, bcmp, (void *left, void *right, size_t size), (left, right, size),
+             result = compare(left, right, size, false))
+
+// As in hardware, these end the call and not the program.
+#define WATCH_EXIT(name)                                                                           \
+  _Noreturn void __real_##name(int status);                                                        \
+  _Noreturn void __wrap_##name(int status) {                                                       \
+    if (!weft_recorder.is_in_call)                                                                 \
+      __real_##name(status);                                                                       \
+    weft_recorder.exit_status = status;                                                            \
+    longjmp(weft_recorder.exit_point, 1);                                                          \
+  }
+
+WATCH_EXIT(exit)
+WATCH_EXIT(_Exit)
+
+_Noreturn void __wrap___assert_fail(const char *condition, const char *file, unsigned line) {
+  TraceFault *fault = &weft_recorder.header->fault;
+  snprintf(fault->file, sizeof fault->file, "%s", file);
+  fault->line = line;
+  weft_fail(STATUS_FAULT, "the assertion `%s` fails", condition);
+}
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
