@@ -37,6 +37,14 @@ def test_cycles_for_each_term_of_a_sum(weft, tmp_path, real, options, most_cycle
     assert report_of(tmp_path, "sum")["latency"]["max"] < 256 * most_cycles + 20
 
 
+def test_operators_do_not_wait_for_a_shared_table(weft, tmp_path):
+    (tmp_path / "f.c").write_text(
+        "void f(float a[64]) { for (int i = 0; i < 64; i++) a[i] = 1 / (2 + 3 / (4 + 5 / a[i])); }"
+    )
+    weft("build", "f.c", "--scheduler", "list", "--pipeline")
+    assert report_of(tmp_path, "f")["loops"][0]["interval"] == 1
+
+
 def test_reassociation_balances_a_chain(weft, tmp_path):
     names = [f"x{index}" for index in range(16)]
     parameters = ", ".join(f"float {name}" for name in names)

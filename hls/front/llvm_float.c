@@ -228,9 +228,25 @@ static LLVMValueRef expand_instruction(const Unit *unit, LLVMValueRef instructio
   }
 }
 
+// Operators that shared a table would wait for one another at its ports.
+static void copy_for_each_use(const Unit *unit, LLVMValueRef table) {
+  UseVector uses = uses_of(unit, table);
+  FOR_EACH (use, uses) {
+    if (use == uses.items || !LLVMIsAInstruction(use->user))
+      continue;
+    LLVMValueRef copy =
+        LLVMAddGlobal(unit->module, LLVMGlobalGetValueType(table), value_name(table));
+    LLVMSetInitializer(copy, LLVMGetInitializer(table));
+    LLVMSetGlobalConstant(copy, true);
+    LLVMSetLinkage(copy, LLVMInternalLinkage);
+    replace_use(*use, copy);
+  }
+}
+
 void expand_floats(const Unit *unit) {
   reassociate_floats(unit);
   replace_instructions(unit, expand_instruction);
+  LLVMValueRef last_own = LLVMGetLastGlobal(unit->module);
   link_library(unit);
   bool has_routines = false;
   FOR_EACH_FUNCTION (function, unit->module) {
@@ -240,7 +256,12 @@ void expand_floats(const Unit *unit) {
     LLVMSetLinkage(function, LLVMInternalLinkage);
     add_attribute(unit, function, LLVMAttributeFunctionIndex, "alwaysinline");
   }
+  if (!has_routines)
+    return;
   // No more than this: the routines are simple already, and instcombine would undo their structure.
-  if (has_routines)
-    run_passes(unit, "globaldce,always-inline,function(instsimplify,dce),globaldce");
+  run_passes(unit, "always-inline,function(early-cse<memssa>,dce)");
+  for (LLVMValueRef table = LLVMGetLastGlobal(unit->module); table != last_own;
+       table = LLVMGetPreviousGlobal(table))
+    copy_for_each_use(unit, table);
+  run_passes(unit, "globaldce");
 }

@@ -24,7 +24,7 @@ bool OPERATOR(compare)(Word left, Word right, uint32_t mask) {
 
 // The mask is that of llvm.is.fpclass: two kinds of NaN, then from -infinity up to +infinity.
 bool OPERATOR(class)(Word word, uint32_t mask) {
-  enum { SIGNALLING, QUIET_NAN, NEGATIVE_ZERO = 5, POSITIVE_ZERO };
+  enum { SIGNALLING = 0, QUIET_NAN = 1, NEGATIVE_ZERO = 5, POSITIVE_ZERO = 6 };
   bool has[4]; // zero, subnormal, normal, infinite
   for (int size = 0; size < 4; size++)
     has[size] = sign_of(word) ? BIT(mask, NEGATIVE_ZERO - size) : BIT(mask, POSITIVE_ZERO + size);
