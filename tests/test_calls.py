@@ -1,4 +1,4 @@
-"""Recursion, the heap and shared functions: when ap_error exists, when it rises, and what is shared.
+"""Recursion, the heap and shared functions: when ap_error exists and rises, and what is shared.
 
 That such programs compute the right values is tested by simulating the files in programs/.
 """
