@@ -43,7 +43,7 @@ WRONG_USAGE = {
     "sim f.c --calls 4294967296": "--calls takes a whole number",
 }
 WRONG_INPUT = {
-    "f.txt": "weft reads C (.c) and data-flow graphs",
+    "f.txt": "weft reads C (.c), LLVM IR (.ll) and data-flow graphs",
     "absent.dot": "cannot read absent.dot",
 }
 
