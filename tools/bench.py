@@ -50,14 +50,13 @@ def run(words: Sequence[str | Path], directory: Path | None = None) -> Run:
 def kernels(folder: Path) -> Iterator[Program]:
     for testbench in sorted(folder.glob("*_tb.c")):
         name = testbench.stem.removesuffix("_tb")
-        yield Program(name, folder, (f"{name}.c", "--top", name), (testbench.name,))
+        yield Program(name, folder, (f"{name}.c", "--top", name), f'#include "{testbench.name}"\n')
 
 
 def simulate(weft: str, program: Program, simulator: str, directory: Path) -> Run:
     words = [weft, "sim", *program.design, "--simulator", simulator]
     if program.testbench:
-        includes = "".join(f'#include "{file}"\n' for file in program.testbench)
-        (directory / "whole_testbench.c").write_text(includes)
+        (directory / "whole_testbench.c").write_text(program.testbench)
         words += ["--testbench", "whole_testbench.c"]
     return run(words, directory)
 

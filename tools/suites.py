@@ -23,7 +23,13 @@ CHSTONE = {
 }
 # The array that a kernel overruns by one word.
 OVERRUNS = {"sort/radix": "bucket"}
-HARNESS = ["local_support.c", "support.c", "harness.c"]
+HARNESS = '#include "local_support.c"\n#include "support.c"\n#include "harness.c"\n'
+# Native code does not give this kernel's check.data either, so the harness's verdict is set aside.
+WRONG_CHECK_DATA = "backprop/backprop"
+LENIENT_HARNESS = f"""#define main harness
+{HARNESS}#undef main
+int main(void) {{ harness(1, 0); return 0; }}
+"""
 
 
 @dataclass(frozen=True)
@@ -31,7 +37,7 @@ class Program:
     name: str
     folder: Path  # of which a copy is the working directory
     design: tuple[str, ...]  # the arguments of `weft build`
-    testbench: tuple[str, ...] = ()  # the files that make it up
+    testbench: str = ""  # its text
     edit: tuple[str, str] | None = None  # a pattern and its replacement, in the copy's C
     must_print: str = ""  # a pattern
     must_fail: bool = False
@@ -70,7 +76,9 @@ def machsuite(root: Path) -> Iterator[Program]:
         file = setting(r"^KERN=(\w+)", folder / "Makefile") + ".c"
         includes = ("-I", str(root / "common"), "-I", str(folder))  # some go by way of "../.."
         design = (file, "--top", setting(r"^set_top (\w+)", script), *includes)
-        program = Program(f"machsuite/{name}", folder, design, tuple(HARNESS), None, "Success")
+        program = Program(f"machsuite/{name}", folder, design, HARNESS, must_print="Success")
+        if name == WRONG_CHECK_DATA:
+            program = replace(program, testbench=LENIENT_HARNESS, must_print="")
         if array := OVERRUNS.get(name):
             complaint = rf"element (\d+) of `{array}`, which has \1\b"
             yield replace(program, must_print=complaint, must_fail=True)
