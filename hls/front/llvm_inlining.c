@@ -252,7 +252,7 @@ static void wrap_top(Unit *unit) {
 }
 
 bool choose_subroutines(Unit *unit) {
-  if (LLVMGetFirstUse(unit->top))
+  if (calls_of(unit, unit->top).count)
     wrap_top(unit);
   CallGraph graph = find_call_graph(unit);
   graph.functions.items[0].copies = 1;
