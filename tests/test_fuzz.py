@@ -52,3 +52,8 @@ def test_a_campaign_resumes(fuzz, stand_in):
     assert "3 passed" in fuzz(stand_in("exit 0"), "--kernels", 3, "--jobs", 2)
     output = fuzz(stand_in("exit 3"), "--kernels", 5, "--jobs", 2, "--resume", status=1)
     assert "3 passed, 0 refused, 2 failed" in output
+
+
+def test_running_out_of_time_fails_only_a_build(fuzz, stand_in):
+    assert "1 failed" in fuzz(stand_in("kill -XCPU $$"), "--kernels", 1, status=1)
+    assert "0 failed, 1 unfinished" in fuzz(stand_in("touch top.v; kill -XCPU $$"), "--kernels", 1)

@@ -1,6 +1,7 @@
 """A case is a program and the options to simulate it with. Both follow from its seed."""
 
 import re
+import signal
 import subprocess
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -12,8 +13,7 @@ from .csmith import INCLUDE_DIRECTORY, ends_natively, generate_csmith
 from .kernels import Kernel
 from .programs import CallingKernel, FloatKernel
 
-TIMEOUT_SECONDS = 120
-TIMED_OUT = 124  # the status of timeout(1)
+PROCESSOR_SECONDS = 120  # for each process, so that a busy machine changes no verdict
 EXIT_INPUT = 1
 VERILOG_PERIOD = 6  # of so many seeds, one goes to a Verilog simulator
 FAMILIES = [Kernel] * 3 + [Algorithm] * 4 + [CallingKernel] * 2 + [FloatKernel]
@@ -114,9 +114,9 @@ def draw_case(generator: Generator, seed: int, directory: Path) -> Case:
 
 
 def run(command: list[str], directory: Path) -> tuple[int, str]:
-    # timeout(1) also ends the compilers and simulators that weft starts.
+    # The limit also holds for the compilers and simulators that weft starts.
     result = subprocess.run(
-        ["timeout", str(TIMEOUT_SECONDS), *command],
+        ["prlimit", f"--cpu={PROCESSOR_SECONDS}:", "--core=0", *command],
         cwd=directory,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -146,8 +146,9 @@ def check(case: Case, weft: Path, directory: Path) -> Outcome:
         return Outcome(Verdict.PASSED)
     if status == EXIT_INPUT and not verilog.exists():
         return Outcome(Verdict.REFUSED, complaint(status, output))
-    if status == TIMED_OUT and verilog.exists() and "FAIL" not in output:
-        return Outcome(Verdict.UNFINISHED, f"not simulated in {TIMEOUT_SECONDS} s")
+    is_out_of_time = status == -signal.SIGXCPU or "CPU time limit exceeded" in output
+    if is_out_of_time and verilog.exists() and "FAIL" not in output:
+        return Outcome(Verdict.UNFINISHED, f"not simulated in {PROCESSOR_SECONDS} s")
     return Outcome(Verdict.FAILED, complaint(status, output))
 
 
