@@ -1,6 +1,7 @@
 #include "flow/stages.h"
 
 #include "bind/checker.h"
+#include "flow/routine_units.h"
 #include "ir/printer.h"
 #include "rtl/generate.h"
 #include "schedule/path_based.h"
@@ -71,6 +72,7 @@ static const Stage stages[] = {
     {"accumulate", accumulate_in_registers, IN_LOOPS},
     {"unroll-partly", unroll_partly, IN_LOOPS},
     {"forward-again", forward_accesses, IN_LOOPS},
+    {"expand", expand_routines, ALWAYS},
     {"merge-accesses", merge_exclusive_accesses, REWRITING},
     {"speculate", speculate_loads, REWRITING},
     {"subscripts", record_subscripts, ALWAYS},
@@ -118,6 +120,12 @@ Graph *flow_prepare(Arena *arena, const Flow *flow, const Graph *source) {
   return optimizer.graph;
 }
 
+Graph *flow_optimize(Arena *arena, const Flow *flow, Graph *graph, const Plan *plan) {
+  Optimizer optimizer = {graph, &flow->target, plan, arena, NULL};
+  run_stages(flow, &optimizer, PREPARING_STAGES, COUNT_OF(stages));
+  return optimizer.graph;
+}
+
 static uint32_t longest_block(const Schedule *schedule) {
   uint32_t longest = 0;
   for (BlockId block = 0; block < schedule->graph->blocks.count; block++)
@@ -139,11 +147,10 @@ static void form_states(const Flow *flow, const Plan *plan, Design *design) {
 
 Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan) {
   Design design = {.arena = arena_create(), .plan = *plan, .budget = flow->target.budget};
-  const Target *target = &flow->target;
-  Optimizer optimizer = {graph_rewrite(prepared, rewrite_unchanged, NULL), target, plan,
-                         design.arena, NULL};
-  run_stages(flow, &optimizer, PREPARING_STAGES, COUNT_OF(stages));
-  design.graph = optimizer.graph;
+  design.graph =
+      flow_optimize(design.arena, flow, graph_rewrite(prepared, rewrite_unchanged, NULL), plan);
+  Target with_units = flow->target, *target = &with_units;
+  target->routine_units = routine_units_plan(design.arena, flow, plan, design.graph);
   design.schedule = schedule_graph(design.arena, design.graph, target, plan,
                                    &flow->settings->scheduling, flow->settings->verifies);
   design.longest_block = longest_block(design.schedule);
@@ -157,6 +164,9 @@ Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan)
     fail_internal("in the binding, %s", fault);
   design.netlist = netlist_generate(design.schedule, design.binding, target);
   design.cost = netlist_cost(design.netlist, target->library, target->budget);
+  for (uint32_t routine = 0; routine < prepared->routines.count; routine++)
+    if (target->routine_units[routine].body)
+      graph_destroy(target->routine_units[routine].body);
   return design;
 }
 

@@ -13,5 +13,7 @@ typedef struct {
 
 // The stages that no plan affects. What outlives the graph goes into the arena.
 Graph *flow_prepare(Arena *arena, const Flow *flow, const Graph *source);
+// The passes among the others. Takes the graph over.
+Graph *flow_optimize(Arena *arena, const Flow *flow, Graph *graph, const Plan *plan);
 // All the others, on a copy.
 Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan);

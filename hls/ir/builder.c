@@ -132,6 +132,8 @@ NodeId build_node(Builder *builder, Opcode opcode, uint32_t width, uint32_t attr
                .operand_count = operand_count,
                .operands = (NodeId *)operands,
                .location = builder->location};
+  if (opcode == OP_APPLY)
+    node.routine = builder->graph->routines.items[attribute];
   switch (opcode_traits[opcode].kind) {
   case KIND_LEAF:
     node.block = NO_BLOCK;

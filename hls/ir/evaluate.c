@@ -1,5 +1,6 @@
 #include "ir/evaluate.h"
 
+#include "ir/routine.h"
 #include "support/number.h"
 
 static uint64_t shift_amount(Bits amount) {
@@ -74,6 +75,8 @@ Bits evaluate(const Node *node, const Bits *operands) {
     return divide_as_c(node->opcode, left, right);
   case OP_LONG_DIVIDE:
     return divide_long(left, right);
+  case OP_APPLY:
+    return routine_evaluate(node->routine, operands);
   case OP_SHIFT_LEFT:
     return bits_shift_left(left, shift_amount(right));
   case OP_SHIFT_RIGHT:

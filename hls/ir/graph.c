@@ -4,14 +4,17 @@
 
 #include <string.h>
 
-Graph *graph_create(const Interface *interface, bool is_verbatim) {
-  Arena *arena = arena_create();
+Graph *graph_create_in(Arena *arena, const Interface *interface, bool is_verbatim) {
   Graph *graph = NEW(arena, Graph);
   *graph = (Graph){.arena = arena, .interface = interface, .is_verbatim = is_verbatim};
   // NO_NODE is a leaf of no width, so that asking after it is harmless.
   PUSH(arena, &graph->nodes, (Node){.opcode = OP_PARAMETER, .block = NO_BLOCK});
   graph_add_block(graph, interface ? interface->location : NOWHERE);
   return graph;
+}
+
+Graph *graph_create(const Interface *interface, bool is_verbatim) {
+  return graph_create_in(arena_create(), interface, is_verbatim);
 }
 
 void graph_destroy(Graph *graph) { arena_destroy(graph->arena); }

@@ -37,6 +37,7 @@ typedef struct {
   union {
     const uint64_t *words;             // of a constant
     const struct Subscript *subscript; // of a load or store, once recorded
+    const struct Graph *routine;       // of an application
   };
   const char *name; // of the variable or graph node that it came from, or NULL
   Location location;
@@ -82,19 +83,23 @@ typedef struct {
   Location location;
 } Memory;
 
-// Names, contents and the interface are not the graph's own: they live as long as the program.
-typedef struct {
+// Names, contents, routines and the interface are not the graph's own: they live as long as the
+// program.
+typedef struct Graph {
   Arena *arena;
   const Interface *interface; // NULL for a netlist's logic
   VECTOR(Node) nodes;
   VECTOR(Block) blocks;
   VECTOR(Memory) memories;
+  VECTOR(const struct Graph *) routines;
   bool is_verbatim; // keeps each operation as written: the builder folds only wiring
   Map known_nodes;  // the builder's table of common subexpressions
 } Graph;
 
 // A graph with an empty entry block, in an arena of its own.
 Graph *graph_create(const Interface *interface, bool is_verbatim);
+// One that lasts as long as the arena, and is not to be destroyed.
+Graph *graph_create_in(Arena *arena, const Interface *interface, bool is_verbatim);
 void graph_destroy(Graph *graph);
 
 BlockId graph_add_block(Graph *graph, Location location);

@@ -121,6 +121,8 @@ static Graph *rewrite_unswept(const Graph *graph, RewriteStep *step, void *conte
   RESERVE(result->arena, &result->nodes, graph->nodes.count + graph->nodes.count / 8);
   FOR_EACH (memory, graph->memories)
     graph_add_memory(result, *memory);
+  FOR_EACH (routine, graph->routines)
+    PUSH(result->arena, &result->routines, *routine);
   BlockVector order = graph_reverse_postorder(arena, graph);
   FOR_EACH (id, order) {
     const Block *old = graph_block(graph, *id);

@@ -2,6 +2,7 @@
 #include "ir/verifier.h"
 
 #include "ir/dominators.h"
+#include "ir/routine.h"
 
 typedef struct {
   const Graph *graph;
@@ -85,6 +86,17 @@ static const char *check_exit(const Graph *graph, const Node *node) {
                  "the result has the wrong width");
 }
 
+static const char *check_application(const Graph *graph, const Node *node) {
+  if (node->attribute >= graph->routines.count)
+    return "the routine does not exist";
+  const Interface *interface = graph->routines.items[node->attribute]->interface;
+  bool fits =
+      node->width == interface->result.width && node->operand_count == interface->arguments.count;
+  for (uint32_t i = 0; fits && i < node->operand_count; i++)
+    fits = operand_width(graph, node, i) == interface->arguments.items[i].type.width;
+  return require(fits, "the operands or the result do not suit the routine");
+}
+
 static const char *check_parameter(const Graph *graph, const Node *node) {
   if (node->block != ENTRY_BLOCK)
     return require(!node->operand_count, "only the entry block's parameters have reset values");
@@ -118,6 +130,8 @@ static const char *check_meaning(const Graph *graph, const Node *node) {
   case OP_INPUT:
   case OP_OUTPUT:
     return check_port(graph, node);
+  case OP_APPLY:
+    return check_application(graph, node);
   case OP_FAIL:
     return require(graph->interface && graph->interface->may_fail, "the function may not fail");
   case OP_LOAD:
@@ -163,6 +177,22 @@ static const char *check_memory(const Graph *graph, const Memory *memory) {
                  "a memory does not match its argument");
 }
 
+static const char *check_routine(const Graph *routine) {
+  const Interface *interface = routine->interface;
+  const Block *block = graph_block(routine, ENTRY_BLOCK);
+  if (!interface || !interface->result.width || !interface->arguments.count ||
+      interface->arguments.count > MOST_ROUTINE_ARGUMENTS)
+    return "a routine needs a result and one to three arguments";
+  bool is_pure = routine->blocks.count == 1 && !block->parameters.count && block->exits.count == 1;
+  FOR_EACH (memory, routine->memories)
+    is_pure &= memory->kind == MEMORY_STATIC && memory->is_read_only && !memory->is_volatile;
+  FOR_EACH (node, block->nodes) {
+    Opcode opcode = node_opcode(routine, *node);
+    is_pure &= node_width(routine, *node) && opcode != OP_APPLY && !opcode_is_divide(opcode);
+  }
+  return require(is_pure, "a routine must be one block of logic, products and constant tables");
+}
+
 // The one of its block's lists that a node belongs in, if any.
 static const NodeVector *proper_list(const Graph *graph, NodeId id) {
   const Node *node = graph_node(graph, id);
@@ -198,6 +228,9 @@ static GraphFault check_lists(Verifier *verifier, BlockId id) {
 
 static GraphFault find_fault(Arena *arena, const Graph *graph) {
   Verifier verifier = {.graph = graph, .place = NEW_ARRAY(arena, uint32_t, graph->nodes.count)};
+  FOR_EACH (routine, graph->routines)
+    if (check_routine(*routine))
+      return (GraphFault){check_routine(*routine), NO_BLOCK, NO_NODE};
   FOR_EACH (memory, graph->memories)
     if (check_memory(graph, memory))
       return (GraphFault){check_memory(graph, memory), NO_BLOCK, NO_NODE};

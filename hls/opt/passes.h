@@ -33,6 +33,7 @@ Pass unroll_partly;
 Pass forward_accesses;
 Pass hoist_invariants;
 Pass keep_words_in_registers;
+Pass expand_routines;
 Pass merge_exclusive_accesses;
 Pass record_subscripts;
 Pass rebuild_addresses;

@@ -69,7 +69,8 @@ Verdict report_verdict(const Report *report) {
 const char *report_resource_name(const Report *report, uint32_t resource) {
   const Resource *pool = &report->design->schedule->allocation.resources.items[resource];
   if (pool->unit_class != UNIT_NONE)
-    return unit_class_names[pool->unit_class];
+    return pool->unit_class == UNIT_ROUTINE
+ ? report->design->graph->routines.items[pool->routine]->interface->name : unit_class_names[pool->unit_class];
   const char *name = graph_memory(report->design->graph, pool->memory)->name;
   return name ? name : "an array";
 }
@@ -92,6 +93,24 @@ void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT])
   FOR_EACH (block, report->design->graph->blocks)
     FOR_EACH (node, block->nodes)
       counts[report_class(report, *node)] += report_opens_unit(report, *node);
+}
+
+UnitCounts report_list_units(Arena *arena, const Report *report) {
+  const Graph *graph = report->design->graph;
+  uint32_t counts[UNIT_CLASS_COUNT] = {0};
+  UnitCounts list = {0};
+  report_count_units(report, counts);
+  for (UnitClass kind = UNIT_ALU; kind < UNIT_ROUTINE; kind++)
+    PUSH(arena, &list, (UnitCount){unit_class_names[kind], counts[kind], kind != UNIT_DIV});
+  uint32_t first_routine = list.count;
+  FOR_EACH (routine, graph->routines)
+    PUSH(arena, &list, (UnitCount){.name = (*routine)->interface->name});
+  FOR_EACH (block, graph->blocks)
+    FOR_EACH (node, block->nodes)
+      if (node_opcode(graph, *node) == OP_APPLY)
+        list.items[first_routine + graph_node(graph, *node)->attribute].count +=
+            report_opens_unit(report, *node);
+  return list;
 }
 
 uint32_t report_count_states(const Report *report) {

@@ -31,6 +31,16 @@ const char *report_resource_name(const Report *report, uint32_t resource);
 UnitClass report_class(const Report *report, NodeId node);
 // Whether the node is the first on its unit, or has logic of its own.
 bool report_opens_unit(const Report *report, NodeId node);
+typedef struct {
+  const char *name;
+  uint32_t count;
+  bool is_usual; // an ALU or a multiplier
+} UnitCount;
+
+typedef VECTOR(UnitCount) UnitCounts;
+
+// The function units of each class, and then of each routine.
+UnitCounts report_list_units(Arena *arena, const Report *report);
 // The function units of each class, shared or not.
 void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT]);
 

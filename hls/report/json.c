@@ -33,13 +33,12 @@ static json_t *latency_json(Latency latency) {
                     UNKNOWN_CYCLES));
 }
 
-static json_t *units_json(const Report *report) {
-  uint32_t counts[UNIT_CLASS_COUNT] = {0};
+static json_t *units_json(Arena *arena, const Report *report) {
+  UnitCounts counts = report_list_units(arena, report);
   json_t *units = json_object();
-  report_count_units(report, counts);
-  for (UnitClass kind = UNIT_NONE + 1; kind < UNIT_CLASS_COUNT; kind++)
-    if (counts[kind] || kind != UNIT_DIV)
-      json_object_set_new(units, unit_class_names[kind], json_integer(counts[kind]));
+  FOR_EACH (kind, counts)
+    if (kind->count || kind->is_usual)
+      json_object_set_new(units, kind->name, json_integer(kind->count));
   return units;
 }
 
@@ -121,7 +120,7 @@ static void put_operation(Arena *arena, FILE *stream, const Report *report, Node
           "\"unit\": ",
           node_is_access(design->graph, id) ? "memory"
           : kind == UNIT_NONE               ? "logic"
-                                            : unit_class_names[kind],
+                                            : unit_kind_name(design->graph, id, kind),
           steps->start, steps->asap, steps->alap, steps->alap - steps->asap);
   put_text(stream, unit                ? unit_name(arena, design->schedule, design->binding, unit)
                    : kind == UNIT_NONE ? NULL
@@ -154,7 +153,7 @@ static json_t *sharing_json(Arena *arena, const Report *report) {
   json_t *list = json_array();
   FOR_EACH (decision, decisions)
     json_array_append_new(
-        list, json_pack("{sssisisIsIss}", "class", unit_class_names[decision->unit_class],
+        list, json_pack("{sssisisIsIss}", "class", decision->name,
                         "operations", (int)decision->operations, "units", (int)decision->units,
                         "unit_area", llround(decision->unit_area), "multiplexer_area",
                         llround(decision->multiplexer_area), "reason", decision->reason));
@@ -188,7 +187,7 @@ void report_print_json(FILE *stream, const Report *report) {
   put(stream, "area", area_json(design->cost.area));
   if (report->measurement)
     put(stream, "measured", measurement_json(report));
-  put(stream, "units", units_json(report));
+  put(stream, "units", units_json(arena, report));
   put(stream, "sharing", sharing_json(arena, report));
   put_recurrence(stream, report_recurrence(arena, report));
   put(stream, "loops", loops_json(arena, report));

@@ -5,10 +5,13 @@
 static void weigh(const Report *report, NodeId node, SharingDecision *decision) {
   const Library *library = report->settings->library;
   Operator shape = operator_of(report->design->graph, node);
-  Area own = report->design->schedule->allocation.costs.of_node[node].area;
+  const Allocation *allocation = &report->design->schedule->allocation;
+  double own = shape.opcode == OP_APPLY
+                   ? allocation->resources.items[allocation->of_node[node].resource].unit_cost
+                   : library_weigh(library, allocation->costs.of_node[node].area);
   Area inputs = multiplexer_cost(library, 2, shape.left_width + shape.right_width).area;
-  if (!decision->operations++ || library_weigh(library, own) > decision->unit_area) {
-    decision->unit_area = library_weigh(library, own);
+  if (!decision->operations++ || own > decision->unit_area) {
+    decision->unit_area = own;
     decision->multiplexer_area = library_weigh(library, inputs);
   }
 }
@@ -46,6 +49,7 @@ SharingDecisions report_sharing(Arena *arena, const Report *report) {
         continue;
       SharingDecision *decision = resource == NO_RESOURCE ? &alone[kind] : &pools[resource];
       decision->unit_class = kind;
+      decision->name = unit_kind_name(report->design->graph, *node, kind);
       decision->units += report_opens_unit(report, *node);
       weigh(report, *node, decision);
     }

@@ -5,6 +5,7 @@
 
 typedef struct {
   UnitClass unit_class;
+  const char *name; // of the class or routine
   uint32_t operations, units;
   double unit_area,
       multiplexer_area; // of the largest unit, and of the inputs for one more operation on it

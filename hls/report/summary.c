@@ -57,12 +57,11 @@ static void print_hardware(Arena *arena, FILE *stream, const Report *report) {
           area.lut, area.ff, area.dsp, area.bram);
   if (!report->settings->library->is_stepwise)
     fprintf(stream, "  clock    estimated to allow %.1f ns\n", report_shortest_period(report));
-  uint32_t counts[UNIT_CLASS_COUNT] = {0};
+  UnitCounts counts = report_list_units(arena, report);
   StringVector units = {0};
-  report_count_units(report, counts);
-  for (UnitClass kind = UNIT_NONE + 1; kind < UNIT_CLASS_COUNT; kind++)
-    if (counts[kind])
-      PUSH(arena, &units, text_format(arena, "%u %s", counts[kind], unit_class_names[kind]));
+  FOR_EACH (kind, counts)
+    if (kind->count)
+      PUSH(arena, &units, text_format(arena, "%u %s", kind->count, kind->name));
   if (units.count)
     fprintf(stream, "  units    %s\n", text_join(arena, units, ", "));
 }
@@ -71,7 +70,7 @@ static void print_sharing(FILE *stream, SharingDecisions decisions) {
   FOR_EACH (decision, decisions)
     if (decision->units < decision->operations)
       fprintf(stream, "  shared   %u operations on %u %s: %s\n", decision->operations,
-              decision->units, unit_class_names[decision->unit_class], decision->reason);
+              decision->units, decision->name, decision->reason);
 }
 
 static void print_recurrence(Arena *arena, FILE *stream, const Report *report) {

@@ -1,9 +1,14 @@
 #include "analysis/loops.h"
 #include "ir/compose.h"
+#include "ir/routine.h"
 #include "rtl/generator.h"
 #include "support/text.h"
 
 Net add_signal(Generator *generator, SignalKind kind, Part part, uint32_t width, const char *name) {
+  if (generator->unit) {
+    part = PART_UNIT;
+    name = text_format(generator->netlist->arena, "%s_%s", generator->unit, name);
+  }
   Signal signal = {
       .kind = kind, .part = part, .name = name, .location = generator->builder.location};
   return netlist_add_signal(generator->netlist, width, signal);
@@ -192,6 +197,33 @@ static void build_block(Generator *generator, BlockId id) {
   capture_values(generator, id, block->nodes);
   if (carrying_jump)
     carry_parameters(generator, id, carrying_jump);
+}
+
+// Every step of the body runs in every cycle, so it needs no controller.
+Net build_routine_unit(Generator *design, const RoutineUnit *unit, const char *name,
+                       const Net *inputs) {
+  uint32_t length = unit->schedule->blocks[ENTRY_BLOCK].length;
+  Net *active = NEW_ARRAY(design->arena, Net, length);
+  for (uint32_t step = 0; step < length; step++)
+    active[step] = build_bit(&design->builder, true);
+  Generator generator = {.arena = design->arena,
+                         .graph = unit->body,
+                         .schedule = unit->schedule,
+                         .binding = unit->binding,
+                         .target = design->target,
+                         .netlist = design->netlist,
+                         .builder = design->builder,
+                         .active = &active,
+                         .nets = NEW_ARRAY(design->arena, Net, unit->body->nodes.count),
+                         .inputs = inputs,
+                         .unit = name};
+  declare_memories(&generator);
+  declare_units(&generator);
+  FOR_EACH (node, graph_block(unit->body, ENTRY_BLOCK)->nodes)
+    build_logic(&generator, *node);
+  connect_units(&generator);
+  connect_memories(&generator);
+  return value_at(&generator, routine_result(unit->body), ENTRY_BLOCK, length - 1);
 }
 
 Netlist *netlist_generate(const Schedule *schedule, const Binding *binding, const Target *target) {

@@ -31,6 +31,8 @@ typedef struct {
   Net *registers;    // for each of the binding's
   Net *unit_results; // for each of the binding's units
   Net *nets;         // for each operation, its result in the step in which it is ready
+  const Net *inputs; // in a routine's unit, its operands; else NULL
+  const char *unit;  // the name of that unit
   Map copies;        // from a value and a number to that copy of it along its pipeline
   Map overwrites;    // from a register and a moment to whether an exit then hands it another value
   Map delayed_nets;  // from a net and an enable to the register that takes it
@@ -60,6 +62,10 @@ Net value_at(Generator *generator, NodeId value, BlockId block, uint32_t step);
 Net operand_net(Generator *generator, NodeId node, uint32_t index);
 // The same for an exit's argument, which a pipeline takes from its last iteration.
 Net argument_net(Generator *generator, NodeId exit, uint32_t index);
+
+// Lays out one unit of a routine on these operands, and returns its result.
+Net build_routine_unit(Generator *design, const RoutineUnit *unit, const char *name,
+                       const Net *inputs);
 
 // Each is declared before the datapath, which reads its results, and connected after it.
 void declare_units(Generator *generator);

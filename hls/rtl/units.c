@@ -16,7 +16,7 @@ const char *unit_name(Arena *arena, const Schedule *schedule, const Binding *bin
                       uint32_t number) {
   const Unit *unit = &binding->units.items[number - 1];
   if (class_of(schedule, unit) != UNIT_NONE)
-    return text_format(arena, "%s%u", unit_class_names[class_of(schedule, unit)], number - 1);
+    return text_format(arena, "%s%u", unit_kind_name(schedule->graph, unit->operations.items[0], class_of(schedule, unit)), number - 1);
   const char *memory =
       graph_memory(schedule->graph, schedule->allocation.resources.items[unit->resource].memory)
           ->name;
@@ -36,8 +36,8 @@ static Operator unit_shape(const Generator *generator, const Unit *unit, bool *h
     shape = operator_cover(shape, bound_operator(graph, generator->binding, *node));
     multiplies &= opcode_is_multiply(node_opcode(graph, *node));
   }
-  *has_one_function = multiplies || shape.opcode == OP_LONG_DIVIDE;
-  if (shape.opcode == OP_LONG_DIVIDE) // its latency was planned for the whole pool's
+  *has_one_function = multiplies || shape.opcode == OP_LONG_DIVIDE || shape.opcode == OP_APPLY;
+  if (*has_one_function && !multiplies) // its latency was planned for the whole pool's
     return generator->schedule->allocation.resources.items[unit->resource].shape;
   if (!multiplies)
     shape.width = shape.left_width = shape.right_width =
@@ -85,12 +85,13 @@ static void connect_operands(Generator *generator, uint32_t number, Operator sha
     const Node *node = graph_node(generator->graph, *id);
     for (uint32_t operand = 0; operand < node->operand_count; operand++) {
       uint32_t input = unit_input(node->opcode, operand, generator->binding->is_swapped[*id]);
+      uint32_t width = node->opcode == OP_APPLY ? node_width(generator->graph, node->operands[operand]) : widths[input];
       if (!inputs[input])
-        inputs[input] = add_part(generator, number, roles[input], SIGNAL_WIRE, widths[input]);
+        inputs[input] = add_part(generator, number, roles[input], SIGNAL_WIRE, width);
       bool is_signed =
           opcode_is_signed(node->opcode) && !(operand && opcode_is_shift(node->opcode));
       Net value = build_resize(&generator->builder, operand_net(generator, *id, operand),
-                               widths[input], is_signed);
+                               width, is_signed);
       netlist_assign(generator->netlist, inputs[input], active_net(generator, *id), value);
     }
   }
@@ -173,7 +174,8 @@ static Net build_divider(Generator *generator, uint32_t number, Operator shape, 
   return build_concat(&generator->builder, remainder, quotient);
 }
 
-// A unit with a latency has one register on each operand, and the rest on its result.
+// A unit with a latency has one register on each operand, and the rest on its result or, for a
+// routine, within its body.
 static Net build_unit(Generator *generator, uint32_t number) {
   static const char *const held_roles[UNIT_INPUTS] = {"a_r", "b_r", "condition_r"};
   const Unit *unit = &generator->binding->units.items[number - 1];
@@ -188,6 +190,9 @@ static Net build_unit(Generator *generator, uint32_t number) {
   for (uint32_t input = 0; latency && input < UNIT_INPUTS; input++)
     inputs[input] =
         inputs[input] ? delayed(generator, number, held_roles[input], inputs[input]) : NO_NODE;
+  if (shape.opcode == OP_APPLY)
+    return build_routine_unit(generator, &generator->target->routine_units[graph_node(generator->graph, unit->operations.items[0])->attribute],
+       unit_name(generator->arena, generator->schedule, generator->binding, number), inputs);
   Net result = has_one_function ? build_function(generator, shape.opcode, shape.width, inputs)
                                 : build_functions(generator, number, shape.width, inputs, latency);
   for (uint32_t stage = 1; stage < latency; stage++)

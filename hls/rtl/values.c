@@ -80,8 +80,9 @@ static Net value_in_pipeline(Generator *generator, NodeId value, uint32_t step) 
 
 // Where calls overlap, an input is steady for one interval only.
 static Net input_at(Generator *generator, NodeId input, uint32_t step) {
-  Net pin =
-      generator->argument_pins[graph_node(generator->graph, input)->attribute]->of_role[PORT_INPUT];
+  uint32_t argument = graph_node(generator->graph, input)->attribute;
+  Net pin = generator->inputs ? generator->inputs[argument]
+                              : generator->argument_pins[argument]->of_role[PORT_INPUT];
   uint32_t interval = generator->schedule->blocks[ENTRY_BLOCK].interval;
   return interval && step >= interval
              ? pipeline_copy(generator, input, ENTRY_BLOCK, pin, interval - 1, step)

@@ -28,6 +28,8 @@ Operator operator_cover(Operator left, Operator right) {
 }
 
 static Cost pool_cost(const Target *target, const Resource *pool, Operator shape) {
+  if (shape.opcode == OP_APPLY)
+    return target->routine_units[pool->routine].cost;
   if (shape.opcode == OP_LONG_DIVIDE)
     return divider_plan(target->library, shape, target->budget, pool->is_pipelined).cost;
   return operator_cost(target->library, shape, target->budget);
@@ -41,6 +43,8 @@ static double pool_area(const Target *target, const Resource *pool, Operator sha
 static bool suits(const Target *target, const Resource *pool, const Resource *wanted) {
   if (pool->unit_class != wanted->unit_class)
     return false;
+  if (pool->unit_class == UNIT_ROUTINE)
+    return pool->routine == wanted->routine;
   if (target->unit_limits[pool->unit_class] || target->library->is_stepwise)
     return true;
   Operator cover = operator_cover(pool->shape, wanted->shape);
@@ -55,7 +59,7 @@ static bool is_pooled(const Target *target, const Plan *plan, const Resource *wa
   const Library *library = target->library;
   Operator shape = wanted->shape;
   if (wanted->unit_class == UNIT_NONE || library->is_stepwise ||
-      target->unit_limits[wanted->unit_class] || shape.opcode == OP_LONG_DIVIDE)
+      target->unit_limits[wanted->unit_class] || shape.opcode == OP_LONG_DIVIDE || shape.opcode == OP_APPLY)
     return wanted->unit_class != UNIT_NONE;
   Area multiplexers = multiplexer_cost(library, 2, shape.left_width + shape.right_width).area;
   return wanted->unit_class == UNIT_MUL && plan->shares_multipliers &&
@@ -135,6 +139,7 @@ void allocate_units(Arena *arena, const Graph *graph, const Target *target, cons
         continue;
       Resource wanted = {.shape = operator_of(graph, *node)};
       wanted.unit_class = operator_class(target->library, wanted.shape);
+      wanted.routine = graph_node(graph, *node)->attribute;
       wanted.limit = target->unit_limits[wanted.unit_class];
       wanted.is_pipelined = is_pipelined && wanted.unit_class == UNIT_DIV;
       if (is_pooled(target, plan, &wanted, block->loop.identity))

@@ -9,6 +9,7 @@
 typedef struct {
   UnitClass unit_class; // UNIT_NONE for ports of `memory`
   MemoryId memory;
+  uint32_t routine;  // for UNIT_ROUTINE
   uint32_t limit;    // zero for any number
   Operator shape;    // covers every operation of the pool
   bool is_pipelined; // of dividers

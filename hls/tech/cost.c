@@ -4,7 +4,7 @@
 #include "support/number.h"
 #include "tech/table.h"
 
-const char *const unit_class_names[UNIT_CLASS_COUNT] = {"none", "alu", "mul", "div"};
+const char *const unit_class_names[UNIT_CLASS_COUNT] = {"none", "alu", "mul", "div", "routine"};
 
 Operator operator_of(const Graph *graph, NodeId node) {
   const Node *operation = graph_node(graph, node);
@@ -19,7 +19,14 @@ Operator operator_of(const Graph *graph, NodeId node) {
   return shape;
 }
 
+const char *unit_kind_name(const Graph *graph, NodeId node, UnitClass unit_class) {
+  return unit_class == UNIT_ROUTINE ? graph_node(graph, node)->routine->interface->name
+                                    : unit_class_names[unit_class];
+}
+
 UnitClass operator_class(const Library *library, Operator shape) {
+  if (shape.opcode == OP_APPLY)
+    return UNIT_ROUTINE;
   if (opcode_is_multiply(shape.opcode))
     return UNIT_MUL;
   if (opcode_is_divide(shape.opcode))

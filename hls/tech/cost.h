@@ -5,7 +5,7 @@
 #include "tech/library.h"
 
 // The classes of function unit that users can limit.
-typedef enum { UNIT_NONE, UNIT_ALU, UNIT_MUL, UNIT_DIV, UNIT_CLASS_COUNT } UnitClass;
+typedef enum { UNIT_NONE, UNIT_ALU, UNIT_MUL, UNIT_DIV, UNIT_ROUTINE, UNIT_CLASS_COUNT } UnitClass;
 
 extern const char *const unit_class_names[UNIT_CLASS_COUNT];
 
@@ -17,6 +17,8 @@ typedef struct {
 } Operator;
 
 Operator operator_of(const Graph *graph, NodeId node);
+// What reports and the Verilog call the kind of unit that runs a node: its routine, or its class.
+const char *unit_kind_name(const Graph *graph, NodeId node, UnitClass unit_class);
 // UNIT_NONE for wiring, and for logic that synthesis merges into whatever is next to it.
 UnitClass operator_class(const Library *library, Operator shape);
 // Plain logic if that fits the budget, else the shallowest pipelined version that does, else the

@@ -6,6 +6,8 @@
 #include "support/number.h"
 
 static bool is_pure(const Graph *graph, NodeId node) {
+  if (node_opcode(graph, node) == OP_APPLY) // its logic is its unit's
+    return false;
   OpcodeKind kind = node_kind(graph, node);
   return kind != KIND_LEAF && kind != KIND_EFFECT && kind != KIND_EXIT;
 }

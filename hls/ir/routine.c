@@ -1,0 +1,64 @@
+#include "ir/routine.h"
+
+#include "ir/node_values.h"
+#include "ir/rewriter.h"
+
+static Bits table_word(const Memory *table, Bits index) {
+  bool is_inside =
+      bits_is_zero(bits_shift_right(index, 64, false)) && index.words[0] < table->length;
+  return is_inside ? memory_initial_word(table, index.words[0])
+                   : bits_from_unsigned(table->width, 0);
+}
+
+Bits routine_evaluate(const Graph *routine, const Bits *arguments) {
+  Arena *arena = arena_create();
+  NodeValues values = node_values_create(arena, routine);
+  for (NodeId id = 1; id < routine->nodes.count; id++) {
+    const Node *node = graph_node(routine, id);
+    if (node->opcode == OP_INPUT)
+      copy_word(values.of[id], arguments[node->attribute].words, node->width);
+  }
+  FOR_EACH (id, graph_block(routine, ENTRY_BLOCK)->nodes) {
+    const Node *node = graph_node(routine, *id);
+    if (node->opcode != OP_LOAD) {
+      node_values_evaluate(&values, *id);
+      continue;
+    }
+    Bits word = table_word(graph_memory(routine, node->attribute),
+                           node_values_bits(&values, node->operands[INDEX]));
+    copy_word(values.of[*id], word.words, node->width);
+  }
+  Bits result = node_values_bits(&values, routine_result(routine));
+  arena_destroy(arena);
+  return result;
+}
+
+static NodeId copy_node(Builder *builder, Rewriter *rewriter, NodeId id) {
+  const Node *node = graph_node(rewriter->from, id);
+  NodeId operands[3];
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    operands[index] = rewriter_operand(rewriter, id, index);
+  uint32_t attribute = node->attribute;
+  if (node->opcode == OP_LOAD) {
+    Memory table = *graph_memory(rewriter->from, attribute);
+    table.location = builder->location;
+    attribute = graph_add_memory(builder->graph, table);
+  }
+  return build_node(builder, node->opcode, node->width, attribute, operands, node->operand_count);
+}
+
+NodeId build_routine_body(Builder *builder, const Graph *routine, const NodeId *arguments) {
+  Arena *arena = arena_create();
+  Rewriter rewriter = {.builder = *builder,
+                       .from = routine,
+                       .copies = NEW_ARRAY(arena, NodeId, routine->nodes.count),
+                       .count = routine->nodes.count};
+  for (NodeId id = 1; id < routine->nodes.count; id++)
+    if (node_opcode(routine, id) == OP_INPUT)
+      rewriter.copies[id] = arguments[graph_node(routine, id)->attribute];
+  FOR_EACH (id, graph_block(routine, ENTRY_BLOCK)->nodes)
+    rewriter.copies[*id] = copy_node(builder, &rewriter, *id);
+  NodeId result = rewriter_value(&rewriter, routine_result(routine));
+  arena_destroy(arena);
+  return result;
+}
