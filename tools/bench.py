@@ -3,10 +3,10 @@
 import argparse
 import json
 import re
+import resource
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
@@ -39,12 +39,18 @@ class Run:
         return found[1] if found else f"exit status {self.status}"
 
 
+def processor_seconds() -> float:
+    """Of the programs run so far, which leaves out their waits on a busy machine."""
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
+
+
 def run(words: Sequence[str | Path], directory: Path | None = None) -> Run:
-    start = time.perf_counter()
+    start = processor_seconds()
     result = subprocess.run(
         words, cwd=directory, capture_output=True, text=True, errors="replace", check=False
     )
-    return Run(result.returncode, result.stdout + result.stderr, time.perf_counter() - start)
+    return Run(result.returncode, result.stdout + result.stderr, processor_seconds() - start)
 
 
 def kernels(folder: Path) -> Iterator[Program]:
