@@ -2,7 +2,7 @@
 
 #include "support/number.h"
 
-enum { MOST_COPIES = 256, LONGEST_INTERVAL = 8, LARGEST_POOL = 8 };
+enum { MOST_COPIES = 256, LONGEST_INTERVAL = 8, LARGEST_POOL = 8, LARGEST_ROUTINE_POOL = 4 };
 
 static LoopPlan *plan_at(Plan *plan, Site site) {
   return &plan->loops[loop_facts(site.graph, site.loop)->identity];
@@ -92,10 +92,13 @@ static bool toggle_own_multipliers(Plan *plan, Site site) {
   return site.has_pools && plan->shares_multipliers && is_innermost(plan, site);
 }
 
+static bool double_interval(LoopPlan *loop) {
+  loop->least_interval = MAX(2 * loop->least_interval, 2U);
+  return loop->least_interval <= LONGEST_INTERVAL;
+}
+
 static bool slow_down(Plan *plan, Site site) {
-  uint32_t *interval = &plan_at(plan, site)->least_interval;
-  *interval = MAX(2 * *interval, 2U);
-  return *interval <= LONGEST_INTERVAL && site.has_pools && plan->shares_multipliers &&
+  return double_interval(plan_at(plan, site)) && site.has_pools && plan->shares_multipliers &&
          is_innermost(plan, site);
 }
 
@@ -106,13 +109,29 @@ static bool toggle_sharing(Plan *plan, Site site) {
 }
 
 static bool shrink_pools(Plan *plan, Site site) {
-  (void)site;
-  plan->pool_size = plan->pool_size ? plan->pool_size / 2 : LARGEST_POOL;
+  uint32_t largest = site.graph->routines.count ? LARGEST_ROUTINE_POOL : LARGEST_POOL;
+  plan->pool_size = plan->pool_size ? plan->pool_size / 2 : largest;
   plan->shares_multipliers = true;
   return plan->pool_size;
 }
 
-Move *const design_moves[] = {toggle_sharing, shrink_pools, NULL};
+static bool applies_routines(const Graph *graph, const Block *block) {
+  FOR_EACH (node, block->nodes)
+    if (node_opcode(graph, *node) == OP_APPLY)
+      return true;
+  return false;
+}
+
+// A pool is as large as its busiest loop needs, so it shrinks only if they all slow down.
+static bool slow_routines(Plan *plan, Site site) {
+  bool moved = false;
+  FOR_EACH (block, site.graph->blocks)
+    if (block->loop.identity && applies_routines(site.graph, block))
+      moved |= double_interval(&plan->loops[block->loop.identity]);
+  return moved && plan->shares_multipliers;
+}
+
+Move *const design_moves[] = {toggle_sharing, shrink_pools, slow_routines, NULL};
 Move *const joint_moves[] = {unroll_innermost, unroll_more, NULL};
 Move *const loop_moves[] = {
     unroll_nest, unroll_more, toggle_flattening, roll_up, toggle_pipelining, toggle_own_multipliers,

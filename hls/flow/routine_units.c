@@ -3,6 +3,7 @@
 
 #include "analysis/sources.h"
 #include "ir/routine.h"
+#include "rtl/generate.h"
 #include "support/number.h"
 
 static Graph *copy_body(const Graph *routine, Location location) {
@@ -62,20 +63,44 @@ static Cost unit_cost(Arena *arena, const Schedule *schedule, Picoseconds budget
   return cost;
 }
 
-static RoutineUnit plan_unit(Arena *arena, const Flow *flow, const Plan *design, const Node *use) {
+static RoutineUnit schedule_unit(Arena *arena, const Flow *flow, const Plan *design, const Node *use,
+                                 Picoseconds budget) {
   // How many units there will be is not known yet, so where blocks are short they get none.
-  Flow own = {flow->settings, {.library = flow->target.library, .budget = flow->target.budget},
-              NULL, false};
+  Flow own = {flow->settings, {.library = flow->target.library, .budget = budget}, NULL, false};
   Plan plan = {.spills_products = design->spills_products,
                .spills_memories = design->spills_memories,
                .overlaps_calls = true};
   Graph *optimized = flow_optimize(arena, &own, copy_body(use->routine, use->location), &plan);
+  // A named scheduler postpones nothing, so the result leaves time for what follows it.
   Schedule *schedule = schedule_graph(arena, optimized, &own.target, &plan,
-                                      &(Scheduling){.is_hasty = true}, flow->settings->verifies);
+                                      &(Scheduling){.scheduler = SCHEDULER_LIST}, flow->settings->verifies);
   const BlockSchedule *block = &schedule->blocks[ENTRY_BLOCK];
   ASSERT(block->interval == 1 || block->length == 1);
-  return (RoutineUnit){unit_cost(arena, schedule, own.target.budget), optimized, schedule,
+  return (RoutineUnit){unit_cost(arena, schedule, budget), optimized, schedule,
                        bind_schedule(arena, schedule, own.target.library)};
+}
+
+static Picoseconds longest_path(const RoutineUnit *unit, const Target *target) {
+  Netlist *netlist = netlist_of_routine_unit(unit, target);
+  Picoseconds path = netlist_cost(netlist, target->library, target->budget).longest_path;
+  netlist_destroy(netlist);
+  return path;
+}
+
+// A unit that misses the clock is scheduled more tightly by itself, which spares the rest of the
+// design, and above all its recurrences.
+static RoutineUnit plan_unit(Arena *arena, const Flow *flow, const Plan *design, const Node *use) {
+  enum { MOST_CUTS = 3, PARTS = 16 };
+  const Settings *settings = flow->settings;
+  Picoseconds budget = flow->target.budget;
+  Picoseconds allowed = library_logic_budget(settings->library, settings->clock);
+  for (Picoseconds cuts = 0;; cuts++) {
+    RoutineUnit unit = schedule_unit(arena, flow, design, use, budget - cuts * (budget / PARTS));
+    if (settings->scheduling.is_hasty || cuts == MOST_CUTS ||
+        longest_path(&unit, &flow->target) <= allowed)
+      return unit;
+    graph_destroy(unit.body);
+  }
 }
 
 RoutineUnit *routine_units_plan(Arena *arena, const Flow *flow, const Plan *plan,

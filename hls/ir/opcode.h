@@ -56,8 +56,6 @@ enum { ANY_OPERAND_COUNT = -1 };
   /* What a divider does, unsigned, on operands of any two widths: the remainder (as wide as the */ \
   /* divisor) above the quotient (as wide as the dividend). A zero divisor gives some known bits. */ \
   ROW(LONG_DIVIDE,      "divmod",    ARITHMETIC, 2,        false,    NULL) \
-  /* The result of routine `attribute` for these arguments; see ir/routine.h. */ \
-  ROW(APPLY,            "apply",     ARITHMETIC, ANY_OPERAND_COUNT, false, NULL) \
   /* The amount is unsigned, has any width, and may shift every bit out. */ \
   ROW(SHIFT_LEFT,       "shl",       ARITHMETIC, 2,        false,    "<<") \
   ROW(SHIFT_RIGHT,      "lshr",      ARITHMETIC, 2,        false,    ">>") \
@@ -68,6 +66,8 @@ enum { ANY_OPERAND_COUNT = -1 };
   ROW(LESS_EQUAL,       "ule",       COMPARISON, 2,        false,    "<=") \
   ROW(SIGNED_LESS,      "slt",       COMPARISON, 2,        false,    "<") \
   ROW(SIGNED_LESS_EQUAL, "sle",      COMPARISON, 2,        false,    "<=") \
+  /* The result of routine `attribute` for these arguments; see ir/routine.h. */ \
+  ROW(APPLY,            "apply",     ARITHMETIC, ANY_OPERAND_COUNT, false, NULL) \
   /* Predicate, word index (unsigned, of any width) and, to store, the word; of memory `attribute`. */ \
   /* A load that is off or out of bounds gives some value. A store out of bounds is a fault. */ \
   ROW(LOAD,             "load",      EFFECT,     2,        false,    NULL) \

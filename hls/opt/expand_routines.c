@@ -7,6 +7,7 @@
 
 enum {
   MOST_EXPANDED_ON_CYCLE = 2, // a longer recurrence leaves time for units to be shared
+  INTERVAL_FOR_UNITS = 4, // and so does a plan that slows the loop down this far
   MOST_NODES_BY_PLAN = 6000,  // beyond this, a plan that shares nothing is not worth its trial
   PARAMETER_BITS = 64,
 };
@@ -96,8 +97,8 @@ static void survey_block(Expansion *expansion, BlockId id) {
       PUSH(expansion->arena, &expansion->applications[graph_node(graph, *node)->attribute], *node);
   LoopPlan loop = plan_of(expansion, id);
   if (id != ENTRY_BLOCK && block_self_jump(graph, id) && !loop.is_sequential &&
-      loop.least_interval <= 1)
-    expansion->is_full_rate[id] = !expand_recurrences(expansion, id) && !lacks_ports(expansion, id);
+      loop.least_interval < INTERVAL_FOR_UNITS)
+    expansion->is_full_rate[id] = !expand_recurrences(expansion, id) && loop.least_interval <= 1 && !lacks_ports(expansion, id);
 }
 
 static void expand_by_plan(Expansion *expansion) {
@@ -129,11 +130,13 @@ static bool can_share(const Expansion *expansion, NodeVector applications) {
   return false;
 }
 
-// These count, or place, each operation of the design.
-static bool needs_every_operation(const Optimizer *optimizer) {
+// Whether the scheduler has to count, or to place, the routine's own operations.
+static bool must_be_open(const Optimizer *optimizer, const Graph *routine) {
   const Target *target = optimizer->target;
-  return optimizer->graph->is_verbatim || target->library->is_stepwise || target->keeps_branches ||
-         target->unit_limits[UNIT_ALU] || target->unit_limits[UNIT_MUL];
+  FOR_EACH (node, graph_block(routine, ENTRY_BLOCK)->nodes)
+    if (target->unit_limits[operator_class(target->library, operator_of(routine, *node))])
+      return true;
+  return optimizer->graph->is_verbatim || target->library->is_stepwise || target->keeps_branches;
 }
 
 static NodeId expand_node(Rewriter *rewriter, NodeId old) {
@@ -166,7 +169,7 @@ bool expand_routines(Optimizer *optimizer) {
   bool is_limited = optimizer->target->unit_limits[UNIT_ROUTINE];
   for (uint32_t routine = 0; routine < graph->routines.count; routine++) {
     NodeVector applications = expansion.applications[routine];
-    bool shares = !needs_every_operation(optimizer) &&
+    bool shares = !must_be_open(optimizer, graph->routines.items[routine]) &&
                   (is_limited || can_share(&expansion, applications));
     FOR_EACH (node, applications)
       expansion.is_expanded[*node] = !shares || (expansion.is_expanded[*node] && !is_limited);

@@ -226,6 +226,25 @@ Net build_routine_unit(Generator *design, const RoutineUnit *unit, const char *n
   return value_at(&generator, routine_result(unit->body), ENTRY_BLOCK, length - 1);
 }
 
+Netlist *netlist_of_routine_unit(const RoutineUnit *unit, const Target *target) {
+  const Interface *interface = unit->body->interface;
+  Netlist *netlist = netlist_create(interface->module);
+  Generator generator = {.arena = netlist->arena,
+                         .target = target,
+                         .netlist = netlist,
+                         .builder = {netlist->logic, ENTRY_BLOCK, NOWHERE}};
+  Net inputs[MOST_ROUTINE_ARGUMENTS];
+  for (uint32_t index = 0; index < interface->arguments.count; index++) {
+    const Argument *argument = &interface->arguments.items[index];
+    uint32_t width = argument->type.width;
+    inputs[index] = add_signal(&generator, SIGNAL_REGISTER, PART_UNIT, width, argument->name);
+    drive(&generator, inputs[index], add_port(&generator, argument->port, width, false));
+  }
+  Net result = add_port(&generator, "ap_return", interface->result.width, true);
+  drive(&generator, result, build_routine_unit(&generator, unit, interface->name, inputs));
+  return netlist;
+}
+
 Netlist *netlist_generate(const Schedule *schedule, const Binding *binding, const Target *target) {
   const Graph *graph = schedule->graph;
   Arena *arena = arena_create();

@@ -44,6 +44,7 @@ void drive(Generator *generator, Net signal, Net value);
 // The `or` of any number of bits.
 Net any_of(Generator *generator, NodeVector bits);
 
+Net add_port(Generator *generator, const char *name, uint32_t width, bool is_output);
 void add_ports(Generator *generator);
 void connect_outputs(Generator *generator);
 

@@ -1,7 +1,7 @@
 // The module's ports, and the scalar outputs.
 #include "rtl/generator.h"
 
-static Net add_port(Generator *generator, const char *name, uint32_t width, bool is_output) {
+Net add_port(Generator *generator, const char *name, uint32_t width, bool is_output) {
   Signal port = {.kind = is_output ? SIGNAL_WIRE : SIGNAL_INPUT,
                  .part = PART_INTERFACE,
                  .is_port = true,

@@ -12,6 +12,8 @@ const char *net_name(const Generator *generator, NodeId value) {
     return node->name;
   if (node->opcode == OP_INPUT)
     return generator->graph->interface->arguments.items[node->attribute].port;
+  if (node->opcode == OP_APPLY)
+    return node->routine->interface->name;
   const char *memory =
       node->opcode == OP_LOAD ? graph_memory(generator->graph, node->attribute)->name : NULL;
   return memory                         ? text_format(generator->netlist->arena, "%s_word", memory)
