@@ -117,21 +117,25 @@ $(SANITIZED)/%.o: %.c
 # The C library for users' programs, as bitcode with the names that each file defines.
 
 LIBRARY_CLANG := $(LLVM_BINARIES)/clang -std=c11 -Ihls -I$(BUILD) -Wall -Wextra -Werror -fno-builtin
-compile_bitcode = $(call announce,compile $@) $(LIBRARY_CLANG) -O1 -fsigned-char -fno-strict-aliasing \
-  -fno-jump-tables -funroll-loops -ffp-contract=off -Xclang -disable-llvm-passes -Xclang -disable-lifetime-markers \
-  -emit-llvm -c -o $@ $<
+compile_bitcode = $(call announce,compile $@) $(LIBRARY_CLANG) -O1 -fsigned-char -funroll-loops \
+  -fno-strict-aliasing -fno-jump-tables -ffp-contract=off -Xclang -disable-llvm-passes \
+  -Xclang -disable-lifetime-markers -emit-llvm -c -o $@ $<
 
 $(BUILD)/%.bc: %.c $(C_LIBRARY_HEADERS)
 	$(compile_bitcode)
 
-# Floating-point operators are inlined after LLVM's clean-up, so each is made one block beforehand.
+# Floating-point operators are inlined after LLVM's clean-up, so each is made one block beforehand:
+# calls inlined, loops unrolled and branches turned to selects, whatever that would cost a processor.
 FLATTEN := sroa,early-cse,dse,sroa,adce,speculative-execution,simplifycfg<bonus-inst-threshold=1000>
 UNROLL := loop(loop-rotate,loop-unroll-full),instsimplify
+FLOAT_PASSES := $(FLATTEN),$(UNROLL),$(FLATTEN),$(FLATTEN),$(FLATTEN)
+NO_LIMITS := $(patsubst %,-%=1000000,unroll-threshold phi-node-folding-threshold max-speculation-depth \
+  two-entry-phi-node-folding-threshold spec-exec-max-speculation-cost spec-exec-max-not-hoisted)
+
 $(FLOAT_BITCODE): $(BUILD)/%.bc: %.c $(C_LIBRARY_HEADERS) $(BUILD)/float_tables.h
 	$(compile_bitcode)
-	@$(LLVM_BINARIES)/opt -passes='forceattrs,cgscc(inline,function($(FLATTEN),$(UNROLL),$(FLATTEN),$(FLATTEN),$(FLATTEN))),globaldce' \
-	  -force-attribute=alwaysinline -unroll-threshold=1000000 -phi-node-folding-threshold=1000000 \
-	  -two-entry-phi-node-folding-threshold=1000000 -max-speculation-depth=1000 -spec-exec-max-speculation-cost=1000000 -spec-exec-max-not-hoisted=1000000 -o $@ $@
+	@$(LLVM_BINARIES)/opt -force-attribute=alwaysinline $(NO_LIMITS) -o $@ $@ \
+	  -passes='forceattrs,cgscc(inline,function($(FLOAT_PASSES))),globaldce'
 
 $(BUILD)/float_tables.h: hls/front/library/host/print_tables.c
 	$(call announce,generate $@) $(LIBRARY_CLANG) -o $(@:.h=) $< && $(@:.h=) > $@

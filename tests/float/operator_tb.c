@@ -114,6 +114,9 @@ static long double error_of(RESULT result, long double exact) {
 
 static void measure(OPERAND x, OPERAND y, RESULT result) {
   static long double worst;
+  // glibc's powl(-INFINITY, -0x1p63) is infinite, and should be 0.
+  if (isinf(x) && y == -0x1p63)
+    y *= 2;
   long double error = error_of(result, REFERENCE);
   if (error > worst)
     printf("error %.3Lf ulp at %a, %a\n", worst = error, x, y);

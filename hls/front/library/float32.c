@@ -14,12 +14,11 @@ typedef uint32_t Word;
 uint64_t OPERATOR(widen)(Word word) {
   enum { WIDE_BIAS = 1023, WIDE_FRACTION_BITS = 52 };
   Normal normal = normalize(word);
-  UINT(11)
-  field = is_special(word) ? 2 * WIDE_BIAS + 1
-          : is_zero(word)  ? 0
-                           : normal.exponent + (WIDE_BIAS - BIAS);
+  int field = is_special(word) ? 2 * WIDE_BIAS + 1
+              : is_zero(word)  ? 0
+                               : normal.exponent + (WIDE_BIAS - BIAS);
   Fraction fraction = normal.significand | (is_nan(word) ? QUIET : 0);
-  return JOIN(JOIN((UINT(1))sign_of(word), field), ALIGN(fraction, WIDE_FRACTION_BITS));
+  return JOIN(JOIN((UINT(1))sign_of(word), (UINT(11))field), ALIGN(fraction, WIDE_FRACTION_BITS));
 }
 
 // A subnormal double is far too small for its missing leading one to matter.

@@ -7,6 +7,8 @@ enum { SHIFT_BITS = BIT_LENGTH(PRECISION + 1) };
 
 // A carry, a significand and two guard bits.
 typedef UINT(PRECISION + 3) Sum;
+// A significand and one guard bit.
+typedef UINT(PRECISION + 1) Difference;
 
 // The bits shifted out of the smaller operand never enter the adder: they can only break a tie.
 typedef struct {
@@ -27,19 +29,18 @@ static Magnitude round_sum(ExponentField exponent, Sum sum, Tie tie) {
                         : has_top ? exponent
                                   : exponent - (UINT(1))1;
   Fraction fraction = carries ? sum >> 3 : stays ? sum >> 2 : sum >> 1;
-  UINT(1)
-  step = carries   ? rounds_up(sum, 2, tie)
-         : has_top ? rounds_up(sum, 1, tie)
-                   : rounds_up(sum, 0, tie);
-  return carries && exponent == SPECIAL_EXPONENT - 1 ? INFINITE : JOIN(field, fraction) + step;
+  bool step = carries   ? rounds_up(sum, 2, tie)
+              : has_top ? rounds_up(sum, 1, tie)
+                        : rounds_up(sum, 0, tie);
+  return carries && exponent == SPECIAL_EXPONENT - 1 ? INFINITE
+                                                     : JOIN(field, fraction) + (UINT(1))step;
 }
 
 // For a difference that cancels, and so is exact. A one at the place of the least exponent ends the
 // count of zeros there.
-static Magnitude normalize_difference(ExponentField exponent, UINT(PRECISION + 1) difference) {
+static Magnitude normalize_difference(ExponentField exponent, Difference difference) {
   ExponentField limit = exponent - (UINT(1))1;
-  UINT(PRECISION + 1)
-  stop = limit > PRECISION ? 1 : ((Word)1 << PRECISION) >> (UINT(SHIFT_BITS))limit;
+  Difference stop = limit > PRECISION ? 1 : ((Word)1 << PRECISION) >> (UINT(SHIFT_BITS))limit;
   UINT(SHIFT_BITS) count = __builtin_clzg(difference | stop);
   difference <<= count;
   return JOIN(TOP_BIT(difference) ? exponent - count : (ExponentField)0,
@@ -66,8 +67,8 @@ static Word add_or_subtract(Word left, Word right, bool negates_right) {
   Sum sum = ((Sum)larger << 2) + (subtracts ? -aligned : aligned);
   Magnitude rounded = round_sum(exponent, sum, (Tie){LOSES_BITS(unaligned, shift), subtracts});
 
-  UINT(PRECISION + 1) near = WIDEN(smaller, 1);
-  near = (WIDEN(larger, 1) << 1) - (BIT(distance, 0) ? near : near << 1);
+  Difference near = smaller;
+  near = ((Difference)larger << 1) - (BIT(distance, 0) ? near : near << 1);
   bool cancels = subtracts && distance < 2 && !has_special && !TOP_BIT(near);
   Magnitude magnitude = cancels ? normalize_difference(exponent, near) : rounded;
 
@@ -94,14 +95,14 @@ static UINT(128) multiply_significands(Significand left, Significand right) {
 // The zeros of a subnormal operand are counted while the multiplier works. One shift then both
 // takes them out and makes a result subnormal. Two subnormal operands give zero whatever the count.
 Word OPERATOR(multiply)(Word left, Word right) {
+  typedef UINT(2 * PRECISION + 1) Product;
+  typedef UINT(BIT_LENGTH(2 * PRECISION)) Shift;
   Significand subnormal = field_of(left) ? significand_of(right) : significand_of(left);
   Exponent zeros = NORMALIZE(subnormal);
   Exponent room = (Exponent)exponent_of(left) + exponent_of(right) - (Exponent)(BIAS + 1);
   bool is_tiny = room < zeros, vanishes = room < -PRECISION - 1;
-  UINT(BIT_LENGTH(2 * PRECISION))
-  shift = !is_tiny ? FRACTION_BITS - zeros : vanishes ? 0 : FRACTION_BITS - room;
-  UINT(2 * PRECISION + 1)
-  product = multiply_significands(significand_of(left), significand_of(right)) << 1;
+  Shift shift = !is_tiny ? FRACTION_BITS - zeros : vanishes ? 0 : FRACTION_BITS - room;
+  Product product = multiply_significands(significand_of(left), significand_of(right)) << 1;
   Magnitude magnitude = round_in_range(is_tiny ? 1 : room - zeros + (Exponent)1, product >> shift,
                                        LOSES_BITS(product, shift));
   bool has_special = is_special(left) || is_special(right);

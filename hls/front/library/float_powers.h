@@ -45,8 +45,9 @@ static Magnitude raise_two(Word word, Logarithm logarithm, bool is_huge) {
                               : size >> (UINT(7))shift;
   UINT(SIZE_BITS + 2) power = INVERT_IF(sign_of(word) != logarithm.is_negative, WIDEN(size, 2));
   UINT(REST_BITS) rest = power;
-  UINT(REST_BITS)
-  growth = POLYNOMIAL(POWER_COEFFICIENT, TERMS, rest, TABLE_BITS, false, WORKING_BITS);
+  __auto_type polynomial =
+      POLYNOMIAL(POWER_COEFFICIENT, TERMS, rest, TABLE_BITS, false, WORKING_BITS);
+  UINT(REST_BITS) growth = polynomial;
   UINT(WORKING_BITS + 1) half = half_powers[(UINT(TABLE_BITS))(power >> REST_BITS)];
   half += FRACTION_PRODUCT(half, growth, REST_BITS + 1);
   return round_gradually((Exponent)(power >> WORKING_BITS) + (Exponent)BIAS,

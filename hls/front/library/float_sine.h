@@ -55,8 +55,8 @@ static Word sine_of_turns(Wide fraction, UINT(2) extra_quadrants, bool negates) 
   UINT(SINE_BITS) square = FRACTION_PRODUCT(coarse, coarse, SINE_BITS);
   UINT(SINE_BITS - TABLE_BITS) rest = square;
 #define SINE_COEFFICIENT(term) sine_coefficient(term, ALIGN(square, TABLE_BITS))
-  UINT(SINE_BITS)
-  half_ratio = POLYNOMIAL(SINE_COEFFICIENT, SINE_TERMS, rest, TABLE_BITS, true, SINE_BITS);
+  __auto_type half_ratio =
+      POLYNOMIAL(SINE_COEFFICIENT, SINE_TERMS, rest, TABLE_BITS, true, SINE_BITS);
   Exponent exponent = (Exponent)(BIAS - 1) - NORMALIZE(angle);
   UINT(SINE_BITS + 1) sine = FRACTION_PRODUCT(angle, half_ratio, SINE_BITS + 1);
   return pack(TOP_BIT(quadrant) != negates,
