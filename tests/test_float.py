@@ -39,7 +39,8 @@ def test_cycles_for_each_term_of_a_sum(weft, tmp_path, real, options, most_cycle
 
 def test_operators_do_not_wait_for_a_shared_table(weft, tmp_path):
     (tmp_path / "f.c").write_text(
-        "void f(float a[64]) { for (int i = 0; i < 64; i++) a[i] = 1 / (2 + 3 / (4 + 5 / a[i])); }"
+        "void f(const float a[64], float b[64]) {\n"
+        "  for (int i = 0; i < 64; i++) b[i] = 1 / (2 + 3 / (4 + 5 / a[i]));\n}\n"
     )
     weft("build", "f.c", "--scheduler", "list", "--pipeline")
     assert report_of(tmp_path, "f")["loops"][0]["interval"] == 1
