@@ -63,8 +63,8 @@ static Cost unit_cost(Arena *arena, const Schedule *schedule, Picoseconds budget
   return cost;
 }
 
-static RoutineUnit schedule_unit(Arena *arena, const Flow *flow, const Plan *design, const Node *use,
-                                 Picoseconds budget) {
+static RoutineUnit schedule_unit(Arena *arena, const Flow *flow, const Plan *design,
+                                 const Node *use, Picoseconds budget) {
   // How many units there will be is not known yet, so where blocks are short they get none.
   Flow own = {flow->settings, {.library = flow->target.library, .budget = budget}, NULL, false};
   Plan plan = {.spills_products = design->spills_products,
@@ -72,8 +72,9 @@ static RoutineUnit schedule_unit(Arena *arena, const Flow *flow, const Plan *des
                .overlaps_calls = true};
   Graph *optimized = flow_optimize(arena, &own, copy_body(use->routine, use->location), &plan);
   // A named scheduler postpones nothing, so the result leaves time for what follows it.
-  Schedule *schedule = schedule_graph(arena, optimized, &own.target, &plan,
-                                      &(Scheduling){.scheduler = SCHEDULER_LIST}, flow->settings->verifies);
+  Schedule *schedule =
+      schedule_graph(arena, optimized, &own.target, &plan,
+                     &(Scheduling){.scheduler = SCHEDULER_LIST}, flow->settings->verifies);
   const BlockSchedule *block = &schedule->blocks[ENTRY_BLOCK];
   ASSERT(block->interval == 1 || block->length == 1);
   return (RoutineUnit){unit_cost(arena, schedule, budget), optimized, schedule,

@@ -1,5 +1,6 @@
 // A routine is a pure function of one to three values, which `apply` nodes share. It is a graph of
-// one block with scalar arguments and no state, and its only effects are loads from constant tables.
+// one block with scalar arguments and no state, and its only effects are loads from constant
+// tables.
 #pragma once
 
 #include "ir/builder.h"

@@ -1,5 +1,6 @@
 // Puts a routine's body in the place of each application that gains nothing from a shared unit.
-// Logic in place chains with its neighbours, and loses what constants and unused bits make needless.
+// Logic in place chains with its neighbours, and loses what constants and unused bits make
+// needless.
 #include "analysis/loops.h"
 #include "ir/routine.h"
 #include "opt/passes.h"
@@ -7,7 +8,7 @@
 
 enum {
   MOST_EXPANDED_ON_CYCLE = 2, // a longer recurrence leaves time for units to be shared
-  INTERVAL_FOR_UNITS = 4, // and so does a plan that slows the loop down this far
+  INTERVAL_FOR_UNITS = 4,     // and so does a plan that slows the loop down this far
   MOST_NODES_BY_PLAN = 6000,  // beyond this, a plan that shares nothing is not worth its trial
   PARAMETER_BITS = 64,
 };
@@ -16,10 +17,10 @@ typedef struct {
   Arena *arena;
   const Graph *graph;
   const Plan *plan;
-  bool *is_expanded;         // for each node
-  uint64_t *reads, *feeds;   // for each node, sets of its block's parameters
-  NodeVector *applications;  // of each routine
-  bool *is_full_rate;        // for each block: a pipeline that may start an iteration each cycle
+  bool *is_expanded;        // for each node
+  uint64_t *reads, *feeds;  // for each node, sets of its block's parameters
+  NodeVector *applications; // of each routine
+  bool *is_full_rate;       // for each block: a pipeline that may start an iteration each cycle
 } Expansion;
 
 static uint64_t parameter_bit(uint32_t position) {
@@ -98,7 +99,8 @@ static void survey_block(Expansion *expansion, BlockId id) {
   LoopPlan loop = plan_of(expansion, id);
   if (id != ENTRY_BLOCK && block_self_jump(graph, id) && !loop.is_sequential &&
       loop.least_interval < INTERVAL_FOR_UNITS)
-    expansion->is_full_rate[id] = !expand_recurrences(expansion, id) && loop.least_interval <= 1 && !lacks_ports(expansion, id);
+    expansion->is_full_rate[id] = !expand_recurrences(expansion, id) && loop.least_interval <= 1 &&
+                                  !lacks_ports(expansion, id);
 }
 
 static void expand_by_plan(Expansion *expansion) {

@@ -214,7 +214,8 @@ static NodeId narrow_operation(Rewriter *rewriter, NodeId old) {
   Opcode opcode = node_opcode(rewriter->from, old);
   if (opcode == OP_LOAD)
     return narrow_access(rewriter, old);
-  if (node_kind(rewriter->from, old) == KIND_WIRING || opcode == OP_LONG_DIVIDE || opcode == OP_APPLY)
+  if (node_kind(rewriter->from, old) == KIND_WIRING || opcode == OP_LONG_DIVIDE ||
+      opcode == OP_APPLY)
     return rewrite_unchanged(rewriter, old);
   if (node_kind(rewriter->from, old) == KIND_COMPARISON)
     return narrow_comparison(rewriter, old);

@@ -70,7 +70,8 @@ const char *report_resource_name(const Report *report, uint32_t resource) {
   const Resource *pool = &report->design->schedule->allocation.resources.items[resource];
   if (pool->unit_class != UNIT_NONE)
     return pool->unit_class == UNIT_ROUTINE
- ? report->design->graph->routines.items[pool->routine]->interface->name : unit_class_names[pool->unit_class];
+               ? report->design->graph->routines.items[pool->routine]->interface->name
+               : unit_class_names[pool->unit_class];
   const char *name = graph_memory(report->design->graph, pool->memory)->name;
   return name ? name : "an array";
 }

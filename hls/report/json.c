@@ -152,11 +152,11 @@ static json_t *sharing_json(Arena *arena, const Report *report) {
   SharingDecisions decisions = report_sharing(arena, report);
   json_t *list = json_array();
   FOR_EACH (decision, decisions)
-    json_array_append_new(
-        list, json_pack("{sssisisIsIss}", "class", decision->name,
-                        "operations", (int)decision->operations, "units", (int)decision->units,
-                        "unit_area", llround(decision->unit_area), "multiplexer_area",
-                        llround(decision->multiplexer_area), "reason", decision->reason));
+    json_array_append_new(list, json_pack("{sssisisIsIss}", "class", decision->name, "operations",
+                                          (int)decision->operations, "units", (int)decision->units,
+                                          "unit_area", llround(decision->unit_area),
+                                          "multiplexer_area", llround(decision->multiplexer_area),
+                                          "reason", decision->reason));
   return list;
 }
 

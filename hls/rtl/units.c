@@ -16,7 +16,10 @@ const char *unit_name(Arena *arena, const Schedule *schedule, const Binding *bin
                       uint32_t number) {
   const Unit *unit = &binding->units.items[number - 1];
   if (class_of(schedule, unit) != UNIT_NONE)
-    return text_format(arena, "%s%u", unit_kind_name(schedule->graph, unit->operations.items[0], class_of(schedule, unit)), number - 1);
+    return text_format(
+        arena, "%s%u",
+        unit_kind_name(schedule->graph, unit->operations.items[0], class_of(schedule, unit)),
+        number - 1);
   const char *memory =
       graph_memory(schedule->graph, schedule->allocation.resources.items[unit->resource].memory)
           ->name;
@@ -85,13 +88,15 @@ static void connect_operands(Generator *generator, uint32_t number, Operator sha
     const Node *node = graph_node(generator->graph, *id);
     for (uint32_t operand = 0; operand < node->operand_count; operand++) {
       uint32_t input = unit_input(node->opcode, operand, generator->binding->is_swapped[*id]);
-      uint32_t width = node->opcode == OP_APPLY ? node_width(generator->graph, node->operands[operand]) : widths[input];
+      uint32_t width = node->opcode == OP_APPLY
+                           ? node_width(generator->graph, node->operands[operand])
+                           : widths[input];
       if (!inputs[input])
         inputs[input] = add_part(generator, number, roles[input], SIGNAL_WIRE, width);
       bool is_signed =
           opcode_is_signed(node->opcode) && !(operand && opcode_is_shift(node->opcode));
-      Net value = build_resize(&generator->builder, operand_net(generator, *id, operand),
-                               width, is_signed);
+      Net value =
+          build_resize(&generator->builder, operand_net(generator, *id, operand), width, is_signed);
       netlist_assign(generator->netlist, inputs[input], active_net(generator, *id), value);
     }
   }
@@ -191,8 +196,11 @@ static Net build_unit(Generator *generator, uint32_t number) {
     inputs[input] =
         inputs[input] ? delayed(generator, number, held_roles[input], inputs[input]) : NO_NODE;
   if (shape.opcode == OP_APPLY)
-    return build_routine_unit(generator, &generator->target->routine_units[graph_node(generator->graph, unit->operations.items[0])->attribute],
-       unit_name(generator->arena, generator->schedule, generator->binding, number), inputs);
+    return build_routine_unit(
+        generator,
+        &generator->target
+             ->routine_units[graph_node(generator->graph, unit->operations.items[0])->attribute],
+        unit_name(generator->arena, generator->schedule, generator->binding, number), inputs);
   Net result = has_one_function ? build_function(generator, shape.opcode, shape.width, inputs)
                                 : build_functions(generator, number, shape.width, inputs, latency);
   for (uint32_t stage = 1; stage < latency; stage++)

@@ -59,7 +59,8 @@ static bool is_pooled(const Target *target, const Plan *plan, const Resource *wa
   const Library *library = target->library;
   Operator shape = wanted->shape;
   if (wanted->unit_class == UNIT_NONE || library->is_stepwise ||
-      target->unit_limits[wanted->unit_class] || shape.opcode == OP_LONG_DIVIDE || shape.opcode == OP_APPLY)
+      target->unit_limits[wanted->unit_class] || shape.opcode == OP_LONG_DIVIDE ||
+      shape.opcode == OP_APPLY)
     return wanted->unit_class != UNIT_NONE;
   Area multiplexers = multiplexer_cost(library, 2, shape.left_width + shape.right_width).area;
   return wanted->unit_class == UNIT_MUL && plan->shares_multipliers &&
