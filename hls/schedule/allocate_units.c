@@ -39,12 +39,18 @@ static double pool_area(const Target *target, const Resource *pool, Operator sha
   return library_weigh(target->library, pool_cost(target, pool, shape).area);
 }
 
+// All of a pool's operations may end up on one unit, whose multiplexers must still fit a cycle.
+static bool has_room(const Target *target, const Resource *pool) {
+  return multiplexer_cost(target->library, pool->operations.count + 1, 1).input_delay <=
+         target->budget;
+}
+
 // Whether one unit for both is not much larger than either needs, and is no slower than the clock.
 static bool suits(const Target *target, const Resource *pool, const Resource *wanted) {
   if (pool->unit_class != wanted->unit_class)
     return false;
   if (pool->unit_class == UNIT_ROUTINE)
-    return pool->routine == wanted->routine;
+    return pool->routine == wanted->routine && (pool->limit || has_room(target, pool));
   if (target->unit_limits[pool->unit_class] || target->library->is_stepwise)
     return true;
   Operator cover = operator_cover(pool->shape, wanted->shape);
