@@ -12,7 +12,7 @@ static Graph *copy_body(const Graph *routine, Location location) {
   NodeId inputs[MOST_ROUTINE_ARGUMENTS];
   for (uint32_t index = 0; index < routine->interface->arguments.count; index++)
     inputs[index] = build_input(&builder, index);
-  NodeId result = build_routine_body(&builder, routine, inputs);
+  NodeId result = build_routine_body(&builder, routine, inputs, &(Map){0});
   build_return(&builder, build_bit(&builder, true), (NodeVector){0}, result);
   return graph_tidy(body);
 }

@@ -5,6 +5,7 @@
 #include "front/llvm_check.h"
 #include "front/llvm_debug.h"
 #include "front/llvm_entry.h"
+#include "front/llvm_float.h"
 #include "front/llvm_lower.h"
 #include "front/llvm_objects.h"
 #include "front/llvm_passes.h"
@@ -105,6 +106,7 @@ Program read_c(Arena *arena, const Source *source) {
   interface_name_ports(arena, unit.interface);
   if (!source->is_verbatim)
     simplify_program(&unit);
+  expand_floats(&unit);
   check_instructions(&unit);
   show_debug_records(&unit, true);
   program.graph = graph_create(unit.interface, source->is_verbatim);

@@ -110,7 +110,8 @@ static const char *call_fault(const Unit *unit, LLVMValueRef call) {
     return "no function whose address is taken has the type of this call\ncall a function through "
            "a pointer of its own type";
   const char *name = value_name(function);
-  if (LLVMGetIntrinsicID(function) || !strcmp(name, FAILURE_MARKER))
+  if (LLVMGetIntrinsicID(function) || !strcmp(name, FAILURE_MARKER) ||
+      float_unit_name(unit, function))
     return NULL;
   if (name_starts_with(function, MISSING_RETURN)) {
     name += strlen(MISSING_RETURN);
@@ -150,7 +151,6 @@ static const char *instruction_fault(const Unit *unit, LLVMValueRef instruction)
 }
 
 void check_instructions(Unit *unit) {
-  expand_floats(unit);
   FOR_EACH_INSTRUCTION (instruction, unit->top) {
     const char *fault = instruction_fault(unit, instruction);
     if (fault)

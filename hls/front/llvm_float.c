@@ -41,10 +41,28 @@ static const MathsFunction maths_functions[] = {
     {"fmod", NULL, "fmod", 2, false, false},
     {"exp", "llvm.exp", "exp", 1, false, false},
     {"log", "llvm.log", "log", 1, false, false},
-    {"sin", "llvm.sin", "sin", 1, false, false},
-    {"cos", "llvm.cos", "cos", 1, false, false},
+    {"sin", "llvm.sin", "sine", 1, false, false},
+    {"cos", "llvm.cos", "sine", 1, false, false},
     {"pow", "llvm.pow", "pow", 2, false, false},
 };
+
+// The routines that are worth sharing, and what their units are called after an `f` or a `d`.
+static const struct {
+  const char *routine, *unit;
+} shared_routines[] = {{"add", "add"}, {"multiply", "mul"}, {"divide", "div"},  {"sqrt", "sqrt"},
+                       {"exp", "exp"}, {"log", "log"},      {"sine", "sincos"}, {"pow", "pow"}};
+
+const char *float_unit_name(const Unit *unit, LLVMValueRef function) {
+  if (!function || !name_starts_with(function, ROUTINE_PREFIX) ||
+      LLVMCountBasicBlocks(function) != 1)
+    return NULL;
+  const char *routine = value_name(function) + strlen(ROUTINE_PREFIX "32_");
+  char format = name_starts_with(function, ROUTINE_PREFIX "32_") ? 'f' : 'd';
+  for (size_t row = 0; row < COUNT_OF(shared_routines); row++)
+    if (!strcmp(routine, shared_routines[row].routine))
+      return text_format(unit->scratch, "%c%s", format, shared_routines[row].unit);
+  return NULL;
+}
 
 bool type_is_float(LLVMTypeRef type) {
   return LLVMGetTypeKind(type) == LLVMFloatTypeKind || LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
@@ -59,6 +77,10 @@ static LLVMTypeRef passed_type(const Unit *unit, LLVMTypeRef type) {
   uint32_t width = type_width(unit, type);
   return width == WIDEST_INTEGER ? LLVMVectorType(LLVMInt64TypeInContext(unit->context), 2)
                                  : LLVMIntTypeInContext(unit->context, width);
+}
+
+static LLVMValueRef flag(const Unit *unit, bool is_set) {
+  return LLVMConstInt(LLVMInt1TypeInContext(unit->context), is_set, false);
 }
 
 // Calls a routine of the library for a format. The arguments end with NULL.
@@ -118,6 +140,13 @@ static const MathsFunction *called_maths_function(const Unit *unit, LLVMValueRef
   return NULL;
 }
 
+static LLVMValueRef call_maths_routine(const Unit *unit, LLVMValueRef call,
+                                       const MathsFunction *row) {
+  bool is_sine = !strcmp(row->routine, "sine");
+  return call_on_operands(unit, call, row->routine, row->argument_count,
+                          is_sine ? flag(unit, !strcmp(row->name, "cos")) : NULL);
+}
+
 // Each builds what stands for an instruction, or gives NULL to leave it.
 typedef LLVMValueRef Replacement(const Unit *unit, LLVMValueRef instruction);
 
@@ -140,7 +169,7 @@ static LLVMValueRef replace_maths_call(const Unit *unit, LLVMValueRef call) {
   if (!row)
     return NULL;
   if (!row->is_foldable)
-    return call_on_operands(unit, call, row->routine, row->argument_count, NULL);
+    return call_maths_routine(unit, call, row);
   LLVMTypeRef format = operand_type(call);
   LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
       unit->module, LLVMLookupIntrinsicID(row->intrinsic, strlen(row->intrinsic)), &format, 1);
@@ -176,7 +205,7 @@ static LLVMValueRef expand_from_integer(const Unit *unit, LLVMValueRef instructi
   bool is_signed = value_opcode(instruction) == LLVMSIToFP;
   LLVMValueRef arguments[] = {
       LLVMBuildIntCast2(unit->builder, LLVMGetOperand(instruction, 0), type, is_signed, ""),
-      LLVMConstInt(LLVMInt1TypeInContext(unit->context), is_signed, false), NULL};
+      flag(unit, is_signed), NULL};
   const char *routine = text_format(unit->scratch, "from_integer%u", type_width(unit, type));
   return call_routine(unit, format, routine, format, arguments);
 }
@@ -186,17 +215,17 @@ static LLVMValueRef expand_call(const Unit *unit, LLVMValueRef call) {
     return call_on_operands(unit, call, "class", 2, NULL);
   if (is_call_to(call, "llvm.fmuladd.")) { // which may round twice
     LLVMValueRef product = call_on_operands(unit, call, "multiply", 2, NULL);
-    return call_routine(unit, LLVMTypeOf(call), "add", LLVMTypeOf(call),
-                        (LLVMValueRef[]){product, LLVMGetOperand(call, 2), NULL});
+    return call_routine(
+        unit, LLVMTypeOf(call), "add", LLVMTypeOf(call),
+        (LLVMValueRef[]){product, LLVMGetOperand(call, 2), flag(unit, false), NULL});
   }
   const MathsFunction *row = called_maths_function(unit, call);
-  return row ? call_on_operands(unit, call, row->routine, row->argument_count, NULL) : NULL;
+  return row ? call_maths_routine(unit, call, row) : NULL;
 }
 
 static LLVMValueRef expand_instruction(const Unit *unit, LLVMValueRef instruction) {
   static const char *const arithmetic[] = {
-      [LLVMFAdd] = "add",    [LLVMFSub] = "subtract", [LLVMFMul] = "multiply",
-      [LLVMFDiv] = "divide", [LLVMFRem] = "fmod",     [LLVMFNeg] = "negate"};
+      [LLVMFMul] = "multiply", [LLVMFDiv] = "divide", [LLVMFRem] = "fmod", [LLVMFNeg] = "negate"};
   LLVMOpcode opcode = value_opcode(instruction);
   LLVMTypeRef type = LLVMTypeOf(instruction);
   if ((opcode == LLVMSIToFP || opcode == LLVMUIToFP) && type_is_float(type))
@@ -207,6 +236,9 @@ static LLVMValueRef expand_instruction(const Unit *unit, LLVMValueRef instructio
     return call_on_operands(unit, instruction, arithmetic[opcode], LLVMGetNumOperands(instruction),
                             NULL);
   switch (opcode) {
+  case LLVMFAdd:
+  case LLVMFSub:
+    return call_on_operands(unit, instruction, "add", 2, flag(unit, opcode == LLVMFSub));
   case LLVMFCmp:
     return call_on_operands(unit, instruction, "compare", 2,
                             LLVMConstInt(LLVMInt32TypeInContext(unit->context),
@@ -228,25 +260,9 @@ static LLVMValueRef expand_instruction(const Unit *unit, LLVMValueRef instructio
   }
 }
 
-// Operators that shared a table would wait for one another at its ports.
-static void copy_for_each_use(const Unit *unit, LLVMValueRef table) {
-  UseVector uses = uses_of(unit, table);
-  FOR_EACH (use, uses) {
-    if (use == uses.items || !LLVMIsAInstruction(use->user))
-      continue;
-    LLVMValueRef copy =
-        LLVMAddGlobal(unit->module, LLVMGlobalGetValueType(table), value_name(table));
-    LLVMSetInitializer(copy, LLVMGetInitializer(table));
-    LLVMSetGlobalConstant(copy, true);
-    LLVMSetLinkage(copy, LLVMInternalLinkage);
-    replace_use(*use, copy);
-  }
-}
-
 void expand_floats(const Unit *unit) {
   reassociate_floats(unit);
   replace_instructions(unit, expand_instruction);
-  LLVMValueRef last_own = LLVMGetLastGlobal(unit->module);
   link_library(unit);
   bool has_routines = false;
   FOR_EACH_FUNCTION (function, unit->module) {
@@ -254,14 +270,12 @@ void expand_floats(const Unit *unit) {
       continue;
     has_routines = true;
     LLVMSetLinkage(function, LLVMInternalLinkage);
-    add_attribute(unit, function, LLVMAttributeFunctionIndex, "alwaysinline");
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                   attribute_kind("alwaysinline"));
+    if (!float_unit_name(unit, function))
+      add_attribute(unit, function, LLVMAttributeFunctionIndex, "alwaysinline");
   }
-  if (!has_routines)
-    return;
   // No more than this: the routines are simple already, and instcombine would undo their structure.
-  run_passes(unit, "always-inline,function(early-cse<memssa>,dce)");
-  for (LLVMValueRef table = LLVMGetLastGlobal(unit->module); table != last_own;
-       table = LLVMGetPreviousGlobal(table))
-    copy_for_each_use(unit, table);
-  run_passes(unit, "globaldce");
+  if (has_routines)
+    run_passes(unit, "globaldce,always-inline,function(early-cse<memssa>,dce),globaldce");
 }

@@ -3,8 +3,10 @@
 #include "front/llvm_access.h"
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
+#include "front/llvm_float.h"
 #include "front/llvm_intrinsics.h"
 #include "front/llvm_pointers.h"
+#include "front/llvm_routines.h"
 #include "front/llvm_transfer.h"
 #include "front/llvm_values.h"
 #include "front/llvm_vectors.h"
@@ -217,6 +219,8 @@ static void lower_instruction(Walk *walk, LLVMValueRef instruction) {
   default:
     if (is_transfer(instruction))
       lower_transfer(lowering, instruction);
+    else if (float_unit_name(lowering->unit, called_function(instruction)))
+      define_integer(lowering, instruction, apply_routine(lowering, instruction));
     else if (works_on_lanes(instruction))
       define_integer(lowering, instruction, compute_lanes(lowering, instruction));
     else if (value_is_pointer(instruction))

@@ -19,6 +19,7 @@ typedef struct {
   uint32_t *memories; // of objects, counting from 1; zero until one is needed
   Map nodes;          // of integers, and the counts of pointers
   Map tags;           // of pointers
+  Map routines;       // of functions, counting from 1
 } Lowering;
 
 // Debug records must be showing as calls.

@@ -333,6 +333,8 @@ static void complete_node(Parser *parser, NodeId id) {
     PUSH(graph->arena, &operands, to_operand(parser, word));
   }
   Node *node = graph_node(graph, id);
+  if (node->opcode == OP_APPLY)
+    node->routine = graph->routines.items[node->attribute];
   node->operands = operands.items;
   node->operand_count = operands.count;
   node->location = parse_ending(parser);
@@ -350,19 +352,52 @@ static void verify(const Parser *parser) {
   fail_at(location, "%s", fault.message);
 }
 
-Graph *graph_parse(Arena *arena, const char *file, const char *text) {
-  Parser parser = {.arena = arena, .file = file, .graph = graph_create(NULL, false)};
-  for (uint32_t number = 1; *text; number++) {
-    parser.cursor = (Cursor){text, text, number};
-    parse_statement(&parser);
-    text += strcspn(text, "\n");
-    text += *text == '\n';
+static bool next_line(Parser *parser) {
+  const char *end = parser->cursor.start + strcspn(parser->cursor.start, "\n");
+  parser->cursor = (Cursor){end + 1, end + 1, parser->cursor.number + 1};
+  return *end;
+}
+
+static void finish_graph(Parser *parser) {
+  finish_memory(parser);
+  for (NodeId id = 1; id <= parser->pending.count; id++)
+    complete_node(parser, id);
+  if (parser->interface)
+    interface_name_ports(parser->arena, parser->interface);
+  verify(parser);
+}
+
+// A graph of its own, with its own labels, up to a line `end`.
+static void parse_routine(Parser *parser) {
+  Word label = next_word(parser);
+  define_label(parser, label, '&', parser->graph->routines.count);
+  parse_ending(parser);
+  Parser body = {.arena = parser->arena,
+                 .file = parser->file,
+                 .cursor = parser->cursor,
+                 .graph = graph_create_in(parser->arena, NULL, false)};
+  for (;;) {
+    if (!next_line(&body))
+      fail_at(label.location, "the routine has no line 'end'");
+    if (accept(&body, "end"))
+      break;
+    parse_statement(&body);
   }
-  finish_memory(&parser);
-  for (NodeId id = 1; id <= parser.pending.count; id++)
-    complete_node(&parser, id);
-  if (parser.interface)
-    interface_name_ports(arena, parser.interface);
-  verify(&parser);
+  parse_ending(&body);
+  parser->cursor = body.cursor;
+  finish_graph(&body);
+  PUSH(parser->graph->arena, &parser->graph->routines, body.graph);
+}
+
+Graph *graph_parse(Arena *arena, const char *file, const char *text) {
+  Parser parser = {
+      .arena = arena, .file = file, .cursor = {text, text, 1}, .graph = graph_create(NULL, false)};
+  do {
+    if (accept(&parser, "routine"))
+      parse_routine(&parser);
+    else
+      parse_statement(&parser);
+  } while (next_line(&parser));
+  finish_graph(&parser);
   return parser.graph;
 }

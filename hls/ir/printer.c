@@ -24,6 +24,8 @@ char attribute_sigil(Opcode opcode) {
   case OP_LOAD:
   case OP_STORE:
     return '@';
+  case OP_APPLY:
+    return '&';
   case OP_JUMP:
     return '^';
   case OP_SLICE:
@@ -89,6 +91,8 @@ static void print_attribute(const Printer *printer, char sigil, uint32_t attribu
     name = graph->interface->arguments.items[attribute].name;
   else if (sigil == '@')
     name = graph_memory(graph, attribute)->name;
+  else if (sigil == '&')
+    name = graph->routines.items[attribute]->interface->name;
   else if (sigil == '^')
     name = graph_block(graph, attribute)->name;
   fputc(' ', printer->stream);
@@ -196,6 +200,13 @@ static void print_graph(FILE *stream, const Graph *graph, bool has_locations) {
     fputs("verbatim\n", stream);
   if (graph->interface)
     print_interface(&printer, graph->interface);
+  for (uint32_t routine = 0; routine < graph->routines.count; routine++) {
+    fputs("routine", stream);
+    print_attribute(&printer, '&', routine);
+    fputc('\n', stream);
+    print_graph(stream, graph->routines.items[routine], has_locations);
+    fputs("end\n", stream);
+  }
   for (MemoryId memory = 0; memory < graph->memories.count; memory++)
     print_memory(&printer, memory);
   for (NodeId node = 1; node < graph->nodes.count; node++)

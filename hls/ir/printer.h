@@ -15,6 +15,6 @@ void graph_print_node(FILE *stream, const Graph *graph, NodeId id);
 extern const char *const argument_kind_names[ARGUMENT_ARRAY + 1];
 extern const char *const memory_kind_names[MEMORY_ARGUMENT + 1];
 
-// The mark of what an opcode's attribute refers to: `$` an argument, `@` a memory, `^` a block, or
-// `#` a plain number. Zero where it has no attribute.
+// The mark of what an opcode's attribute refers to: `$` an argument, `@` a memory, `^` a block,
+// `&` a routine, or `#` a plain number. Zero where it has no attribute.
 char attribute_sigil(Opcode opcode);

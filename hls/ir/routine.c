@@ -33,21 +33,32 @@ Bits routine_evaluate(const Graph *routine, const Bits *arguments) {
   return result;
 }
 
-static NodeId copy_node(Builder *builder, Rewriter *rewriter, NodeId id) {
-  const Node *node = graph_node(rewriter->from, id);
-  NodeId operands[3];
-  for (uint32_t index = 0; index < node->operand_count; index++)
-    operands[index] = rewriter_operand(rewriter, id, index);
-  uint32_t attribute = node->attribute;
-  if (node->opcode == OP_LOAD) {
-    Memory table = *graph_memory(rewriter->from, attribute);
+static NodeId load_from_copy(Builder *builder, Rewriter *rewriter, NodeId id, Map *loads) {
+  Graph *graph = builder->graph;
+  MemoryId memory = graph_node(rewriter->from, id)->attribute;
+  NodeId index = rewriter_operand(rewriter, id, INDEX);
+  NodeId *known = map_slot(graph->arena, loads, pair_key(index, memory));
+  if (!*known || graph_node(graph, *known)->block != builder->block) {
+    Memory table = *graph_memory(rewriter->from, memory);
     table.location = builder->location;
-    attribute = graph_add_memory(builder->graph, table);
+    *known = build_load(builder, graph_add_memory(graph, table), build_bit(builder, true), index);
   }
-  return build_node(builder, node->opcode, node->width, attribute, operands, node->operand_count);
+  return *known;
 }
 
-NodeId build_routine_body(Builder *builder, const Graph *routine, const NodeId *arguments) {
+static NodeId copy_node(Builder *builder, Rewriter *rewriter, NodeId id, Map *loads) {
+  const Node *node = graph_node(rewriter->from, id);
+  NodeId operands[3];
+  if (node->opcode == OP_LOAD)
+    return load_from_copy(builder, rewriter, id, loads);
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    operands[index] = rewriter_operand(rewriter, id, index);
+  return build_node(builder, node->opcode, node->width, node->attribute, operands,
+                    node->operand_count);
+}
+
+NodeId build_routine_body(Builder *builder, const Graph *routine, const NodeId *arguments,
+                          Map *loads) {
   Arena *arena = arena_create();
   Rewriter rewriter = {.builder = *builder,
                        .from = routine,
@@ -57,7 +68,7 @@ NodeId build_routine_body(Builder *builder, const Graph *routine, const NodeId *
     if (node_opcode(routine, id) == OP_INPUT)
       rewriter.copies[id] = arguments[graph_node(routine, id)->attribute];
   FOR_EACH (id, graph_block(routine, ENTRY_BLOCK)->nodes)
-    rewriter.copies[*id] = copy_node(builder, &rewriter, *id);
+    rewriter.copies[*id] = copy_node(builder, &rewriter, *id, loads);
   NodeId result = rewriter_value(&rewriter, routine_result(routine));
   arena_destroy(arena);
   return result;

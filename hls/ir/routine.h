@@ -1,6 +1,5 @@
 // A routine is a pure function of one to three values, which `apply` nodes share. It is a graph of
-// one block with scalar arguments and no state, and its only effects are loads from constant
-// tables.
+// one block, with scalar arguments and no state. Its only effects are loads from constant tables.
 #pragma once
 
 #include "ir/builder.h"
@@ -14,5 +13,6 @@ static inline NodeId routine_result(const Graph *routine) {
 Bits routine_evaluate(const Graph *routine, const Bits *arguments);
 
 // Builds the routine's body on these arguments. Each load gets a table of its own, so that none
-// waits for a port.
-NodeId build_routine_body(Builder *builder, const Graph *routine, const NodeId *arguments);
+// waits for a port. `loads` starts empty; it lets bodies of one routine reuse an equal load.
+NodeId build_routine_body(Builder *builder, const Graph *routine, const NodeId *arguments,
+                          Map *loads);

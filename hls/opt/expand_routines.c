@@ -21,6 +21,7 @@ typedef struct {
   uint64_t *reads, *feeds;  // for each node, sets of its block's parameters
   NodeVector *applications; // of each routine
   bool *is_full_rate;       // for each block: a pipeline that may start an iteration each cycle
+  Map *loads;               // for each routine, of its expanded bodies
 } Expansion;
 
 static uint64_t parameter_bit(uint32_t position) {
@@ -149,7 +150,8 @@ static NodeId expand_node(Rewriter *rewriter, NodeId old) {
   NodeId arguments[MOST_ROUTINE_ARGUMENTS];
   for (uint32_t index = 0; index < node->operand_count; index++)
     arguments[index] = rewriter_operand(rewriter, old, index);
-  return build_routine_body(&rewriter->builder, node->routine, arguments);
+  return build_routine_body(&rewriter->builder, node->routine, arguments,
+                            &expansion->loads[node->attribute]);
 }
 
 bool expand_routines(Optimizer *optimizer) {
@@ -164,7 +166,8 @@ bool expand_routines(Optimizer *optimizer) {
                          NEW_ARRAY(arena, uint64_t, graph->nodes.count),
                          NEW_ARRAY(arena, uint64_t, graph->nodes.count),
                          NEW_ARRAY(arena, NodeVector, graph->routines.count),
-                         NEW_ARRAY(arena, bool, graph->blocks.count)};
+                         NEW_ARRAY(arena, bool, graph->blocks.count),
+                         NEW_ARRAY(arena, Map, graph->routines.count)};
   for (BlockId block = 0; block < graph->blocks.count; block++)
     survey_block(&expansion, block);
   expand_by_plan(&expansion);

@@ -16,6 +16,15 @@ static const char everything[] =
     "argument $n.0 scalar width 8 size 1 read at a.c:1:12\n"
     "argument $a.1 array signed width 32 size 4 length 64 read written\n"
     "argument $out.2 pointer width 100 size 16 written\n"
+    "routine &twice.0\n"
+    "function twice width 8\n"
+    "argument $a.0 scalar width 8 read\n"
+    "%1:8 = input $a.0\n"
+    "\n"
+    "block ^0\n"
+    "  %2:8 = add %1, %1\n"
+    "  return 1:1, %2\n"
+    "end\n"
     "memory @a.0 argument $a.1 width 32 length 64\n"
     "memory @table.1 static width 100 length 9 read_only\n"
     "  contents 0, 1, -2, 0xfffffffff00000000, 4, 5, 6, 7\n"
@@ -39,7 +48,8 @@ static const char everything[] =
     "\n"
     "block ^2\n"
     "  %12:3 = slice #2, %1\n"
-    "  jump ^loop.1, 1:1, 200:8\n";
+    "  %13:8 = apply &twice.0, 200:8\n"
+    "  jump ^loop.1, 1:1, %13\n";
 
 static const char *to_text(Arena *arena, const Graph *graph,
                            void (*print)(FILE *stream, const Graph *graph)) {
@@ -125,6 +135,10 @@ static const struct {
     {"%a:9 = load @ram, 1:1, 0:1\nreturn 1:1", "7:1", "as wide as the memory"},
     {"output $x, 1:1, %x\nreturn 1:1", "7:1", "not written"},
     {"%s:8 = parameter %x\nreturn 1:1, %s", "7:1", "reset value"},
+    {"routine &r\nfunction r width 8", "7:9", "no line 'end'"},
+    {"%a:8 = apply &r, %x, %x\nreturn 1:1\nroutine &r\nfunction r width 8\n"
+     "argument $a scalar width 8 read\nblock ^0\nreturn 1:1, 0:8\nend",
+     "7:1", "do not suit the routine"},
     {"return", "7:1", "predicate"},
     {"return 1:1, %x", "7:1", "number of arguments"},
     {"jump ^entry, 1:1", "7:1", "jump to the entry"},

@@ -50,7 +50,7 @@ static Magnitude normalize_difference(ExponentField exponent, Difference differe
 // A result needs either a long shift before the adder and rounding after it, or a long shift after
 // it, so the two have an adder each. An infinity or NaN passes through as the larger operand, with
 // nothing added to it.
-static Word add_or_subtract(Word left, Word right, bool negates_right) {
+Word OPERATOR(add)(Word left, Word right, bool negates_right) {
   bool subtracts = (sign_of(left) != sign_of(right)) != negates_right;
   bool is_left_smaller = (Magnitude)left < (Magnitude)right;
   bool swaps = is_left_smaller && !is_nan(left);
@@ -78,9 +78,6 @@ static Word add_or_subtract(Word left, Word right, bool negates_right) {
   return pack(is_invalid || (is_negative && (!subtracts || sum)), magnitude) |
          (has_nan || is_invalid ? QUIET : 0);
 }
-
-Word OPERATOR(add)(Word left, Word right) { return add_or_subtract(left, right, false); }
-Word OPERATOR(subtract)(Word left, Word right) { return add_or_subtract(left, right, true); }
 
 // A bit or two beyond whole rows of DSP blocks are cheaper as sums than as another row.
 static UINT(128) multiply_significands(Significand left, Significand right) {

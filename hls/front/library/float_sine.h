@@ -63,12 +63,11 @@ static Word sine_of_turns(Wide fraction, UINT(2) extra_quadrants, bool negates) 
               round_in_range(exponent, ALIGN(sine, PRECISION + 2), true));
 }
 
-Word OPERATOR(sin)(Word word) {
-  Word sine = sine_of_turns(reduce_angle(word), 0, sign_of(word));
-  return is_special(word) ? nan_from(word, word) : field_of(word) < LEAST_ANGLE ? word : sine;
+Word OPERATOR(sine)(Word word, bool is_cosine) {
+  Word sine = sine_of_turns(reduce_angle(word), is_cosine, sign_of(word) && !is_cosine);
+  bool is_unchanged = field_of(word) < LEAST_ANGLE && !is_cosine;
+  return is_special(word) ? nan_from(word, word) : is_unchanged ? word : sine;
 }
 
-Word OPERATOR(cos)(Word word) {
-  Word cosine = sine_of_turns(reduce_angle(word), 1, false);
-  return is_special(word) ? nan_from(word, word) : cosine;
-}
+Word OPERATOR(sin)(Word word) { return OPERATOR(sine)(word, false); }
+Word OPERATOR(cos)(Word word) { return OPERATOR(sine)(word, true); }
