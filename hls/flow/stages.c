@@ -36,6 +36,17 @@ static bool accumulate_in_registers(Optimizer *optimizer) {
   return false;
 }
 
+static bool work_on_copies(Optimizer *optimizer) {
+  if (run_pass(optimizer, copy_arrays))
+    form_regions(optimizer);
+  return false;
+}
+
+// A bank of a few words becomes registers.
+static bool split_into_banks(Optimizer *optimizer) {
+  return run_pass(optimizer, bank_memories) && promote_memories(optimizer);
+}
+
 static bool flatten_all(Optimizer *optimizer) {
   while (!optimizer->target->keeps_branches && run_pass(optimizer, flatten_nests))
     continue;
@@ -73,9 +84,12 @@ static const Stage stages[] = {
     {"unroll-partly", unroll_partly, IN_LOOPS},
     {"forward-again", forward_accesses, IN_LOOPS},
     {"expand", expand_routines, ALWAYS},
+    {"reuse", reuse_loads, IN_LOOPS},
     {"merge-accesses", merge_exclusive_accesses, REWRITING},
     {"speculate", speculate_loads, REWRITING},
+    {"copy-arrays", work_on_copies, IN_LOOPS},
     {"subscripts", record_subscripts, ALWAYS},
+    {"bank", split_into_banks, IN_LOOPS},
     {"addresses", rebuild_addresses, IN_LOOPS},
     {"balance", balance_trees, REWRITING},
     {"hoist-again", hoist_invariants, IN_LOOPS},

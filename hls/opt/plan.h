@@ -5,10 +5,16 @@
 
 #define UNROLL_FULLY UINT32_MAX
 
+// How far back a loop may keep the words that it has read, and which memories may be banked. Each
+// is done only where ports hold a loop back.
+typedef enum { REUSE_ROWS, REUSE_COLUMNS, REUSE_NOTHING } ReuseLimit;
+typedef enum { BANK_COPIES, BANK_OWN_MEMORIES, BANK_NOTHING } BankLimit;
+
 // All zero is what is usually right.
 typedef struct {
   uint32_t unroll; // copies of the body; zero leaves it to a rule of thumb
   uint32_t least_interval;
+  ReuseLimit reuse;
   bool flattens_otherwise; // than a rule of thumb says, its inner loop into it
   bool is_sequential;      // not pipelined
   bool keeps_multipliers;  // to itself, where others are shared
@@ -17,6 +23,7 @@ typedef struct {
 typedef struct {
   LoopPlan *loops; // by identity
   uint32_t loop_count;
+  BankLimit banks;
   bool shares_multipliers;
   // Products and memories that find no block left in the target's room are built from LUTs.
   bool spills_products, spills_memories;

@@ -3,93 +3,41 @@
 // are often mere wiring. Loops of known length then end on an equality with one of these counters.
 #include "analysis/induction.h"
 #include "analysis/linear.h"
+#include "opt/build_linear.h"
 #include "opt/passes.h"
 #include "support/number.h"
 
 #include <stdlib.h>
 
 typedef struct {
-  Arena *arena;
+
   Graph *graph;
   LoopForest forest;
   Linearity linearity;
-  Map counters;     // from a header and a step
-  NodeId *smallest; // for each header, the counter with the least step
-  uint32_t *smallest_steps;
+  uint32_t *smallest_steps; // for each header, of the counters that indices use; or zero
 } Rebuilder;
-
-static NodeId add_counter(Graph *graph, const Loop *loop, uint32_t step) {
-  NodeVector parameters = graph_block(graph, loop->header)->parameters;
-  Builder builder = {graph, loop->header, graph_block(graph, loop->header)->location};
-  const char *name = NULL;
-  for (uint32_t position = 0; position < parameters.count; position++) {
-    int64_t its_step = induction_step(graph, loop, position);
-    if (its_step == step && node_width(graph, parameters.items[position]) == INDEX_WIDTH &&
-        node_is_value(graph, loop_first_value(graph, loop, position), 0))
-      return parameters.items[position];
-    name = its_step && !name ? graph_node(graph, parameters.items[position])->name : name;
-  }
-  NodeId counter = build_parameter(&builder, loop->header, INDEX_WIDTH);
-  graph_name_node(graph, counter, name);
-  graph_add_argument(graph, loop->entries.items[0], build_constant(&builder, INDEX_WIDTH, 0));
-  builder.block = graph_node(graph, loop->back_edges.items[0])->block;
-  graph_add_argument(graph, loop->back_edges.items[0],
-                     build_immediate(&builder, OP_ADD, counter, step));
-  return counter;
-}
-
-static NodeId counter_for(Rebuilder *rebuilder, const Loop *loop, uint32_t step) {
-  NodeId *counter = map_slot(rebuilder->arena, &rebuilder->counters, pair_key(loop->header, step));
-  if (!*counter)
-    *counter = add_counter(rebuilder->graph, loop, step);
-  if (!rebuilder->smallest[loop->header] || step < rebuilder->smallest_steps[loop->header]) {
-    rebuilder->smallest[loop->header] = *counter;
-    rebuilder->smallest_steps[loop->header] = step;
-  }
-  return *counter;
-}
-
-static NodeId add_term(Rebuilder *rebuilder, Builder *builder, NodeId sum, Term term) {
-  uint32_t size = (uint32_t)llabs(term.coefficient), shift = trailing_zeros(size);
-  NodeId value = term.loop ? counter_for(rebuilder, term.loop, size >> shift)
-                           : build_immediate(builder, OP_MULTIPLY,
-                                             build_resize(builder, term.node, INDEX_WIDTH, false),
-                                             size >> shift);
-  return build_binary(builder, term.coefficient < 0 ? OP_SUBTRACT : OP_ADD, sum,
-                      build_immediate(builder, OP_SHIFT_LEFT, value, shift));
-}
 
 // Where a loop starts from a value, its own counter holds that already, and is best left alone.
 static bool is_worth_rebuilding(const Rebuilder *rebuilder, const Linear *form, BlockId block) {
   bool has_counter = false;
   FOR_EACH (term, *form) {
-    if (term->loop && (!loop_facts(rebuilder->graph, term->loop)->trip_count ||
-                       !loop_contains(&rebuilder->forest, term->loop, block)))
+    if (term->loop && !loop_facts(rebuilder->graph, term->loop)->trip_count)
       return false;
     has_counter |= term->loop != NULL;
   }
-  return has_counter;
+  return has_counter && linear_is_buildable(&rebuilder->forest, form, block);
 }
 
-static uint32_t term_depth(const Rebuilder *rebuilder, Term term) {
-  BlockId block = term.loop ? term.loop->header : graph_node(rebuilder->graph, term.node)->block;
-  const Loop *loop = block == NO_BLOCK ? NULL : rebuilder->forest.innermost[block];
-  return loop ? loop->depth : 0;
-}
-
-// Outer terms come first, so that their sum can be hoisted.
 static void rebuild(Rebuilder *rebuilder, NodeId access, const Linear *form) {
   Graph *graph = rebuilder->graph;
   Builder builder = {graph, graph_node(graph, access)->block, graph_node(graph, access)->location};
-  NodeId sum = build_constant(&builder, INDEX_WIDTH, 0);
-  for (uint32_t depth = 0, added = 0; added < form->count; depth++)
-    FOR_EACH (term, *form)
-      if (term_depth(rebuilder, *term) == depth) {
-        sum = add_term(rebuilder, &builder, sum, *term);
-        added++;
-      }
-  sum = build_immediate(&builder, OP_ADD, sum, form->constant);
-  graph_node(graph, access)->operands[INDEX] = sum;
+  NodeId index = build_linear(&builder, &rebuilder->forest, form);
+  graph_node(graph, access)->operands[INDEX] = index;
+  FOR_EACH (term, *form) {
+    uint32_t *smallest = term->loop ? &rebuilder->smallest_steps[term->loop->header] : NULL;
+    if (smallest && (!*smallest || term_counter_step(*term) < *smallest))
+      *smallest = term_counter_step(*term);
+  }
 }
 
 static void rebuild_exit_test(Rebuilder *rebuilder, const Loop *loop) {
@@ -101,9 +49,9 @@ static void rebuild_exit_test(Rebuilder *rebuilder, const Loop *loop) {
   if (graph_node(graph, again)->block != graph_node(graph, leave)->block)
     return;
   // The step is odd, so the counter does not come to its last value early by wrapping.
-  uint32_t step = rebuilder->smallest[loop->header] ? rebuilder->smallest_steps[loop->header] : 1;
+  uint32_t step = MAX(rebuilder->smallest_steps[loop->header], 1U);
   Builder builder = {graph, graph_node(graph, again)->block, graph_node(graph, again)->location};
-  NodeId is_last = build_immediate(&builder, OP_EQUAL, counter_for(rebuilder, loop, step),
+  NodeId is_last = build_immediate(&builder, OP_EQUAL, loop_counter(graph, loop, step),
                                    (int64_t)(step * (trips - 1)));
   NodeId is_not_last = build_not(&builder, is_last);
   graph_node(graph, leave)->operands[PREDICATE] = is_last;
@@ -113,10 +61,9 @@ static void rebuild_exit_test(Rebuilder *rebuilder, const Loop *loop) {
 bool rebuild_addresses(Optimizer *optimizer) {
   Graph *graph = optimizer->graph;
   Arena *arena = optimizer->scratch;
-  Rebuilder rebuilder = {.arena = arena,
-                         .graph = graph,
+  Rebuilder rebuilder = {.graph = graph,
                          .forest = loops_find(arena, graph),
-                         .smallest = NEW_ARRAY(arena, NodeId, graph->blocks.count),
+
                          .smallest_steps = NEW_ARRAY(arena, uint32_t, graph->blocks.count)};
   rebuilder.linearity = linearity_begin(arena, &rebuilder.forest);
   FOR_EACH (block, rebuilder.forest.dominators.order)

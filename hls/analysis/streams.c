@@ -1,0 +1,137 @@
+#include "analysis/streams.h"
+
+#include "analysis/loop_accesses.h"
+#include "support/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { WIDEST_GAP = 8, MOST_ROWS = 8, MOST_ACCESSES = 1024 };
+
+// Where a load stands against the first of those that move in step with it, in the directions in
+// which they move.
+typedef struct {
+  NodeId load;
+  int64_t row, column, lane; // the last is what is left below one iteration's stride
+} Place;
+
+typedef VECTOR(Place) PlaceVector;
+
+// Loads whose indices differ only by constants.
+typedef struct {
+  const Linear *form; // of the first
+  int64_t stride, row_stride;
+  PlaceVector places;
+} Group;
+
+typedef VECTOR(Group) GroupVector;
+
+static bool is_steady(const LoopForest *forest, const Linear *form, const Loop *loop,
+                      const Loop *scope) {
+  FOR_EACH (term, *form)
+    if (term->loop ? !loop_contains(forest, term->loop, loop->header)
+                   : term_varies_in(forest, *term, scope))
+      return false;
+  return true;
+}
+
+static bool is_undisturbed(Linearity *linearity, const Linear *form, const Loop *scope,
+                           NodeVector accesses) {
+  FOR_EACH (access, accesses)
+    if (node_opcode(linearity->forest->graph, *access) == OP_STORE &&
+        linear_may_equal_during(linearity->forest, scope, form, access_form(linearity, *access)))
+      return false;
+  return true;
+}
+
+static Place place_in(const Group *group, NodeId load, const Linear *form) {
+  int64_t offset = (int64_t)form->constant - group->form->constant;
+  int64_t row = group->row_stride ? llround((double)offset / (double)group->row_stride) : 0;
+  offset -= row * group->row_stride;
+  int64_t column = (int64_t)floor((double)offset / (double)group->stride);
+  return (Place){load, row, column, offset - column * group->stride};
+}
+
+static void join_group(Arena *arena, GroupVector *groups, Group wanted, NodeId load) {
+  Group *group = NULL;
+  FOR_EACH (other, *groups)
+    group = linear_same_terms(other->form, wanted.form) ? other : group;
+  if (!group) {
+    PUSH(arena, groups, wanted);
+    group = &LAST(*groups);
+  }
+  PUSH(arena, &group->places, place_in(group, load, wanted.form));
+}
+
+static int compare_places(const void *first, const void *second) {
+  const Place *left = first, *right = second;
+  if (left->lane != right->lane)
+    return left->lane < right->lane ? -1 : 1;
+  if (left->column != right->column)
+    return left->column < right->column ? -1 : 1;
+  return left->load < right->load ? -1 : 1;
+}
+
+// The places are of one lane, in the order of their columns.
+static void add_stream(Arena *arena, const Graph *graph, const Group *group, PlaceVector places,
+                       StreamVector *streams) {
+  Place lead = LAST(places);
+  FOR_EACH (place, places)
+    lead.row = MAX(lead.row, place->row);
+  Stream stream = {graph_node(graph, lead.load)->attribute, *group->form, .rows = 0};
+  stream.index.constant = (int32_t)(stream.index.constant + lead.row * group->row_stride +
+                                    lead.column * group->stride + lead.lane);
+  FOR_EACH (place, places) {
+    if (lead.row - place->row > MOST_ROWS)
+      return;
+    PUSH(arena, &stream.taps,
+         (Tap){place->load, (uint32_t)(lead.row - place->row),
+               (uint32_t)(lead.column - place->column)});
+    stream.rows = MAX(stream.rows, LAST(stream.taps).rows);
+    stream.columns = MAX(stream.columns, LAST(stream.taps).columns);
+  }
+  if (stream.taps.count > 1)
+    PUSH(arena, streams, stream);
+}
+
+static void split_group(Arena *arena, const Graph *graph, const Group *group, int64_t widest_gap,
+                        StreamVector *streams) {
+  PlaceVector places = group->places;
+  qsort(places.items, places.count, sizeof *places.items, compare_places);
+  for (uint32_t first = 0, end = 1; end <= places.count; end++) {
+    const Place *last = &places.items[end - 1];
+    if (end < places.count && last[1].lane == last->lane &&
+        last[1].column - last->column <= widest_gap)
+      continue;
+    add_stream(arena, graph, group, (PlaceVector){places.items + first, end - first, 0}, streams);
+    first = end;
+  }
+}
+
+StreamVector find_streams(Linearity *linearity, const Loop *loop, NodeVector accesses,
+                          bool spans_rows) {
+  const Graph *graph = linearity->forest->graph;
+  StreamVector streams = {0};
+  if (!accesses.count || accesses.count > MOST_ACCESSES ||
+      node_is_volatile(graph, accesses.items[0]))
+    return streams;
+  // Without speculation, a stream must read no word that its taps would not.
+  bool is_exact = !memory_allows_speculation(
+      graph_memory(graph, graph_node(graph, accesses.items[0])->attribute));
+  const Loop *scope = spans_rows ? loop->parent : loop;
+  GroupVector groups = {0};
+  FOR_EACH (access, accesses) {
+    const Node *node = graph_node(graph, *access);
+    const Linear *form = access_form(linearity, *access);
+    Group group = {form, linear_stride(form, loop),
+                   spans_rows && !is_exact ? linear_stride(form, scope) : 0, .places = {0}};
+    if (node->opcode == OP_LOAD && node->block == loop->header && group.stride &&
+        (!is_exact || node_is_value(graph, node->operands[PREDICATE], 1)) &&
+        is_steady(linearity->forest, form, loop, scope) &&
+        is_undisturbed(linearity, form, scope, accesses))
+      join_group(linearity->arena, &groups, group, *access);
+  }
+  FOR_EACH (group, groups)
+    split_group(linearity->arena, graph, group, is_exact ? 1 : WIDEST_GAP, &streams);
+  return streams;
+}

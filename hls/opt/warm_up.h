@@ -1,0 +1,11 @@
+// Gives a loop some extra iterations at its start, which change nothing. Its counters run through
+// them from earlier values, so reads that fill a window or a line buffer need no code of their own.
+#pragma once
+
+#include "analysis/loops.h"
+
+// Whether the loop is simple and is left only from where it goes round.
+bool loop_can_warm_up(const LoopForest *forest, const Loop *loop);
+
+// Returns a parameter that counts the extra iterations, and then stays at their number.
+NodeId warm_up(Graph *graph, const Loop *loop, uint32_t iterations);
