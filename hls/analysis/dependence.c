@@ -22,6 +22,9 @@ typedef struct Subscript {
   bool follows_inner_loop;    // so if that is flattened, it runs with the loop's last iteration
   Level levels[DEEPEST_NEST]; // innermost first
   VECTOR(Symbol) symbols;
+  const Encounter *encounters; // with the later accesses, by place; or NULL
+  uint32_t place;
+  uint32_t forwarded; // iterations whose stores a load need not wait for
 } Subscript;
 
 static uint32_t varying_depth(const LoopForest *forest, Term term, const Loop *loop) {
@@ -178,17 +181,48 @@ static bool may_meet_within(const Pair *pair, int64_t *steps, uint32_t level, in
   return distance % trips && may_meet_within(pair, steps, level + 1, distance / trips + 1);
 }
 
+bool subscript_is_affine(const Graph *graph, NodeId access) {
+  const Node *node = graph_node(graph, access);
+  FOR_EACH (symbol, node->subscript->symbols)
+    if (symbol->depth >= graph_block(graph, node->block)->loop.depth)
+      return false;
+  return true;
+}
+
+// Accesses that were one before banking share a subscript.
+static Subscript *own_subscript(Arena *arena, Graph *graph, NodeId access) {
+  Subscript *own = arena_copy(arena, graph_node(graph, access)->subscript, 1, sizeof *own);
+  graph_node(graph, access)->subscript = own;
+  return own;
+}
+
+void subscripts_note_encounters(Arena *arena, Graph *graph, NodeVector accesses,
+                                const Encounter *encounters) {
+  for (uint32_t place = 0; place < accesses.count; place++) {
+    Subscript *subscript = own_subscript(arena, graph, accesses.items[place]);
+    subscript->place = place;
+    subscript->encounters = encounters + (size_t)place * accesses.count;
+  }
+}
+
+void subscript_note_forwarding(Arena *arena, Graph *graph, NodeId load, uint32_t iterations) {
+  own_subscript(arena, graph, load)->forwarded = iterations;
+}
+
 bool accesses_may_meet(const Graph *graph, NodeId first, NodeId second) {
   Pair pair = {graph_node(graph, first)->subscript, graph_node(graph, second)->subscript,
                .outer = 1};
-  return may_meet_at(&pair, NULL);
+  return pair.earlier->encounters ? pair.earlier->encounters[pair.later->place].is_in_one_iteration
+                                  : may_meet_at(&pair, NULL);
 }
 
-uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later) {
+static uint32_t distance_in_memory(const Graph *graph, NodeId earlier, NodeId later) {
   enum { FARTHEST = 24 }; // few pipelines hold more iterations
   const LoopFacts *facts = &graph_block(graph, graph_node(graph, earlier)->block)->loop;
   Pair pair = {graph_node(graph, earlier)->subscript, graph_node(graph, later)->subscript,
                facts->depth, facts->depth + facts->levels, facts->level_trips};
+  if (pair.earlier->encounters)
+    return MIN(pair.earlier->encounters[pair.later->place].distance, (uint32_t)FARTHEST);
   if (!facts->depth) // it was no loop then, so the subscripts do not say what changes in it
     return 1;
   int64_t steps[DEEPEST_NEST];
@@ -200,4 +234,9 @@ uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later) {
   while (distance < FARTHEST && !may_meet_within(&pair, steps, 0, distance))
     distance++;
   return distance;
+}
+
+uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later) {
+  uint32_t distance = distance_in_memory(graph, earlier, later);
+  return distance ? MAX(distance, graph_node(graph, later)->subscript->forwarded + 1) : 0;
 }

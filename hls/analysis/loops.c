@@ -88,6 +88,25 @@ bool exit_retreats(const LoopForest *forest, NodeId exit) {
   return forest->dominators.position[node->attribute] <= forest->dominators.position[node->block];
 }
 
+bool loop_is_counted(const LoopForest *forest, const Loop *loop) {
+  const Graph *graph = forest->graph;
+  uint64_t trips = loop_facts(graph, loop)->trip_count;
+  if (!loop_is_simple(loop) || !trips || trips > INT32_MAX || loop->exits.count != 1)
+    return false;
+  const Node *leave = graph_node(graph, loop->exits.items[0]);
+  return leave->block == graph_node(graph, loop->back_edges.items[0])->block &&
+         forest->innermost[leave->block] == loop && leave->opcode == OP_JUMP;
+}
+
+bool nest_is_rectangular(const LoopForest *forest, const Loop *outer) {
+  if (outer->blocks.count != 3 || outer->children.count != 1 || !loop_is_counted(forest, outer))
+    return false;
+  const Loop *inner = outer->children.items[0];
+  return loop_is_single(inner) && loop_is_counted(forest, inner) &&
+         inner->header == outer->blocks.items[1] &&
+         graph_block(forest->graph, outer->header)->exits.count == 1;
+}
+
 NodeId loop_first_value(const Graph *graph, const Loop *loop, uint32_t position) {
   return node_operand(graph, loop->entries.items[0], FIRST_ARGUMENT + position);
 }

@@ -42,6 +42,11 @@ static inline bool loop_is_simple(const Loop *loop) {
 static inline bool loop_is_single(const Loop *loop) {
   return loop_is_simple(loop) && loop->blocks.count == 1;
 }
+// Simple, with a constant trip count and one way out, which is no return.
+bool loop_is_counted(const LoopForest *forest, const Loop *loop);
+// A counted loop of a head, a counted loop of one block that always runs, and a tail.
+bool nest_is_rectangular(const LoopForest *forest, const Loop *outer);
+
 NodeId loop_first_value(const Graph *graph, const Loop *loop, uint32_t position);
 NodeId loop_next_value(const Graph *graph, const Loop *loop, uint32_t position);
 // The block from which a simple loop is entered.

@@ -8,8 +8,10 @@
 typedef struct {
   const Graph *graph;
   const Loop *loop;
-  bool is_hot;    // it takes enough of the time to be worth more area
-  bool has_pools; // operations that could share units
+  bool is_hot;             // it takes enough of the time to be worth more area
+  bool has_pools;          // operations that could share units
+  bool has_added_memories; // copies, banks or line buffers, anywhere
+  const LoopForest *forest;
 } Site;
 
 // Changes the plan one notch; false if it can go no further.

@@ -17,9 +17,11 @@ static Plan try_any_move(Arena *arena, Plan plan, Move *const *moves, Site site,
 Plan random_plan(Arena *arena, const Graph *graph, const LoopForest *forest, Plan plan,
                  uint64_t seed) {
   for (uint64_t left = random_next(&seed) % (MOST_DESIGN_MOVES + 1); left; left--)
-    plan = try_any_move(arena, plan, design_moves, (Site){graph, NULL, true, true}, &seed);
+    plan = try_any_move(arena, plan, design_moves, (Site){graph, NULL, true, true, true, forest},
+                        &seed);
   FOR_EACH_REVERSE (loop, forest->loops)
     for (uint64_t left = random_next(&seed) % (MOST_MOVES_FOR_LOOP + 1); left; left--)
-      plan = try_any_move(arena, plan, loop_moves, (Site){graph, *loop, true, true}, &seed);
+      plan = try_any_move(arena, plan, loop_moves, (Site){graph, *loop, true, true, true, forest},
+                          &seed);
   return plan;
 }

@@ -17,11 +17,11 @@ typedef struct {
   Plan plan;
   double time, area;
   Area resources;
-  double breach, crowding; // its excess over the limits, and over the room
-  uint32_t overrun;        // steps past the deadline
-  double *loop_cycles;     // by identity
-  bool *loop_pools;        // the same: whether it has operations that could share units
-  bool has_pools;          // anywhere
+  double breach, crowding;            // its excess over the limits, and over the room
+  uint32_t overrun;                   // steps past the deadline
+  double *loop_cycles;                // by identity
+  bool *loop_pools;                   // the same: whether it has operations that could share units
+  bool has_pools, has_added_memories; // anywhere
 } Candidate;
 
 typedef struct {
@@ -58,9 +58,12 @@ static void measure(Search *search, const Design *design, Candidate *candidate) 
   for (BlockId block = 0; block < design->graph->blocks.count; block++) {
     uint32_t identity = graph_block(design->graph, block)->loop.identity;
     bool has_pools = false;
-    FOR_EACH (node, graph_block(design->graph, block)->nodes)
-      has_pools |= opcode_is_multiply(node_opcode(design->graph, *node)) ||
-                   opcode_is_divide(node_opcode(design->graph, *node));
+    FOR_EACH (id, graph_block(design->graph, block)->nodes) {
+      const Node *node = graph_node(design->graph, *id);
+      has_pools |= opcode_is_multiply(node->opcode) || opcode_is_divide(node->opcode);
+      candidate->has_added_memories |=
+          node_is_access(design->graph, *id) && node->attribute >= search->graph->memories.count;
+    }
     candidate->has_pools |= has_pools;
     if (identity < candidate->plan.loop_count) {
       candidate->loop_cycles[identity] += design->latency.of_loop[block];
@@ -158,7 +161,8 @@ static SiteVector rank_sites(const Search *search, const Candidate *candidate) {
     // A loop that has gone shows no operations, and may come back.
     bool has_pools = candidate->loop_cycles[identity] > 0 ? candidate->loop_pools[identity]
                                                           : candidate->has_pools;
-    PUSH(search->arena, &sites, (Site){search->graph, loop, -entry.key >= HOT_PARTS, has_pools});
+    PUSH(search->arena, &sites,
+         (Site){search->graph, loop, -entry.key >= HOT_PARTS, has_pools, false, &search->forest});
   }
   return sites;
 }
@@ -172,10 +176,11 @@ static const Candidate *pursue_all(Search *search, const Candidate *best, Move *
 
 static const Candidate *sweep_moves(Search *search, const Candidate *best, double weight) {
   SiteVector sites = rank_sites(search, best);
-  Site whole = {.graph = search->graph};
   // Under a deadline the scheduler chooses the units.
-  if (best->has_pools && !search->flow->settings->scheduling.deadline)
-    best = pursue_all(search, best, design_moves, (SiteVector){&whole, 1, 1}, weight);
+  Site whole = {.graph = search->graph,
+                .has_pools = best->has_pools && !search->flow->settings->scheduling.deadline,
+                .has_added_memories = best->has_added_memories};
+  best = pursue_all(search, best, design_moves, (SiteVector){&whole, 1, 1}, weight);
   best = pursue_all(search, best, joint_moves, sites, weight);
   FOR_EACH (site, sites)
     best = pursue_all(search, best, loop_moves, (SiteVector){site, 1, 1}, weight);
@@ -254,6 +259,8 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   bool pipelines = scheduling->pipelines && !flow->target.keeps_branches;
   for (uint32_t loop = 0; loop < loop_count; loop++)
     plan.loops[loop].is_sequential = scheduler_is_named(scheduling) && !pipelines;
+  if (scheduler_is_named(scheduling) || flow->settings->goal == GOAL_AREA)
+    plan.spending = SPEND_NOTHING;
   bool is_recurrent = graph_block(prepared, ENTRY_BLOCK)->parameters.count;
   plan.overlaps_calls = prepared->interface->is_data_flow_graph &&
                         (pipelines || (is_recurrent && !scheduler_is_named(scheduling)));

@@ -36,6 +36,24 @@ static bool accumulate_in_registers(Optimizer *optimizer) {
   return false;
 }
 
+// For a pass that changes one loop at a time.
+static bool reshape_loops(Optimizer *optimizer, Pass *pass) {
+  bool changed = false;
+  for (; run_pass(optimizer, pass); changed = true)
+    form_regions(optimizer);
+  if (changed) {
+    run_pass(optimizer, forward_accesses);
+    run_pass(optimizer, hoist_invariants);
+  }
+  return false;
+}
+
+static bool interchange_all(Optimizer *optimizer) {
+  return reshape_loops(optimizer, interchange_loops);
+}
+static bool fuse_all(Optimizer *optimizer) { return reshape_loops(optimizer, fuse_loops); }
+static bool jam_all(Optimizer *optimizer) { return reshape_loops(optimizer, jam_loops); }
+
 static bool work_on_copies(Optimizer *optimizer) {
   if (run_pass(optimizer, copy_arrays))
     form_regions(optimizer);
@@ -81,6 +99,9 @@ static const Stage stages[] = {
     {"forward", forward_accesses, REWRITING},
     {"hoist", hoist_invariants, IN_LOOPS},
     {"accumulate", accumulate_in_registers, IN_LOOPS},
+    {"interchange", interchange_all, IN_LOOPS},
+    {"fuse", fuse_all, IN_LOOPS},
+    {"jam", jam_all, IN_LOOPS},
     {"unroll-partly", unroll_partly, IN_LOOPS},
     {"forward-again", forward_accesses, IN_LOOPS},
     {"expand", expand_routines, ALWAYS},
@@ -98,6 +119,8 @@ static const Stage stages[] = {
     {"lower", lower_operations, ALWAYS},
     {"narrow-again", narrow_values, REWRITING},
     {"flatten", flatten_all, IN_LOOPS},
+    {"trace", trace_dependences, IN_LOOPS},
+    {"forward-stores", forward_stores, IN_LOOPS},
     {"absorb", absorb_all, REWRITING},
     {"cut-chains", cut_carry_chains, REWRITING},
 };

@@ -159,7 +159,7 @@ static void split_accesses(Banker *banker, BlockId block, const Split *splits) {
 bool bank_memories(Optimizer *optimizer) {
   Graph *graph = optimizer->graph;
   Arena *arena = optimizer->scratch;
-  if (optimizer->plan->banks == BANK_NOTHING)
+  if (optimizer->plan->spending > SPEND_ON_MEMORIES)
     return false;
   Banker banker = {.arena = arena, .builder = {.graph = graph}, .forest = loops_find(arena, graph)};
   banker.linearity = linearity_begin(arena, &banker.forest);

@@ -122,7 +122,7 @@ static MemoryId add_copy(Optimizer *optimizer, MemoryId id) {
 
 bool copy_arrays(Optimizer *optimizer) {
   Graph *graph = optimizer->graph;
-  if (optimizer->plan->banks != BANK_COPIES)
+  if (optimizer->plan->spending > SPEND_ON_COPIES)
     return false;
   LoopForest forest = loops_find(optimizer->scratch, graph);
   const bool *is_chosen = choose_arrays(optimizer, &forest);

@@ -1,6 +1,7 @@
 #include "opt/edit.h"
 
 #include "ir/compose.h"
+#include "support/number.h"
 
 void retarget_jump(Graph *graph, NodeId jump, BlockId target, NodeVector arguments) {
   Node *node = graph_node(graph, jump);
@@ -82,4 +83,22 @@ void merge_exits(Arena *scratch, Graph *graph, BlockId block) {
 void cancel_effect(Graph *graph, NodeId effect) {
   NodeId never = build_bit(&(Builder){graph, NO_BLOCK, NOWHERE}, false);
   graph_node(graph, effect)->operands[PREDICATE] = never;
+}
+
+LoopFacts divided_facts(LoopFacts facts, uint64_t factor) {
+  facts.trip_count = divide_up(facts.trip_count, factor);
+  facts.trip_bound = divide_up(facts.trip_bound, factor);
+  facts.likely_trips =
+      facts.trip_count ? (double)facts.trip_count : (facts.likely_trips - 1) / (double)factor + 1;
+  return facts;
+}
+
+NodeId delay_by_iteration(Builder *builder, const Loop *loop, NodeId value, const char *name) {
+  Graph *graph = builder->graph;
+  uint32_t width = node_width(graph, value);
+  NodeId older = build_parameter(builder, loop->header, width);
+  graph_name_node(graph, older, name);
+  graph_add_argument(graph, loop->entries.items[0], build_constant(builder, width, 0));
+  graph_add_argument(graph, loop->back_edges.items[0], value);
+  return older;
 }

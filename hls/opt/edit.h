@@ -1,6 +1,7 @@
 // Edits of control flow that several passes make.
 #pragma once
 
+#include "analysis/loops.h"
 #include "ir/builder.h"
 
 // Points an exit at another block, with other arguments.
@@ -14,3 +15,7 @@ NodeVector copy_parameters(Builder *builder, BlockId block, BlockId model);
 void merge_exits(Arena *scratch, Graph *graph, BlockId block);
 // Switches an effect off, so that tidying removes it.
 void cancel_effect(Graph *graph, NodeId effect);
+// Of a loop that now does so many iterations in each.
+LoopFacts divided_facts(LoopFacts facts, uint64_t factor);
+// A new parameter of a simple loop: the value as it was one iteration ago, and zero at first.
+NodeId delay_by_iteration(Builder *builder, const Loop *loop, NodeId value, const char *name);

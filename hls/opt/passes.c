@@ -1,5 +1,6 @@
 #include "opt/passes.h"
 
+#include "analysis/address_trace.h"
 #include "analysis/dependence.h"
 
 bool run_pass(Optimizer *optimizer, Pass *pass) {
@@ -17,6 +18,12 @@ void optimizer_rewrite(Optimizer *optimizer, RewriteStep *step, void *context) {
   Graph *rewritten = graph_rewrite(optimizer->graph, step, context);
   graph_destroy(optimizer->graph);
   optimizer->graph = rewritten;
+}
+
+bool trace_dependences(Optimizer *optimizer) {
+  if (!optimizer->target->keeps_branches)
+    trace_addresses(optimizer->arena, optimizer->graph);
+  return false;
 }
 
 bool record_subscripts(Optimizer *optimizer) {

@@ -2,6 +2,7 @@
 // may edit in place and leave the tidying to its caller.
 #pragma once
 
+#include "analysis/linear.h"
 #include "ir/rewriter.h"
 #include "opt/plan.h"
 #include "tech/target.h"
@@ -24,11 +25,18 @@ void optimizer_rewrite(Optimizer *optimizer, RewriteStep *step, void *context);
 // Whether a loop is unrolled fully where the plan says nothing.
 bool loop_is_short(const Graph *graph, BlockId header);
 
+// Whether a loop can change places with the one inside it, or become one with the one before it.
+bool nest_may_interchange(Linearity *linearity, const Loop *outer);
+bool loop_may_fuse(Linearity *linearity, const Loop *loop);
+
 Pass promote_memories;
 Pass shape_loops;
 Pass convert_branches;
 Pass count_loops;
 Pass unroll_fully;
+Pass interchange_loops;
+Pass fuse_loops;
+Pass jam_loops;
 Pass unroll_partly;
 Pass forward_accesses;
 Pass hoist_invariants;
@@ -45,6 +53,8 @@ Pass move_selects;
 Pass narrow_values;
 Pass lower_operations;
 Pass flatten_nests;
+Pass trace_dependences;
+Pass forward_stores;
 Pass speculate_loads;
 Pass absorb_blocks;
 Pass cut_carry_chains;

@@ -3,16 +3,17 @@
 static bool loop_plans_equal(LoopPlan left, LoopPlan right) {
   return left.unroll == right.unroll && left.least_interval == right.least_interval &&
          left.flattens_otherwise == right.flattens_otherwise &&
-         left.is_sequential == right.is_sequential && left.reuse == right.reuse &&
-         left.keeps_multipliers == right.keeps_multipliers;
+         left.is_sequential == right.is_sequential && left.lanes == right.lanes &&
+         left.forwarding == right.forwarding && left.is_interchanged == right.is_interchanged &&
+         left.is_fused == right.is_fused && left.keeps_multipliers == right.keeps_multipliers;
 }
 
 bool plans_equal(const Plan *left, const Plan *right) {
   for (uint32_t loop = 0; loop < left->loop_count; loop++)
     if (!loop_plans_equal(left->loops[loop], right->loops[loop]))
       return false;
-  return left->shares_multipliers == right->shares_multipliers && left->banks == right->banks &&
-         left->overlaps_calls == right->overlaps_calls && left->pool_size == right->pool_size &&
-         left->spills_products == right->spills_products &&
+  return left->shares_multipliers == right->shares_multipliers &&
+         left->spending == right->spending && left->overlaps_calls == right->overlaps_calls &&
+         left->pool_size == right->pool_size && left->spills_products == right->spills_products &&
          left->spills_memories == right->spills_memories;
 }

@@ -5,16 +5,18 @@
 
 #define UNROLL_FULLY UINT32_MAX
 
-// How far back a loop may keep the words that it has read, and which memories may be banked. Each
-// is done only where ports hold a loop back.
-typedef enum { REUSE_ROWS, REUSE_COLUMNS, REUSE_NOTHING } ReuseLimit;
-typedef enum { BANK_COPIES, BANK_OWN_MEMORIES, BANK_NOTHING } BankLimit;
+// What may be spent where a memory's ports hold a loop back. Each allows all those after it.
+typedef enum { SPEND_ON_COPIES, SPEND_ON_MEMORIES, SPEND_ON_WINDOWS, SPEND_NOTHING } Spending;
 
 // All zero is what is usually right.
 typedef struct {
-  uint32_t unroll; // copies of the body; zero leaves it to a rule of thumb
+  uint32_t unroll;      // copies of the body; zero leaves it to a rule of thumb
+  uint32_t lanes;       // iterations of an outer loop that go through its inner loops together
+  uint32_t forwarding;  // iterations whose stores are forwarded to loads at run time
+  bool is_interchanged; // with the loop inside it
+  bool is_fused;        // with the loop before it
   uint32_t least_interval;
-  ReuseLimit reuse;
+
   bool flattens_otherwise; // than a rule of thumb says, its inner loop into it
   bool is_sequential;      // not pipelined
   bool keeps_multipliers;  // to itself, where others are shared
@@ -23,7 +25,7 @@ typedef struct {
 typedef struct {
   LoopPlan *loops; // by identity
   uint32_t loop_count;
-  BankLimit banks;
+  Spending spending;
   bool shares_multipliers;
   // Products and memories that find no block left in the target's room are built from LUTs.
   bool spills_products, spills_memories;

@@ -4,12 +4,15 @@
 #include "analysis/loop_accesses.h"
 #include "analysis/streams.h"
 #include "opt/build_linear.h"
+#include "opt/edit.h"
 #include "opt/passes.h"
 #include "opt/warm_up.h"
 #include "support/number.h"
 #include "support/text.h"
 
 enum { LONGEST_LINE = 1 << 16 };
+
+typedef enum { REUSE_ROWS, REUSE_COLUMNS, REUSE_NOTHING } ReuseLimit;
 
 // What is to be done to one loop.
 typedef struct {
@@ -20,12 +23,9 @@ typedef struct {
 } Reuse;
 
 static bool may_span_rows(const LoopForest *forest, const Loop *loop) {
-  const Graph *graph = forest->graph;
-  const Loop *outer = loop->parent;
-  uint64_t trips = loop_facts(graph, loop)->trip_count;
-  return outer && outer->blocks.count == 3 && outer->children.count == 1 &&
-         loop_can_warm_up(forest, outer) && trips && trips <= LONGEST_LINE &&
-         node_is_value(graph, node_operand(graph, loop->entries.items[0], PREDICATE), 1);
+  return loop->parent && nest_is_rectangular(forest, loop->parent) &&
+         loop_can_warm_up(forest, loop->parent) &&
+         loop_facts(forest->graph, loop)->trip_count <= LONGEST_LINE;
 }
 
 static uint64_t port_turns(uint32_t accesses) { return MAX(divide_up(accesses, ARRAY_PORTS), 1U); }
@@ -63,9 +63,9 @@ static Reuse plan_reuse(Linearity *linearity, const Loop *loop, ReuseLimit limit
 static Reuse best_reuse(const Optimizer *optimizer, Linearity *linearity, const Loop *loop) {
   const double least_gain = 0.9;
   ReuseLimit limit =
-      plan_for_loop(optimizer->plan, loop_facts(optimizer->graph, loop)->identity).reuse;
-  if (limit == REUSE_ROWS && !may_span_rows(linearity->forest, loop))
-    limit = REUSE_COLUMNS;
+      optimizer->plan->spending <= SPEND_ON_MEMORIES && may_span_rows(linearity->forest, loop)
+          ? REUSE_ROWS
+          : REUSE_COLUMNS;
   Reuse best = plan_reuse(linearity, loop, REUSE_NOTHING);
   for (ReuseLimit more = REUSE_NOTHING; more-- > limit;) {
     Reuse next = plan_reuse(linearity, loop, more);
@@ -88,17 +88,6 @@ static NodeId through_line_buffer(Optimizer *optimizer, Builder *builder, const 
   NodeId always = build_bit(builder, true), column = loop_counter(graph, loop, 1);
   NodeId older = build_load(builder, line, always, column);
   build_store(builder, line, always, column, word);
-  return older;
-}
-
-// The word of one iteration ago.
-static NodeId through_register(Builder *builder, const Loop *loop, NodeId word, const char *name) {
-  Graph *graph = builder->graph;
-  uint32_t width = node_width(graph, word);
-  NodeId older = build_parameter(builder, loop->header, width);
-  graph_name_node(graph, older, name);
-  graph_add_argument(graph, loop->entries.items[0], build_constant(builder, width, 0));
-  graph_add_argument(graph, loop->back_edges.items[0], word);
   return older;
 }
 
@@ -132,7 +121,7 @@ static void build_stream(Optimizer *optimizer, const LoopForest *forest, const R
   FOR_EACH (tap, stream->taps) {
     NodeVector *row = &window[tap->rows];
     while (row->count <= tap->columns)
-      PUSH(optimizer->scratch, row, through_register(&builder, loop, LAST(*row), name));
+      PUSH(optimizer->scratch, row, delay_by_iteration(&builder, loop, LAST(*row), name));
     graph_replace(graph, tap->load, row->items[tap->columns]);
   }
 }
@@ -140,6 +129,8 @@ static void build_stream(Optimizer *optimizer, const LoopForest *forest, const R
 // Warming up changes what a loop's counter means, so all is planned before anything is changed.
 bool reuse_loads(Optimizer *optimizer) {
   Graph *graph = optimizer->graph;
+  if (optimizer->plan->spending > SPEND_ON_WINDOWS)
+    return false;
   LoopForest forest = loops_find(optimizer->scratch, graph);
   Linearity linearity = linearity_begin(optimizer->scratch, &forest);
   VECTOR(Reuse) planned = {0};

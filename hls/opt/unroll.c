@@ -64,14 +64,6 @@ static NodeId goes_round(Unroller *unroller, const Loop *loop, uint64_t copy, ui
   return rewriter_operand(&unroller->rewriter, loop->back_edges.items[0], PREDICATE);
 }
 
-static LoopFacts divided_facts(LoopFacts facts, uint64_t factor) {
-  facts.trip_count = divide_up(facts.trip_count, factor);
-  facts.trip_bound = divide_up(facts.trip_bound, factor);
-  facts.likely_trips =
-      facts.trip_count ? (double)facts.trip_count : (facts.likely_trips - 1) / (double)factor + 1;
-  return facts;
-}
-
 static void unroll(Unroller *unroller, const Loop *loop, uint64_t factor) {
   Rewriter *rewriter = &unroller->rewriter;
   Builder *builder = &rewriter->builder;
