@@ -216,8 +216,11 @@ bool accesses_may_meet(const Graph *graph, NodeId first, NodeId second) {
                                   : may_meet_at(&pair, NULL);
 }
 
+// No pipeline holds more iterations. Each loop of unknown length multiplies the cases to try.
+enum { FARTHEST = 128, FARTHEST_UNCOUNTED = 24 };
+
 static uint32_t distance_in_memory(const Graph *graph, NodeId earlier, NodeId later) {
-  enum { FARTHEST = 24 }; // few pipelines hold more iterations
+
   const LoopFacts *facts = &graph_block(graph, graph_node(graph, earlier)->block)->loop;
   Pair pair = {graph_node(graph, earlier)->subscript, graph_node(graph, later)->subscript,
                facts->depth, facts->depth + facts->levels, facts->level_trips};
@@ -230,8 +233,10 @@ static uint32_t distance_in_memory(const Graph *graph, NodeId earlier, NodeId la
     steps[level] = ANY_STEP;
   if (!may_meet_at(&pair, steps))
     return 0;
-  uint32_t distance = 1;
-  while (distance < FARTHEST && !may_meet_within(&pair, steps, 0, distance))
+  uint32_t distance = 1, farthest = FARTHEST;
+  for (uint32_t level = 0; level < facts->levels; level++)
+    farthest = facts->level_trips[level] ? farthest : FARTHEST_UNCOUNTED;
+  while (distance < farthest && !may_meet_within(&pair, steps, 0, distance))
     distance++;
   return distance;
 }

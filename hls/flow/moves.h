@@ -1,23 +1,24 @@
 // The changes to a plan that the search tries.
 #pragma once
 
-#include "analysis/loops.h"
+#include "flow/candidate.h"
 #include "opt/passes.h"
 
 // A loop of the prepared graph; for a change to the whole design, there is none.
 typedef struct {
-  const Graph *graph;
+  Linearity *linearity; // of that graph
   const Loop *loop;
-  bool is_hot;             // it takes enough of the time to be worth more area
-  bool has_pools;          // operations that could share units
-  bool has_added_memories; // copies, banks or line buffers, anywhere
-  const LoopForest *forest;
+  Traits traits;   // in the best design so far
+  bool is_hot;     // it takes enough of the time to be worth more area
+  bool is_thrifty; // area counts for so much that even a hot loop may be slowed
 } Site;
 
 // Changes the plan one notch; false if it can go no further.
 typedef bool Move(Plan *plan, Site site);
 
-// Each ends with NULL.
-extern Move *const design_moves[], *const loop_moves[];
+// Each ends with NULL. The first two are for loops.
+extern Move *const speeding_moves[], *const saving_moves[], *const design_moves[];
 // Loops that share units, or that take equal time, gain only if they all move together.
 extern Move *const joint_moves[];
+// These spoil one another's chances, so each is first tried alone, at all loops together.
+extern Move *const opening_moves[];

@@ -2,7 +2,7 @@
 
 #include "support/number.h"
 
-enum { MOST_DESIGN_MOVES = 4, MOST_MOVES_FOR_LOOP = 5 };
+enum { MOST_DESIGN_MOVES = 3, MOST_MOVES_FOR_LOOP = 8 };
 
 // A move that fails may have changed the plan, so it is made on a copy.
 static Plan try_any_move(Arena *arena, Plan plan, Move *const *moves, Site site, uint64_t *seed) {
@@ -14,14 +14,15 @@ static Plan try_any_move(Arena *arena, Plan plan, Move *const *moves, Site site,
   return moves[random_next(seed) % count](&moved, site) ? moved : plan;
 }
 
-Plan random_plan(Arena *arena, const Graph *graph, const LoopForest *forest, Plan plan,
-                 uint64_t seed) {
+Plan random_plan(Arena *arena, Linearity *linearity, Plan plan, uint64_t seed) {
+  Site site = {linearity, NULL, {0, true, true, true, true, true}, true, true};
   for (uint64_t left = random_next(&seed) % (MOST_DESIGN_MOVES + 1); left; left--)
-    plan = try_any_move(arena, plan, design_moves, (Site){graph, NULL, true, true, true, forest},
-                        &seed);
-  FOR_EACH_REVERSE (loop, forest->loops)
+    plan = try_any_move(arena, plan, design_moves, site, &seed);
+  FOR_EACH_REVERSE (loop, linearity->forest->loops) {
+    site.loop = *loop;
     for (uint64_t left = random_next(&seed) % (MOST_MOVES_FOR_LOOP + 1); left; left--)
-      plan = try_any_move(arena, plan, loop_moves, (Site){graph, *loop, true, true, true, forest},
+      plan = try_any_move(arena, plan, random_next(&seed) % 4 ? speeding_moves : saving_moves, site,
                           &seed);
+  }
   return plan;
 }

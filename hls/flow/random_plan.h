@@ -4,5 +4,4 @@
 #include "flow/moves.h"
 
 // Makes seeded random moves from `plan`.
-Plan random_plan(Arena *arena, const Graph *graph, const LoopForest *forest, Plan plan,
-                 uint64_t seed);
+Plan random_plan(Arena *arena, Linearity *linearity, Plan plan, uint64_t seed);

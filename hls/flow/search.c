@@ -4,7 +4,7 @@
 #include "flow/search.h"
 
 #include "flow/budget.h"
-#include "flow/constraints.h"
+
 #include "flow/moves.h"
 #include "flow/random_plan.h"
 #include "support/heap.h"
@@ -14,63 +14,23 @@
 #include <string.h>
 
 typedef struct {
-  Plan plan;
-  double time, area;
-  Area resources;
-  double breach, crowding;            // its excess over the limits, and over the room
-  uint32_t overrun;                   // steps past the deadline
-  double *loop_cycles;                // by identity
-  bool *loop_pools;                   // the same: whether it has operations that could share units
-  bool has_pools, has_added_memories; // anywhere
-} Candidate;
-
-typedef struct {
   Arena *arena;
   const Flow *flow;
   const Graph *graph;
-  LoopForest forest;
+  Linearity *linearity;
   VECTOR(const Candidate *) seen;
   int64_t effort_left; // in nodes built
 } Search;
 
 enum {
   EFFORT = 60000,
-  EFFORT_OF_ANY_CANDIDATE = 100,
+
   LEAST_CANDIDATES = 8,
   LARGEST_SEARCHED = 30000
 };
 
 #define AREA_WEIGHT 0.25
 #define SPEED_WEIGHT 16
-
-static void measure(Search *search, const Design *design, Candidate *candidate) {
-  const Target *target = &search->flow->target;
-  // Scheduling more tightly usually mends a slow path for less than it overruns.
-  double overrun = fmax((double)design->cost.longest_path / target->budget, 1);
-  candidate->time = design->latency.likely * sqrt(overrun);
-  candidate->area = fmax(library_weigh(target->library, design->cost.area), 1);
-  candidate->resources = design->cost.area;
-  candidate->breach = budget_excess(design->cost.area, budget_limits(search->flow->settings));
-  candidate->crowding = budget_excess(design->cost.area, target->room);
-  candidate->overrun = design_overrun(design, search->flow->settings);
-  candidate->loop_cycles = NEW_ARRAY(search->arena, double, candidate->plan.loop_count);
-  candidate->loop_pools = NEW_ARRAY(search->arena, bool, candidate->plan.loop_count);
-  for (BlockId block = 0; block < design->graph->blocks.count; block++) {
-    uint32_t identity = graph_block(design->graph, block)->loop.identity;
-    bool has_pools = false;
-    FOR_EACH (id, graph_block(design->graph, block)->nodes) {
-      const Node *node = graph_node(design->graph, *id);
-      has_pools |= opcode_is_multiply(node->opcode) || opcode_is_divide(node->opcode);
-      candidate->has_added_memories |=
-          node_is_access(design->graph, *id) && node->attribute >= search->graph->memories.count;
-    }
-    candidate->has_pools |= has_pools;
-    if (identity < candidate->plan.loop_count) {
-      candidate->loop_cycles[identity] += design->latency.of_loop[block];
-      candidate->loop_pools[identity] |= has_pools;
-    }
-  }
-}
 
 // NULL once the effort is spent.
 static const Candidate *try_plan(Search *search, const Plan *plan) {
@@ -79,41 +39,26 @@ static const Candidate *try_plan(Search *search, const Plan *plan) {
       return *seen;
   if (search->effort_left <= 0 && search->seen.count >= LEAST_CANDIDATES)
     return NULL;
-  Candidate *candidate = NEW(search->arena, Candidate);
-  candidate->plan = *plan;
-  Design design = flow_implement(search->flow, search->graph, plan);
-  measure(search, &design, candidate);
-  search->effort_left -=
-      EFFORT_OF_ANY_CANDIDATE + design.graph->nodes.count + design.netlist->logic->nodes.count / 4;
-  design_destroy(&design);
+  const Candidate *candidate = candidate_build(search->arena, search->flow, search->graph, plan);
+  search->effort_left -= candidate->effort;
   PUSH(search->arena, &search->seen, candidate);
   return candidate;
 }
 
-static double badness(const Candidate *candidate, double weight) {
-  enum { CROWDED = 1000, OVER_BUDGET = 100 * CROWDED, LATE = 100 * OVER_BUDGET };
-  if (candidate->overrun)
-    return (double)LATE * candidate->overrun;
-  double penalty = candidate->breach > 0     ? OVER_BUDGET * (1 + candidate->breach)
-                   : candidate->crowding > 0 ? CROWDED * (1 + candidate->crowding)
-                                             : 0;
-  return penalty + weight * log(candidate->time) + log(candidate->area);
-}
-
 typedef VECTOR(Site) SiteVector;
 
-// Whether the move could be made at all of the sites, or at several of them.
+// Whether the move could be made at any of the sites.
 static bool move_at(Arena *arena, Plan *plan, Move *move, SiteVector sites) {
-  uint32_t moved = 0;
+  bool moved = false;
   FOR_EACH_REVERSE (site, sites) { // outer loops first, before a move inside makes them innermost
     Plan next = *plan;
     next.loops = arena_copy(arena, next.loops, next.loop_count, sizeof *next.loops);
     if (move(&next, *site)) {
       *plan = next;
-      moved++;
+      moved = true;
     }
   }
-  return moved >= MIN(sites.count, 2U) && moved;
+  return moved;
 }
 
 // One notch that changes nothing or little for the worse is looked past.
@@ -125,7 +70,7 @@ static const Candidate *pursue(Search *search, const Candidate *best, Move *move
         move_at(search->arena, &plan, move, sites) ? try_plan(search, &plan) : NULL;
     if (!next)
       break;
-    double loss = badness(next, weight) - badness(best, weight);
+    double loss = candidate_badness(next, weight) - candidate_badness(best, weight);
     failures = loss < -1e-3 ? 0 : failures + (loss < 0.15 * weight ? 1 : 2);
     best = failures ? best : next;
   }
@@ -133,36 +78,42 @@ static const Candidate *pursue(Search *search, const Candidate *best, Move *move
 }
 
 // An unrolled or flattened loop's time counts under the loop that it became part of.
-static double cycles_at(const Search *search, const Candidate *candidate, const Loop *loop) {
-  double cycles = candidate->loop_cycles[loop_facts(search->graph, loop)->identity];
-  if (cycles == 0)
-    FOR_EACH (child, loop->children)
-      cycles += cycles_at(search, candidate, *child);
-  return cycles;
+static Traits traits_at(const Search *search, const Candidate *candidate, const Loop *loop) {
+  Traits traits = candidate->loops[loop_facts(search->graph, loop)->identity];
+  bool has_gone = traits.cycles == 0;
+  FOR_EACH (child, loop->children) {
+    Traits inner = traits_at(search, candidate, *child);
+    traits.cycles += has_gone ? inner.cycles : 0;
+    traits.has_recurrence |= inner.has_recurrence;
+  }
+  traits.has_pools |= has_gone && candidate->whole.has_pools; // it may come back
+  return traits;
+}
+
+static bool is_thrifty(const Candidate *candidate, double weight) {
+  return weight < 1 || candidate->crowding > 0 || candidate->overrun;
 }
 
 // The loops, longest first and, among equals, inner before outer.
-static SiteVector rank_sites(const Search *search, const Candidate *candidate) {
+static SiteVector rank_sites(const Search *search, const Candidate *candidate, double weight) {
   enum { PARTS = 1000, HOT_PARTS = 20 };
-  LoopVector loops = search->forest.loops;
+  LoopVector loops = search->linearity->forest->loops;
   Heap order = {0};
   for (uint32_t index = 0; index < loops.count; index++) {
     const Loop *loop = loops.items[loops.count - 1 - index];
-    while (loop->parent && cycles_at(search, candidate, loop) == 0)
+    while (loop->parent && traits_at(search, candidate, loop).cycles == 0)
       loop = loop->parent;
     heap_push(search->arena, &order,
-              -(int64_t)(PARTS * cycles_at(search, candidate, loop) / candidate->time), index);
+              -(int64_t)(PARTS * traits_at(search, candidate, loop).cycles / candidate->time),
+              index);
   }
   SiteVector sites = {0};
   while (order.count) {
     HeapEntry entry = heap_pop(&order);
     const Loop *loop = loops.items[loops.count - 1 - entry.index];
-    uint32_t identity = loop_facts(search->graph, loop)->identity;
-    // A loop that has gone shows no operations, and may come back.
-    bool has_pools = candidate->loop_cycles[identity] > 0 ? candidate->loop_pools[identity]
-                                                          : candidate->has_pools;
     PUSH(search->arena, &sites,
-         (Site){search->graph, loop, -entry.key >= HOT_PARTS, has_pools, false, &search->forest});
+         (Site){search->linearity, loop, traits_at(search, candidate, loop),
+                -entry.key >= HOT_PARTS, is_thrifty(candidate, weight)});
   }
   return sites;
 }
@@ -174,29 +125,46 @@ static const Candidate *pursue_all(Search *search, const Candidate *best, Move *
   return best;
 }
 
-static const Candidate *sweep_moves(Search *search, const Candidate *best, double weight) {
-  SiteVector sites = rank_sites(search, best);
-  // Under a deadline the scheduler chooses the units.
-  Site whole = {.graph = search->graph,
-                .has_pools = best->has_pools && !search->flow->settings->scheduling.deadline,
-                .has_added_memories = best->has_added_memories};
-  best = pursue_all(search, best, design_moves, (SiteVector){&whole, 1, 1}, weight);
-  best = pursue_all(search, best, joint_moves, sites, weight);
+static const Candidate *pursue_at_each(Search *search, const Candidate *best, Move *const *moves,
+                                       double weight) {
+  SiteVector sites = rank_sites(search, best, weight);
   FOR_EACH (site, sites)
-    best = pursue_all(search, best, loop_moves, (SiteVector){site, 1, 1}, weight);
+    best = pursue_all(search, best, moves, (SiteVector){site, 1, 1}, weight);
   return best;
+}
+
+static const Candidate *pursue_for_design(Search *search, const Candidate *best, double weight) {
+  Site whole = {.linearity = search->linearity, .traits = best->whole};
+  if (search->flow->settings->scheduling.deadline) // then the scheduler chooses the units
+    whole.traits.has_pools = whole.traits.has_sequential_pools = false;
+  return pursue_all(search, best, design_moves, (SiteVector){&whole, 1, 1}, weight);
+}
+
+// What the goal cares for most comes first, since the effort may not reach to the rest.
+static const Candidate *sweep_moves(Search *search, const Candidate *best, double weight) {
+  if (is_thrifty(best, weight)) {
+    best = pursue_for_design(search, best, weight);
+    best = pursue_at_each(search, best, saving_moves, weight);
+  }
+  best = pursue_all(search, best, joint_moves, rank_sites(search, best, weight), weight);
+  best = pursue_at_each(search, best, speeding_moves, weight);
+  best = pursue_for_design(search, best, weight);
+  return weight < SPEED_WEIGHT ? pursue_at_each(search, best, saving_moves, weight) : best;
 }
 
 static const Candidate *least_bad(const Search *search, double weight) {
   const Candidate *best = search->seen.items[0];
   FOR_EACH (seen, search->seen)
-    best = badness(*seen, weight) < badness(best, weight) - 1e-3 ? *seen : best;
+    best = candidate_badness(*seen, weight) < candidate_badness(best, weight) - 1e-3 ? *seen : best;
   return best;
 }
 
 static const Candidate *descend(Search *search, double weight, int64_t effort) {
-  const Candidate *best = least_bad(search, weight), *before = NULL;
+  const Candidate *first = search->seen.items[0], *before = NULL;
   search->effort_left = MAX(search->effort_left, 0) + effort;
+  for (Move *const *move = opening_moves; *move && !is_thrifty(first, weight); move++)
+    pursue(search, first, *move, rank_sites(search, first, weight), weight);
+  const Candidate *best = least_bad(search, weight);
   while (best != before) {
     before = best;
     best = sweep_moves(search, best, weight);
@@ -208,8 +176,8 @@ static const Candidate *descend(Search *search, double weight, int64_t effort) {
 static const Candidate *choose_balanced(const Search *search) {
   const Candidate *thriftiest = least_bad(search, 1), *best = thriftiest;
   FOR_EACH (seen, search->seen)
-    if (badness(*seen, 1) <= badness(thriftiest, 1) + log(1.25) &&
-        badness(*seen, 8) < badness(best, 8))
+    if (candidate_badness(*seen, 1) <= candidate_badness(thriftiest, 1) + log(1.25) &&
+        candidate_badness(*seen, 8) < candidate_badness(best, 8))
       best = *seen;
   return best;
 }
@@ -222,14 +190,14 @@ static const Candidate *choose(const Search *search) {
 
 // Walks from a plan, unmoved by what earlier walks saw, and then adds to that.
 static void walk(Search *search, const Plan *plan, bool moves) {
-  Search own = {search->arena, search->flow, search->graph, search->forest, {0}, 0};
+  Search own = {search->arena, search->flow, search->graph, search->linearity, {0}, 0};
   Goal goal = search->flow->settings->goal;
   try_plan(&own, plan);
-  if (moves && goal == GOAL_AREA) {
-    descend(&own, AREA_WEIGHT, EFFORT);
-  } else if (moves) {
+  if (moves && goal == GOAL_BALANCED) {
     descend(&own, 1, EFFORT / 2);
-    descend(&own, goal == GOAL_SPEED ? SPEED_WEIGHT : 2, goal == GOAL_SPEED ? EFFORT : EFFORT / 2);
+    descend(&own, 2, EFFORT / 2);
+  } else if (moves) {
+    descend(&own, goal == GOAL_SPEED ? SPEED_WEIGHT : AREA_WEIGHT, EFFORT);
   }
   FOR_EACH (seen, own.seen)
     PUSH(search->arena, &search->seen, *seen);
@@ -243,7 +211,7 @@ static Plan walk_and_spill(Search *search, Plan plan, bool moves) {
   const Candidate *first = search->seen.items[0], *chosen = choose(search);
   plan.spills_products = target->library->dsp_widths[0]
                              ? fmax(first->resources.dsp, chosen->resources.dsp) > target->room.dsp
-                             : first->has_pools;
+                             : first->whole.has_pools;
   plan.spills_memories = chosen->resources.bram > target->room.bram;
   if (plan.spills_products || plan.spills_memories)
     walk(search, &plan, moves);
@@ -251,9 +219,10 @@ static Plan walk_and_spill(Search *search, Plan plan, bool moves) {
 }
 
 Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
-  Search search = {
-      .arena = arena, .flow = flow, .graph = prepared, .forest = loops_find(arena, prepared)};
-  uint32_t loop_count = search.forest.loops.count + 1;
+  LoopForest forest = loops_find(arena, prepared);
+  Linearity linearity = linearity_begin(arena, &forest);
+  Search search = {.arena = arena, .flow = flow, .graph = prepared, .linearity = &linearity};
+  uint32_t loop_count = forest.loops.count + 1;
   Plan plan = {NEW_ARRAY(arena, LoopPlan, loop_count), loop_count, .shares_multipliers = true};
   const Scheduling *scheduling = &flow->settings->scheduling;
   bool pipelines = scheduling->pipelines && !flow->target.keeps_branches;
@@ -267,7 +236,7 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   bool moves = !scheduler_is_named(scheduling) && !prepared->is_verbatim &&
                prepared->nodes.count <= LARGEST_SEARCHED;
   if (moves && flow->settings->plan_seed)
-    return random_plan(arena, prepared, &search.forest, plan, flow->settings->plan_seed);
+    return random_plan(arena, &linearity, plan, flow->settings->plan_seed);
   Area limits = budget_limits(flow->settings);
   return moves || isfinite(limits.dsp) || isfinite(limits.bram)
              ? walk_and_spill(&search, plan, moves)

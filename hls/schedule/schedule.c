@@ -233,3 +233,14 @@ Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target,
   }
   return schedule;
 }
+
+const Memory *recurrence_memory(const Schedule *schedule, BlockId block) {
+  const Graph *graph = schedule->graph;
+  FOR_EACH (store, schedule->blocks[block].recurrence)
+    if (node_opcode(graph, *store) == OP_STORE)
+      FOR_EACH (load, schedule->blocks[block].recurrence)
+        if (node_opcode(graph, *load) == OP_LOAD &&
+            graph_node(graph, *load)->attribute == graph_node(graph, *store)->attribute)
+          return graph_memory(graph, graph_node(graph, *store)->attribute);
+  return NULL;
+}

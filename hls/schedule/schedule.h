@@ -46,6 +46,9 @@ Schedule *schedule_create(Arena *arena, const Graph *graph, Allocation allocatio
 Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
                          const Scheduling *scheduling, bool checks);
 
+// The memory that a loop's limiting recurrence both stores to and loads from, or NULL.
+const Memory *recurrence_memory(const Schedule *schedule, BlockId block);
+
 // The step in which a node's value is first there.
 static inline uint32_t ready_step(const Schedule *schedule, NodeId node) {
   return schedule->nodes[node].start + schedule->allocation.of_node[node].latency;
