@@ -1,5 +1,6 @@
 #include "analysis/banking.h"
 
+#include "support/heap.h"
 #include "support/number.h"
 
 #include <math.h>
@@ -132,24 +133,40 @@ static double cycles_with(const Chooser *chooser, Banking banking) {
   return cycles;
 }
 
-// One word, and the distances at which accesses of one block move in step.
+// The distances between the accesses of a block that move in step with its first: the least, and
+// that to the start of the second run of neighbours.
+static void find_distances(const Chooser *chooser, NodeVector accesses, uint64_t distances[2]) {
+  Arena *arena = chooser->linearity->arena;
+  const Linear *first = access_form(chooser->linearity, accesses.items[0]);
+  Heap offsets = {0};
+  uint64_t step = 0;
+  FOR_EACH (access, accesses) {
+    const Linear *form = access_form(chooser->linearity, *access);
+    if (!linear_same_terms(first, form))
+      continue;
+    heap_push(arena, &offsets, form->constant, 0);
+    step =
+        greatest_common_divisor(step, (uint64_t)llabs((int64_t)form->constant - first->constant));
+  }
+  int64_t start = heap_pop(&offsets).key, last = start;
+  while (offsets.count && offsets.items[0].key <= last + (int64_t)step)
+    last = heap_pop(&offsets).key;
+  distances[0] = step;
+  distances[1] = offsets.count ? (uint64_t)(offsets.items[0].key - start) : 0;
+}
+
 static IndexVector likely_runs(const Chooser *chooser) {
   Arena *arena = chooser->linearity->arena;
   IndexVector runs = {0};
   Map is_listed = {0};
   PUSH(arena, &runs, 1);
   FOR_EACH (demand, chooser->demands) {
-    const Linear *first = access_form(chooser->linearity, demand->accesses.items[0]);
-    uint64_t run = 0;
-    FOR_EACH (access, demand->accesses) {
-      const Linear *form = access_form(chooser->linearity, *access);
-      if (linear_same_terms(first, form))
-        run = greatest_common_divisor(run,
-                                      (uint64_t)llabs((int64_t)form->constant - first->constant));
-    }
-    if (run > 1 && run < chooser->length && runs.count < MOST_RUNS_TRIED &&
-        !(*map_slot(arena, &is_listed, run))++)
-      PUSH(arena, &runs, (uint32_t)run);
+    uint64_t distances[2];
+    find_distances(chooser, demand->accesses, distances);
+    for (const uint64_t *run = distances; run < distances + COUNT_OF(distances); run++)
+      if (*run > 1 && *run < chooser->length && runs.count < MOST_RUNS_TRIED &&
+          !(*map_slot(arena, &is_listed, *run))++)
+        PUSH(arena, &runs, (uint32_t)*run);
   }
   return runs;
 }

@@ -1,11 +1,13 @@
 #include "analysis/dependence.h"
 
+#include "analysis/guards.h"
+
 #include "support/number.h"
 
 typedef struct {
   uint32_t identity;
-  int64_t most;   // the greatest count; may be UNBOUNDED
-  int32_t stride; // of the index
+  int64_t least, most; // of the counts at which the access happens; the latter may be UNBOUNDED
+  int32_t stride;      // of the index
 } Level;
 
 // The part of an index that counts no enclosing loop.
@@ -33,6 +35,13 @@ static uint32_t varying_depth(const LoopForest *forest, Term term, const Loop *l
   return loop ? loop->depth : 0;
 }
 
+static Level level_of(Linearity *linearity, NodeId access, const Loop *loop) {
+  const Graph *graph = linearity->forest->graph;
+  CountRange counts = counts_under(linearity, loop, node_operand(graph, access, PREDICATE));
+  return (Level){loop_facts(graph, loop)->identity, counts.least, counts.most,
+                 linear_stride(access_form(linearity, access), loop)};
+}
+
 static const Subscript *describe(Arena *arena, Linearity *linearity, NodeId access) {
   const LoopForest *forest = linearity->forest;
   const Graph *graph = forest->graph;
@@ -43,9 +52,7 @@ static const Subscript *describe(Arena *arena, Linearity *linearity, NodeId acce
   *subscript = (Subscript){form->constant, loop ? loop->depth : 0, loop && loop->header != block,
                            .symbols = {0}};
   for (uint32_t level = 0; level < DEEPEST_NEST && loop; level++, loop = loop->parent)
-    subscript->levels[level] =
-        (Level){loop_facts(graph, loop)->identity, term_most(graph, (Term){.loop = loop}),
-                linear_stride(form, loop)};
+    subscript->levels[level] = level_of(linearity, access, loop);
   FOR_EACH (term, *form) {
     if (term->loop && loop_contains(forest, term->loop, block) &&
         term->loop->depth + DEEPEST_NEST > subscript->depth)
@@ -108,22 +115,27 @@ static void add_symbols(Equation *equation, const Pair *pair, uint32_t changing)
 // The later access's count at a level is the earlier one's plus `step`, or anything.
 #define ANY_STEP INT64_MIN
 
+static bool add_counts(Equation *equation, int64_t stride, int64_t least, int64_t most) {
+  equation->constant += stride * least;
+  equation_add(equation, stride, most == UNBOUNDED ? most : MAX(most - least, 0));
+  return least <= most;
+}
+
 // Returns false if no counts are that far apart.
 static bool add_level(Equation *equation, const Pair *pair, uint32_t depth, int64_t step) {
   const Level *first = level_at(pair->earlier, depth), *second = level_at(pair->later, depth);
-  int64_t first_stride = first ? first->stride : 0, second_stride = second ? second->stride : 0;
   if (!first && !second)
     return true;
-  int64_t most = (first ? first : second)->most;
-  if (step == ANY_STEP || (first && second && first->identity != second->identity)) {
-    equation_add(equation, first_stride, first ? first->most : 0);
-    equation_add(equation, -second_stride, second ? second->most : 0);
-    return true;
-  }
-  int64_t least = MAX(-step, 0), span = most == UNBOUNDED ? most : most - MAX(step, -step);
-  equation->constant += (first_stride - second_stride) * least - second_stride * step;
-  equation_add(equation, first_stride - second_stride, MAX(span, 0));
-  return span >= 0;
+  const Level absent = {(first ? first : second)->identity, 0, UNBOUNDED, 0};
+  first = first ? first : &absent;
+  second = second ? second : &absent;
+  if (step == ANY_STEP || first->identity != second->identity)
+    return add_counts(equation, first->stride, first->least, first->most) &&
+           add_counts(equation, -(int64_t)second->stride, second->least, second->most);
+  equation->constant -= second->stride * step;
+  int64_t most = second->most == UNBOUNDED ? UNBOUNDED : second->most - step;
+  return add_counts(equation, (int64_t)first->stride - second->stride,
+                    MAX(first->least, second->least - step), MIN(first->most, most));
 }
 
 // An access outside a flattened loop runs with its first iteration or its last.

@@ -2,6 +2,7 @@
 
 #include "flow/budget.h"
 #include "flow/constraints.h"
+#include "flow/tighten.h"
 
 #include <math.h>
 
@@ -23,24 +24,29 @@ static void note_block(const Design *design, const Graph *prepared, BlockId bloc
   traits->recurs_in_memory |= recurrence_memory(design->schedule, block) != NULL;
 }
 
-Candidate *candidate_build(Arena *arena, const Flow *flow, const Graph *prepared,
-                           const Plan *plan) {
-  enum { EFFORT_OF_ANY_CANDIDATE = 100 };
+Candidate *candidate_build(Arena *arena, const Flow *flow, const Graph *prepared, const Plan *plan,
+                           bool meets_clock) {
+  // Whatever drives a design takes some area too, so a few LUTs more are no reason to be slow.
+  enum { EFFORT_OF_ANY_CANDIDATE = 100, SURROUNDINGS = 100 };
   const Target *target = &flow->target;
-  Design design = flow_implement(flow, prepared, plan);
+  Design design =
+      meets_clock ? meet_clock(*flow, prepared, plan) : flow_implement(flow, prepared, plan);
   // Scheduling more tightly usually mends a slow path for less than it overruns.
   double lateness = fmax((double)design.cost.longest_path / target->budget, 1);
   Candidate *candidate = NEW(arena, Candidate);
-  *candidate = (Candidate){.plan = *plan,
-                           .time = design.latency.likely * sqrt(lateness),
-                           .area = fmax(library_weigh(target->library, design.cost.area), 1),
-                           .resources = design.cost.area,
-                           .breach = budget_excess(design.cost.area, budget_limits(flow->settings)),
-                           .crowding = budget_excess(design.cost.area, target->room),
-                           .overrun = design_overrun(&design, flow->settings),
-                           .effort = EFFORT_OF_ANY_CANDIDATE + design.graph->nodes.count +
-                                     design.netlist->logic->nodes.count / 4,
-                           .loops = NEW_ARRAY(arena, Traits, plan->loop_count)};
+  *candidate =
+      (Candidate){.plan = *plan,
+                  .time = design.latency.likely * (meets_clock ? lateness : sqrt(lateness)),
+                  .is_uncertain = lateness > 1 && !meets_clock,
+                  .area = library_weigh(target->library, design.cost.area) +
+                          (flow->settings->goal == GOAL_AREA ? 1 : SURROUNDINGS),
+                  .resources = design.cost.area,
+                  .breach = budget_excess(design.cost.area, budget_limits(flow->settings)),
+                  .crowding = budget_excess(design.cost.area, target->room),
+                  .overrun = design_overrun(&design, flow->settings),
+                  .effort = EFFORT_OF_ANY_CANDIDATE + design.graph->nodes.count +
+                            design.netlist->logic->nodes.count / 4,
+                  .loops = NEW_ARRAY(arena, Traits, plan->loop_count)};
   for (BlockId block = 0; block < design.graph->blocks.count; block++) {
     uint32_t identity = graph_block(design.graph, block)->loop.identity;
     note_block(&design, prepared, block, &candidate->whole);

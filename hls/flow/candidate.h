@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
   Plan plan;
   double time, area;
+  bool is_uncertain; // it misses the clock, and meeting it may cost any time
   Area resources;
   double breach, crowding; // its excess over the limits, and over the room
   uint32_t overrun;        // steps past the deadline
@@ -23,7 +24,8 @@ typedef struct {
   Traits whole, *loops;    // the latter by identity
 } Candidate;
 
-Candidate *candidate_build(Arena *arena, const Flow *flow, const Graph *prepared, const Plan *plan);
+Candidate *candidate_build(Arena *arena, const Flow *flow, const Graph *prepared, const Plan *plan,
+                           bool meets_clock);
 
 // The logarithm of time^weight x area, and far more for a design that breaks a constraint.
 double candidate_badness(const Candidate *candidate, double weight);

@@ -1,37 +1,12 @@
 #include "flow/budget.h"
 #include "flow/constraints.h"
 #include "flow/search.h"
+#include "flow/tighten.h"
 #include "flow/verify.h"
 #include "rtl/yosys_faults.h"
 #include "support/text.h"
 
 #include <string.h>
-
-enum { TOO_LARGE_TO_REPEAT = 50000 }; // in nodes
-
-// The scheduler does not see all that synthesis will do, such as moving a register into a DSP
-// block. Where the finished netlist is too slow, the budget that it schedules by is cut.
-static Design meet_clock(Flow flow, const Graph *prepared, const Plan *plan) {
-  enum { MOST_CUTS = 6, PARTS = 16 };
-  Picoseconds budget = flow.target.budget;
-  if (prepared->nodes.count >= TOO_LARGE_TO_REPEAT) {
-    flow.target.budget -= flow.target.library->is_stepwise ? 0 : 2 * budget / PARTS;
-    return flow_implement(&flow, prepared, plan);
-  }
-  Design best = flow_implement(&flow, prepared, plan);
-  for (uint32_t cut = 0;
-       cut < MOST_CUTS && best.cost.longest_path > budget && !flow.target.library->is_stepwise;
-       cut++) {
-    flow.target.budget -= budget / PARTS;
-    Design tighter = flow_implement(&flow, prepared, plan);
-    bool is_better =
-        tighter.cost.longest_path < best.cost.longest_path &&
-        design_overrun(&tighter, flow.settings) <= design_overrun(&best, flow.settings);
-    design_destroy(is_better ? &best : &tighter);
-    best = is_better ? tighter : best;
-  }
-  return best;
-}
 
 // A shared multiplier takes a step longer than one that stands alone, which a deadline may not
 // allow.

@@ -104,11 +104,20 @@ static uint32_t next_factor(Site site, uint32_t factor) {
   return next ? next : 2 * factor;
 }
 
+// Whether flattening pays must be judged again for a wider body.
+static void forget_flattening(Plan *plan, Site site) {
+  FOR_EACH (child, site.loop->children)
+    plan_at(plan, at_child(site, *child))->flattens_otherwise = false;
+  for (; site.loop; site.loop = site.loop->parent)
+    plan_at(plan, site)->flattens_otherwise = false;
+}
+
 static bool unroll_more(Plan *plan, Site site) {
   uint32_t *factor = &plan_at(plan, site)->unroll;
   if (!site.is_hot || *factor >= MOST_COPIES || !is_innermost(plan, site))
     return false;
   *factor = next_factor(site, *factor);
+  forget_flattening(plan, site);
   return !facts_at(site)->trip_bound || *factor < facts_at(site)->trip_bound;
 }
 
@@ -117,6 +126,7 @@ static bool jam_more(Plan *plan, Site site) {
   if (!site.is_hot || !is_outer(plan, site))
     return false;
   *lanes = next_factor(site, *lanes);
+  forget_flattening(plan, site);
   return *lanes <= MOST_LANES && find_lane_values(site.linearity, site.loop, *lanes);
 }
 
@@ -163,19 +173,20 @@ static bool roll_up(Plan *plan, Site site) {
   bool is_unrolled =
       loop->unroll > 1 || (!loop->unroll && loop_is_short(graph_of(site), site.loop->header));
   loop->unroll = 1;
-  return is_unrolled;
+  return is_unrolled && site.attitude != LAVISH;
 }
 
 static bool toggle_pipelining(Plan *plan, Site site) {
   plan_at(plan, site)->is_sequential ^= true;
-  return is_innermost(plan, site) &&
-         (site.is_thrifty || !site.is_hot || site.traits.has_recurrence ||
+  return is_innermost(plan, site) && site.attitude != LAVISH &&
+         (site.attitude == THRIFTY || !site.is_hot || site.traits.has_recurrence ||
           facts_at(site)->likely_trips < LONGEST_INTERVAL);
 }
 
 static bool toggle_own_multipliers(Plan *plan, Site site) {
   plan_at(plan, site)->keeps_multipliers ^= true;
-  return site.traits.has_pools && plan->shares_multipliers && is_innermost(plan, site);
+  return site.attitude != LAVISH && site.traits.has_pools && plan->shares_multipliers &&
+         is_innermost(plan, site);
 }
 
 static bool double_interval(LoopPlan *loop) {
@@ -184,7 +195,7 @@ static bool double_interval(LoopPlan *loop) {
 }
 
 static bool slow_down(Plan *plan, Site site) {
-  return double_interval(plan_at(plan, site)) && site.traits.has_pools &&
+  return double_interval(plan_at(plan, site)) && site.attitude != LAVISH && site.traits.has_pools &&
          plan->shares_multipliers && is_innermost(plan, site);
 }
 
@@ -220,9 +231,10 @@ static bool slow_routines(Plan *plan, Site site) {
   return moved && site.traits.has_pools && plan->shares_multipliers;
 }
 
-Move *const speeding_moves[] = {forward_more, fuse,        unroll_nest,       unroll_more,
-                                jam_more,     interchange, toggle_flattening, NULL};
-Move *const saving_moves[] = {roll_up, toggle_pipelining, toggle_own_multipliers, slow_down, NULL};
+Move *const speeding_moves[] = {forward_more, fuse,        unroll_nest, unroll_more,
+                                jam_more,     interchange, NULL};
+Move *const trimming_moves[] = {toggle_flattening,      roll_up,   toggle_pipelining,
+                                toggle_own_multipliers, slow_down, NULL};
 Move *const design_moves[] = {toggle_sharing, shrink_pools, slow_routines, spend_less, NULL};
 Move *const joint_moves[] = {unroll_innermost, unroll_more, jam_lowest, NULL};
 Move *const opening_moves[] = {unroll_innermost, unroll_more, jam_lowest, fuse, NULL};

@@ -4,20 +4,23 @@
 #include "flow/candidate.h"
 #include "opt/passes.h"
 
+// Toward area: it counts for so much that even a hot loop may be slowed, or for next to nothing.
+typedef enum { THRIFTY, MODERATE, LAVISH } Attitude;
+
 // A loop of the prepared graph; for a change to the whole design, there is none.
 typedef struct {
   Linearity *linearity; // of that graph
   const Loop *loop;
-  Traits traits;   // in the best design so far
-  bool is_hot;     // it takes enough of the time to be worth more area
-  bool is_thrifty; // area counts for so much that even a hot loop may be slowed
+  Traits traits; // in the best design so far
+  bool is_hot;   // it takes enough of the time to be worth more area
+  Attitude attitude;
 } Site;
 
 // Changes the plan one notch; false if it can go no further.
 typedef bool Move(Plan *plan, Site site);
 
 // Each ends with NULL. The first two are for loops.
-extern Move *const speeding_moves[], *const saving_moves[], *const design_moves[];
+extern Move *const speeding_moves[], *const trimming_moves[], *const design_moves[];
 // Loops that share units, or that take equal time, gain only if they all move together.
 extern Move *const joint_moves[];
 // These spoil one another's chances, so each is first tried alone, at all loops together.

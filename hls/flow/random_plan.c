@@ -15,14 +15,14 @@ static Plan try_any_move(Arena *arena, Plan plan, Move *const *moves, Site site,
 }
 
 Plan random_plan(Arena *arena, Linearity *linearity, Plan plan, uint64_t seed) {
-  Site site = {linearity, NULL, {0, true, true, true, true, true}, true, true};
+  Site site = {linearity, NULL, {0, true, true, true, true, true}, true, THRIFTY};
   for (uint64_t left = random_next(&seed) % (MOST_DESIGN_MOVES + 1); left; left--)
     plan = try_any_move(arena, plan, design_moves, site, &seed);
   FOR_EACH_REVERSE (loop, linearity->forest->loops) {
     site.loop = *loop;
     for (uint64_t left = random_next(&seed) % (MOST_MOVES_FOR_LOOP + 1); left; left--)
-      plan = try_any_move(arena, plan, random_next(&seed) % 4 ? speeding_moves : saving_moves, site,
-                          &seed);
+      plan = try_any_move(arena, plan, random_next(&seed) % 4 ? speeding_moves : trimming_moves,
+                          site, &seed);
   }
   return plan;
 }

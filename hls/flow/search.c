@@ -39,7 +39,8 @@ static const Candidate *try_plan(Search *search, const Plan *plan) {
       return *seen;
   if (search->effort_left <= 0 && search->seen.count >= LEAST_CANDIDATES)
     return NULL;
-  const Candidate *candidate = candidate_build(search->arena, search->flow, search->graph, plan);
+  const Candidate *candidate =
+      candidate_build(search->arena, search->flow, search->graph, plan, false);
   search->effort_left -= candidate->effort;
   PUSH(search->arena, &search->seen, candidate);
   return candidate;
@@ -90,8 +91,10 @@ static Traits traits_at(const Search *search, const Candidate *candidate, const 
   return traits;
 }
 
-static bool is_thrifty(const Candidate *candidate, double weight) {
-  return weight < 1 || candidate->crowding > 0 || candidate->overrun;
+static Attitude attitude(const Candidate *candidate, double weight) {
+  if (weight < 1 || candidate->crowding > 0 || candidate->overrun)
+    return THRIFTY;
+  return weight < SPEED_WEIGHT ? MODERATE : LAVISH;
 }
 
 // The loops, longest first and, among equals, inner before outer.
@@ -113,7 +116,7 @@ static SiteVector rank_sites(const Search *search, const Candidate *candidate, d
     const Loop *loop = loops.items[loops.count - 1 - entry.index];
     PUSH(search->arena, &sites,
          (Site){search->linearity, loop, traits_at(search, candidate, loop),
-                -entry.key >= HOT_PARTS, is_thrifty(candidate, weight)});
+                -entry.key >= HOT_PARTS, attitude(candidate, weight)});
   }
   return sites;
 }
@@ -142,14 +145,14 @@ static const Candidate *pursue_for_design(Search *search, const Candidate *best,
 
 // What the goal cares for most comes first, since the effort may not reach to the rest.
 static const Candidate *sweep_moves(Search *search, const Candidate *best, double weight) {
-  if (is_thrifty(best, weight)) {
+  if (attitude(best, weight) == THRIFTY) {
     best = pursue_for_design(search, best, weight);
-    best = pursue_at_each(search, best, saving_moves, weight);
+    best = pursue_at_each(search, best, trimming_moves, weight);
   }
   best = pursue_all(search, best, joint_moves, rank_sites(search, best, weight), weight);
   best = pursue_at_each(search, best, speeding_moves, weight);
-  best = pursue_for_design(search, best, weight);
-  return weight < SPEED_WEIGHT ? pursue_at_each(search, best, saving_moves, weight) : best;
+  best = pursue_at_each(search, best, trimming_moves, weight);
+  return pursue_for_design(search, best, weight);
 }
 
 static const Candidate *least_bad(const Search *search, double weight) {
@@ -162,7 +165,7 @@ static const Candidate *least_bad(const Search *search, double weight) {
 static const Candidate *descend(Search *search, double weight, int64_t effort) {
   const Candidate *first = search->seen.items[0], *before = NULL;
   search->effort_left = MAX(search->effort_left, 0) + effort;
-  for (Move *const *move = opening_moves; *move && !is_thrifty(first, weight); move++)
+  for (Move *const *move = opening_moves; *move && attitude(first, weight) != THRIFTY; move++)
     pursue(search, first, *move, rank_sites(search, first, weight), weight);
   const Candidate *best = least_bad(search, weight);
   while (best != before) {
@@ -186,6 +189,22 @@ static const Candidate *choose(const Search *search) {
   Goal goal = search->flow->settings->goal;
   return goal == GOAL_BALANCED ? choose_balanced(search)
                                : least_bad(search, goal == GOAL_AREA ? AREA_WEIGHT : SPEED_WEIGHT);
+}
+
+// The winner is made to meet the clock, and must then win again.
+static const Candidate *choose_for_good(Search *search) {
+  enum { MOST_RETRIALS = 3 };
+  const Candidate *chosen = choose(search);
+  for (uint32_t trial = 0; trial < MOST_RETRIALS && chosen->is_uncertain && search->seen.count > 1;
+       trial++) {
+    const Candidate *certain =
+        candidate_build(search->arena, search->flow, search->graph, &chosen->plan, true);
+    FOR_EACH (seen, search->seen)
+      if ((*seen)->time == chosen->time && (*seen)->area == chosen->area)
+        *seen = certain;
+    chosen = choose(search);
+  }
+  return chosen;
 }
 
 // Walks from a plan, unmoved by what earlier walks saw, and then adds to that.
@@ -215,7 +234,7 @@ static Plan walk_and_spill(Search *search, Plan plan, bool moves) {
   plan.spills_memories = chosen->resources.bram > target->room.bram;
   if (plan.spills_products || plan.spills_memories)
     walk(search, &plan, moves);
-  return choose(search)->plan;
+  return choose_for_good(search)->plan;
 }
 
 Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {

@@ -107,9 +107,10 @@ static const Stage stages[] = {
     {"expand", expand_routines, ALWAYS},
     {"reuse", reuse_loads, IN_LOOPS},
     {"merge-accesses", merge_exclusive_accesses, REWRITING},
-    {"speculate", speculate_loads, REWRITING},
+
     {"copy-arrays", work_on_copies, IN_LOOPS},
     {"subscripts", record_subscripts, ALWAYS},
+    {"speculate", speculate_loads, REWRITING},
     {"bank", split_into_banks, IN_LOOPS},
     {"addresses", rebuild_addresses, IN_LOOPS},
     {"balance", balance_trees, REWRITING},

@@ -40,7 +40,8 @@ static bool is_absorbable(const Absorber *absorber, BlockId id) {
       return false;
   FOR_EACH (node, block->nodes) {
     Opcode opcode = node_opcode(graph, *node);
-    if (node_is_access(graph, *node) || opcode_is_multiply(opcode) || opcode_is_divide(opcode))
+    if (node_is_access(graph, *node) || opcode_is_multiply(opcode) || opcode_is_divide(opcode) ||
+        opcode == OP_APPLY)
       return false;
     operations += node_kind(graph, *node) != KIND_WIRING;
   }

@@ -22,26 +22,77 @@ typedef struct {
   int64_t *times; // of old nodes, in rough units of one adder's delay
 } Balancer;
 
-static Opcode family(const Graph *graph, NodeId id) {
+// Operations that may be regrouped among themselves. The least or greatest of two values is a
+// select on their comparison, and goes by that comparison.
+typedef struct {
+  Opcode opcode; // OPCODE_COUNT for none
+  bool is_greatest;
+} Kin;
+
+static Kin kin_of_select(const Graph *graph, const Node *select) {
+  const Node *test = graph_node(graph, select->operands[0]);
+  bool is_order = test->opcode == OP_LESS || test->opcode == OP_SIGNED_LESS;
+  for (uint32_t first = 0; is_order && first < 2; first++)
+    if (select->operands[1] == test->operands[first] &&
+        select->operands[2] == test->operands[!first])
+      return (Kin){test->opcode, first};
+  return (Kin){OPCODE_COUNT, false};
+}
+
+static Kin kin(const Graph *graph, NodeId id) {
   const Node *node = graph_node(graph, id);
   switch (node->opcode) {
   case OP_ADD:
   case OP_SUBTRACT:
-    return OP_ADD;
+    return (Kin){OP_ADD, false};
   case OP_AND:
   case OP_OR:
   case OP_XOR:
-    return node->width > 1 || node->opcode == OP_XOR ? node->opcode : OPCODE_COUNT;
+    return (Kin){node->width > 1 || node->opcode == OP_XOR ? node->opcode : OPCODE_COUNT, false};
+  case OP_MULTIPLY:
+    return (Kin){OP_MULTIPLY, false};
+  case OP_SELECT:
+    return kin_of_select(graph, node);
   default:
-    return OPCODE_COUNT;
+    return (Kin){OPCODE_COUNT, false};
   }
+}
+
+static NodeId term(const Graph *graph, NodeId id, uint32_t index) {
+  return node_operand(graph, id, index + (node_opcode(graph, id) == OP_SELECT));
+}
+
+// Regrouping products of narrow factors would widen their multipliers.
+static bool has_full_factors(const Graph *graph, NodeId id) {
+  for (uint32_t index = 0; index < 2; index++)
+    if (node_width(graph, term(graph, id, index)) != node_width(graph, id) ||
+        node_kind(graph, term(graph, id, index)) == KIND_WIRING)
+      return false;
+  return true;
+}
+
+// The one operation that reads a value, which an extreme does twice.
+static NodeId only_reader(const Balancer *balancer, NodeId id) {
+  const Graph *graph = balancer->forest.graph;
+  NodeVector users = users_of(&balancer->uses, id);
+  if (node_opcode(graph, id) != OP_SELECT || users.count != 2)
+    return node_opcode(graph, id) == OP_SELECT ? NO_NODE : only_user(&balancer->uses, id);
+  for (uint32_t test = 0; test < 2; test++)
+    if (node_kind(graph, users.items[test]) == KIND_COMPARISON &&
+        only_user(&balancer->uses, users.items[test]) == users.items[!test])
+      return users.items[!test];
+  return NO_NODE;
 }
 
 static bool is_inner(const Balancer *balancer, NodeId id) {
   const Graph *graph = balancer->forest.graph;
-  NodeId user = only_user(&balancer->uses, id);
-  return user && family(graph, id) != OPCODE_COUNT && family(graph, id) == family(graph, user) &&
-         graph_node(graph, id)->block == graph_node(graph, user)->block;
+  Kin own = kin(graph, id);
+  NodeId user = own.opcode == OPCODE_COUNT ? NO_NODE : only_reader(balancer, id);
+  return user && own.opcode == kin(graph, user).opcode &&
+         own.is_greatest == kin(graph, user).is_greatest &&
+         graph_node(graph, id)->block == graph_node(graph, user)->block &&
+         (own.opcode != OP_MULTIPLY ||
+          (has_full_factors(graph, id) && has_full_factors(graph, user)));
 }
 
 static int64_t time_in(const Balancer *balancer, NodeId value, BlockId block) {
@@ -55,6 +106,17 @@ static int64_t duration(const Graph *graph, NodeId id) {
   return opcode_is_multiply(opcode) || opcode == OP_LOAD ? 4 : node_kind(graph, id) != KIND_WIRING;
 }
 
+// Whether a parameter only gains the same in each iteration, and so can run ahead of the rest.
+static bool is_counter(const LoopForest *forest, const Loop *loop, NodeId id, uint32_t position) {
+  if (!loop_is_simple(loop))
+    return false;
+  const Node *next = graph_node(forest->graph, loop_next_value(forest->graph, loop, position));
+  for (uint32_t side = 0; next->opcode == OP_ADD && side < 2; side++)
+    if (next->operands[side] == id && !loop_defines(forest, loop, next->operands[!side]))
+      return true;
+  return false;
+}
+
 static void time_node(Balancer *balancer, NodeId id) {
   const Graph *graph = balancer->forest.graph;
   const Node *node = graph_node(graph, id);
@@ -63,7 +125,7 @@ static void time_node(Balancer *balancer, NodeId id) {
   if (node->opcode == OP_PARAMETER) {
     bool is_carried =
         node->block == ENTRY_BLOCK || (loop && loop_find_parameter(graph, loop, id, &position) &&
-                                       !induction_step(graph, loop, position));
+                                       !is_counter(&balancer->forest, loop, id, position));
     balancer->times[id] = is_carried ? CARRIED : 0;
     return;
   }
@@ -83,15 +145,22 @@ static OperandVector gather_leaves(const Balancer *balancer, NodeId root) {
       PUSH(balancer->arena, &leaves, operand);
       continue;
     }
-    const Node *node = graph_node(graph, operand.value);
+    bool subtracts = node_opcode(graph, operand.value) == OP_SUBTRACT;
     PUSH(balancer->arena, &pending,
-         (Operand){node->operands[1], operand.is_negated != (node->opcode == OP_SUBTRACT)});
-    PUSH(balancer->arena, &pending, (Operand){node->operands[0], operand.is_negated});
+         (Operand){term(graph, operand.value, 1), operand.is_negated != subtracts});
+    PUSH(balancer->arena, &pending, (Operand){term(graph, operand.value, 0), operand.is_negated});
   }
   return leaves;
 }
 
-static Operand combine(Builder *builder, Opcode opcode, Operand left, Operand right) {
+static Operand combine(Builder *builder, Kin kind, Operand left, Operand right) {
+  Opcode opcode = kind.opcode;
+  if (opcode_traits[opcode].kind == KIND_COMPARISON) {
+    NodeId is_less = build_binary(builder, opcode, left.value, right.value);
+    return (Operand){kind.is_greatest ? build_select(builder, is_less, right.value, left.value)
+                                      : build_select(builder, is_less, left.value, right.value),
+                     false};
+  }
   if (left.is_negated == right.is_negated)
     return (Operand){build_binary(builder, opcode, left.value, right.value), left.is_negated};
   if (left.is_negated)
@@ -115,7 +184,7 @@ static NodeId rebuild_tree(Rewriter *rewriter, NodeId root) {
   while (ready.count > 1) {
     HeapEntry first = heap_pop(&ready), second = heap_pop(&ready);
     PUSH(balancer->arena, &operands,
-         combine(&rewriter->builder, family(graph, root), operands.items[first.index],
+         combine(&rewriter->builder, kin(graph, root), operands.items[first.index],
                  operands.items[second.index]));
     heap_push(balancer->arena, &ready, second.key ? second.key + 1 : 0, operands.count - 1);
   }
@@ -126,15 +195,16 @@ static NodeId rebuild_tree(Rewriter *rewriter, NodeId root) {
 
 static bool is_root(const Balancer *balancer, NodeId id) {
   const Graph *graph = balancer->forest.graph;
-  return family(graph, id) != OPCODE_COUNT && (is_inner(balancer, node_operand(graph, id, 0)) ||
-                                               is_inner(balancer, node_operand(graph, id, 1)));
+  return kin(graph, id).opcode != OPCODE_COUNT &&
+         (is_inner(balancer, term(graph, id, 0)) || is_inner(balancer, term(graph, id, 1)));
 }
 
 static NodeId balance_node(Rewriter *rewriter, NodeId old) {
   Balancer *balancer = rewriter->context;
-  if (is_inner(balancer, old))
+  // The comparison of an extreme reads the inner node, so that is built, and then left unused.
+  if (is_inner(balancer, old) && node_opcode(rewriter->from, old) != OP_SELECT)
     return NO_NODE;
-  if (is_root(balancer, old))
+  if (is_root(balancer, old) && !is_inner(balancer, old))
     return rebuild_tree(rewriter, old);
   time_node(balancer, old);
   return rewrite_unchanged(rewriter, old);

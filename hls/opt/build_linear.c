@@ -5,24 +5,28 @@
 
 #include <stdlib.h>
 
-NodeId loop_counter(Graph *graph, const Loop *loop, uint32_t step) {
+NodeId add_counter(Graph *graph, const Loop *loop, uint32_t step) {
   NodeVector parameters = graph_block(graph, loop->header)->parameters;
   Builder builder = {graph, loop->header, graph_block(graph, loop->header)->location};
-  const char *name = NULL;
-  for (uint32_t position = 0; position < parameters.count; position++) {
-    int64_t its_step = induction_step(graph, loop, position);
-    if (its_step == step && node_width(graph, parameters.items[position]) == INDEX_WIDTH &&
-        node_is_value(graph, loop_first_value(graph, loop, position), 0))
-      return parameters.items[position];
-    name = its_step && !name ? graph_node(graph, parameters.items[position])->name : name;
-  }
   NodeId counter = build_parameter(&builder, loop->header, INDEX_WIDTH);
-  graph_name_node(graph, counter, name);
+  for (uint32_t position = 0; position < parameters.count; position++)
+    if (induction_step(graph, loop, position))
+      graph_name_node(graph, counter, graph_node(graph, parameters.items[position])->name);
   graph_add_argument(graph, loop->entries.items[0], build_constant(&builder, INDEX_WIDTH, 0));
   builder.block = graph_node(graph, loop->back_edges.items[0])->block;
   graph_add_argument(graph, loop->back_edges.items[0],
                      build_immediate(&builder, OP_ADD, counter, step));
   return counter;
+}
+
+NodeId loop_counter(Graph *graph, const Loop *loop, uint32_t step) {
+  NodeVector parameters = graph_block(graph, loop->header)->parameters;
+  for (uint32_t position = 0; position < parameters.count; position++)
+    if (induction_step(graph, loop, position) == step &&
+        node_width(graph, parameters.items[position]) == INDEX_WIDTH &&
+        node_is_value(graph, loop_first_value(graph, loop, position), 0))
+      return parameters.items[position];
+  return add_counter(graph, loop, step);
 }
 
 uint32_t term_counter_step(Term term) {

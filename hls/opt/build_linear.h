@@ -4,7 +4,9 @@
 #include "analysis/linear.h"
 #include "ir/builder.h"
 
-// A parameter of a simple loop that counts in steps from zero; made if the loop has none.
+// A new parameter of a simple loop that counts in steps from zero.
+NodeId add_counter(Graph *graph, const Loop *loop, uint32_t step);
+// The same, unless the loop has one already.
 NodeId loop_counter(Graph *graph, const Loop *loop, uint32_t step);
 
 // The odd step of the counter that a term is built on.

@@ -7,6 +7,8 @@
 #include "support/number.h"
 #include "support/text.h"
 
+#include <math.h>
+
 typedef struct {
   MemoryId from, to;
 } Transfer;
@@ -77,31 +79,42 @@ static void copy_out(Graph *graph, TransferVector transfers, NodeId exit) {
   retarget_jump(graph, exit, header, (NodeVector){&zero, 1, 1});
 }
 
-// The arrays whose copying costs much less than it saves. Those that fail are known to stay whole,
-// which may leave others with nothing to gain.
-static bool *choose_arrays(const Optimizer *optimizer, const LoopForest *forest) {
-  enum { LEAST_RETURN = 2, BLOCK_BITS = 16384 };
+static bool can_copy(const Optimizer *optimizer, const LoopForest *forest, const Memory *memory) {
+  enum { BLOCK_BITS = 16384 };
+  return memory_allows_speculation(memory) &&
+         (double)memory->length * memory->width <= optimizer->target->room.bram * BLOCK_BITS &&
+         (memory->is_read_only || forest->incoming[ENTRY_BLOCK].count == 1);
+}
+
+// The cycles that copying it takes, beyond those that are spent on others in any case.
+static double copying_cycles(const Memory *memory, uint64_t longest) {
+  uint64_t words = memory->length * (memory->is_read_only ? 1 : 2) - MIN(memory->length, longest);
+  return fmax((double)words, (double)memory->length / 8) / ARRAY_PORTS;
+}
+
+// Marks the arrays whose copying costs much less than it saves, and returns the greatest length
+// among them. One that fails is known to stay whole, which may leave others with nothing to gain.
+static uint64_t choose_arrays(const Optimizer *optimizer, Linearity *linearity,
+                              TrafficVector traffic, uint64_t longest, bool *is_chosen) {
+  enum { LEAST_RETURN = 2 };
   const Graph *graph = optimizer->graph;
-  Linearity linearity = linearity_begin(optimizer->scratch, forest);
-  TrafficVector traffic = find_traffic(optimizer->scratch, forest);
   bool *stay_whole = NEW_ARRAY(optimizer->scratch, bool, graph->memories.count);
-  bool *is_chosen = NEW_ARRAY(optimizer->scratch, bool, graph->memories.count);
+  uint64_t greatest = 0;
   for (bool has_changed = true; has_changed;) {
     has_changed = false;
+    greatest = 0;
     for (MemoryId id = 0; id < graph->memories.count; id++) {
       const Memory *memory = graph_memory(graph, id);
       if (memory->kind != MEMORY_ARGUMENT || stay_whole[id])
         continue;
-      double cost = (double)memory->length / ARRAY_PORTS * (memory->is_read_only ? 1 : 2);
-      is_chosen[id] =
-          memory_allows_speculation(memory) &&
-          (double)memory->length * memory->width <= optimizer->target->room.bram * BLOCK_BITS &&
-          (memory->is_read_only || forest->incoming[ENTRY_BLOCK].count == 1) &&
-          choose_banking(&linearity, traffic, id, stay_whole).saved_cycles > LEAST_RETURN * cost;
+      is_chosen[id] = can_copy(optimizer, linearity->forest, memory) &&
+                      choose_banking(linearity, traffic, id, stay_whole).saved_cycles >
+                          LEAST_RETURN * copying_cycles(memory, longest);
       has_changed |= stay_whole[id] = !is_chosen[id];
+      greatest = MAX(greatest, is_chosen[id] ? memory->length : 0);
     }
   }
-  return is_chosen;
+  return greatest;
 }
 
 static MemoryId add_copy(Optimizer *optimizer, MemoryId id) {
@@ -125,7 +138,12 @@ bool copy_arrays(Optimizer *optimizer) {
   if (optimizer->plan->spending > SPEND_ON_COPIES)
     return false;
   LoopForest forest = loops_find(optimizer->scratch, graph);
-  const bool *is_chosen = choose_arrays(optimizer, &forest);
+  Linearity linearity = linearity_begin(optimizer->scratch, &forest);
+  TrafficVector traffic = find_traffic(optimizer->scratch, &forest);
+  bool *is_chosen = NEW_ARRAY(optimizer->scratch, bool, graph->memories.count);
+  uint64_t longest = choose_arrays(optimizer, &linearity, traffic, 0, is_chosen);
+  if (longest) // others may now ride along
+    choose_arrays(optimizer, &linearity, traffic, longest, is_chosen);
   TransferVector inward = {0}, outward = {0};
   for (MemoryId id = 0, count = graph->memories.count; id < count; id++) {
     if (!is_chosen[id])

@@ -8,6 +8,8 @@
 #include "opt/passes.h"
 #include "support/number.h"
 
+#include <math.h>
+
 typedef struct {
   Arena *arena;
   LoopForest forest;
@@ -31,7 +33,17 @@ static double port_cycles(Arena *arena, const LoopForest *forest, const Loop *lo
   return (double)most;
 }
 
-// Flattened, every iteration keeps ports free for the accesses of the head and the tail.
+static double count_costly(const Graph *graph, const Loop *loop) {
+  double count = 0;
+  FOR_EACH (block, loop->blocks)
+    FOR_EACH (id, graph_block(graph, *block)->nodes) {
+      Opcode opcode = node_opcode(graph, *id);
+      count += opcode_is_multiply(opcode) || opcode_is_divide(opcode) || opcode == OP_APPLY;
+    }
+  return count;
+}
+
+// Flattened, every iteration keeps ports and units free for the head and the tail.
 static bool flattening_pays(const Optimizer *optimizer, const LoopForest *forest,
                             const Loop *outer) {
   enum { USUAL_DRAIN = 4 };
@@ -39,7 +51,9 @@ static bool flattening_pays(const Optimizer *optimizer, const LoopForest *forest
   double trips = loop_facts(optimizer->graph, inner)->likely_trips;
   double together = port_cycles(optimizer->scratch, forest, outer),
          alone = port_cycles(optimizer->scratch, forest, inner);
-  return trips * together <= trips * alone + together + USUAL_DRAIN;
+  double units = fmax(count_costly(optimizer->graph, outer), 1) /
+                 fmax(count_costly(optimizer->graph, inner), 1);
+  return trips * together * sqrt(units) <= trips * alone + together + USUAL_DRAIN;
 }
 
 static bool is_flattenable(const Optimizer *optimizer, const LoopForest *forest,

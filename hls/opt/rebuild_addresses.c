@@ -58,6 +58,21 @@ static void rebuild_exit_test(Rebuilder *rebuilder, const Loop *loop) {
   graph_node(graph, again)->operands[PREDICATE] = is_not_last;
 }
 
+// Fusion and warming up leave counters that step alike. One serves for all.
+static void merge_counters(Graph *graph, const Loop *loop) {
+  NodeVector parameters = graph_block(graph, loop->header)->parameters;
+  for (uint32_t position = 0; position < parameters.count; position++) {
+    int64_t step = induction_step(graph, loop, position);
+    NodeId parameter = parameters.items[position], first = loop_first_value(graph, loop, position);
+    if (step <= 0 || step > INT32_MAX || node_width(graph, parameter) != INDEX_WIDTH ||
+        !node_is_value(graph, first, 0))
+      continue;
+    NodeId counter = loop_counter(graph, loop, (uint32_t)step);
+    if (counter != parameter)
+      graph_replace(graph, parameter, counter);
+  }
+}
+
 bool rebuild_addresses(Optimizer *optimizer) {
   Graph *graph = optimizer->graph;
   Arena *arena = optimizer->scratch;
@@ -71,7 +86,10 @@ bool rebuild_addresses(Optimizer *optimizer) {
       if (node_is_access(graph, *node) &&
           is_worth_rebuilding(&rebuilder, access_form(&rebuilder.linearity, *node), *block))
         rebuild(&rebuilder, *node, access_form(&rebuilder.linearity, *node));
-  FOR_EACH (loop, rebuilder.forest.loops)
+  FOR_EACH (loop, rebuilder.forest.loops) {
     rebuild_exit_test(&rebuilder, *loop);
+    if (loop_is_simple(*loop))
+      merge_counters(graph, *loop);
+  }
   return rebuilder.forest.loops.count;
 }

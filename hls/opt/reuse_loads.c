@@ -92,28 +92,28 @@ static NodeId through_line_buffer(Optimizer *optimizer, Builder *builder, const 
 }
 
 static NodeId read_stream(Builder *builder, const LoopForest *forest, const Reuse *reuse,
-                          const Stream *stream, NodeId warmth) {
+                          const Stream *stream, NodeId counter) {
   Linear index = stream->index;
   int64_t lead =
       (int64_t)reuse->columns * linear_stride(&index, reuse->loop) +
       (reuse->rows ? (int64_t)reuse->rows * linear_stride(&index, reuse->loop->parent) : 0);
   index.constant = (int32_t)(index.constant - lead);
   NodeId is_wanted = build_bit(builder, true);
-  if (warmth && !memory_allows_speculation(graph_memory(builder->graph, stream->memory)))
+  if (counter && !memory_allows_speculation(graph_memory(builder->graph, stream->memory)))
     is_wanted = build_not(
-        builder, build_immediate(builder, OP_LESS, warmth, reuse->columns - stream->columns));
+        builder, build_immediate(builder, OP_LESS, counter, reuse->columns - stream->columns));
   return build_load(builder, stream->memory, is_wanted, build_linear(builder, forest, &index));
 }
 
 static void build_stream(Optimizer *optimizer, const LoopForest *forest, const Reuse *reuse,
-                         const Stream *stream, NodeId warmth) {
+                         const Stream *stream, NodeId counter) {
   Graph *graph = optimizer->graph;
   const Loop *loop = reuse->loop;
   Builder builder = {graph, loop->header, graph_node(graph, stream->taps.items[0].load)->location};
   const char *name =
       text_format(optimizer->arena, "%s_window", graph_memory(graph, stream->memory)->name);
   NodeVector *window = NEW_ARRAY(optimizer->scratch, NodeVector, stream->rows + 1);
-  NodeId word = read_stream(&builder, forest, reuse, stream, warmth);
+  NodeId word = read_stream(&builder, forest, reuse, stream, counter);
   for (uint32_t row = 0; row <= stream->rows; row++) {
     word = row ? through_line_buffer(optimizer, &builder, loop, stream, word) : word;
     PUSH(optimizer->scratch, &window[row], word);
@@ -144,9 +144,9 @@ bool reuse_loads(Optimizer *optimizer) {
   FOR_EACH (reuse, planned) {
     if (reuse->rows)
       warm_up(graph, reuse->loop->parent, reuse->rows);
-    NodeId warmth = reuse->columns ? warm_up(graph, reuse->loop, reuse->columns) : NO_NODE;
+    NodeId counter = reuse->columns ? warm_up(graph, reuse->loop, reuse->columns) : NO_NODE;
     FOR_EACH (stream, reuse->streams)
-      build_stream(optimizer, &forest, reuse, stream, warmth);
+      build_stream(optimizer, &forest, reuse, stream, counter);
   }
   return planned.count;
 }

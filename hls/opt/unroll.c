@@ -106,7 +106,8 @@ bool loop_is_short(const Graph *graph, BlockId header) {
   bool needs_ports = false;
   FOR_EACH (id, body->nodes) {
     const Node *node = graph_node(graph, *id);
-    operations += node_kind(graph, *id) != KIND_WIRING;
+    operations +=
+        node->opcode == OP_APPLY ? MOST_OPERATIONS / 2 : node_kind(graph, *id) != KIND_WIRING;
     if (opcode_is_multiply(node->opcode) || opcode_is_divide(node->opcode))
       costly += opcode_is_divide(node->opcode) ? MOST_COSTLY_OPERATIONS
                                                : !node_is_constant(graph, node->operands[1]);

@@ -1,8 +1,7 @@
 #include "opt/warm_up.h"
 
 #include "analysis/induction.h"
-#include "ir/builder.h"
-#include "support/number.h"
+#include "opt/build_linear.h"
 
 bool loop_can_warm_up(const LoopForest *forest, const Loop *loop) {
   if (!loop_is_simple(loop) ||
@@ -28,13 +27,9 @@ static void guard(Builder *builder, NodeId effect, NodeId is_warm) {
 static void guard_effects(Builder *builder, const Loop *loop, NodeId is_warm) {
   const Graph *graph = builder->graph;
   FOR_EACH (block, loop->blocks)
-    FOR_EACH (id, graph_block(graph, *block)->nodes) {
-      const Node *node = graph_node(graph, *id);
-      if (node_kind(graph, *id) == KIND_EFFECT &&
-          !(node->opcode == OP_LOAD &&
-            memory_allows_speculation(graph_memory(graph, node->attribute))))
-        guard(builder, *id, is_warm);
-    }
+    FOR_EACH (node, graph_block(graph, *block)->nodes)
+      if (node_kind(graph, *node) == KIND_EFFECT)
+        guard(builder, *node, is_warm);
   FOR_EACH (exit, loop->exits)
     guard(builder, *exit, is_warm);
 }
@@ -55,16 +50,10 @@ static void hold_back(Builder *builder, const Loop *loop, uint32_t position, uin
 
 NodeId warm_up(Graph *graph, const Loop *loop, uint32_t iterations) {
   Builder builder = {graph, loop->header, graph_block(graph, loop->header)->location};
-  uint32_t count = graph_block(graph, loop->header)->parameters.count,
-           width = bit_length(iterations);
-  NodeId warmth = build_parameter(&builder, loop->header, width);
-  graph_name_node(graph, warmth, "warmth");
-  NodeId is_warm = build_immediate(&builder, OP_EQUAL, warmth, iterations);
-  NodeId is_cold = build_not(&builder, is_warm), again = loop->back_edges.items[0];
-  NodeId next =
-      build_binary(&builder, OP_ADD, warmth, build_resize(&builder, is_cold, width, false));
-  graph_add_argument(graph, loop->entries.items[0], build_constant(&builder, width, 0));
-  graph_add_argument(graph, again, next);
+  uint32_t count = graph_block(graph, loop->header)->parameters.count;
+  NodeId counter = add_counter(graph, loop, 1), again = loop->back_edges.items[0];
+  NodeId is_cold = build_immediate(&builder, OP_LESS, counter, iterations);
+  NodeId is_warm = build_not(&builder, is_cold);
   for (uint32_t position = 0; position < count; position++)
     hold_back(&builder, loop, position, iterations, is_warm);
   guard_effects(&builder, loop, is_warm);
@@ -75,5 +64,5 @@ NodeId warm_up(Graph *graph, const Loop *loop, uint32_t iterations) {
   facts->trip_count += facts->trip_count ? iterations : 0;
   facts->trip_bound += facts->trip_bound ? iterations : 0;
   facts->likely_trips += iterations;
-  return warmth;
+  return counter;
 }

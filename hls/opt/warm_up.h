@@ -7,5 +7,5 @@
 // Whether the loop is simple and is left only from where it goes round.
 bool loop_can_warm_up(const LoopForest *forest, const Loop *loop);
 
-// Returns a parameter that counts the extra iterations, and then stays at their number.
+// Returns a parameter that counts the iterations, the extra ones included.
 NodeId warm_up(Graph *graph, const Loop *loop, uint32_t iterations);

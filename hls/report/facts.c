@@ -1,61 +1,8 @@
 #include "report/facts.h"
 
-#include "analysis/loops.h"
 #include "flow/clock.h"
 #include "rtl/generate.h"
-#include "support/heap.h"
 #include "support/text.h"
-
-static const char *recurrence_lines(Arena *arena, const Graph *graph, NodeVector recurrence) {
-  enum { MOST_LINES = 6 };
-  Heap lines = {0};
-  StringVector texts = {0};
-  FOR_EACH (node, recurrence)
-    if (graph_node(graph, *node)->location.line && node_opcode(graph, *node) != OP_PARAMETER)
-      heap_push(arena, &lines, graph_node(graph, *node)->location.line, 0);
-  for (int64_t last = 0; lines.count && texts.count < MOST_LINES;) {
-    int64_t line = heap_pop(&lines).key;
-    if (line != last)
-      PUSH(arena, &texts, text_format(arena, "%u", (uint32_t)line));
-    last = line;
-  }
-  return texts.count ? text_format(arena, "a recurrence through line%s %s",
-                                   texts.count > 1 ? "s" : "", text_join(arena, texts, ", "))
-                     : "a recurrence";
-}
-
-static const char *describe_limit(Arena *arena, const Report *report, const BlockSchedule *block) {
-  const Schedule *schedule = report->design->schedule;
-  if (block->limiting_resource == NO_RESOURCE)
-    return block->recurrence.count ? recurrence_lines(arena, schedule->graph, block->recurrence)
-                                   : NULL;
-  const Resource *resource = &schedule->allocation.resources.items[block->limiting_resource];
-  return text_format(arena, resource->unit_class == UNIT_NONE ? "the ports of %s" : "the %s units",
-                     report_resource_name(report, block->limiting_resource));
-}
-
-LoopReports report_loops(Arena *arena, const Report *report) {
-  const Schedule *schedule = report->design->schedule;
-  const Graph *graph = schedule->graph;
-  LoopForest forest = loops_find(arena, graph);
-  LoopReports loops = {0};
-  FOR_EACH (each, forest.loops) {
-    BlockId header = (*each)->header;
-    const BlockSchedule *block = &schedule->blocks[header];
-    LoopReport loop = {.name = block_label(arena, graph, header),
-                       .location = graph_block(graph, header)->location,
-                       .facts = *loop_facts(graph, *each)};
-    NodeId jump = (*each)->blocks.count == 1 ? block_self_jump(graph, header) : NO_NODE;
-    if (jump) {
-      loop.interval = schedule->nodes[jump].start + 1;
-      loop.depth = block->length;
-      loop.is_pipelined = block->interval || loop.interval == 1;
-      loop.limit = describe_limit(arena, report, block);
-    }
-    PUSH(arena, &loops, loop);
-  }
-  return loops;
-}
 
 Verdict report_verdict(const Report *report) {
   const BlockSchedule *blocks = report->design->schedule->blocks;

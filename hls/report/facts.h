@@ -3,20 +3,6 @@
 
 #include "report/report.h"
 
-typedef struct {
-  const char *name;
-  Location location;
-  LoopFacts facts;
-  uint32_t interval; // cycles from one iteration to the next; zero if the loop has several blocks
-  uint32_t depth;    // cycles of one iteration, likewise
-  bool is_pipelined;
-  const char *limit; // what keeps the interval from being less, or NULL
-} LoopReport;
-
-typedef VECTOR(LoopReport) LoopReports;
-
-LoopReports report_loops(Arena *arena, const Report *report);
-
 // The scheduler's verdict on all blocks together.
 typedef struct {
   bool is_proven; // each block has the optimum

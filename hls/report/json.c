@@ -1,11 +1,13 @@
 // TOP.json. docs/reports.md describes its keys.
 #include "report/facts.h"
 #include "report/json_values.h"
+#include "report/loops.h"
 #include "report/measurement.h"
 #include "report/paths.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
 #include "rtl/generate.h"
+#include "support/number.h"
 #include "support/text.h"
 
 #include <jansson.h>
@@ -48,11 +50,13 @@ static json_t *loops_json(Arena *arena, const Report *report) {
   FOR_EACH (loop, loops)
     json_array_append_new(
         list,
-        json_pack("{sosososisbsososo}", "name", text_or_null(loop->name), "line",
+        json_pack("{sosososisisbsbsosososo}", "name", text_or_null(loop->name), "line",
                   count_or_null(loop->location.line, 0), "trip_count",
                   count_or_null(loop->facts.trip_count, 0), "flattened", (int)loop->facts.levels,
-                  "pipelined", loop->is_pipelined, "interval", count_or_null(loop->interval, 0),
-                  "depth", count_or_null(loop->depth, 0), "limit", text_or_null(loop->limit)));
+                  "jammed", (int)MAX(loop->facts.lanes, 1U), "interchanged",
+                  loop->facts.is_interchanged, "pipelined", loop->is_pipelined, "interval",
+                  count_or_null(loop->interval, 0), "depth", count_or_null(loop->depth, 0), "limit",
+                  text_or_null(loop->limit), "remedy", text_or_null(loop->remedy)));
   return list;
 }
 

@@ -1,5 +1,6 @@
 // The few lines that a build prints.
 #include "report/facts.h"
+#include "report/loops.h"
 #include "report/measurement.h"
 #include "report/paths.h"
 #include "report/recurrence.h"
@@ -89,7 +90,10 @@ static void print_recurrence(Arena *arena, FILE *stream, const Report *report) {
 }
 
 static void print_loop(FILE *stream, const LoopReport *loop) {
-  fprintf(stream, "  loop     line %u: ", loop->location.line);
+  fprintf(stream, "  loop     line %u", loop->location.line);
+  if (loop->is_labelled)
+    fprintf(stream, " (%s)", loop->name);
+  fputs(": ", stream);
   if (loop->facts.trip_count)
     fprintf(stream, "%" PRIu64 " iterations, ", loop->facts.trip_count);
   if (loop->facts.levels)
@@ -100,7 +104,9 @@ static void print_loop(FILE *stream, const LoopReport *loop) {
     fprintf(stream, "%u cycles each", loop->interval);
   else
     fprintf(stream, "not pipelined");
-  fprintf(stream, "%s%s\n", loop->limit ? "; limited by " : "", loop->limit ? loop->limit : "");
+  if (loop->limit && loop->interval)
+    fprintf(stream, "; limited by %s\n           to lift that: %s", loop->limit, loop->remedy);
+  fputc('\n', stream);
 }
 
 void report_print_summary(FILE *stream, const Report *report) {

@@ -22,9 +22,11 @@ enum {
   OPTIMISED_WORK = 4000000, // from here on, optimising Verilator's C++ saves more than it costs
 };
 
+// A step of the source may cost a pass through the longest block.
 static uint64_t cycle_limit(const Simulation *simulation, const Recording *recording) {
+  uint64_t cycles_per_step = MAX((uint32_t)CYCLES_PER_STEP, simulation->design->longest_block);
   return simulation->maximum_cycles ? simulation->maximum_cycles
-                                    : SPARE_CYCLES + CYCLES_PER_STEP * recording->most_work;
+                                    : SPARE_CYCLES + cycles_per_step * recording->most_work;
 }
 
 static void write_replay(Arena *arena, const Simulation *simulation, const Recording *recording,

@@ -1,0 +1,98 @@
+#include "report/loops.h"
+
+#include "analysis/loops.h"
+#include "report/facts.h"
+#include "rtl/generate.h"
+#include "support/heap.h"
+#include "support/number.h"
+#include "support/text.h"
+
+static const char *recurrence_lines(Arena *arena, const Graph *graph, NodeVector recurrence) {
+  enum { MOST_LINES = 6 };
+  Heap lines = {0};
+  StringVector texts = {0};
+  FOR_EACH (node, recurrence)
+    if (graph_node(graph, *node)->location.line && node_opcode(graph, *node) != OP_PARAMETER)
+      heap_push(arena, &lines, graph_node(graph, *node)->location.line, 0);
+  for (int64_t last = 0; lines.count && texts.count < MOST_LINES;) {
+    int64_t line = heap_pop(&lines).key;
+    if (line != last)
+      PUSH(arena, &texts, text_format(arena, "%u", (uint32_t)line));
+    last = line;
+  }
+  return texts.count ? text_format(arena, "a recurrence through line%s %s",
+                                   texts.count > 1 ? "s" : "", text_join(arena, texts, ", "))
+                     : "a recurrence";
+}
+
+static void explain_recurrence(Arena *arena, const Report *report, BlockId block,
+                               LoopReport *loop) {
+  const Schedule *schedule = report->design->schedule;
+  const Memory *memory = recurrence_memory(schedule, block);
+  loop->limit = recurrence_lines(arena, schedule->graph, schedule->blocks[block].recurrence);
+  loop->remedy =
+      memory ? text_format(arena, "indices that show each iteration its own words of %s%s",
+                           memory->name ? memory->name : "the array",
+                           report->settings->goal == GOAL_SPEED ? "" : ", or --optimize speed")
+             : "less work there on what the iteration before gave, or a longer --clock";
+}
+
+static void explain_resource(Arena *arena, const Report *report, BlockId block, LoopReport *loop) {
+  const Schedule *schedule = report->design->schedule;
+  uint32_t number = schedule->blocks[block].limiting_resource, uses = 0;
+  const Resource *resource = &schedule->allocation.resources.items[number];
+  const char *name = report_resource_name(report, number);
+  FOR_EACH (node, resource->operations)
+    uses += graph_node(schedule->graph, *node)->block == block;
+  if (resource->unit_class != UNIT_NONE) {
+    loop->limit = text_format(arena, "the %s units", name);
+    loop->remedy = resource->limit ? text_format(arena, "--units %s=%u",
+                                                 unit_class_names[resource->unit_class], uses)
+                                   : "pipelined units, as --optimize speed may choose";
+    return;
+  }
+  bool is_argument = graph_memory(schedule->graph, resource->memory)->kind == MEMORY_ARGUMENT;
+  loop->limit = text_format(arena, "the ports of %s", name);
+  loop->remedy = text_format(arena, "fewer than its %u accesses an iteration, or %s", uses,
+                             is_argument ? "wider elements that hold several values"
+                                         : "indices a constant apart, which fall into banks");
+}
+
+static void explain_nest(const Loop *nest, LoopReport *loop) {
+  loop->limit = nest->children.count > 1 ? "the loops inside it"
+                : nest->children.count   ? "the loop inside it"
+                                         : "its branches";
+  loop->remedy =
+      nest->children.count > 1 ? "inner loops that can be fused, or are short enough to unroll"
+      : nest->children.count   ? "less work before and after that loop, so that they flatten"
+                               : "arms of like length, so that they merge";
+}
+
+LoopReports report_loops(Arena *arena, const Report *report) {
+  const Schedule *schedule = report->design->schedule;
+  const Graph *graph = schedule->graph;
+  LoopForest forest = loops_find(arena, graph);
+  LoopReports loops = {0};
+  FOR_EACH (each, forest.loops) {
+    BlockId header = (*each)->header;
+    const BlockSchedule *block = &schedule->blocks[header];
+    LoopReport loop = {.name = block_label(arena, graph, header),
+                       .is_labelled = graph_block(graph, header)->name,
+                       .location = graph_block(graph, header)->location,
+                       .facts = *loop_facts(graph, *each)};
+    NodeId jump = (*each)->blocks.count == 1 ? block_self_jump(graph, header) : NO_NODE;
+    if (jump) {
+      loop.interval = schedule->nodes[jump].start + 1;
+      loop.depth = block->length;
+      loop.is_pipelined = block->interval || loop.interval == 1;
+    }
+    if (!jump)
+      explain_nest(*each, &loop);
+    else if (block->limiting_resource != NO_RESOURCE)
+      explain_resource(arena, report, header, &loop);
+    else if (block->recurrence.count)
+      explain_recurrence(arena, report, header, &loop);
+    PUSH(arena, &loops, loop);
+  }
+  return loops;
+}

@@ -1,0 +1,20 @@
+// How fast each loop runs, what holds it back, and what would lift that.
+#pragma once
+
+#include "report/report.h"
+
+typedef struct {
+  const char *name;
+  bool is_labelled; // by the source, or as a loop of weft's own
+  Location location;
+  LoopFacts facts;
+  uint32_t interval; // cycles from one iteration to the next; zero if the loop has several blocks
+  uint32_t depth;    // cycles of one iteration, likewise
+  bool is_pipelined;
+  const char *limit; // what keeps the interval from being less, or NULL
+  const char *remedy;
+} LoopReport;
+
+typedef VECTOR(LoopReport) LoopReports;
+
+LoopReports report_loops(Arena *arena, const Report *report);
