@@ -1,6 +1,7 @@
 #include "front/llvm_passes.h"
 
 #include "front/llvm_check.h"
+#include "front/llvm_counters.h"
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
 #include "front/llvm_float.h"
@@ -100,4 +101,6 @@ void simplify_program(const Unit *unit) {
                    ",loop-mssa(licm<no-allowspeculation>,loop-rotate,licm)," COMBINE
                    ",sroa,gvn<no-pre;no-load-pre>,sccp,correlated-propagation,dse,"
                    "loop-mssa(licm,loop-deletion),adce," COMBINE ")");
+  if (scale_byte_counters(unit))
+    run_passes(unit, "function(early-cse," COMBINE ")");
 }
