@@ -69,7 +69,7 @@ static bool refutes(const Graph *graph, Literal first, Literal second, uint32_t 
   return false;
 }
 
-enum { EFFORT = 12 };
+enum { EFFORT = 160 }; // enough for a case of a switch against 80 others
 
 bool predicates_exclude(const Graph *graph, NodeId first, NodeId second) {
   if (node_is_value(graph, first, 1) || node_is_value(graph, second, 1))

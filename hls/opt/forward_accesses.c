@@ -37,6 +37,9 @@ static bool forward_load(Forwarder *forwarder, NodeId load, NodeVector earlier_a
   FOR_EACH_REVERSE (earlier, earlier_accesses) {
     const Linear *other = access_form(&forwarder->linearity, *earlier);
     bool is_store = node_opcode(graph, *earlier) == OP_STORE, is_same = linear_equal(form, other);
+    if (is_store &&
+        predicates_exclude(graph, predicate_of(graph, *earlier), predicate_of(graph, load)))
+      continue;
     if (is_same && can_supply(forwarder, *earlier, load)) {
       NodeId value = is_store ? node_operand(graph, *earlier, STORED_VALUE) : *earlier;
       while (count--)
@@ -64,10 +67,14 @@ static NodeId *take_over_store(Forwarder *forwarder, NodeId store, NodeVector ea
       continue;
     if (node_opcode(graph, *earlier) != OP_STORE || !linear_equal(form, other))
       break;
-    NodeId *operands = graph_node(graph, store)->operands;
+    // The cases of a switch would make a chain of selects. Merged later, they make a tree.
+    NodeId *operands = graph_node(graph, store)->operands, before = predicate_of(graph, *earlier);
+    if (node_opcode(graph, before) == OP_OR &&
+        predicates_exclude(graph, before, operands[PREDICATE]))
+      break;
     operands[STORED_VALUE] = build_select(builder, operands[PREDICATE], operands[STORED_VALUE],
                                           node_operand(graph, *earlier, STORED_VALUE));
-    operands[PREDICATE] = build_or(builder, operands[PREDICATE], predicate_of(graph, *earlier));
+    operands[PREDICATE] = build_or(builder, operands[PREDICATE], before);
     cancel_effect(graph, *earlier);
     return earlier;
   }
