@@ -1,35 +1,124 @@
-// Picks each memory's kind and ports. In LUTs, every load has a port of its own and takes no cycle.
+// Picks each memory's kind and ports, by what its busiest blocks need. In LUTs, every load has a
+// port of its own and takes no cycle.
+#include "analysis/banking.h"
 #include "schedule/allocation.h"
 #include "support/number.h"
+
+enum { MOST_READ_PORTS = 4 };
 
 typedef struct {
   NodeVector loads, stores;
 } Accesses;
 
-static RamShape block_shape(const Library *library, const Memory *memory, Accesses accesses) {
-  RamShape shape = {.style = RAM_BLOCK, .width = memory->width, .length = memory->length};
-  if (memory->kind == MEMORY_ARGUMENT)
-    shape.style = RAM_EXTERNAL;
-  if (shape.style == RAM_EXTERNAL || (library->has_true_dual_port_ram && accesses.stores.count &&
-                                      accesses.loads.count + accesses.stores.count > ARRAY_PORTS)) {
-    shape.shared_ports = ARRAY_PORTS;
-    return shape;
+// What one block asks of a memory.
+typedef struct {
+  uint32_t loads, stores;
+  double runs;         // divided among the memories that are as busy, since all must be faster
+  double least_cycles; // for the ports of the arguments
+} Demand;
+
+typedef VECTOR(Demand) DemandVector;
+
+typedef struct {
+  const Target *target;
+  DemandVector *demands; // for each memory
+  double area, cycles;   // of the whole design, roughly
+  bool may_copy;
+} Shaper;
+
+static void add_demands(Arena *arena, const Graph *graph, Traffic block, DemandVector *demands) {
+  uint32_t least = 1;
+  IndexVector used = {0};
+  for (MemoryId memory = 0; memory < graph->memories.count; memory++)
+    if (graph_memory(graph, memory)->kind == MEMORY_ARGUMENT)
+      least = MAX(least, (uint32_t)divide_up(block.accesses[memory].count, ARRAY_PORTS));
+    else if (block.accesses[memory].count)
+      PUSH(arena, &used, memory);
+  FOR_EACH (memory, used) {
+    NodeVector accesses = block.accesses[*memory];
+    uint32_t stores = 0, rivals = 0;
+    FOR_EACH (access, accesses)
+      stores += node_opcode(graph, *access) == OP_STORE;
+    FOR_EACH (other, used)
+      rivals += *other == *memory || (block.accesses[*other].count >= accesses.count &&
+                                      memory_has_few_ports(graph_memory(graph, *other)));
+    PUSH(arena, &demands[*memory],
+         (Demand){accesses.count - stores, stores, block.runs / rivals, least});
   }
-  shape.read_ports = MIN(accesses.loads.count, (uint32_t)ARRAY_PORTS);
-  shape.write_ports = accesses.stores.count > 0;
-  return shape;
 }
 
-static RamShape choose_shape(const Target *target, const Memory *memory, Accesses accesses,
-                             double blocks_left) {
-  const Library *library = target->library;
-  RamShape block = block_shape(library, memory, accesses);
+static Shaper shaper_begin(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
+                           const GraphCosts *costs) {
+  LoopForest forest = loops_find(arena, graph);
+  TrafficVector traffic = find_traffic(arena, &forest);
+  Shaper shaper = {target, NEW_ARRAY(arena, DemandVector, graph->memories.count), 1,
+                   1 + traffic_cycles(traffic, graph->memories.count),
+                   plan->spending <= SPEND_ON_MEMORIES};
+  FOR_EACH (block, traffic)
+    add_demands(arena, graph, *block, shaper.demands);
+  // Registers and multiplexers come to about as much as the operators.
+  for (NodeId id = 0; id < graph->nodes.count; id++)
+    shaper.area += 2 * library_weigh(target->library, costs->of_node[id].area);
+  return shaper;
+}
+
+static double port_cycles(DemandVector demands, RamShape shape) {
+  double cycles = 0;
+  FOR_EACH (demand, demands) {
+    uint64_t turns = shape.shared_ports
+                         ? divide_up(demand->loads + demand->stores, shape.shared_ports)
+                         : MAX(divide_up(demand->loads, MAX(shape.read_ports, 1U)), demand->stores);
+    cycles += demand->runs * fmax((double)turns, demand->least_cycles);
+  }
+  return cycles;
+}
+
+// Whether a change of shape saves a greater part of the time than it adds to the area.
+static bool pays(const Shaper *shaper, MemoryId memory, RamShape old, RamShape new) {
+  const Library *library = shaper->target->library;
+  double area = library_weigh(library, ram_cost(library, old).area);
+  double more_area = library_weigh(library, ram_cost(library, new).area) - area;
+  double more_cycles =
+      port_cycles(shaper->demands[memory], new) - port_cycles(shaper->demands[memory], old);
+  return more_area / (shaper->area + area) + more_cycles / shaper->cycles < 0;
+}
+
+// Each read port beside a write port is a copy of the memory.
+static RamShape block_shape(const Shaper *shaper, const Graph *graph, MemoryId id,
+                            Accesses accesses) {
+  const Library *library = shaper->target->library;
+  const Memory *memory = graph_memory(graph, id);
+  RamShape best = {RAM_BLOCK, memory->width, memory->length, 0, 0, ARRAY_PORTS};
+  if (memory->kind == MEMORY_ARGUMENT) {
+    best.style = RAM_EXTERNAL;
+    return best;
+  }
+  RamShape simple = {RAM_BLOCK,
+                     memory->width,
+                     memory->length,
+                     MIN(accesses.loads.count, (uint32_t)ARRAY_PORTS),
+                     accesses.stores.count > 0,
+                     0};
+  if (!library->has_true_dual_port_ram || !accesses.stores.count ||
+      accesses.loads.count + accesses.stores.count <= ARRAY_PORTS)
+    best = simple;
+  uint32_t most = MIN(accesses.loads.count, shaper->may_copy ? (uint32_t)MOST_READ_PORTS : 1);
+  for (simple.read_ports = 1; simple.read_ports <= most && !library->is_stepwise;
+       simple.read_ports *= 2)
+    best = pays(shaper, id, best, simple) ? simple : best;
+  return best;
+}
+
+static RamShape choose_shape(const Shaper *shaper, const Graph *graph, MemoryId id,
+                             Accesses accesses, double blocks_left) {
+  const Library *library = shaper->target->library;
+  RamShape block = block_shape(shaper, graph, id, accesses);
   if (block.style == RAM_EXTERNAL || library->is_stepwise ||
       (accesses.stores.count && !library->has_distributed_ram))
     return block;
   RamShape distributed = {RAM_DISTRIBUTED,
-                          memory->width,
-                          memory->length,
+                          block.width,
+                          block.length,
                           accesses.loads.count,
                           accesses.stores.count > 0,
                           0};
@@ -38,11 +127,12 @@ static RamShape choose_shape(const Target *target, const Memory *memory, Accesse
   Cost cost = ram_cost(library, distributed);
   // Shared ports need multiplexers, and the cycle that a read takes is worth something too.
   Area multiplexers =
-      multiplexer_cost(library, accesses.loads.count + 1, index_width(memory->length)).area;
+      multiplexer_cost(library, accesses.loads.count + 1, index_width(block.length)).area;
   double rival =
       1.5 * library_weigh(library, area_add(ram_cost(library, block).area, multiplexers));
-  return library_weigh(library, cost.area) <= rival &&
-                 cost.input_delay + cost.output_delay <= target->budget / 2
+  bool is_fast = cost.input_delay + cost.output_delay <= shaper->target->budget / 2;
+  return is_fast && library_weigh(library, cost.area) <= rival &&
+                 !(block.shared_ports && pays(shaper, id, distributed, block))
              ? distributed
              : block;
 }
@@ -100,12 +190,15 @@ void allocate_memories(Arena *arena, const Graph *graph, const Target *target, c
              *id);
       }
   allocation->rams = NEW_ARRAY(arena, RamShape, graph->memories.count);
+  Arena *scratch = arena_create();
+  Shaper shaper = shaper_begin(scratch, graph, target, plan, &allocation->costs);
   double blocks_left = plan->spills_memories ? target->room.bram : INFINITY;
   for (MemoryId memory = 0; memory < graph->memories.count; memory++)
     if (accesses[memory].loads.count || accesses[memory].stores.count) {
       allocation->rams[memory] =
-          choose_shape(target, graph_memory(graph, memory), accesses[memory], blocks_left);
+          choose_shape(&shaper, graph, memory, accesses[memory], blocks_left);
       blocks_left -= ram_cost(target->library, allocation->rams[memory]).area.bram;
       allocate_ports(arena, target, allocation, memory, accesses[memory]);
     }
+  arena_destroy(scratch);
 }
