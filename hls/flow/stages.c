@@ -12,7 +12,9 @@
 // The loops that are left, each as one block where it can be, with their trip counts.
 static bool form_regions(Optimizer *optimizer) {
   run_pass(optimizer, shape_loops);
-  run_pass(optimizer, convert_branches);
+  do
+    run_pass(optimizer, convert_branches);
+  while (run_pass(optimizer, join_false_nests));
   if (run_pass(optimizer, shape_loops))
     run_pass(optimizer, convert_branches);
   return run_pass(optimizer, count_loops);

@@ -1,6 +1,6 @@
 // If-conversion. A block joins the region of its predecessors if they all lie in one, in the same
 // loop. Its effects then run under a predicate, and its parameters become selects.
-#include "analysis/loops.h"
+#include "analysis/costly_arms.h"
 #include "ir/compose.h"
 #include "opt/edit.h"
 #include "opt/passes.h"
@@ -9,26 +9,14 @@ typedef struct {
   Arena *arena;
   LoopForest forest;
   Rewriter rewriter;
-  BlockId *heads;       // of each block's region
-  BlockId *meetings;    // the block of the region that every path from a block reaches first
-  NodeId *guards;       // whether a block runs
-  NodeId *local_guards; // the same, given that its dominator runs
-  uint32_t *sizes;      // of each region, in nodes
-  bool keeps_branches;  // and only joins straight lines
+  BlockId *heads;        // of each block's region
+  BlockId *meetings;     // the block of the region that every path from a block reaches first
+  NodeId *guards;        // whether a block runs
+  NodeId *local_guards;  // the same, given that its dominator runs
+  uint32_t *sizes;       // of each region, in nodes
+  const bool *is_costly; // see analysis/costly_arms.h
+  bool keeps_branches;   // and only joins straight lines
 } Conversion;
-
-// Work that takes many cycles is better skipped than speculated, unless a pipeline hides it.
-static bool is_slow(const Conversion *conversion, BlockId block) {
-  const Graph *graph = conversion->forest.graph;
-  const Loop *loop = conversion->forest.innermost[block];
-  if (loop && !loop->children.count)
-    return false;
-  FOR_EACH (node, graph_block(graph, block)->nodes)
-    if (opcode_is_divide(node_opcode(graph, *node)) &&
-        !node_is_constant(graph, node_operand(graph, *node, 1)))
-      return true;
-  return false;
-}
 
 // Every path through a region pays for the whole of it. A pipeline makes up for far more.
 static bool is_full(const Conversion *conversion, BlockId head) {
@@ -48,7 +36,7 @@ static BlockId find_head(const Conversion *conversion, BlockId block) {
       forest->incoming[block].count == 1 && graph_block(graph, parent)->exits.count == 1;
   if (forest->innermost[block] != forest->innermost[head] ||
       (!is_straight &&
-       (conversion->keeps_branches || is_slow(conversion, block) || is_full(conversion, head))))
+       (conversion->keeps_branches || conversion->is_costly[block] || is_full(conversion, head))))
     return block;
   FOR_EACH (edge, forest->incoming[block])
     if (exit_retreats(forest, *edge) || conversion->heads[graph_node(graph, *edge)->block] != head)
@@ -105,7 +93,7 @@ static void enter_block(Conversion *conversion, BlockId block) {
   Builder *builder = &rewriter->builder;
   const Graph *graph = builder->graph;
   BlockId parent = conversion->forest.dominators.parent[block];
-  NodeVector edges = conversion->forest.incoming[block], conditions = {0}, values = {0};
+  NodeVector edges = conversion->forest.incoming[block], conditions = {0};
   builder->location = graph_node(graph, edges.items[0])->location;
   FOR_EACH (edge, edges)
     PUSH(conversion->arena, &conditions, edge_condition(conversion, *edge, parent));
@@ -115,15 +103,7 @@ static void enter_block(Conversion *conversion, BlockId block) {
           : build_tree(builder, OP_OR, conditions.items, conditions.count);
   conversion->guards[block] =
       build_and(builder, conversion->guards[parent], conversion->local_guards[block]);
-  for (uint32_t position = 0; position < graph_block(graph, block)->parameters.count; position++) {
-    ChoiceVector choices = {0};
-    for (uint32_t index = 0; index < edges.count; index++)
-      PUSH(conversion->arena, &choices,
-           (Choice){conditions.items[index],
-                    rewriter_operand(rewriter, edges.items[index], FIRST_ARGUMENT + position)});
-    PUSH(conversion->arena, &values, build_choice(builder, choices));
-  }
-  rewriter_bind(rewriter, block, values);
+  bind_join(conversion->arena, rewriter, edges, conditions);
 }
 
 static void convert_region(Conversion *conversion, BlockId head, BlockVector members) {
@@ -160,7 +140,9 @@ bool convert_branches(Optimizer *optimizer) {
                            NEW_ARRAY(arena, NodeId, count),
                            NEW_ARRAY(arena, NodeId, count),
                            NEW_ARRAY(arena, uint32_t, count),
+                           NULL,
                            graph->is_verbatim || optimizer->target->keeps_branches};
+  conversion.is_costly = find_costly_arms(arena, &conversion.forest);
   BlockVector order = conversion.forest.dominators.order;
   BlockVector *members = NEW_ARRAY(arena, BlockVector, count);
   FOR_EACH (block, order) {

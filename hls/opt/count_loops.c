@@ -62,12 +62,15 @@ static bool hangs_on_a_bit(const Graph *graph, const Loop *loop) {
 }
 
 static double guess_trips(const Graph *graph, const Loop *loop) {
-  enum { SHORT_BOUND = 1024, USUAL_TRIPS = 16, TOSSES = 2 };
+  enum { SHORT_BOUND = 1024, USUAL_TRIPS = 16, MAIN_NODES = 64, MAIN_TRIPS = 256, TOSSES = 2 };
   const LoopFacts *facts = loop_facts(graph, loop);
   if (facts->trip_count)
     return (double)facts->trip_count;
   if (hangs_on_a_bit(graph, loop))
     return TOSSES;
+  if (!facts->trip_bound && !loop->parent &&
+      graph_block(graph, loop->header)->nodes.count > MAIN_NODES)
+    return MAIN_TRIPS; // as of an interpreter or a parser
   return facts->trip_bound && facts->trip_bound <= SHORT_BOUND ? (double)(facts->trip_bound + 1) / 2
                                                                : USUAL_TRIPS;
 }

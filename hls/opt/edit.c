@@ -39,6 +39,21 @@ NodeVector copy_parameters(Builder *builder, BlockId block, BlockId model) {
   return copies;
 }
 
+void bind_join(Arena *scratch, Rewriter *rewriter, NodeVector edges, NodeVector conditions) {
+  const Graph *graph = rewriter->builder.graph;
+  BlockId join = graph_node(graph, edges.items[0])->attribute;
+  NodeVector values = {0};
+  for (uint32_t position = 0; position < graph_block(graph, join)->parameters.count; position++) {
+    ChoiceVector choices = {0};
+    for (uint32_t index = 0; index < edges.count; index++)
+      PUSH(scratch, &choices,
+           (Choice){conditions.items[index],
+                    rewriter_operand(rewriter, edges.items[index], FIRST_ARGUMENT + position)});
+    PUSH(scratch, &values, build_choice(&rewriter->builder, choices));
+  }
+  rewriter_bind(rewriter, join, values);
+}
+
 // Makes the first of the exits do the work of all.
 static void join_exits(Arena *scratch, Builder *builder, NodeVector exits) {
   Graph *graph = builder->graph;

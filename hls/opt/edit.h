@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/loops.h"
-#include "ir/builder.h"
+#include "ir/rewriter.h"
 
 // Points an exit at another block, with other arguments.
 void retarget_jump(Graph *graph, NodeId jump, BlockId target, NodeVector arguments);
@@ -11,6 +11,9 @@ NodeVector exit_arguments(const Graph *graph, NodeId exit);
 BlockId split_edge(Graph *graph, NodeId jump);
 // Parameters for a block like those of another, which are returned.
 NodeVector copy_parameters(Builder *builder, BlockId block, BlockId model);
+// Has a choice among the edges' arguments, by a condition for each, stand for their target's
+// parameters.
+void bind_join(Arena *scratch, Rewriter *rewriter, NodeVector edges, NodeVector conditions);
 // Joins the exits of a block that have the same target.
 void merge_exits(Arena *scratch, Graph *graph, BlockId block);
 // Switches an effect off, so that tidying removes it.

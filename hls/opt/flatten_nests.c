@@ -155,23 +155,14 @@ static NodeId enter_tail(Flattener *flattener) {
   Rewriter *rewriter = &flattener->rewriter;
   Builder *builder = &rewriter->builder;
   const Graph *graph = builder->graph;
-  NodeVector edges = flattener->forest.incoming[flattener->tail], conditions = {0}, values = {0};
+  NodeVector edges = flattener->forest.incoming[flattener->tail], conditions = {0};
   FOR_EACH (edge, edges)
     PUSH(flattener->arena, &conditions,
          graph_node(graph, *edge)->block == flattener->head
              ? rewriter_operand(rewriter, *edge, PREDICATE)
              : build_and(builder, flattener->is_active,
                          rewriter_operand(rewriter, *edge, PREDICATE)));
-  for (uint32_t position = 0; position < graph_block(graph, flattener->tail)->parameters.count;
-       position++) {
-    ChoiceVector choices = {0};
-    for (uint32_t index = 0; index < edges.count; index++)
-      PUSH(flattener->arena, &choices,
-           (Choice){conditions.items[index],
-                    rewriter_operand(rewriter, edges.items[index], FIRST_ARGUMENT + position)});
-    PUSH(flattener->arena, &values, build_choice(builder, choices));
-  }
-  rewriter_bind(rewriter, flattener->tail, values);
+  bind_join(flattener->arena, rewriter, edges, conditions);
   FOR_EACH (exit, flattener->outer->exits)
     if (graph_node(graph, *exit)->block != flattener->tail)
       return build_tree(builder, OP_OR, conditions.items, conditions.count);

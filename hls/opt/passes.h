@@ -30,6 +30,7 @@ bool nest_may_interchange(Linearity *linearity, const Loop *outer);
 bool loop_may_fuse(Linearity *linearity, const Loop *loop);
 
 Pass promote_memories;
+Pass join_false_nests;
 Pass shape_loops;
 Pass convert_branches;
 Pass count_loops;

@@ -2,7 +2,7 @@
 // left of the loop around it is then acyclic.
 #include "schedule/latency.h"
 
-#include "analysis/loops.h"
+#include "analysis/chances.h"
 
 #include <math.h>
 
@@ -16,6 +16,7 @@ typedef struct {
   LoopForest forest;
   Paths *to_block; // from the header of its loop; for a header, from that of the loop around it
   Paths *to_exit;  // from the header of the outermost loop that has been reduced
+  const double *chances;
 } Timer;
 
 static Paths either(Paths left, Paths right) {
@@ -31,28 +32,10 @@ static Paths then(Paths first, Paths second) {
                  fmax(first.chance * second.chance, 1e-100)};
 }
 
-// Code is taken to enter loops and stay in them.
-static double exit_weight(const Timer *timer, NodeId exit) {
-  enum { LOOP_BIAS = 32 };
-  const Node *node = graph_node(timer->forest.graph, exit);
-  const Loop *from = timer->forest.innermost[node->block],
-             *to = timer->forest.innermost[node->attribute];
-  if (to && to != from && !to->exits.count) // it never ends, as after a failure
-    return 1.0 / (LOOP_BIAS * LOOP_BIAS);
-  if (from && !loop_contains(&timer->forest, from, node->attribute))
-    return 1.0 / LOOP_BIAS;
-  return to != from ? LOOP_BIAS : 1;
-}
-
 static void leave_block(Timer *timer, BlockId block, Paths here) {
-  NodeVector exits = graph_block(timer->forest.graph, block)->exits;
-  double total = 0;
-  FOR_EACH (exit, exits)
-    total += exit_weight(timer, *exit);
-  FOR_EACH (exit, exits) {
+  FOR_EACH (exit, graph_block(timer->forest.graph, block)->exits) {
     double steps = timer->schedule->nodes[*exit].start + 1;
-    timer->to_exit[*exit] =
-        then(here, (Paths){steps, steps, steps, exit_weight(timer, *exit) / total});
+    timer->to_exit[*exit] = then(here, (Paths){steps, steps, steps, timer->chances[*exit]});
   }
 }
 
@@ -102,7 +85,8 @@ static uint64_t whole_cycles(double cycles) {
 Latency latency_find(Arena *arena, const Schedule *schedule) {
   const Graph *graph = schedule->graph;
   Timer timer = {schedule, loops_find(arena, graph), NEW_ARRAY(arena, Paths, graph->blocks.count),
-                 NEW_ARRAY(arena, Paths, graph->nodes.count)};
+                 NEW_ARRAY(arena, Paths, graph->nodes.count), NULL};
+  timer.chances = exit_chances(arena, &timer.forest);
   double *of_loop = NEW_ARRAY(arena, double, graph->blocks.count),
          *runs = NEW_ARRAY(arena, double, graph->blocks.count);
   FOR_EACH_REVERSE (loop, timer.forest.loops)

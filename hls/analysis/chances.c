@@ -1,0 +1,49 @@
+// Code is taken to enter loops and stay in them, and a value to be seldom equal to a constant.
+#include "analysis/chances.h"
+
+#include "analysis/predicates.h"
+
+#include <math.h>
+
+#define CHANCE_OF_A_CASE 0.25
+#define LEAST_CHANCE 0.125 // of a condition, so that none outweighs the bias for loops
+
+enum { LOOP_BIAS = 32 };
+
+static double condition_chance(const Graph *graph, NodeId condition) {
+  Literals literals = condition_literals(graph, condition, true);
+  double chance = 1;
+  FOR_EACH (literal, literals) {
+    bool is_case = node_opcode(graph, literal->node) == OP_EQUAL &&
+                   node_is_constant(graph, node_operand(graph, literal->node, 1));
+    chance *= !is_case ? 0.5 : literal->is_set ? CHANCE_OF_A_CASE : 1 - CHANCE_OF_A_CASE;
+  }
+  return fmax(chance, LEAST_CHANCE);
+}
+
+static double exit_weight(const LoopForest *forest, NodeId exit) {
+  const Node *node = graph_node(forest->graph, exit);
+  const Loop *from = forest->innermost[node->block], *to = forest->innermost[node->attribute];
+  if (to && to != from && !to->exits.count) // it never ends, as after a failure
+    return 1.0 / (LOOP_BIAS * LOOP_BIAS);
+  double weight = 1;
+  for (const Loop *left = from; left && !loop_contains(forest, left, node->attribute);
+       left = left->parent)
+    weight /= LOOP_BIAS;
+  if (weight < 1)
+    return weight;
+  return to != from ? LOOP_BIAS : 2 * condition_chance(forest->graph, node->operands[PREDICATE]);
+}
+
+double *exit_chances(Arena *arena, const LoopForest *forest) {
+  double *chances = NEW_ARRAY(arena, double, forest->graph->nodes.count);
+  FOR_EACH (block, forest->dominators.order) {
+    NodeVector exits = graph_block(forest->graph, *block)->exits;
+    double total = 0;
+    FOR_EACH (exit, exits)
+      total += chances[*exit] = fmax(exit_weight(forest, *exit), 1e-30);
+    FOR_EACH (exit, exits)
+      chances[*exit] /= total;
+  }
+  return chances;
+}

@@ -1,0 +1,7 @@
+// Guesses at which way control goes.
+#pragma once
+
+#include "analysis/loops.h"
+
+// For each exit, by node, the chance that its block leaves by it.
+double *exit_chances(Arena *arena, const LoopForest *forest);

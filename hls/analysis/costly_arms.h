@@ -1,0 +1,7 @@
+// The arms of branches that are better skipped than run under a predicate.
+#pragma once
+
+#include "analysis/loops.h"
+
+// For each block, whether such an arm starts there.
+bool *find_costly_arms(Arena *arena, const LoopForest *forest);
