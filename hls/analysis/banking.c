@@ -42,21 +42,39 @@ bool linear_divide(const Graph *graph, const Linear *index, uint32_t divisor, Li
          (linear_is_exact(graph, index) && remainder->constant + span.high < divisor);
 }
 
-// Wrapping keeps only the factors of 2^32.
-uint32_t linear_common_factor(const Graph *graph, const Linear *index, uint32_t divisor) {
-  uint64_t factor = divisor;
+// What all the terms are multiples of; zero if there are none. Wrapping keeps only powers of two.
+static uint64_t common_factor(const Graph *graph, const Linear *index) {
+  uint64_t factor = 0;
   FOR_EACH (term, *index)
     factor = greatest_common_divisor(factor, (uint64_t)llabs(term->coefficient));
-  return (uint32_t)(linear_is_exact(graph, index) ? factor : factor & -factor);
+  return linear_is_exact(graph, index) ? factor : factor & -factor;
+}
+
+uint32_t linear_common_factor(const Graph *graph, const Linear *index, uint32_t divisor) {
+  return (uint32_t)greatest_common_divisor(common_factor(graph, index), divisor);
+}
+
+// The runs that an access may fall in: one of them, and a multiple of `factor` from that.
+typedef struct {
+  int64_t one;
+  uint64_t factor;
+  bool is_store;
+} Spread;
+
+static Spread spread_of(const Graph *graph, const Linear *index, uint32_t run) {
+  Linear runs, within;
+  return linear_divide(graph, index, run, &runs, &within)
+             ? (Spread){runs.constant, common_factor(graph, &runs), false}
+             : (Spread){0, 1, false};
+}
+
+static Banks banks_of_spread(Spread spread, uint32_t count) {
+  int64_t step = (int64_t)greatest_common_divisor(spread.factor, count);
+  return (Banks){(uint32_t)(spread.one - floor_divide(spread.one, step) * step), (uint32_t)step};
 }
 
 Banks banks_of(const Graph *graph, const Linear *index, Banking banking) {
-  Linear run, within;
-  if (!linear_divide(graph, index, banking.run, &run, &within))
-    return (Banks){0, 1};
-  int64_t step = linear_common_factor(graph, &run, banking.count);
-  return (Banks){(uint32_t)(run.constant - floor_divide(run.constant, step) * step),
-                 (uint32_t)step};
+  return banks_of_spread(spread_of(graph, index, banking.run), banking.count);
 }
 
 TrafficVector find_traffic(Arena *arena, const LoopForest *forest) {
@@ -99,38 +117,49 @@ bool memory_has_few_ports(const Memory *memory) {
 typedef struct {
   double runs, least_cycles;
   NodeVector accesses;
+  Spread *spreads; // for the length of run that is being tried
 } Demand;
 
 typedef struct {
   Linearity *linearity;
   VECTOR(Demand) demands;
   uint64_t length;
+  double least_cycles; // of all the demands
+  uint32_t most_banks;
 } Chooser;
 
 // A small bank is LUT RAM, which has one port to write.
-static double busiest_bank(const Chooser *chooser, NodeVector accesses, Banking banking) {
+static double busiest_bank(const Chooser *chooser, const Demand *demand, uint32_t count) {
   enum { SMALL_BANK = 256 };
-  const Graph *graph = chooser->linearity->forest->graph;
+  bool is_small = chooser->length <= (uint64_t)SMALL_BANK * count;
   uint32_t all[MOST_BANKS] = {0}, stores[MOST_BANKS] = {0};
   uint64_t most = 0;
-  FOR_EACH (access, accesses) {
-    Banks banks = banks_of(graph, access_form(chooser->linearity, *access), banking);
-    for (uint32_t bank = banks.first; bank < banking.count; bank += banks.step) {
+  for (uint32_t index = 0; index < demand->accesses.count; index++) {
+    Banks banks = banks_of_spread(demand->spreads[index], count);
+    for (uint32_t bank = banks.first; bank < count; bank += banks.step) {
       all[bank]++;
-      stores[bank] += node_opcode(graph, *access) == OP_STORE &&
-                      chooser->length <= (uint64_t)SMALL_BANK * banking.count;
+      stores[bank] += demand->spreads[index].is_store && is_small;
       most = MAX(most, MAX(divide_up(all[bank], ARRAY_PORTS), stores[bank]));
     }
   }
   return (double)most;
 }
 
-static double cycles_with(const Chooser *chooser, Banking banking) {
+static double cycles_with(const Chooser *chooser, uint32_t count) {
   double cycles = 0;
   FOR_EACH (demand, chooser->demands)
-    cycles +=
-        demand->runs * fmax(busiest_bank(chooser, demand->accesses, banking), demand->least_cycles);
+    cycles += demand->runs * fmax(busiest_bank(chooser, demand, count), demand->least_cycles);
   return cycles;
+}
+
+static void try_run(const Chooser *chooser, uint32_t run) {
+  const Graph *graph = chooser->linearity->forest->graph;
+  FOR_EACH (demand, chooser->demands)
+    for (uint32_t index = 0; index < demand->accesses.count; index++) {
+      NodeId access = demand->accesses.items[index];
+      demand->spreads[index] = spread_of(graph, access_form(chooser->linearity, access), run);
+      demand->spreads[index].is_store = node_opcode(graph, access) == OP_STORE;
+    }
 }
 
 // The distances between the accesses of a block that move in step with its first: the least, and
@@ -171,36 +200,50 @@ static IndexVector likely_runs(const Chooser *chooser) {
   return runs;
 }
 
+static void add_demand(Chooser *chooser, const Traffic *block, MemoryId memory,
+                       const bool *stay_whole) {
+  Arena *arena = chooser->linearity->arena;
+  NodeVector accesses = block->accesses[memory];
+  Demand demand = {block->runs, 1, accesses, NEW_ARRAY(arena, Spread, accesses.count)};
+  for (MemoryId other = 0; other < chooser->linearity->forest->graph->memories.count; other++)
+    if (other != memory && stay_whole[other])
+      demand.least_cycles =
+          fmax(demand.least_cycles, (double)divide_up(block->accesses[other].count, ARRAY_PORTS));
+  PUSH(arena, &chooser->demands, demand);
+  chooser->most_banks = MAX(chooser->most_banks, MIN(2 * accesses.count, (uint32_t)MOST_BANKS));
+  chooser->least_cycles += demand.runs * demand.least_cycles;
+}
+
+// More banks must be clearly faster.
+static BankingChoice best_count(const Chooser *chooser, uint32_t run) {
+  const double least_gain = 0.9;
+  BankingChoice best = {{run, 1}, 0};
+  try_run(chooser, run);
+  double whole = cycles_with(chooser, 1);
+  for (uint32_t count = 2; count <= MIN(chooser->most_banks, divide_up(chooser->length, run)) &&
+                           chooser->least_cycles < least_gain * (whole - best.saved_cycles);
+       count++) {
+    double cycles = cycles_with(chooser, count);
+    if (cycles < least_gain * (whole - best.saved_cycles))
+      best = (BankingChoice){{run, count}, whole - cycles};
+  }
+  return best;
+}
+
 BankingChoice choose_banking(Linearity *linearity, TrafficVector traffic, MemoryId memory,
                              const bool *stay_whole) {
-  const double least_gain = 0.9;
-  const Graph *graph = linearity->forest->graph;
-  Chooser chooser = {.linearity = linearity, .length = graph_memory(graph, memory)->length};
-  uint32_t most_accesses = 0;
-  double least = 0;
-  FOR_EACH (block, traffic) {
-    Demand demand = {block->runs, 1, block->accesses[memory]};
-    for (MemoryId other = 0; demand.accesses.count && other < graph->memories.count; other++)
-      if (other != memory && stay_whole[other])
-        demand.least_cycles =
-            fmax(demand.least_cycles, (double)divide_up(block->accesses[other].count, ARRAY_PORTS));
-    if (demand.accesses.count) {
-      PUSH(linearity->arena, &chooser.demands, demand);
-      most_accesses = MAX(most_accesses, demand.accesses.count);
-      least += demand.runs * demand.least_cycles;
-    }
+  Chooser chooser = {.linearity = linearity,
+                     .length = graph_memory(linearity->forest->graph, memory)->length};
+  FOR_EACH (block, traffic)
+    if (block->accesses[memory].count)
+      add_demand(&chooser, block, memory, stay_whole);
+  BankingChoice best = {{1, 1}, 0};
+  IndexVector runs = likely_runs(&chooser);
+  FOR_EACH (run, runs) {
+    BankingChoice next = best_count(&chooser, *run);
+    if (next.saved_cycles > best.saved_cycles ||
+        (next.saved_cycles == best.saved_cycles && next.banking.count < best.banking.count))
+      best = next;
   }
-  Banking best = {1, 1};
-  double whole = cycles_with(&chooser, best), fewest = whole;
-  IndexVector runs = least < least_gain * whole ? likely_runs(&chooser) : (IndexVector){0};
-  for (uint32_t count = 2; count <= MIN((uint32_t)MOST_BANKS, 2 * most_accesses); count++)
-    FOR_EACH (run, runs) {
-      bool may_gain = least < least_gain * fewest && count <= divide_up(chooser.length, *run);
-      double cycles = may_gain ? cycles_with(&chooser, (Banking){*run, count}) : INFINITY;
-      if (cycles < least_gain * fewest) {
-        best = (Banking){*run, count};
-        fewest = cycles;
-      }
-    }
-  return (BankingChoice){best, whole - fewest};
+  return best;
 }

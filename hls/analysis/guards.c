@@ -66,3 +66,52 @@ CountRange counts_under(Linearity *linearity, const Loop *loop, NodeId predicate
       counts = restrict_counts(counts, test);
   return counts;
 }
+
+// The least and the greatest value of a form as the loop is entered. False if it has other terms
+// than bounded counters.
+static bool bound_on_entry(Linearity *linearity, const Loop *loop, const Linear *form, int64_t *low,
+                           int64_t *high) {
+  const LoopForest *forest = linearity->forest;
+  NodeId predicate = node_operand(forest->graph, loop->entries.items[0], PREDICATE);
+  *low = *high = form->constant;
+  FOR_EACH (term, *form) {
+    if (!term->loop || term->loop == loop || !loop_contains(forest, term->loop, loop->header))
+      return false;
+    CountRange counts = counts_under(linearity, term->loop, predicate);
+    if (counts.most == UNBOUNDED || counts.least > counts.most)
+      return false;
+    *low += term->coefficient * (term->coefficient < 0 ? counts.most : counts.least);
+    *high += term->coefficient * (term->coefficient < 0 ? counts.least : counts.most);
+    if (*low < INT32_MIN || *high > INT32_MAX)
+      return false;
+  }
+  return true;
+}
+
+static bool is_natural_on_entry(Linearity *linearity, const Loop *loop, const Linear *form) {
+  int64_t low, high;
+  return bound_on_entry(linearity, loop, form, &low, &high) && low >= 0;
+}
+
+// Of a loop that goes round while `start + count < limit`.
+bool find_last_count(Linearity *linearity, const Loop *loop, Linear *last) {
+  const Graph *graph = linearity->forest->graph;
+  if (!loop_is_simple(loop))
+    return false;
+  Literals literals =
+      condition_literals(graph, node_operand(graph, loop->back_edges.items[0], PREDICATE), true);
+  const Linear count = {.count = 1, .items = {{NO_NODE, loop, 1}}};
+  FOR_EACH (literal, literals) {
+    const Node *test = graph_node(graph, literal->node);
+    if (!literal->is_set || (test->opcode != OP_LESS && test->opcode != OP_SIGNED_LESS) ||
+        node_width(graph, test->operands[0]) != INDEX_WIDTH)
+      continue;
+    const Linear *limit = linear_form(linearity, test->operands[1]);
+    Linear start;
+    if (linear_combine(linear_form(linearity, test->operands[0]), -1, &count, &start) &&
+        linear_combine(limit, -1, &start, last) && is_natural_on_entry(linearity, loop, &start) &&
+        is_natural_on_entry(linearity, loop, limit) && is_natural_on_entry(linearity, loop, last))
+      return true;
+  }
+  return false;
+}

@@ -8,3 +8,7 @@ typedef struct {
 } CountRange;
 
 CountRange counts_under(Linearity *linearity, const Loop *loop, NodeId predicate);
+
+// The count of a loop's last iteration, where that is a form in the counters of the loops around
+// it, as in a triangular nest.
+bool find_last_count(Linearity *linearity, const Loop *loop, Linear *last);

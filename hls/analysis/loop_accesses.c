@@ -1,5 +1,7 @@
 #include "analysis/loop_accesses.h"
 
+#include "analysis/guards.h"
+
 NodeVector *loop_accesses(Arena *arena, const LoopForest *forest, const Loop *loop) {
   const Graph *graph = forest->graph;
   NodeVector *accesses = NEW_ARRAY(arena, NodeVector, graph->memories.count);
@@ -29,7 +31,7 @@ static Linear take_changing(const LoopForest *forest, const Loop *loop, const Li
   return steady;
 }
 
-bool linear_may_equal_during(const LoopForest *forest, const Loop *loop, const Linear *left,
+static bool may_equal_in_box(const LoopForest *forest, const Loop *loop, const Linear *left,
                              const Linear *right) {
   Equation equation = {0};
   Linear one = take_changing(forest, loop, left, 1, &equation);
@@ -40,4 +42,23 @@ bool linear_may_equal_during(const LoopForest *forest, const Loop *loop, const L
   FOR_EACH (term, difference)
     equation_add(&equation, term->coefficient, term_most(forest->graph, *term));
   return equation_may_hold(&equation);
+}
+
+// The same index, with the loop's term counting back from its last iteration.
+static bool count_backward(const Linear *form, const Loop *loop, const Linear *last,
+                           Linear *result) {
+  const Linear count = {.count = 1, .items = {{NO_NODE, loop, 1}}};
+  Linear shift;
+  return linear_combine(last, -2, &count, &shift) &&
+         linear_combine(form, linear_stride(form, loop), &shift, result);
+}
+
+bool linear_may_equal_during(Linearity *linearity, const Loop *loop, const Linear *left,
+                             const Linear *right) {
+  Linear last, one, other;
+  return may_equal_in_box(linearity->forest, loop, left, right) &&
+         (loop_facts(linearity->forest->graph, loop)->trip_count ||
+          !find_last_count(linearity, loop, &last) || !count_backward(left, loop, &last, &one) ||
+          !count_backward(right, loop, &last, &other) ||
+          may_equal_in_box(linearity->forest, loop, &one, &other));
 }

@@ -9,5 +9,5 @@ NodeVector *loop_accesses(Arena *arena, const LoopForest *forest, const Loop *lo
 bool accesses_include_store(const Graph *graph, NodeVector accesses);
 
 // Whether two indices can be equal at any two moments of one run of the loop.
-bool linear_may_equal_during(const LoopForest *forest, const Loop *loop, const Linear *left,
+bool linear_may_equal_during(Linearity *linearity, const Loop *loop, const Linear *left,
                              const Linear *right);

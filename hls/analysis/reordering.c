@@ -158,7 +158,7 @@ bool access_may_cross(Linearity *linearity, NodeId access, const Loop *loop,
   const Graph *graph = linearity->forest->graph;
   FOR_EACH (other, accesses_of_loop[graph_node(graph, access)->attribute])
     if (!are_both_loads(graph, access, *other) &&
-        linear_may_equal_during(linearity->forest, loop, access_form(linearity, access),
+        linear_may_equal_during(linearity, loop, access_form(linearity, access),
                                 access_form(linearity, *other)))
       return false;
   return true;

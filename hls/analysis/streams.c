@@ -8,16 +8,16 @@
 
 enum { WIDEST_GAP = 8, MOST_ROWS = 8, MOST_ACCESSES = 1024 };
 
-// Where a load stands against the first of those that move in step with it, in the directions in
+// Where an access stands against the first of those that move in step with it, in the directions in
 // which they move.
 typedef struct {
-  NodeId load;
+  NodeId access;
   int64_t row, column, lane; // the last is what is left below one iteration's stride
 } Place;
 
 typedef VECTOR(Place) PlaceVector;
 
-// Loads whose indices differ only by constants.
+// Accesses whose indices differ only by constants.
 typedef struct {
   const Linear *form; // of the first
   int64_t stride, row_stride;
@@ -35,24 +35,15 @@ static bool is_steady(const LoopForest *forest, const Linear *form, const Loop *
   return true;
 }
 
-static bool is_undisturbed(Linearity *linearity, const Linear *form, const Loop *scope,
-                           NodeVector accesses) {
-  FOR_EACH (access, accesses)
-    if (node_opcode(linearity->forest->graph, *access) == OP_STORE &&
-        linear_may_equal_during(linearity->forest, scope, form, access_form(linearity, *access)))
-      return false;
-  return true;
-}
-
-static Place place_in(const Group *group, NodeId load, const Linear *form) {
+static Place place_in(const Group *group, NodeId access, const Linear *form) {
   int64_t offset = (int64_t)form->constant - group->form->constant;
   int64_t row = group->row_stride ? llround((double)offset / (double)group->row_stride) : 0;
   offset -= row * group->row_stride;
   int64_t column = (int64_t)floor((double)offset / (double)group->stride);
-  return (Place){load, row, column, offset - column * group->stride};
+  return (Place){access, row, column, offset - column * group->stride};
 }
 
-static void join_group(Arena *arena, GroupVector *groups, Group wanted, NodeId load) {
+static void join_group(Arena *arena, GroupVector *groups, Group wanted, NodeId access) {
   Group *group = NULL;
   FOR_EACH (other, *groups)
     group = linear_same_terms(other->form, wanted.form) ? other : group;
@@ -60,7 +51,7 @@ static void join_group(Arena *arena, GroupVector *groups, Group wanted, NodeId l
     PUSH(arena, groups, wanted);
     group = &LAST(*groups);
   }
-  PUSH(arena, &group->places, place_in(group, load, wanted.form));
+  PUSH(arena, &group->places, place_in(group, access, wanted.form));
 }
 
 static int compare_places(const void *first, const void *second) {
@@ -69,7 +60,22 @@ static int compare_places(const void *first, const void *second) {
     return left->lane < right->lane ? -1 : 1;
   if (left->column != right->column)
     return left->column < right->column ? -1 : 1;
-  return left->load < right->load ? -1 : 1;
+  return left->access < right->access ? -1 : 1;
+}
+
+// Taps come from the one furthest behind.
+static void count_loads(const Graph *graph, Stream *stream) {
+  enum { NEAR = 2 };
+  const Tap *store = NULL;
+  FOR_EACH_REVERSE (tap, stream->taps)
+    if (node_opcode(graph, tap->access) == OP_STORE) {
+      store = tap;
+    } else {
+      stream->load_count++;
+
+      stream->is_recurrent |=
+          store && tap->columns > store->columns && tap->columns - store->columns <= NEAR;
+    }
 }
 
 // The places are of one lane, in the order of their columns.
@@ -78,19 +84,20 @@ static void add_stream(Arena *arena, const Graph *graph, const Group *group, Pla
   Place lead = LAST(places);
   FOR_EACH (place, places)
     lead.row = MAX(lead.row, place->row);
-  Stream stream = {graph_node(graph, lead.load)->attribute, *group->form, .rows = 0};
+  Stream stream = {graph_node(graph, lead.access)->attribute, *group->form, .rows = 0};
   stream.index.constant = (int32_t)(stream.index.constant + lead.row * group->row_stride +
                                     lead.column * group->stride + lead.lane);
   FOR_EACH (place, places) {
     if (lead.row - place->row > MOST_ROWS)
       return;
     PUSH(arena, &stream.taps,
-         (Tap){place->load, (uint32_t)(lead.row - place->row),
+         (Tap){place->access, (uint32_t)(lead.row - place->row),
                (uint32_t)(lead.column - place->column)});
     stream.rows = MAX(stream.rows, LAST(stream.taps).rows);
     stream.columns = MAX(stream.columns, LAST(stream.taps).columns);
   }
-  if (stream.taps.count > 1)
+  count_loads(graph, &stream);
+  if (stream.load_count > 1 || stream.is_recurrent)
     PUSH(arena, streams, stream);
 }
 
@@ -106,6 +113,23 @@ static void split_group(Arena *arena, const Graph *graph, const Group *group, in
     add_stream(arena, graph, group, (PlaceVector){places.items + first, end - first, 0}, streams);
     first = end;
   }
+}
+
+// Whether a store that is none of its taps may change a word on its way through the stream.
+static bool is_disturbed(Linearity *linearity, const Loop *loop, const Stream *stream,
+                         NodeVector accesses) {
+  Map is_tap = {0};
+  FOR_EACH (tap, stream->taps)
+    *map_slot(linearity->arena, &is_tap, tap->access) = true;
+  FOR_EACH (store, accesses) {
+    if (node_opcode(linearity->forest->graph, *store) != OP_STORE || map_get(&is_tap, *store))
+      continue;
+    FOR_EACH (tap, stream->taps)
+      if (linear_may_equal_during(linearity, loop, access_form(linearity, tap->access),
+                                  access_form(linearity, *store)))
+        return true;
+  }
+  return false;
 }
 
 StreamVector find_streams(Linearity *linearity, const Loop *loop, NodeVector accesses,
@@ -125,13 +149,15 @@ StreamVector find_streams(Linearity *linearity, const Loop *loop, NodeVector acc
     const Linear *form = access_form(linearity, *access);
     Group group = {form, linear_stride(form, loop),
                    spans_rows && !is_exact ? linear_stride(form, scope) : 0, .places = {0}};
-    if (node->opcode == OP_LOAD && node->block == loop->header && group.stride &&
-        (!is_exact || node_is_value(graph, node->operands[PREDICATE], 1)) &&
-        is_steady(linearity->forest, form, loop, scope) &&
-        is_undisturbed(linearity, form, scope, accesses))
+    if (group.stride && (!is_exact || node_is_value(graph, node->operands[PREDICATE], 1)) &&
+        is_steady(linearity->forest, form, loop, scope))
       join_group(linearity->arena, &groups, group, *access);
   }
   FOR_EACH (group, groups)
     split_group(linearity->arena, graph, group, is_exact ? 1 : WIDEST_GAP, &streams);
-  return streams;
+  StreamVector sound = {0};
+  FOR_EACH (stream, streams)
+    if (!is_disturbed(linearity, loop, stream, accesses))
+      PUSH(linearity->arena, &sound, *stream);
+  return sound;
 }

@@ -1,12 +1,12 @@
-// Which loads of a loop read what another load of it read some iterations, or some rows, before.
-// A row is an iteration of the loop around it.
+// Which loads of a loop read what another access of it read or wrote some iterations, or some rows,
+// before. A row is an iteration of the loop around it.
 #pragma once
 
 #include "analysis/linear.h"
 
-// A load that wants the word which its stream read so many rows and iterations ago.
+// An access of the word that its stream read so many rows and iterations ago.
 typedef struct {
-  NodeId load;
+  NodeId access;
   uint32_t rows, columns;
 } Tap;
 
@@ -15,11 +15,13 @@ typedef struct {
   Linear index; // that runs ahead of all the taps
   VECTOR(Tap) taps;
   uint32_t rows, columns; // the most of any tap
+  uint32_t load_count;
+  bool is_recurrent; // a load wants what a store wrote only an iteration or two before
 } Stream;
 
 typedef VECTOR(Stream) StreamVector;
 
-// Streams of two or more taps, among the loads of one memory in a loop of one block. `accesses`
-// are all those to that memory in the loop or, where streams may span rows, in the loop around it.
+// The streams that save a load or a wait, among the accesses of one memory in a loop of one block.
+// They may span rows only if the loop around it has no store to that memory.
 StreamVector find_streams(Linearity *linearity, const Loop *loop, NodeVector accesses,
                           bool spans_rows);

@@ -11,44 +11,73 @@
 
 typedef struct {
   MemoryId from, to;
+  uint32_t run; // of the banking that the copy is likely to get
 } Transfer;
 
 typedef VECTOR(Transfer) TransferVector;
 
-static void move_word(Builder *builder, Transfer transfer, NodeId index, uint64_t longest) {
+typedef struct {
+  BlockId header;
+  NodeId count;
+  uint64_t trips;
+} CountedLoop;
+
+// Both leave the builder in a new block.
+static CountedLoop begin_loop(Builder *builder, uint64_t trips, const char *name) {
+  NodeId zero = build_constant(builder, INDEX_WIDTH, 0);
+  if (trips == 1)
+    return (CountedLoop){NO_BLOCK, zero, 1};
+  BlockId header = graph_add_block(builder->graph, builder->location);
+  graph_block(builder->graph, header)->name = name;
+  NodeId count = build_parameter(builder, header, INDEX_WIDTH);
+  build_jump(builder, header, build_bit(builder, true), (NodeVector){&zero, 1, 1});
+  builder->block = header;
+  return (CountedLoop){header, count, trips};
+}
+
+static void end_loop(Builder *builder, CountedLoop loop) {
+  if (loop.trips == 1)
+    return;
+  BlockId after = graph_add_block(builder->graph, builder->location);
+  NodeId is_last = build_immediate(builder, OP_EQUAL, loop.count, (int64_t)loop.trips - 1);
+  NodeId next = build_immediate(builder, OP_ADD, loop.count, 1);
+  build_jump(builder, loop.header, build_not(builder, is_last), (NodeVector){&next, 1, 1});
+  build_jump(builder, after, is_last, (NodeVector){0});
+  builder->block = after;
+}
+
+static void move_word(Builder *builder, Transfer transfer, NodeId index, uint64_t covered) {
   uint64_t length = graph_memory(builder->graph, transfer.from)->length;
   NodeId always = build_bit(builder, true);
   NodeId is_inside =
-      length == longest ? always : build_immediate(builder, OP_LESS, index, (int64_t)length);
+      length == covered ? always : build_immediate(builder, OP_LESS, index, (int64_t)length);
   build_store(builder, transfer.to, is_inside, index,
               build_load(builder, transfer.from, always, index));
 }
 
-// Returns its header. It takes one parameter, which starts at zero.
-static BlockId build_copy_loop(Graph *graph, TransferVector transfers, BlockId sequel,
-                               const char *name) {
-  Location location = graph_memory(graph, transfers.items[0].from)->location;
-  Builder builder = {graph, graph_add_block(graph, location), location};
-  graph_block(graph, builder.block)->name = name;
-  uint64_t trips = 0;
-  FOR_EACH (transfer, transfers)
-    trips = MAX(trips, divide_up(graph_memory(graph, transfer->from)->length, ARRAY_PORTS));
-  NodeId count = build_parameter(&builder, builder.block, INDEX_WIDTH);
-  NodeId first = build_immediate(&builder, OP_MULTIPLY, count, ARRAY_PORTS);
-  FOR_EACH (transfer, transfers)
-    for (uint32_t port = 0; port < ARRAY_PORTS; port++)
-      move_word(&builder, *transfer, build_immediate(&builder, OP_ADD, first, port),
-                trips * ARRAY_PORTS);
-  NodeId is_last = build_immediate(&builder, OP_EQUAL, count, (int64_t)trips - 1);
-  NodeId next = build_immediate(&builder, OP_ADD, count, 1);
-  build_jump(&builder, builder.block, build_not(&builder, is_last), (NodeVector){&next, 1, 1});
-  build_jump(&builder, sequel, is_last, (NodeVector){0});
-  return builder.block;
-}
-
-static void enter_loop(Builder *builder, BlockId header, NodeId predicate) {
-  NodeId zero = build_constant(builder, INDEX_WIDTH, 0);
-  build_jump(builder, header, predicate, (NodeVector){&zero, 1, 1});
+// Each cycle moves two words of each array. They are a run apart, so that they go to two banks.
+static void build_transfers(Builder *builder, TransferVector transfers, const char *name) {
+  uint64_t longest = 0, run = 1;
+  FOR_EACH (transfer, transfers) {
+    longest = MAX(longest, graph_memory(builder->graph, transfer->from)->length);
+    run = MAX(run, transfer->run);
+  }
+  builder->location = graph_memory(builder->graph, transfers.items[0].from)->location;
+  CountedLoop outer = begin_loop(builder, divide_up(longest, ARRAY_PORTS * run), name);
+  NodeId start = build_immediate(builder, OP_MULTIPLY, outer.count, (int64_t)(ARRAY_PORTS * run));
+  CountedLoop inner = begin_loop(builder, run, name);
+  FOR_EACH (transfer, transfers) {
+    bool has_run = transfer->run == run;
+    NodeId first =
+        build_binary(builder, OP_ADD, start,
+                     build_immediate(builder, OP_MULTIPLY, inner.count, has_run ? 1 : ARRAY_PORTS));
+    for (uint64_t port = 0; port < ARRAY_PORTS; port++)
+      move_word(builder, *transfer,
+                build_immediate(builder, OP_ADD, first, (int64_t)(port * (has_run ? run : 1))),
+                outer.trips * ARRAY_PORTS * run);
+  }
+  end_loop(builder, inner);
+  end_loop(builder, outer);
 }
 
 static void move_nodes(Graph *graph, NodeVector nodes, BlockId block) {
@@ -63,20 +92,18 @@ static void copy_in(Graph *graph, TransferVector transfers) {
   move_nodes(graph, graph_block(graph, rest)->exits = entry->exits, rest);
   entry->nodes = entry->exits = (NodeVector){0};
   Builder builder = {graph, ENTRY_BLOCK, entry->location};
-  enter_loop(&builder, build_copy_loop(graph, transfers, rest, "copy_in"),
-             build_bit(&builder, true));
+  build_transfers(&builder, transfers, "copy_in");
+  build_jump(&builder, rest, build_bit(&builder, true), (NodeVector){0});
 }
 
 static void copy_out(Graph *graph, TransferVector transfers, NodeId exit) {
   Node leave = *graph_node(graph, exit);
   Builder builder = {graph, graph_add_block(graph, leave.location), leave.location};
-  NodeId last =
-      build_node(&builder, OP_RETURN, 0, ENTRY_BLOCK, leave.operands, leave.operand_count);
-  NodeId always = build_bit(&builder, true), zero = build_constant(&builder, INDEX_WIDTH, 0);
-  graph_node(graph, last)->operands[PREDICATE] = always;
-  BlockId header = build_copy_loop(graph, transfers, builder.block, "copy_out");
   graph_node(graph, exit)->opcode = OP_JUMP;
-  retarget_jump(graph, exit, header, (NodeVector){&zero, 1, 1});
+  retarget_jump(graph, exit, builder.block, (NodeVector){0});
+  build_transfers(&builder, transfers, "copy_out");
+  leave.operands[PREDICATE] = build_bit(&builder, true);
+  build_node(&builder, OP_RETURN, 0, ENTRY_BLOCK, leave.operands, leave.operand_count);
 }
 
 static bool can_copy(const Optimizer *optimizer, const LoopForest *forest, const Memory *memory) {
@@ -92,10 +119,11 @@ static double copying_cycles(const Memory *memory, uint64_t longest) {
   return fmax((double)words, (double)memory->length / 8) / ARRAY_PORTS;
 }
 
-// Marks the arrays whose copying costs much less than it saves, and returns the greatest length
-// among them. One that fails is known to stay whole, which may leave others with nothing to gain.
+// Gives a run to each array whose copying costs much less than it saves, and returns the greatest
+// length among them. One that fails is known to stay whole, which may leave others with nothing to
+// gain.
 static uint64_t choose_arrays(const Optimizer *optimizer, Linearity *linearity,
-                              TrafficVector traffic, uint64_t longest, bool *is_chosen) {
+                              TrafficVector traffic, uint64_t longest, uint32_t *runs) {
   enum { LEAST_RETURN = 2 };
   const Graph *graph = optimizer->graph;
   bool *stay_whole = NEW_ARRAY(optimizer->scratch, bool, graph->memories.count);
@@ -107,11 +135,13 @@ static uint64_t choose_arrays(const Optimizer *optimizer, Linearity *linearity,
       const Memory *memory = graph_memory(graph, id);
       if (memory->kind != MEMORY_ARGUMENT || stay_whole[id])
         continue;
-      is_chosen[id] = can_copy(optimizer, linearity->forest, memory) &&
-                      choose_banking(linearity, traffic, id, stay_whole).saved_cycles >
-                          LEAST_RETURN * copying_cycles(memory, longest);
-      has_changed |= stay_whole[id] = !is_chosen[id];
-      greatest = MAX(greatest, is_chosen[id] ? memory->length : 0);
+      BankingChoice choice = can_copy(optimizer, linearity->forest, memory)
+                                 ? choose_banking(linearity, traffic, id, stay_whole)
+                                 : (BankingChoice){0};
+      has_changed |= stay_whole[id] =
+          choice.saved_cycles <= LEAST_RETURN * copying_cycles(memory, longest);
+      runs[id] = stay_whole[id] ? 0 : choice.banking.run;
+      greatest = MAX(greatest, runs[id] ? memory->length : 0);
     }
   }
   return greatest;
@@ -140,18 +170,18 @@ bool copy_arrays(Optimizer *optimizer) {
   LoopForest forest = loops_find(optimizer->scratch, graph);
   Linearity linearity = linearity_begin(optimizer->scratch, &forest);
   TrafficVector traffic = find_traffic(optimizer->scratch, &forest);
-  bool *is_chosen = NEW_ARRAY(optimizer->scratch, bool, graph->memories.count);
-  uint64_t longest = choose_arrays(optimizer, &linearity, traffic, 0, is_chosen);
+  uint32_t *runs = NEW_ARRAY(optimizer->scratch, uint32_t, graph->memories.count);
+  uint64_t longest = choose_arrays(optimizer, &linearity, traffic, 0, runs);
   if (longest) // others may now ride along
-    choose_arrays(optimizer, &linearity, traffic, longest, is_chosen);
+    choose_arrays(optimizer, &linearity, traffic, longest, runs);
   TransferVector inward = {0}, outward = {0};
   for (MemoryId id = 0, count = graph->memories.count; id < count; id++) {
-    if (!is_chosen[id])
+    if (!runs[id])
       continue;
     MemoryId copy = add_copy(optimizer, id);
-    PUSH(optimizer->scratch, &inward, (Transfer){id, copy});
+    PUSH(optimizer->scratch, &inward, (Transfer){id, copy, runs[id]});
     if (!graph_memory(graph, id)->is_read_only)
-      PUSH(optimizer->scratch, &outward, (Transfer){copy, id});
+      PUSH(optimizer->scratch, &outward, (Transfer){copy, id, runs[id]});
   }
   if (outward.count)
     copy_out(graph, outward, forest.incoming[ENTRY_BLOCK].items[0]);

@@ -20,7 +20,7 @@ static bool is_undisturbed(Hoister *hoister, const Loop *loop, NodeId load) {
     return memory_allows_speculation(memory) && memory->is_read_only;
   FOR_EACH (access, accesses)
     if (node_opcode(graph, *access) == OP_STORE &&
-        linear_may_equal_during(&hoister->forest, loop, access_form(&hoister->linearity, load),
+        linear_may_equal_during(&hoister->linearity, loop, access_form(&hoister->linearity, load),
                                 access_form(&hoister->linearity, *access)))
       return false;
   return true;

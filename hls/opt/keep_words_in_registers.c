@@ -21,7 +21,7 @@ static bool stands_alone(Keeper *keeper, NodeId store, NodeVector accesses) {
   FOR_EACH (access, accesses) {
     const Linear *other = access_form(&keeper->linearity, *access);
     if (!linear_equal(form, other) &&
-        linear_may_equal_during(&keeper->forest, keeper->loop, form, other))
+        linear_may_equal_during(&keeper->linearity, keeper->loop, form, other))
       return false;
   }
   return true;

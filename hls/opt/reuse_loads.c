@@ -1,5 +1,5 @@
 // Loads that trail one another become one. Its words pass through line buffers, for the rows behind
-// it, and through a sliding window of registers, for the columns.
+// it, and through a sliding window of registers, for the columns. A store writes the window too.
 #include "analysis/banking.h"
 #include "analysis/loop_accesses.h"
 #include "analysis/streams.h"
@@ -19,7 +19,8 @@ typedef struct {
   const Loop *loop;
   StreamVector streams;
   uint32_t rows, columns; // that it and the loop around it take to warm up
-  double cycles;          // that the ports then need, for one row
+  double cycles; // that the ports then need, for one row
+NodeId row_count, column_count; // of the two loops, once they warm up
 } Reuse;
 
 static bool may_span_rows(const LoopForest *forest, const Loop *loop) {
@@ -41,17 +42,19 @@ static Reuse plan_reuse(Linearity *linearity, const Loop *loop, ReuseLimit limit
   uint64_t turns = 1;
   for (MemoryId memory = 0; memory < graph->memories.count; memory++) {
     uint32_t left = own[memory].count;
-    if (left <= ARRAY_PORTS || !memory_has_few_ports(graph_memory(graph, memory)))
+    bool is_written = accesses_include_store(graph, around[memory]);
+    if ((left <= ARRAY_PORTS && !is_written) || !memory_has_few_ports(graph_memory(graph, memory)))
       continue;
-    StreamVector streams = limit == REUSE_NOTHING
-                               ? (StreamVector){0}
-                               : find_streams(linearity, loop, around[memory], spans_rows);
-    FOR_EACH (stream, streams) {
-      PUSH(linearity->arena, &reuse.streams, *stream);
-      reuse.rows = MAX(reuse.rows, stream->rows);
-      reuse.columns = MAX(reuse.columns, stream->columns);
-      left -= stream->taps.count - 1;
-    }
+    StreamVector streams = find_streams(linearity, loop, own[memory], spans_rows && !is_written);
+    FOR_EACH (stream, streams)
+      if (limit == REUSE_NOTHING) { // a word takes two cycles through a RAM
+        turns = MAX(turns, stream->is_recurrent ? 2U : 1U);
+      } else {
+        PUSH(linearity->arena, &reuse.streams, *stream);
+        reuse.rows = MAX(reuse.rows, stream->rows);
+        reuse.columns = MAX(reuse.columns, stream->columns);
+        left -= stream->load_count - 1;
+      }
     turns = MAX(turns, port_turns(left));
   }
   reuse.cycles = (double)turns * (loop_facts(graph, loop)->likely_trips + reuse.columns);
@@ -92,38 +95,74 @@ static NodeId through_line_buffer(Optimizer *optimizer, Builder *builder, const 
 }
 
 static NodeId read_stream(Builder *builder, const LoopForest *forest, const Reuse *reuse,
-                          const Stream *stream, NodeId counter) {
-  Linear index = stream->index;
+                          const Stream *stream) { Linear index = stream->index;
   int64_t lead =
       (int64_t)reuse->columns * linear_stride(&index, reuse->loop) +
       (reuse->rows ? (int64_t)reuse->rows * linear_stride(&index, reuse->loop->parent) : 0);
   index.constant = (int32_t)(index.constant - lead);
-  NodeId is_wanted = build_bit(builder, true);
-  if (counter && !memory_allows_speculation(graph_memory(builder->graph, stream->memory)))
-    is_wanted = build_not(
-        builder, build_immediate(builder, OP_LESS, counter, reuse->columns - stream->columns));
+  bool is_exact = !memory_allows_speculation(graph_memory(builder->graph, stream->memory));
+  NodeId is_early = build_bit(builder, false);
+  if (is_exact && reuse->columns)
+    is_early = build_immediate(builder, OP_LESS, reuse->column_count, reuse->columns - stream->columns);
+  if (is_exact && reuse->rows)
+    is_early = build_or(builder, is_early, build_immediate(builder, OP_LESS, reuse->row_count, reuse->rows));
+  NodeId is_wanted = build_not(builder, is_early);
   return build_load(builder, stream->memory, is_wanted, build_linear(builder, forest, &index));
 }
 
+// The stream's word must be read before any of the iteration's stores.
+static void move_to_front(Graph *graph, NodeId load) {
+  if (node_opcode(graph, load) != OP_LOAD) // a word of a table, at a constant index
+    return;
+  NodeVector nodes = graph_block(graph, graph_node(graph, load)->block)->nodes;
+  NodeId moved = load;
+  FOR_EACH (node, nodes) {
+    NodeId displaced = *node;
+    *node = moved;
+    moved = displaced;
+    if (moved == load)
+      break;
+  }
+}
+
+// Goes through the taps in the order of the source. The window has a row of words for each row.
+static void serve_taps(Arena *arena, Builder *builder, const Stream *stream, NodeId *window) {
+  Graph *graph = builder->graph;
+  Map places = {0}; // in the window, counting from 1
+  FOR_EACH (tap, stream->taps)
+    *map_slot(arena, &places, tap->access) = tap->rows * (stream->columns + 1) + tap->columns + 1;
+  FOR_EACH (access, graph_block(graph, builder->block)->nodes) {
+    uint32_t place = map_get(&places, *access);
+    if (place && node_opcode(graph, *access) == OP_LOAD)
+      graph_replace(graph, *access, window[place - 1]);
+    else if (place)
+      window[place - 1] =
+          build_select(builder, node_operand(graph, *access, PREDICATE),
+                       node_operand(graph, *access, STORED_VALUE), window[place - 1]);
+  }
+}
+
 static void build_stream(Optimizer *optimizer, const LoopForest *forest, const Reuse *reuse,
-                         const Stream *stream, NodeId counter) {
-  Graph *graph = optimizer->graph;
+                         const Stream *stream) { Graph *graph = optimizer->graph;
   const Loop *loop = reuse->loop;
-  Builder builder = {graph, loop->header, graph_node(graph, stream->taps.items[0].load)->location};
+  Builder builder = {graph, loop->header,
+                     graph_node(graph, stream->taps.items[0].access)->location};
   const char *name =
       text_format(optimizer->arena, "%s_window", graph_memory(graph, stream->memory)->name);
-  NodeVector *window = NEW_ARRAY(optimizer->scratch, NodeVector, stream->rows + 1);
-  NodeId word = read_stream(&builder, forest, reuse, stream, counter);
-  for (uint32_t row = 0; row <= stream->rows; row++) {
-    word = row ? through_line_buffer(optimizer, &builder, loop, stream, word) : word;
-    PUSH(optimizer->scratch, &window[row], word);
-  }
-  FOR_EACH (tap, stream->taps) {
-    NodeVector *row = &window[tap->rows];
-    while (row->count <= tap->columns)
-      PUSH(optimizer->scratch, row, delay_by_iteration(&builder, loop, LAST(*row), name));
-    graph_replace(graph, tap->load, row->items[tap->columns]);
-  }
+  uint32_t width = stream->columns + 1, size = (stream->rows + 1) * width;
+  NodeId *window = NEW_ARRAY(optimizer->scratch, NodeId, size);
+  window[0] = read_stream(&builder, forest, reuse, stream);
+  move_to_front(graph, window[0]);
+  for (uint32_t place = width; place < size; place += width)
+    window[place] = through_line_buffer(optimizer, &builder, loop, stream, window[place - width]);
+  uint32_t next_operand = graph_node(graph, loop->back_edges.items[0])->operand_count;
+  for (uint32_t place = 0; place < size; place++)
+    if (place % width)
+      window[place] = delay_by_iteration(&builder, loop, window[place - 1], name);
+  serve_taps(optimizer->scratch, &builder, stream, window);
+  for (uint32_t place = 0; place < size; place++) // what moves on is what the stores have left
+    if (place % width)
+      graph_node(graph, loop->back_edges.items[0])->operands[next_operand++] = window[place - 1];
 }
 
 // Warming up changes what a loop's counter means, so all is planned before anything is changed.
@@ -143,10 +182,11 @@ bool reuse_loads(Optimizer *optimizer) {
   }
   FOR_EACH (reuse, planned) {
     if (reuse->rows)
-      warm_up(graph, reuse->loop->parent, reuse->rows);
-    NodeId counter = reuse->columns ? warm_up(graph, reuse->loop, reuse->columns) : NO_NODE;
+      reuse->row_count = warm_up(graph, reuse->loop->parent, reuse->rows);
+    if (reuse->columns)
+reuse->column_count = warm_up(graph, reuse->loop, reuse->columns);
     FOR_EACH (stream, reuse->streams)
-      build_stream(optimizer, &forest, reuse, stream, counter);
+      build_stream(optimizer, &forest, reuse, stream);
   }
   return planned.count;
 }
