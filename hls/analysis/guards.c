@@ -67,30 +67,27 @@ CountRange counts_under(Linearity *linearity, const Loop *loop, NodeId predicate
   return counts;
 }
 
-// The least and the greatest value of a form as the loop is entered. False if it has other terms
-// than bounded counters.
-static bool bound_on_entry(Linearity *linearity, const Loop *loop, const Linear *form, int64_t *low,
-                           int64_t *high) {
+bool bound_on_entry(Linearity *linearity, const Loop *loop, const Linear *form, CountRange *range) {
   const LoopForest *forest = linearity->forest;
   NodeId predicate = node_operand(forest->graph, loop->entries.items[0], PREDICATE);
-  *low = *high = form->constant;
+  range->least = range->most = form->constant;
   FOR_EACH (term, *form) {
     if (!term->loop || term->loop == loop || !loop_contains(forest, term->loop, loop->header))
       return false;
     CountRange counts = counts_under(linearity, term->loop, predicate);
     if (counts.most == UNBOUNDED || counts.least > counts.most)
       return false;
-    *low += term->coefficient * (term->coefficient < 0 ? counts.most : counts.least);
-    *high += term->coefficient * (term->coefficient < 0 ? counts.least : counts.most);
-    if (*low < INT32_MIN || *high > INT32_MAX)
+    range->least += term->coefficient * (term->coefficient < 0 ? counts.most : counts.least);
+    range->most += term->coefficient * (term->coefficient < 0 ? counts.least : counts.most);
+    if (range->least < INT32_MIN || range->most > INT32_MAX)
       return false;
   }
   return true;
 }
 
 static bool is_natural_on_entry(Linearity *linearity, const Loop *loop, const Linear *form) {
-  int64_t low, high;
-  return bound_on_entry(linearity, loop, form, &low, &high) && low >= 0;
+  CountRange range;
+  return bound_on_entry(linearity, loop, form, &range) && range.least >= 0;
 }
 
 // Of a loop that goes round while `start + count < limit`.

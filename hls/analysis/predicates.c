@@ -14,9 +14,11 @@ static bool is_disjunction(const Graph *graph, Literal literal) {
 
 // Breadth first, so that a long path predicate keeps its latest conditions.
 Literals condition_literals(const Graph *graph, NodeId condition, bool is_set) {
-  Literal queue[2 * MOST_LITERALS + 1] = {{condition, is_set}};
+  Literal queue[2 * MOST_LITERALS + 1];
+  queue[0] = (Literal){condition, is_set};
   uint32_t next = 0, end = 1;
-  Literals literals = {0};
+  Literals literals;
+  literals.count = 0;
   while (next < end && literals.count < MOST_LITERALS) {
     Literal literal = queue[next++];
     if (node_opcode(graph, literal.node) == OP_NOT)
@@ -44,19 +46,28 @@ static bool literals_clash(const Graph *graph, Literal first, Literal second) {
          node_operand(graph, first.node, 1) != node_operand(graph, second.node, 1);
 }
 
-// Each choice of an `or` is a case to refute, and `effort` bounds how many are tried.
-static bool refutes(const Graph *graph, Literal first, Literal second, uint32_t *effort) {
+// The cases that may yet be tried: in all, and before the next is refuted.
+typedef struct {
+  uint32_t total, patience;
+} Effort;
+
+enum { TOTAL_EFFORT = 160, PATIENCE = 10 }; // enough for a case of a switch against 80 others
+
+// Each choice of an `or` is a case to refute.
+static bool refutes(const Graph *graph, Literal first, Literal second, Effort *effort) {
   if (first.node == second.node && first.is_set != second.is_set)
     return true;
-  if (!*effort)
+  if (!effort->total || !effort->patience)
     return false;
-  --*effort;
+  *effort = (Effort){effort->total - 1, effort->patience - 1};
   Literals sides[] = {condition_literals(graph, first.node, first.is_set),
                       condition_literals(graph, second.node, second.is_set)};
   FOR_EACH (one, sides[0])
     FOR_EACH (other, sides[1])
-      if (literals_clash(graph, *one, *other))
+      if (literals_clash(graph, *one, *other)) {
+        effort->patience = PATIENCE;
         return true;
+      }
   for (uint32_t side = 0; side < 2; side++)
     FOR_EACH (literal, sides[side]) {
       Literal opposite = side ? first : second;
@@ -69,17 +80,15 @@ static bool refutes(const Graph *graph, Literal first, Literal second, uint32_t 
   return false;
 }
 
-enum { EFFORT = 160 }; // enough for a case of a switch against 80 others
-
 bool predicates_exclude(const Graph *graph, NodeId first, NodeId second) {
   if (node_is_value(graph, first, 1) || node_is_value(graph, second, 1))
     return false;
-  uint32_t effort = EFFORT;
+  Effort effort = {TOTAL_EFFORT, PATIENCE};
   return refutes(graph, (Literal){first, true}, (Literal){second, true}, &effort);
 }
 
 bool predicate_implies(const Graph *graph, NodeId first, NodeId second) {
-  uint32_t effort = EFFORT;
+  Effort effort = {TOTAL_EFFORT, PATIENCE};
   return node_is_value(graph, second, 1) ||
          refutes(graph, (Literal){first, true}, (Literal){second, false}, &effort);
 }

@@ -22,6 +22,8 @@ static bool form_regions(Optimizer *optimizer) {
 
 // Unrolling one loop can make the loop around it innermost, or an array's indices constant.
 static bool unroll_short_loops(Optimizer *optimizer) {
+  while (run_pass(optimizer, box_loops))
+    continue;
   while (run_pass(optimizer, unroll_fully)) {
     run_pass(optimizer, promote_memories);
     form_regions(optimizer);
@@ -116,6 +118,7 @@ static const Stage stages[] = {
     {"bank", split_into_banks, IN_LOOPS},
     {"addresses", rebuild_addresses, IN_LOOPS},
     {"balance", balance_trees, REWRITING},
+    {"parity", flatten_parity, REWRITING},
     {"hoist-again", hoist_invariants, IN_LOOPS},
     {"selects", move_selects, REWRITING},
     {"narrow", narrow_values, REWRITING},

@@ -52,7 +52,7 @@ typedef struct {
   uint64_t trip_bound; // the most that there can be; zero where unknown
   double likely_trips; // an estimate of that; zero where there is none
   uint32_t lanes;      // iterations of the source that each of its own stands for, if it was jammed
-  bool is_interchanged;
+  bool is_interchanged, is_boxed;
   uint32_t depth;                     // in the nest, when subscripts were recorded
   uint32_t levels;                    // loops inside it that were flattened into it since
   uint64_t level_trips[DEEPEST_NEST]; // the trip count that each of those had, innermost first

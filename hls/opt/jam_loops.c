@@ -7,8 +7,6 @@
 #include "opt/passes.h"
 #include "support/number.h"
 
-enum { MOST_JAMMED_NODES = 4000 };
-
 typedef struct {
   Arena *arena;
   Graph *graph;
@@ -155,7 +153,7 @@ bool jam_loops(Optimizer *optimizer) {
   FOR_EACH_REVERSE (loop, forest.loops) {
     const LoopFacts *facts = loop_facts(graph, *loop);
     uint32_t count = plan_for_loop(optimizer->plan, facts->identity).lanes;
-    if (count < 2 || facts->lanes || count * count_nodes(graph, *loop) > MOST_JAMMED_NODES)
+    if (count < 2 || facts->lanes || count * count_nodes(graph, *loop) > MOST_UNROLLED_NODES)
       continue;
     Jammer jammer = {arena,
                      graph,

@@ -22,6 +22,8 @@ bool run_pass(Optimizer *optimizer, Pass *pass);
 // Puts a rewritten graph in the place of the optimizer's.
 void optimizer_rewrite(Optimizer *optimizer, RewriteStep *step, void *context);
 
+enum { MOST_UNROLLED_NODES = 4000 }; // in all the copies of one loop's body
+
 // Whether a loop is unrolled fully where the plan says nothing.
 bool loop_is_short(const Graph *graph, BlockId header);
 
@@ -34,6 +36,7 @@ Pass join_false_nests;
 Pass shape_loops;
 Pass convert_branches;
 Pass count_loops;
+Pass box_loops;
 Pass unroll_fully;
 Pass interchange_loops;
 Pass fuse_loops;
@@ -50,6 +53,7 @@ Pass bank_memories;
 Pass record_subscripts;
 Pass rebuild_addresses;
 Pass balance_trees;
+Pass flatten_parity;
 Pass move_selects;
 Pass narrow_values;
 Pass lower_operations;

@@ -7,8 +7,6 @@
 #include "opt/passes.h"
 #include "support/number.h"
 
-enum { MOST_UNROLLED_NODES = 4000 };
-
 typedef struct {
   Arena *arena;
   Rewriter rewriter;

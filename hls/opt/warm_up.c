@@ -34,32 +34,40 @@ static void guard_effects(Builder *builder, const Loop *loop, NodeId is_warm) {
     guard(builder, *exit, is_warm);
 }
 
-// A counter starts earlier, and any other parameter waits.
-static void hold_back(Builder *builder, const Loop *loop, uint32_t position, uint32_t iterations,
-                      NodeId is_warm) {
+static void hold(Builder *builder, const Loop *loop, uint32_t position, NodeId is_warm) {
   Graph *graph = builder->graph;
-  uint64_t step = (uint64_t)induction_step(graph, loop, position);
-  NodeId edge = step ? loop->entries.items[0] : loop->back_edges.items[0];
-  NodeId value = node_operand(graph, edge, FIRST_ARGUMENT + position);
-  builder->block = graph_node(graph, edge)->block;
-  set_operand(graph, edge, FIRST_ARGUMENT + position,
-              step ? build_immediate(builder, OP_ADD, value, (int64_t)(-step * iterations))
-                   : build_select(builder, is_warm, value,
-                                  graph_block(graph, loop->header)->parameters.items[position]));
+  NodeId parameter = graph_block(graph, loop->header)->parameters.items[position];
+  builder->block = graph_node(graph, loop->back_edges.items[0])->block;
+  set_operand(graph, loop->back_edges.items[0], FIRST_ARGUMENT + position,
+              build_select(builder, is_warm, loop_next_value(graph, loop, position), parameter));
 }
 
-NodeId warm_up(Graph *graph, const Loop *loop, uint32_t iterations) {
+void idle_while(Graph *graph, const Loop *loop, NodeId is_cold, uint32_t running) {
   Builder builder = {graph, loop->header, graph_block(graph, loop->header)->location};
-  uint32_t count = graph_block(graph, loop->header)->parameters.count;
-  NodeId counter = add_counter(graph, loop, 1), again = loop->back_edges.items[0];
-  NodeId is_cold = build_immediate(&builder, OP_LESS, counter, iterations);
-  NodeId is_warm = build_not(&builder, is_cold);
-  for (uint32_t position = 0; position < count; position++)
-    hold_back(&builder, loop, position, iterations, is_warm);
+  NodeId is_warm = build_not(&builder, is_cold), again = loop->back_edges.items[0];
+  for (uint32_t position = 0; position < graph_block(graph, loop->header)->parameters.count;
+       position++)
+    if (running == ALL_COUNTERS ? !induction_step(graph, loop, position) : position != running)
+      hold(&builder, loop, position, is_warm);
   guard_effects(&builder, loop, is_warm);
   builder.block = graph_node(graph, again)->block;
   set_operand(graph, again, PREDICATE,
               build_or(&builder, is_cold, node_operand(graph, again, PREDICATE)));
+}
+
+NodeId warm_up(Graph *graph, const Loop *loop, uint32_t iterations) {
+  Builder builder = {graph, loop_preheader(graph, loop),
+                     graph_block(graph, loop->header)->location};
+  for (uint32_t position = 0; position < graph_block(graph, loop->header)->parameters.count;
+       position++) {
+    uint64_t step = (uint64_t)induction_step(graph, loop, position);
+    set_operand(graph, loop->entries.items[0], FIRST_ARGUMENT + position,
+                build_immediate(&builder, OP_ADD, loop_first_value(graph, loop, position),
+                                (int64_t)(-step * iterations)));
+  }
+  NodeId counter = add_counter(graph, loop, 1);
+  builder.block = loop->header;
+  idle_while(graph, loop, build_immediate(&builder, OP_LESS, counter, iterations), ALL_COUNTERS);
   LoopFacts *facts = loop_facts(graph, loop);
   facts->trip_count += facts->trip_count ? iterations : 0;
   facts->trip_bound += facts->trip_bound ? iterations : 0;

@@ -9,3 +9,9 @@ bool loop_can_warm_up(const LoopForest *forest, const Loop *loop);
 
 // Returns a parameter that counts the iterations, the extra ones included.
 NodeId warm_up(Graph *graph, const Loop *loop, uint32_t iterations);
+
+#define ALL_COUNTERS UINT32_MAX
+
+// While a value of the header is set, the loop goes round without effects, and all its parameters
+// wait but the one at `running`.
+void idle_while(Graph *graph, const Loop *loop, NodeId is_cold, uint32_t running);
