@@ -62,6 +62,16 @@ static NodeId goes_round(Unroller *unroller, const Loop *loop, uint64_t copy, ui
   return rewriter_operand(&unroller->rewriter, loop->back_edges.items[0], PREDICATE);
 }
 
+// Whether all the copies so far went round. A long chain of tests would be slow, so then each guard
+// is an earlier one and a tree over the tests since, as in a parallel prefix.
+static NodeId next_guard(Builder *builder, const NodeId *guards, const NodeId *tests,
+                         uint64_t count, uint64_t factor) {
+  enum { LONGEST_CHAIN = 8 };
+  uint64_t recent = factor > LONGEST_CHAIN ? count & -count : 1;
+  return build_and(builder, guards[count - recent],
+                   build_tree(builder, OP_AND, tests + count - recent, (uint32_t)recent));
+}
+
 static void unroll(Unroller *unroller, const Loop *loop, uint64_t factor) {
   Rewriter *rewriter = &unroller->rewriter;
   Builder *builder = &rewriter->builder;
@@ -79,16 +89,18 @@ static void unroll(Unroller *unroller, const Loop *loop, uint64_t factor) {
     graph_block(graph, builder->block)->loop = divided_facts(body.loop, factor);
     graph_block(graph, builder->block)->name = body.name;
   }
-  NodeId guard = build_bit(builder, true);
+  NodeId *guards = NEW_ARRAY(unroller->arena, NodeId, factor + 1),
+         *tests = NEW_ARRAY(unroller->arena, NodeId, factor);
+  guards[0] = build_bit(builder, true);
   for (uint64_t copy = 0; copy < factor; copy++) {
     rewriter_bind(rewriter, loop->header, values);
-    rewriter_copy_nodes(rewriter, loop->header, guard);
-    NodeId again = goes_round(unroller, loop, copy, factor);
-    copy_ways_out(unroller, loop, guard, again, results);
-    guard = build_and(builder, guard, again);
+    rewriter_copy_nodes(rewriter, loop->header, guards[copy]);
+    tests[copy] = goes_round(unroller, loop, copy, factor);
+    copy_ways_out(unroller, loop, guards[copy], tests[copy], results);
+    guards[copy + 1] = next_guard(builder, guards, tests, copy + 1, factor);
     values = rewriter_arguments(rewriter, loop->back_edges.items[0]);
   }
-  build_jump(builder, builder->block, guard, values);
+  build_jump(builder, builder->block, guards[factor], values);
   FOR_EACH (result, results)
     if (result->choices.count)
       graph_replace(graph, result->value,
