@@ -106,15 +106,15 @@ static int64_t duration(const Graph *graph, NodeId id) {
   return opcode_is_multiply(opcode) || opcode == OP_LOAD ? 4 : node_kind(graph, id) != KIND_WIRING;
 }
 
-// Whether a parameter only gains the same in each iteration, and so can run ahead of the rest.
-static bool is_counter(const LoopForest *forest, const Loop *loop, NodeId id, uint32_t position) {
+// Whether a parameter only gains the same in each iteration, or is a place in a window.
+static bool runs_ahead(const LoopForest *forest, const Loop *loop, NodeId id, uint32_t position) {
   if (!loop_is_simple(loop))
     return false;
   const Node *next = graph_node(forest->graph, loop_next_value(forest->graph, loop, position));
   for (uint32_t side = 0; next->opcode == OP_ADD && side < 2; side++)
     if (next->operands[side] == id && !loop_defines(forest, loop, next->operands[!side]))
       return true;
-  return false;
+  return next->opcode == OP_PARAMETER || next->opcode == OP_LOAD;
 }
 
 static void time_node(Balancer *balancer, NodeId id) {
@@ -125,7 +125,7 @@ static void time_node(Balancer *balancer, NodeId id) {
   if (node->opcode == OP_PARAMETER) {
     bool is_carried =
         node->block == ENTRY_BLOCK || (loop && loop_find_parameter(graph, loop, id, &position) &&
-                                       !is_counter(&balancer->forest, loop, id, position));
+                                       !runs_ahead(&balancer->forest, loop, id, position));
     balancer->times[id] = is_carried ? CARRIED : 0;
     return;
   }

@@ -4,6 +4,8 @@
 
 #include "analysis/chances.h"
 
+#include "support/heap.h"
+
 #include <math.h>
 
 // The paths to a point: their least, greatest and mean cycles, and the chance of taking one.
@@ -82,6 +84,24 @@ static uint64_t whole_cycles(double cycles) {
   return cycles < 0x1p53 ? (uint64_t)cycles : UNKNOWN_CYCLES;
 }
 
+// Where a cycle has several entries, a short way may lead against the order of the blocks.
+static double shortest_call(Arena *arena, const Schedule *schedule) {
+  const Graph *graph = schedule->graph;
+  bool *is_reached = NEW_ARRAY(arena, bool, graph->blocks.count);
+  Heap arrivals = {0};
+  for (HeapEntry next = {0, ENTRY_BLOCK};; next = heap_pop(&arrivals)) {
+    if (next.index == ENTRY_BLOCK && next.key)
+      return (double)next.key;
+    if (!is_reached[next.index])
+      FOR_EACH (exit, graph_block(graph, next.index)->exits)
+        heap_push(arena, &arrivals, next.key + schedule->nodes[*exit].start + 1,
+                  graph_node(graph, *exit)->attribute);
+    is_reached[next.index] = true;
+    if (!arrivals.count)
+      return INFINITY;
+  }
+}
+
 Latency latency_find(Arena *arena, const Schedule *schedule) {
   const Graph *graph = schedule->graph;
   Timer timer = {schedule, loops_find(arena, graph), NEW_ARRAY(arena, Paths, graph->blocks.count),
@@ -101,9 +121,10 @@ Latency latency_find(Arena *arena, const Schedule *schedule) {
     of_loop[loop->header] *= runs[loop->header];
   }
   Paths call = over_edges(&timer, timer.forest.incoming[ENTRY_BLOCK]);
+  if (!timer.forest.is_reducible)
+    return (Latency){whole_cycles(shortest_call(arena, schedule)), UNKNOWN_CYCLES,
+                     fmax(call.mean, 1), of_loop};
   if (call.chance == 0)
     return (Latency){UNKNOWN_CYCLES, UNKNOWN_CYCLES, 1, of_loop};
-  return (Latency){whole_cycles(call.least),
-                   timer.forest.is_reducible ? whole_cycles(call.most) : UNKNOWN_CYCLES, call.mean,
-                   of_loop};
+  return (Latency){whole_cycles(call.least), whole_cycles(call.most), call.mean, of_loop};
 }
