@@ -9,6 +9,8 @@
 // Identifies a place that data comes from or goes to. Equal places have equal numbers.
 typedef uint64_t Place;
 
+enum { LARGE_GRAPH = 20000 }; // in nodes; above that, the first choice that fits will do
+
 typedef struct {
   Arena *arena, *scratch;
   const Graph *graph;

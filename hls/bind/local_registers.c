@@ -8,7 +8,7 @@
 #include "bind/binder.h"
 #include "support/heap.h"
 
-enum { MOST_REGISTERS_COMPARED = 16, LARGE_GRAPH = 20000 };
+enum { MOST_REGISTERS_COMPARED = 16 };
 
 typedef struct {
   Heap busy; // by the step from which each is free

@@ -4,7 +4,7 @@
 #include "bind/binder.h"
 #include "support/heap.h"
 
-enum { MOST_UNITS_COMPARED = 12, LARGE_GRAPH = 20000 };
+enum { MOST_UNITS_COMPARED = 12 };
 
 typedef struct {
   Binder *binder;

@@ -2,6 +2,7 @@
 #include "ir/compose.h"
 #include "ir/routine.h"
 #include "rtl/generator.h"
+#include "rtl/sum_shapes.h"
 #include "support/text.h"
 
 Net add_signal(Generator *generator, SignalKind kind, Part part, uint32_t width, const char *name) {
@@ -73,42 +74,6 @@ static void write_in_step(Generator *generator, uint32_t held_in, BlockId block,
   write_register(generator, held_in, condition, value);
 }
 
-// Yosys merges a run of sums into carry-save adders, which from four terms up are much larger than
-// a carry chain for each. It does not see a sum behind two inversions, which later cancel.
-static Net fence(Generator *generator, Net value) {
-  Graph *logic = generator->netlist->logic;
-  NodeId core = node_opcode(logic, value) == OP_ZERO_EXTEND ? node_operand(logic, value, 0) : value;
-  if (node_kind(logic, core) != KIND_ARITHMETIC) // a register has come between
-    return value;
-  Node inverse = {.opcode = OP_NOT,
-                  .width = node_width(logic, value),
-                  .block = ENTRY_BLOCK,
-                  .operand_count = 1,
-                  .operands = &value};
-  value = graph_add_node(logic, &inverse);
-  return graph_add_node(logic, &inverse);
-}
-
-// nextpnr-ice40 never finishes routing a carry cell with one net on both inputs, as where a value
-// is added to its own arithmetic shift. Those top bits need no adder: the carry decides them.
-static Net sum_below_shared_sign(Builder *builder, Opcode opcode, Net left, Net right) {
-  uint32_t width = node_width(builder->graph, left), low = width;
-  Net sign = build_sign_bit(builder, left);
-  while (low > 1 && !node_is_constant(builder->graph, sign) &&
-         build_slice(builder, left, low - 1, 1) == sign &&
-         build_slice(builder, right, low - 1, 1) == sign)
-    low--;
-  if (low == width)
-    return build_binary(builder, opcode, left, right);
-  left = build_resize(builder, build_slice(builder, left, 0, low), low + 1, false);
-  Net sum =
-      build_binary(builder, opcode, left,
-                   build_resize(builder, build_slice(builder, right, 0, low), low + 1, false));
-  return build_resize(builder,
-                      opcode == OP_ADD && low + 1 < width ? build_concat(builder, sign, sum) : sum,
-                      width, true);
-}
-
 static void build_logic(Generator *generator, NodeId id) {
   const Node *node = graph_node(generator->graph, id);
   Net operands[3] = {0};
@@ -118,7 +83,7 @@ static void build_logic(Generator *generator, NodeId id) {
   for (uint32_t index = 0; index < node->operand_count; index++) {
     operands[index] = operand_net(generator, id, index);
     if (graph_costs_ends_sum(&generator->schedule->allocation.costs, id, index))
-      operands[index] = fence(generator, operands[index]);
+      operands[index] = fence(generator->netlist->logic, operands[index]);
   }
   generator->builder.location = node->location;
   bool is_ice40_sum = generator->target->library->family == FAMILY_ICE40 &&

@@ -41,7 +41,7 @@ static uint32_t variable_bits(const Packing *packing, const Node *node, uint32_t
 }
 
 // A sum that feeds nothing but a sum becomes a row of carry-save adders before one carry chain.
-// That pays for three terms; see `fence` in rtl/generate.c for more.
+// That pays for three terms; see `fence` in rtl/sum_shapes.h for more.
 static bool pack_sum(Packing *packing, NodeId id, uint32_t width) {
   const Node *node = graph_node(packing->graph, id);
   const RowVector *rows = table_rows(packing->library, TABLE_SUM);
