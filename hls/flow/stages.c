@@ -100,6 +100,7 @@ static const Stage stages[] = {
     {"promote", promote_memories, ALWAYS},
     {"if-convert", form_regions, ALWAYS},
     {"unroll", unroll_short_loops, IN_LOOPS},
+    {"lift-loads", lift_loads, REWRITING},
     {"forward", forward_accesses, REWRITING},
     {"hoist", hoist_invariants, IN_LOOPS},
     {"accumulate", accumulate_in_registers, IN_LOOPS},

@@ -42,6 +42,7 @@ Pass interchange_loops;
 Pass fuse_loops;
 Pass jam_loops;
 Pass unroll_partly;
+Pass lift_loads;
 Pass forward_accesses;
 Pass hoist_invariants;
 Pass keep_words_in_registers;
