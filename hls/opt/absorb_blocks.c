@@ -16,15 +16,50 @@ typedef struct {
   bool *is_changed; // for each block; one that has changed waits for the next round
 } Absorber;
 
-static bool stay_inside(const Absorber *absorber, NodeVector values) {
-  const Graph *graph = absorber->forest.graph;
+// The exit of a block that is the only way to a node of another, or NO_NODE.
+static NodeId exit_toward(const Absorber *absorber, BlockId block, NodeId user) {
+  const LoopForest *forest = &absorber->forest;
+  FOR_EACH (exit, graph_block(forest->graph, block)->exits) {
+    const Node *node = graph_node(forest->graph, *exit);
+    if (node->opcode == OP_JUMP && forest->incoming[node->attribute].count == 1 &&
+        dominates(&forest->dominators, node->attribute, graph_node(forest->graph, user)->block))
+      return *exit;
+  }
+  return NO_NODE;
+}
+
+static bool can_be_handed_on(const Absorber *absorber, BlockId block, NodeVector values) {
   FOR_EACH (value, values) {
     NodeVector users = users_of(&absorber->uses, *value);
     FOR_EACH (user, users)
-      if (graph_node(graph, *user)->block != graph_node(graph, *value)->block)
+      if (graph_node(absorber->forest.graph, *user)->block != block &&
+          !exit_toward(absorber, block, *user))
         return false;
   }
   return true;
+}
+
+// Each copy of the block will make the value anew, so later blocks must get it as a parameter.
+static void hand_on(Absorber *absorber, BlockId block, NodeId value) {
+  Graph *graph = absorber->rewriter.builder.graph;
+  NodeVector users = users_of(&absorber->uses, value);
+  Map parameters = {0};
+  FOR_EACH (user, users) {
+    if (graph_node(graph, *user)->block == block)
+      continue;
+    NodeId exit = exit_toward(absorber, block, *user);
+    NodeId *parameter = map_slot(absorber->arena, &parameters, exit);
+    if (!*parameter) {
+      Builder builder = {graph, block, graph_node(graph, value)->location};
+      *parameter =
+          build_parameter(&builder, graph_node(graph, exit)->attribute, node_width(graph, value));
+      graph_name_node(graph, *parameter, graph_node(graph, value)->name);
+      graph_add_argument(graph, exit, value);
+    }
+    Node *node = graph_node(graph, *user);
+    for (uint32_t index = 0; index < node->operand_count; index++)
+      node->operands[index] = node->operands[index] == value ? *parameter : node->operands[index];
+  }
 }
 
 static bool is_absorbable(const Absorber *absorber, BlockId id) {
@@ -48,7 +83,8 @@ static bool is_absorbable(const Absorber *absorber, BlockId id) {
   if (edges.count == 1)
     return operations <= MOST_OPERATIONS_MOVED;
   return operations * (edges.count - 1) <= MOST_OPERATIONS_COPIED &&
-         stay_inside(absorber, block->parameters) && stay_inside(absorber, block->nodes);
+         can_be_handed_on(absorber, id, block->parameters) &&
+         can_be_handed_on(absorber, id, block->nodes);
 }
 
 static void absorb_into(Absorber *absorber, BlockId block, NodeId edge) {
@@ -79,6 +115,12 @@ bool absorb_blocks(Optimizer *optimizer) {
   FOR_EACH (block, absorber.forest.dominators.order) {
     if (!is_absorbable(&absorber, *block))
       continue;
+    if (absorber.forest.incoming[*block].count > 1) {
+      FOR_EACH (parameter, graph_block(graph, *block)->parameters)
+        hand_on(&absorber, *block, *parameter);
+      FOR_EACH (node, graph_block(graph, *block)->nodes)
+        hand_on(&absorber, *block, *node);
+    }
     FOR_EACH (edge, absorber.forest.incoming[*block])
       absorb_into(&absorber, *block, *edge);
     if (absorber.forest.incoming[*block].count == 1)
