@@ -4,6 +4,7 @@
 
 #include "analysis/chances.h"
 #include "analysis/induction.h"
+#include "analysis/linear.h"
 #include "analysis/predicates.h"
 #include "support/number.h"
 
@@ -12,15 +13,16 @@
 enum {
   WORTH_OF_REGION = 4, // in cycles
   WORTH_OF_PIPELINE = 8,
-  DIVISION_CYCLES = 1000, // enough for the likeliest arm
   MOST_WORDS_IN_LUTS = 64,
   LONGEST_PERIOD = 16,
 };
 
 typedef struct {
   const LoopForest *forest;
-  uint32_t *depths;   // for each node, the loads in a row within its block that it waits for
+  uint32_t *depths;   // for each node, the cycles within its block that it waits for
   uint32_t *accesses; // for each memory, in the block at hand
+  bool *is_carried;
+  Linearity linearity;
 } Weigher;
 
 static bool takes_a_port(const Graph *graph, NodeId id) {
@@ -30,11 +32,49 @@ static bool takes_a_port(const Graph *graph, NodeId id) {
   return memory->kind == MEMORY_ARGUMENT || memory->length > MOST_WORDS_IN_LUTS;
 }
 
+static bool is_long_division(const Graph *graph, NodeId id) {
+  return opcode_is_divide(node_opcode(graph, id)) &&
+         !node_is_constant(graph, node_operand(graph, id, 1));
+}
+
 static bool is_in_innermost_loop(const LoopForest *forest, BlockId block) {
   return forest->innermost[block] && !forest->innermost[block]->children.count;
 }
 
-// A pipeline hides delay, but not the use of ports.
+// Marks the values of an innermost loop that may wait for the iteration before: those made from a
+// parameter that is no counter, or from a written word whose place does not follow the counter.
+static void find_carried(Weigher *weigher, const Loop *loop) {
+  const Graph *graph = weigher->forest->graph;
+  bool *is_carried = weigher->is_carried;
+  FOR_EACH (block, loop->blocks) {
+    NodeVector parameters = graph_block(graph, *block)->parameters;
+    for (uint32_t position = 0; position < parameters.count; position++)
+      FOR_EACH (edge, weigher->forest->incoming[*block])
+        is_carried[parameters.items[position]] |=
+            *block == loop->header
+                ? !induction_step(graph, loop, position)
+                : is_carried[node_operand(graph, *edge, FIRST_ARGUMENT + position)];
+    FOR_EACH (id, graph_block(graph, *block)->nodes) {
+      const Node *node = graph_node(graph, *id);
+      for (uint32_t index = 0; index < node->operand_count; index++)
+        is_carried[*id] |= is_carried[node->operands[index]] &&
+                           loop_defines(weigher->forest, loop, node->operands[index]);
+      is_carried[*id] |=
+          node->opcode == OP_LOAD && !graph_memory(graph, node->attribute)->is_read_only &&
+          !linear_is_affine_in(weigher->forest, access_form(&weigher->linearity, *id), loop);
+    }
+  }
+}
+
+static uint32_t node_cycles(const Graph *graph, NodeId id) {
+  enum { QUOTIENT_BITS_A_CYCLE = 3 };
+  const Node *node = graph_node(graph, id);
+  if (is_long_division(graph, id))
+    return 1 + (node->width / QUOTIENT_BITS_A_CYCLE);
+  return node->opcode == OP_LOAD && takes_a_port(graph, id);
+}
+
+// A pipeline hides delay that is on no recurrence, but not the use of ports.
 static double block_cycles(Weigher *weigher, BlockId block) {
   const Graph *graph = weigher->forest->graph;
   NodeVector nodes = graph_block(graph, block)->nodes;
@@ -45,20 +85,26 @@ static double block_cycles(Weigher *weigher, BlockId block) {
     for (uint32_t index = 0; index < node->operand_count; index++)
       if (graph_node(graph, node->operands[index])->block == block)
         *depth = MAX(*depth, weigher->depths[node->operands[index]]);
+    if (weigher->is_carried[*id] || !is_in_innermost_loop(weigher->forest, block))
+      *depth += node_cycles(graph, *id);
+    delay = MAX(delay, *depth);
     if (takes_a_port(graph, *id)) {
-      *depth += node->opcode == OP_LOAD;
       weigher->accesses[node->attribute]++;
       most_accesses = MAX(most_accesses, weigher->accesses[node->attribute]);
     }
-    if (opcode_is_divide(node->opcode) && !node_is_constant(graph, node->operands[1]))
-      *depth = DIVISION_CYCLES;
-    delay = MAX(delay, *depth);
   }
   FOR_EACH (id, nodes)
     if (node_is_access(graph, *id))
       weigher->accesses[graph_node(graph, *id)->attribute] = 0;
-  return fmax((double)most_accesses / ARRAY_PORTS,
-              is_in_innermost_loop(weigher->forest, block) ? 0 : delay);
+  return fmax((double)most_accesses / ARRAY_PORTS, delay);
+}
+
+// Outside pipelines, not even the likeliest division is worth doing on speculation.
+static bool must_be_skipped(const LoopForest *forest, BlockId block) {
+  FOR_EACH (node, graph_block(forest->graph, block)->nodes)
+    if (is_long_division(forest->graph, *node))
+      return !is_in_innermost_loop(forest, block);
+  return false;
 }
 
 // Whether a value is a loop's counter, from a known start, modulo a small number.
@@ -97,7 +143,11 @@ static bool unrolling_decides(const LoopForest *forest, BlockId arm) {
 bool *find_costly_arms(Arena *arena, const LoopForest *forest) {
   const Graph *graph = forest->graph;
   Weigher weigher = {forest, NEW_ARRAY(arena, uint32_t, graph->nodes.count),
-                     NEW_ARRAY(arena, uint32_t, graph->memories.count)};
+                     NEW_ARRAY(arena, uint32_t, graph->memories.count),
+                     NEW_ARRAY(arena, bool, graph->nodes.count), linearity_begin(arena, forest)};
+  FOR_EACH (loop, forest->loops)
+    if (!(*loop)->children.count && (*loop)->blocks.count > 1)
+      find_carried(&weigher, *loop);
   const double *chances = exit_chances(arena, forest);
   double *sequels = NEW_ARRAY(arena, double, graph->blocks.count),
          *longest_arms = NEW_ARRAY(arena, double, graph->blocks.count);
@@ -106,12 +156,12 @@ bool *find_costly_arms(Arena *arena, const LoopForest *forest) {
     BlockId parent = forest->dominators.parent[*block];
     if (*block == ENTRY_BLOCK || forest->innermost[*block] != forest->innermost[parent])
       continue;
-    double own = block_cycles(&weigher, *block), chance = 0;
-    double cycles = own + longest_arms[*block] + sequels[*block];
+    double chance = 0;
+    double cycles = block_cycles(&weigher, *block) + longest_arms[*block] + sequels[*block];
     FOR_EACH (edge, forest->incoming[*block])
       chance += chances[*edge];
     double worth = is_in_innermost_loop(forest, *block) ? WORTH_OF_PIPELINE : WORTH_OF_REGION;
-    is_costly[*block] = own >= DIVISION_CYCLES ||
+    is_costly[*block] = must_be_skipped(forest, *block) ||
                         ((1 - chance) * cycles > worth && !unrolling_decides(forest, *block));
     if (is_costly[*block])
       continue;
