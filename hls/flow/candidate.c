@@ -30,7 +30,7 @@ Candidate *candidate_build(Arena *arena, const Flow *flow, const Graph *prepared
   enum { EFFORT_OF_ANY_CANDIDATE = 100, SURROUNDINGS = 100 };
   const Target *target = &flow->target;
   Design design =
-      meets_clock ? meet_clock(*flow, prepared, plan) : flow_implement(flow, prepared, plan);
+      meets_clock ? meet_clock(arena, *flow, prepared, plan) : flow_implement(flow, prepared, plan);
   // Scheduling more tightly usually mends a slow path for less than it overruns.
   double lateness = fmax((double)design.cost.longest_path / target->budget, 1);
   Candidate *candidate = NEW(arena, Candidate);

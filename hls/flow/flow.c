@@ -10,12 +10,12 @@
 
 // A shared multiplier takes a step longer than one that stands alone, which a deadline may not
 // allow.
-static Design meet_deadline(Flow flow, const Graph *prepared, Plan plan) {
-  Design shared = meet_clock(flow, prepared, &plan);
+static Design meet_deadline(Arena *arena, Flow flow, const Graph *prepared, Plan plan) {
+  Design shared = meet_clock(arena, flow, prepared, &plan);
   if (!design_overrun(&shared, flow.settings) || flow.target.library->is_stepwise)
     return shared;
   plan.shares_multipliers = false;
-  Design apart = meet_clock(flow, prepared, &plan);
+  Design apart = meet_clock(arena, flow, prepared, &plan);
   bool is_better = design_overrun(&apart, flow.settings) < design_overrun(&shared, flow.settings);
   design_destroy(is_better ? &shared : &apart);
   return is_better ? apart : shared;
@@ -32,7 +32,7 @@ static Design meet_budget(Arena *arena, Flow flow, const Graph *prepared) {
   Design best = {0};
   for (uint32_t search = 0; search < MOST_SEARCHES; search++) {
     Plan plan = search_plan(arena, &(Flow){&hasty, flow.target, NULL, false}, prepared);
-    Design next = meet_deadline(flow, prepared, plan);
+    Design next = meet_deadline(arena, flow, prepared, plan);
     Area used = next.cost.area;
     if (search && budget_excess(used, limits) >= budget_excess(best.cost.area, limits)) {
       design_destroy(&next);

@@ -111,6 +111,7 @@ static const Stage stages[] = {
     {"forward-again", forward_accesses, IN_LOOPS},
     {"expand", expand_routines, ALWAYS},
     {"reuse", reuse_loads, IN_LOOPS},
+    {"fetch-ahead", fetch_bounds_ahead, IN_LOOPS},
     {"merge-accesses", merge_exclusive_accesses, REWRITING},
 
     {"copy-arrays", work_on_copies, IN_LOOPS},

@@ -5,4 +5,5 @@
 
 enum { TOO_LARGE_TO_REPEAT = 50000 }; // in nodes
 
-Design meet_clock(Flow flow, const Graph *prepared, const Plan *plan);
+// The arena must outlive the design's plan.
+Design meet_clock(Arena *arena, Flow flow, const Graph *prepared, const Plan *plan);

@@ -48,6 +48,7 @@ Pass hoist_invariants;
 Pass keep_words_in_registers;
 Pass expand_routines;
 Pass reuse_loads;
+Pass fetch_bounds_ahead;
 Pass merge_exclusive_accesses;
 Pass copy_arrays;
 Pass bank_memories;

@@ -32,7 +32,14 @@ typedef struct {
   bool overlaps_calls; // of a graph of one block, which is then a pipeline
   // Shared units that a block which is no pipeline may use at once; zero for any number.
   uint32_t pool_size;
+  // Picoseconds that each block leaves unused in a step. They follow from the rest of the plan.
+  const int32_t *cuts;
+  uint32_t block_count;
 } Plan;
+
+static inline int32_t plan_cut(const Plan *plan, uint32_t block) {
+  return block < plan->block_count ? plan->cuts[block] : 0;
+}
 
 static inline LoopPlan plan_for_loop(const Plan *plan, uint32_t identity) {
   return identity < plan->loop_count ? plan->loops[identity] : (LoopPlan){0};

@@ -14,6 +14,7 @@ typedef struct {
   uint32_t *uses, *block_uses; // the latter as a factor of a DSP block
   const FlatRegister **registers;
   int64_t *finish;
+  int64_t *longest; // of the paths through it
   NetlistCost total;
 } Estimator;
 
@@ -126,11 +127,37 @@ static void price_logic(Estimator *estimator) {
 
 static void end_path(Estimator *estimator, PathEnd end) {
   int64_t length = estimator->finish[end.node] + end.setup;
+  estimator->longest[end.node] = MAX(estimator->longest[end.node], length);
   if (length <= estimator->total.longest_path)
     return;
   Location source = graph_node(estimator->flat.graph, end.node)->location;
   estimator->total.longest_path = (Picoseconds)MIN(length, INT32_MAX);
   estimator->total.slowest = source.line ? source : end.location;
+}
+
+static uint64_t place_key(Location place) { return pair_key(place.line, place.column); }
+
+bool cost_is_late_at(const NetlistCost *cost, Location place) {
+  return place.line && map_get(&cost->late_places, place_key(place));
+}
+
+static void find_late_places(Estimator *estimator, Arena *arena, Picoseconds budget) {
+  const Graph *graph = estimator->flat.graph;
+  int64_t *longest = estimator->longest;
+  for (NodeId id = graph->nodes.count - 1; id != NO_NODE; id--) {
+    const Node *node = graph_node(graph, id);
+    if (longest[id] <= budget || node_kind(graph, id) == KIND_LEAF)
+      continue;
+    if (node_kind(graph, id) != KIND_WIRING)
+      *map_slot(arena, &estimator->total.late_places, place_key(node->location)) = true;
+    int64_t rest = longest[id] - estimator->finish[id] + estimator->costs.of_node[id].input_delay;
+    for (uint32_t index = 0; index < node->operand_count; index++) {
+      NodeId operand = node->operands[index];
+      int64_t arrival =
+          estimator->finish[operand] - graph_costs_overlap(&estimator->costs, id, index);
+      longest[operand] = MAX(longest[operand], arrival + rest);
+    }
+  }
 }
 
 NetlistCost netlist_cost(const Netlist *netlist, const Library *library, Picoseconds budget) {
@@ -147,6 +174,7 @@ NetlistCost netlist_cost(const Netlist *netlist, const Library *library, Picosec
                          .block_uses = NEW_ARRAY(arena, uint32_t, count),
                          .registers = NEW_ARRAY(arena, const FlatRegister *, count),
                          .finish = NEW_ARRAY(arena, int64_t, count),
+                         .longest = NEW_ARRAY(arena, int64_t, count),
                          .total.area = flat.block_area};
   count_uses(&estimator);
   price_registers(&estimator);
@@ -158,6 +186,7 @@ NetlistCost netlist_cost(const Netlist *netlist, const Library *library, Picosec
     if (flat_register->enable)
       end_path(&estimator, (PathEnd){flat_register->enable, 0, flat_register->location});
   }
+  find_late_places(&estimator, netlist->arena, budget);
   graph_destroy(flat.graph);
   if (library->is_stepwise) // Each operation fits its steps by definition.
     estimator.total.longest_path = budget;

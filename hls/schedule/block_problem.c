@@ -96,7 +96,7 @@ static void add_decision(Making *making, NodeId jump) {
 static void add_body(Making *making, NodeId self_jump) {
   const ProblemMaker *maker = making->maker;
   const Block *block = graph_block(maker->graph, making->block);
-  making->result.problem.budget = maker->target->budget;
+  making->result.problem.budget = maker->budget;
   FOR_EACH (resource, maker->allocation->resources)
     PUSH(making->arena, &making->result.problem.limits, resource->limit);
   FOR_EACH (node, block->nodes)

@@ -6,12 +6,12 @@
 
 typedef struct {
   const Graph *graph;
-  const Target *target;
   const Allocation *allocation;
   const NodeVector *live; // for each block, on entry
   SourceFinder finder;
   uint32_t *operation_of; // for each node of the block at hand
   int64_t *priorities;    // for each node, the priority that it has in a pipeline; or NULL
+  Picoseconds budget;     // of a step of that block
 } ProblemMaker;
 
 // For a loop whose iterations are to overlap, the first operations are the parameters. The jump to

@@ -219,15 +219,17 @@ Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target,
       plan,
       scheduling,
       gather_unit_costs(arena, &schedule->allocation),
-      {graph, target, &schedule->allocation, schedule->live, source_finder_begin(arena, graph),
+      {graph, &schedule->allocation, schedule->live, source_finder_begin(arena, graph),
        NEW_ARRAY(arena, uint32_t, graph->nodes.count),
-       scheduler_is_named(scheduling) ? NEW_ARRAY(arena, int64_t, graph->nodes.count) : NULL},
+       scheduler_is_named(scheduling) ? NEW_ARRAY(arena, int64_t, graph->nodes.count) : NULL,
+       target->budget},
       checks};
   if (graph->interface->is_data_flow_graph && graph_block(graph, ENTRY_BLOCK)->parameters.count &&
       !scheduling->is_hasty)
     find_iteration_bound(&scheduler);
   for (BlockId block = 0; block < graph->blocks.count; block++) {
     scheduler.scratch = arena_create();
+    scheduler.maker.budget = target->budget - plan_cut(plan, block);
     schedule_block(&scheduler, block);
     arena_destroy(scheduler.scratch);
   }
