@@ -18,9 +18,9 @@ typedef enum { REUSE_ROWS, REUSE_COLUMNS, REUSE_NOTHING } ReuseLimit;
 typedef struct {
   const Loop *loop;
   StreamVector streams;
-  uint32_t rows, columns; // that it and the loop around it take to warm up
-  double cycles; // that the ports then need, for one row
-NodeId row_count, column_count; // of the two loops, once they warm up
+  uint32_t rows, columns;         // that it and the loop around it take to warm up
+  double cycles;                  // that the ports then need, for one row
+  NodeId row_count, column_count; // of the two loops, once they warm up
 } Reuse;
 
 static bool may_span_rows(const LoopForest *forest, const Loop *loop) {
@@ -95,7 +95,8 @@ static NodeId through_line_buffer(Optimizer *optimizer, Builder *builder, const 
 }
 
 static NodeId read_stream(Builder *builder, const LoopForest *forest, const Reuse *reuse,
-                          const Stream *stream) { Linear index = stream->index;
+                          const Stream *stream) {
+  Linear index = stream->index;
   int64_t lead =
       (int64_t)reuse->columns * linear_stride(&index, reuse->loop) +
       (reuse->rows ? (int64_t)reuse->rows * linear_stride(&index, reuse->loop->parent) : 0);
@@ -103,9 +104,11 @@ static NodeId read_stream(Builder *builder, const LoopForest *forest, const Reus
   bool is_exact = !memory_allows_speculation(graph_memory(builder->graph, stream->memory));
   NodeId is_early = build_bit(builder, false);
   if (is_exact && reuse->columns)
-    is_early = build_immediate(builder, OP_LESS, reuse->column_count, reuse->columns - stream->columns);
+    is_early =
+        build_immediate(builder, OP_LESS, reuse->column_count, reuse->columns - stream->columns);
   if (is_exact && reuse->rows)
-    is_early = build_or(builder, is_early, build_immediate(builder, OP_LESS, reuse->row_count, reuse->rows));
+    is_early = build_or(builder, is_early,
+                        build_immediate(builder, OP_LESS, reuse->row_count, reuse->rows));
   NodeId is_wanted = build_not(builder, is_early);
   return build_load(builder, stream->memory, is_wanted, build_linear(builder, forest, &index));
 }
@@ -143,7 +146,8 @@ static void serve_taps(Arena *arena, Builder *builder, const Stream *stream, Nod
 }
 
 static void build_stream(Optimizer *optimizer, const LoopForest *forest, const Reuse *reuse,
-                         const Stream *stream) { Graph *graph = optimizer->graph;
+                         const Stream *stream) {
+  Graph *graph = optimizer->graph;
   const Loop *loop = reuse->loop;
   Builder builder = {graph, loop->header,
                      graph_node(graph, stream->taps.items[0].access)->location};
@@ -184,7 +188,7 @@ bool reuse_loads(Optimizer *optimizer) {
     if (reuse->rows)
       reuse->row_count = warm_up(graph, reuse->loop->parent, reuse->rows);
     if (reuse->columns)
-reuse->column_count = warm_up(graph, reuse->loop, reuse->columns);
+      reuse->column_count = warm_up(graph, reuse->loop, reuse->columns);
     FOR_EACH (stream, reuse->streams)
       build_stream(optimizer, &forest, reuse, stream);
   }

@@ -1,31 +1,30 @@
-// options: --verify
-// The shortest call goes against the order of the blocks, and the reported minimum must allow for
-// it.
-static unsigned slow(unsigned x, int depth) {
-  unsigned char cells[40];
-  for (int i = 0; i < 40; i++)
-    cells[i] = (unsigned char)(x + i);
+// options: --verify --scheduler list
+// The shortest call goes against the order of the blocks, and the reported minimum must allow for it.
+static long slow(long x, int depth) {
+  static unsigned char last = 8;
+  unsigned char cells[36];
+  for (int i = 0; i < 36; i++)
+    cells[i] = (unsigned char)(depth + i + x);
   if (depth > 0)
-    x = slow(x / 2, depth - 1);
-  if (depth > 0)
-    x = slow(x + 1, depth - 1);
-  return cells[x % 40];
+    last = (unsigned char)slow(cells[12] / -2, depth - 1);
+  return cells[last % 6];
 }
 
-static unsigned quick(unsigned x, int depth) {
-  static unsigned last;
+static long quick(long x, int depth) {
+  unsigned short value = (unsigned short)x;
   if (depth > 0)
-    x = slow(x, depth - 1);
-  return last += x;
+    value = (unsigned short)slow(1706 & x, depth - 1);
+  return value;
 }
 
-static unsigned either(unsigned x, int depth) {
+static long either(const unsigned char *bytes, long x, int depth) {
+  static short last = 10;
   if (depth > 0)
-    x = (x & 4 ? either : quick)(x + x, depth - 1);
-  return x * 5 ^ 1;
+    last = (short)(bytes[3] + last <= depth ? either(bytes, x + x, depth - 1) : quick(x, depth - 1));
+  return last;
 }
 
-unsigned shortest_call(unsigned x, unsigned char choice) {
-  x = (choice & 2 ? quick : slow)(x, choice % 3);
-  return either(x, choice / 4 % 3);
+long shortest_call(const unsigned char bytes[6]) {
+  (bytes[0] % 4 <= 1 ? quick : slow)(bytes[1], bytes[2] % 3);
+  return either(bytes, bytes[4], bytes[5] % 3);
 }
