@@ -1,174 +1,220 @@
-// In a long chain of shifts, `xor`s and conditional `xor`s of constants, as a checksum unrolls to,
-// each bit of the result is the parity of some bits of the inputs. It is built as that: a few
-// levels of logic, however long the chain was.
+// In a CRC or a feedback shift register that takes many steps at once, each step waits for the one
+// before. But each bit of the result is just the parity of some bits that went in, which is a tree.
 #include "analysis/uses.h"
 #include "ir/compose.h"
 #include "opt/passes.h"
+#include "support/heap.h"
 #include "support/number.h"
 
-enum { SHORTEST_CHAIN = 10, MOST_INPUTS = 128, DEEPEST = 512, EFFORT = 200000 };
+enum { WIDEST = 64, SHORTEST_CHAIN = 8, LARGEST_CONE = 2000, EFFORT_FOR_EACH_NODE = 20 };
 
+// A bit, and the bits of the result that it flips.
 typedef struct {
-  uint64_t inputs[MOST_INPUTS / 64]; // a bit for each
-  bool is_inverted;
-} Parity;
+  NodeId bit;
+  uint64_t flips;
+} Source;
 
-typedef struct {
-  NodeId node;
-  uint32_t bit;
-} Input;
+typedef VECTOR(Source) SourceVector;
 
 typedef struct {
   Arena *arena;
-  const Graph *graph;
-  const uint32_t *lengths; // of the chain that ends in each node; zero if it is no part of one
-  Uses uses;
+  Builder builder;
+  uint32_t *depths;    // for each node, the gates in a row of such logic that end in it
+  uint32_t *positions; // in its block
   int64_t effort_left;
-  // For the result at hand:
-  BlockId block;
-  VECTOR(Input) inputs;
-  VECTOR(Parity) parities;
-  Map known; // from a node and a bit to its parity, counting from 1
-  bool has_failed;
+  // Of the result at hand:
+  uint64_t **flips; // for each bit of each node that is pending
+  Heap pending;     // the latest first
+  uint64_t constant;
+  uint32_t gates, joins; // of one bit each: as it stands, and between like sources
 } Flattener;
 
-// The value less any constant that it is `xor`ed with; NO_NODE for a constant.
-static NodeId without_constant(const Graph *graph, NodeId id) {
-  if (node_opcode(graph, id) == OP_XOR && node_is_constant(graph, node_operand(graph, id, 1)))
-    return node_operand(graph, id, 0);
-  return node_is_constant(graph, id) ? NO_NODE : id;
+// Whether a select's two values differ by a constant, and which.
+static bool differ_by_constant(const Graph *graph, const Node *select, uint64_t *difference) {
+  uint64_t other;
+  for (uint32_t side = 1; side <= 2; side++) {
+    const Node *changed = graph_node(graph, select->operands[side]);
+    if (changed->opcode == OP_XOR && changed->operands[0] == select->operands[3 - side])
+      return node_as_unsigned(graph, changed->operands[1], difference);
+  }
+  if (!node_as_unsigned(graph, select->operands[1], difference) ||
+      !node_as_unsigned(graph, select->operands[2], &other))
+    return false;
+  *difference ^= other;
+  return true;
 }
 
-static bool is_link(const Graph *graph, NodeId id) {
+static bool is_linear(const Graph *graph, NodeId id) {
   const Node *node = graph_node(graph, id);
-  if (node->opcode == OP_SELECT)
-    return without_constant(graph, node->operands[1]) == without_constant(graph, node->operands[2]);
+  uint64_t difference;
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    if (node_width(graph, node->operands[index]) > WIDEST)
+      return false;
+  if (node_kind(graph, id) == KIND_WIRING)
+    return node->opcode != OP_AFTER && node->width <= WIDEST;
   return node->opcode == OP_XOR || node->opcode == OP_NOT ||
-         (node_kind(graph, id) == KIND_WIRING && node->opcode != OP_AFTER);
+         (node->opcode == OP_AND && node_is_constant(graph, node->operands[1])) ||
+         (node->opcode == OP_SELECT && differ_by_constant(graph, node, &difference));
 }
 
-static Parity combine(Parity left, Parity right) {
-  for (size_t word = 0; word < COUNT_OF(left.inputs); word++)
-    left.inputs[word] ^= right.inputs[word];
-  left.is_inverted ^= right.is_inverted;
-  return left;
-}
-
-static Parity parity_of(Flattener *flattener, NodeId id, uint32_t bit, uint32_t depth);
-
-static Parity parity_of_link(Flattener *flattener, const Node *node, uint32_t bit, uint32_t depth) {
-  const NodeId *operands = node->operands;
-  uint32_t last_width = node_width(flattener->graph, operands[node->operand_count - 1]);
-  switch (node->opcode) {
-  case OP_SLICE:
-    return parity_of(flattener, operands[0], node->attribute + bit, depth);
-  case OP_CONCAT:
-    return bit < last_width ? parity_of(flattener, operands[1], bit, depth)
-                            : parity_of(flattener, operands[0], bit - last_width, depth);
-  case OP_ZERO_EXTEND:
-    return bit < last_width ? parity_of(flattener, operands[0], bit, depth) : (Parity){0};
-  case OP_SIGN_EXTEND:
-    return parity_of(flattener, operands[0], MIN(bit, last_width - 1), depth);
-  case OP_NOT:
-    return combine(parity_of(flattener, operands[0], bit, depth), (Parity){.is_inverted = true});
-  default:
-    break;
-  }
-  Parity last = parity_of(flattener, operands[node->operand_count - 1], bit, depth);
-  Parity both = combine(parity_of(flattener, operands[node->operand_count - 2], bit, depth), last);
-  if (node->opcode == OP_XOR)
-    return both;
-  return both.is_inverted ? combine(last, parity_of(flattener, operands[0], 0, depth)) : last;
-}
-
-static Parity parity_of(Flattener *flattener, NodeId id, uint32_t bit, uint32_t depth) {
-  const Graph *graph = flattener->graph;
-  uint32_t number = map_get(&flattener->known, pair_key(id, bit));
-  if (number)
-    return flattener->parities.items[number - 1];
-  Parity parity = {0};
-  flattener->has_failed |= depth == DEEPEST || --flattener->effort_left < 0;
-  if (flattener->has_failed)
-    return parity;
+static void flip(Flattener *flattener, NodeId id, uint32_t bit, uint64_t flips) {
+  const Graph *graph = flattener->builder.graph;
   if (node_is_constant(graph, id)) {
-    parity.is_inverted = bits_get(constant_bits(graph, id), bit);
-  } else if (graph_node(graph, id)->block == flattener->block && is_link(graph, id)) {
-    parity = parity_of_link(flattener, graph_node(graph, id), bit, depth + 1);
-  } else if (flattener->inputs.count < MOST_INPUTS) {
-    parity.inputs[flattener->inputs.count / 64] = UINT64_C(1) << flattener->inputs.count % 64;
-    PUSH(flattener->arena, &flattener->inputs, (Input){id, bit});
-  } else {
-    flattener->has_failed = true;
+    flattener->constant ^= bits_get(constant_bits(graph, id), bit) ? flips : 0;
+    return;
   }
-  PUSH(flattener->arena, &flattener->parities, parity);
-  *map_slot(flattener->arena, &flattener->known, pair_key(id, bit)) = flattener->parities.count;
-  return parity;
+  if (!flattener->flips[id]) {
+    flattener->flips[id] = NEW_ARRAY(flattener->arena, uint64_t, node_width(graph, id));
+    bool is_inside = graph_node(graph, id)->block == flattener->builder.block;
+    heap_push(flattener->arena, &flattener->pending,
+              is_inside ? -(int64_t)flattener->positions[id] : 0, id);
+  }
+  flattener->flips[id][bit] ^= flips;
 }
 
-static NodeId build_parity(Rewriter *rewriter, Parity parity) {
-  const Flattener *flattener = rewriter->context;
-  Builder *builder = &rewriter->builder;
-  NodeId bits[MOST_INPUTS];
-  uint32_t count = 0;
-  for (uint32_t index = 0; index < flattener->inputs.count; index++)
-    if (parity.inputs[index / 64] >> index % 64 & 1) {
-      Input input = flattener->inputs.items[index];
-      bits[count++] = build_slice(builder, rewriter_value(rewriter, input.node), input.bit, 1);
-    }
-  NodeId sum = count ? build_tree(builder, OP_XOR, bits, count) : build_bit(builder, false);
-  return parity.is_inverted ? build_not(builder, sum) : sum;
+static void pass_through_wiring(Flattener *flattener, const Node *node, uint32_t bit,
+                                uint64_t flips) {
+  NodeId low = node->operands[node->operand_count - 1];
+  uint32_t width = node_width(flattener->builder.graph, low);
+  if (node->opcode == OP_SLICE)
+    flip(flattener, low, node->attribute + bit, flips);
+  else if (bit < width || node->opcode == OP_SIGN_EXTEND)
+    flip(flattener, low, MIN(bit, width - 1), flips);
+  else if (node->opcode == OP_CONCAT)
+    flip(flattener, node->operands[0], bit - width, flips);
 }
 
-static bool ends_chain(const Flattener *flattener, NodeId id) {
-  const Graph *graph = flattener->graph;
-  NodeVector users = users_of(&flattener->uses, id);
-  FOR_EACH (user, users)
-    if (flattener->lengths[id] >= SHORTEST_CHAIN &&
-        (!is_link(graph, *user) || graph_node(graph, *user)->block != graph_node(graph, id)->block))
-      return true;
-  return false;
+// Hands on what one bit of a linear node flips to the bits that it is made from.
+static void pass_back(Flattener *flattener, const Node *node, uint32_t bit, uint64_t flips) {
+  const Graph *graph = flattener->builder.graph;
+  uint64_t difference = 0;
+  if (node->opcode == OP_XOR) {
+    flip(flattener, node->operands[0], bit, flips);
+    flip(flattener, node->operands[1], bit, flips);
+    flattener->gates++;
+  } else if (node->opcode == OP_NOT) {
+    flip(flattener, node->operands[0], bit, flips);
+    flattener->constant ^= flips;
+  } else if (node->opcode == OP_AND) {
+    if (bits_get(constant_bits(graph, node->operands[1]), bit))
+      flip(flattener, node->operands[0], bit, flips);
+  } else if (node->opcode == OP_SELECT) {
+    differ_by_constant(graph, node, &difference);
+    flip(flattener, node->operands[2], bit, flips);
+    flip(flattener, node->operands[0], 0, difference >> bit & 1 ? flips : 0);
+    flattener->gates += !node_is_constant(graph, node->operands[2]);
+  } else {
+    pass_through_wiring(flattener, node, bit, flips);
+  }
 }
 
-static NodeId flatten_node(Rewriter *rewriter, NodeId old) {
-  Flattener *flattener = rewriter->context;
-  if (!ends_chain(flattener, old))
-    return rewrite_unchanged(rewriter, old);
-  const Node *node = graph_node(flattener->graph, old);
-  flattener->block = node->block;
-  flattener->inputs.count = flattener->parities.count = 0;
-  flattener->known = (Map){0};
-  flattener->has_failed = false;
-  Parity *parities = NEW_ARRAY(flattener->arena, Parity, node->width);
-  for (uint32_t bit = 0; bit < node->width; bit++)
-    parities[bit] = parity_of(flattener, old, bit, 0);
-  if (flattener->has_failed)
-    return rewrite_unchanged(rewriter, old);
-  NodeId word = build_parity(rewriter, parities[0]);
-  for (uint32_t bit = 1; bit < node->width; bit++)
-    word = build_concat(&rewriter->builder, build_parity(rewriter, parities[bit]), word);
+// Bits that flip the same results are joined once, for all of those.
+static void add_source(Flattener *flattener, SourceVector *sources, Map *numbers, Source source) {
+  uint32_t *number = map_slot(flattener->arena, numbers, source.flips);
+  if (*number) {
+    NodeId *twin = &sources->items[*number - 1].bit;
+    *twin = build_binary(&flattener->builder, OP_XOR, *twin, source.bit);
+    flattener->joins++;
+    return;
+  }
+  PUSH(flattener->arena, sources, source);
+  *number = sources->count;
+}
+
+// Past a limit, linear nodes count as sources too.
+static SourceVector find_sources(Flattener *flattener, NodeId result) {
+  const Graph *graph = flattener->builder.graph;
+  SourceVector sources = {0};
+  Map numbers = {0};
+  flattener->constant = flattener->gates = flattener->joins = 0;
+  for (uint32_t bit = 0; bit < node_width(graph, result); bit++)
+    flip(flattener, result, bit, UINT64_C(1) << bit);
+  for (uint32_t visited = 0; flattener->pending.count; visited++, flattener->effort_left--) {
+    NodeId id = heap_pop(&flattener->pending).index;
+    Node node = *graph_node(graph, id);
+    const uint64_t *flips = flattener->flips[id];
+    bool is_inside =
+        visited < LARGEST_CONE && node.block == flattener->builder.block && is_linear(graph, id);
+    flattener->flips[id] = NULL;
+    for (uint32_t bit = 0; bit < node.width; bit++)
+      if (flips[bit] && is_inside)
+        pass_back(flattener, &node, bit, flips[bit]);
+      else if (flips[bit])
+        add_source(flattener, &sources, &numbers,
+                   (Source){build_slice(&flattener->builder, id, bit, 1), flips[bit]});
+  }
+  return sources;
+}
+
+// It must at least halve the depth, and save gates. A plain chain of `xor` saves none.
+static bool pays(const Flattener *flattener, NodeId result, SourceVector sources) {
+  uint32_t gates = flattener->joins;
+  FOR_EACH (source, sources)
+    gates += (uint32_t)__builtin_popcountll(source->flips);
+  return 4 * gates <= 3 * flattener->gates &&
+         2 * bit_length(sources.count) <= flattener->depths[result];
+}
+
+static NodeId build_parities(Flattener *flattener, uint32_t width, SourceVector sources) {
+  Builder *builder = &flattener->builder;
+  NodeId word = NO_NODE;
+  for (uint32_t bit = 0; bit < width; bit++) {
+    NodeVector terms = {0};
+    FOR_EACH (source, sources)
+      if (source->flips >> bit & 1)
+        PUSH(flattener->arena, &terms, source->bit);
+    PUSH(flattener->arena, &terms, build_bit(builder, flattener->constant >> bit & 1));
+    NodeId parity = build_tree(builder, OP_XOR, terms.items, terms.count);
+    word = word ? build_concat(builder, parity, word) : parity;
+  }
   return word;
 }
 
-// A chain is as long as it has selects, since plain `xor`s are trees by now.
+// The ends of long chains, which other logic reads.
+static void find_results(Flattener *flattener, const Uses *uses, BlockId block,
+                         NodeVector *results) {
+  const Graph *graph = flattener->builder.graph;
+  uint32_t position = 0;
+  FOR_EACH (id, graph_block(graph, block)->nodes) {
+    const Node *node = graph_node(graph, *id);
+    uint32_t *depth = &flattener->depths[*id];
+    flattener->positions[*id] = ++position;
+    if (!is_linear(graph, *id))
+      continue;
+    for (uint32_t index = 0; index < node->operand_count; index++)
+      if (graph_node(graph, node->operands[index])->block == block)
+        *depth = MAX(*depth, flattener->depths[node->operands[index]]);
+    *depth += node->opcode == OP_XOR || node->opcode == OP_SELECT;
+    bool is_read = false;
+    NodeVector users = users_of(uses, *id);
+    FOR_EACH (user, users)
+      is_read |= graph_node(graph, *user)->block != block || !is_linear(graph, *user);
+    if (is_read && *depth >= SHORTEST_CHAIN)
+      PUSH(flattener->arena, results, *id);
+  }
+}
+
 bool flatten_parity(Optimizer *optimizer) {
-  const Graph *graph = optimizer->graph;
-  uint32_t *lengths = NEW_ARRAY(optimizer->scratch, uint32_t, graph->nodes.count), longest = 0;
-  FOR_EACH (block, graph->blocks)
-    FOR_EACH (id, block->nodes) {
-      const Node *node = graph_node(graph, *id);
-      for (uint32_t index = 0; index < node->operand_count && is_link(graph, *id); index++)
-        if (graph_node(graph, node->operands[index])->block == node->block)
-          lengths[*id] = MAX(lengths[*id], lengths[node->operands[index]]);
-      lengths[*id] += node->opcode == OP_SELECT && is_link(graph, *id);
-      longest = MAX(longest, lengths[*id]);
-    }
-  if (longest < SHORTEST_CHAIN)
-    return false;
-  Flattener flattener = {.arena = optimizer->scratch,
-                         .graph = graph,
-                         .lengths = lengths,
-                         .uses = uses_find(optimizer->scratch, graph),
-                         .effort_left = EFFORT};
-  optimizer_rewrite(optimizer, flatten_node, &flattener);
-  return false;
+  Graph *graph = optimizer->graph;
+  Arena *arena = optimizer->scratch;
+  uint32_t count = graph->nodes.count;
+  Flattener flattener = {.arena = arena,
+                         .builder = {.graph = graph},
+                         .depths = NEW_ARRAY(arena, uint32_t, count),
+                         .positions = NEW_ARRAY(arena, uint32_t, count),
+                         .effort_left = (int64_t)EFFORT_FOR_EACH_NODE * count,
+                         .flips = NEW_ARRAY(arena, uint64_t *, count)};
+  Uses uses = uses_find(arena, graph);
+  NodeVector results = {0};
+  for (BlockId block = 0; block < graph->blocks.count; block++)
+    find_results(&flattener, &uses, block, &results);
+  FOR_EACH_REVERSE (result, results) {
+    Node node = *graph_node(graph, *result);
+    flattener.builder = (Builder){graph, node.block, node.location};
+    SourceVector sources =
+        flattener.effort_left > 0 ? find_sources(&flattener, *result) : (SourceVector){0};
+    if (sources.count && pays(&flattener, *result, sources))
+      graph_replace(graph, *result, build_parities(&flattener, node.width, sources));
+  }
+  return results.count;
 }
