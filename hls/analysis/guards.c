@@ -105,9 +105,12 @@ bool find_last_count(Linearity *linearity, const Loop *loop, Linear *last) {
       continue;
     const Linear *limit = linear_form(linearity, test->operands[1]);
     Linear start;
+    CountRange lasts;
     if (linear_combine(linear_form(linearity, test->operands[0]), -1, &count, &start) &&
         linear_combine(limit, -1, &start, last) && is_natural_on_entry(linearity, loop, &start) &&
-        is_natural_on_entry(linearity, loop, limit) && is_natural_on_entry(linearity, loop, last))
+        is_natural_on_entry(linearity, loop, limit) &&
+        bound_on_entry(linearity, loop, last, &lasts) && lasts.least >= 0 &&
+        lasts.most <= term_most(graph, count.items[0]))
       return true;
   }
   return false;

@@ -9,8 +9,8 @@ typedef struct {
 
 CountRange counts_under(Linearity *linearity, const Loop *loop, NodeId predicate);
 
-// The count of a loop's last iteration, where that is a form in the counters of the loops around
-// it, as in a triangular nest.
+// A form in the counters of the loops around a loop that its count never passes, as in a triangular
+// nest. It lies between zero and the loop's own bound.
 bool find_last_count(Linearity *linearity, const Loop *loop, Linear *last);
 // The least and the greatest value of a form as a simple loop is entered. False if it has other
 // terms than bounded counters of the loops around that one.

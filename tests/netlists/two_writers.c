@@ -1,7 +1,7 @@
 // Both ports of a block RAM write, where the family can.
 // xc7: RAMB18E1=1 FD.*<40
 // ecp5: DP16KD=1 TRELLIS_FF<40
-// ice40: SB_RAM40_4K=8 SB_DFF.*<60
+// ice40: SB_RAM40_4K=4 SB_DFF.*<60
 #include <stdint.h>
 
 uint16_t two_writers(uint16_t first, uint16_t second, uint16_t value) {
