@@ -156,6 +156,12 @@ static bool fuse(Plan *plan, Site site) {
   }
 }
 
+// A nest that goes by columns can share the reads of one that goes by rows.
+static bool interchange_and_fuse(Plan *plan, Site site) {
+  plan_at(plan, site)->is_interchanged = true;
+  return nest_may_interchange(site.linearity, site.loop) && fuse(plan, site);
+}
+
 static bool forward_more(Plan *plan, Site site) {
   return site.is_hot && site.traits.recurs_in_memory && is_innermost(plan, site) &&
          ++plan_at(plan, site)->forwarding <= DEEPEST_FORWARDING;
@@ -231,10 +237,10 @@ static bool slow_routines(Plan *plan, Site site) {
   return moved && site.traits.has_pools && plan->shares_multipliers;
 }
 
-Move *const speeding_moves[] = {forward_more, fuse,        unroll_nest, unroll_more,
-                                jam_more,     interchange, NULL};
+Move *const speeding_moves[] = {forward_more, fuse,     interchange_and_fuse, unroll_nest,
+                                unroll_more,  jam_more, interchange,          NULL};
 Move *const trimming_moves[] = {toggle_flattening,      roll_up,   toggle_pipelining,
                                 toggle_own_multipliers, slow_down, NULL};
 Move *const design_moves[] = {toggle_sharing, shrink_pools, slow_routines, spend_less, NULL};
 Move *const joint_moves[] = {unroll_innermost, unroll_more, jam_lowest, NULL};
-Move *const opening_moves[] = {unroll_innermost, unroll_more, jam_lowest, fuse, NULL};
+Move *const fusing_moves[] = {fuse, interchange_and_fuse, NULL};

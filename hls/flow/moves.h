@@ -23,5 +23,5 @@ typedef bool Move(Plan *plan, Site site);
 extern Move *const speeding_moves[], *const trimming_moves[], *const design_moves[];
 // Loops that share units, or that take equal time, gain only if they all move together.
 extern Move *const joint_moves[];
-// These spoil one another's chances, so each is first tried alone, at all loops together.
-extern Move *const opening_moves[];
+// What fusion saves may only show once the loop is wider too.
+extern Move *const fusing_moves[];

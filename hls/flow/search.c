@@ -114,9 +114,10 @@ static SiteVector rank_sites(const Search *search, const Candidate *candidate, d
   while (order.count) {
     HeapEntry entry = heap_pop(&order);
     const Loop *loop = loops.items[loops.count - 1 - entry.index];
-    PUSH(search->arena, &sites,
-         (Site){search->linearity, loop, traits_at(search, candidate, loop),
-                -entry.key >= HOT_PARTS, attitude(candidate, weight)});
+    if (!candidate->plan.loops[loop_facts(search->graph, loop)->identity].is_fused) // and so gone
+      PUSH(search->arena, &sites,
+           (Site){search->linearity, loop, traits_at(search, candidate, loop),
+                  -entry.key >= HOT_PARTS, attitude(candidate, weight)});
   }
   return sites;
 }
@@ -162,12 +163,28 @@ static const Candidate *least_bad(const Search *search, double weight) {
   return best;
 }
 
+// The joint moves spoil one another's chances, so each is first tried alone.
+static void open_walk(Search *search, const Candidate *start, double weight) {
+  for (Move *const *move = joint_moves; *move; move++)
+    pursue(search, start, *move, rank_sites(search, start, weight), weight);
+}
+
+static void try_openings(Search *search, double weight) {
+  const Candidate *first = search->seen.items[0];
+  open_walk(search, first, weight);
+  for (Move *const *move = fusing_moves; *move; move++) {
+    const Candidate *fused =
+        pursue(search, first, *move, rank_sites(search, first, weight), weight);
+    if (fused != first)
+      open_walk(search, fused, weight);
+  }
+}
+
 static const Candidate *descend(Search *search, double weight, int64_t effort) {
-  const Candidate *first = search->seen.items[0], *before = NULL;
   search->effort_left = MAX(search->effort_left, 0) + effort;
-  for (Move *const *move = opening_moves; *move && attitude(first, weight) != THRIFTY; move++)
-    pursue(search, first, *move, rank_sites(search, first, weight), weight);
-  const Candidate *best = least_bad(search, weight);
+  if (attitude(search->seen.items[0], weight) != THRIFTY)
+    try_openings(search, weight);
+  const Candidate *best = least_bad(search, weight), *before = NULL;
   while (best != before) {
     before = best;
     best = sweep_moves(search, best, weight);
