@@ -124,9 +124,7 @@ static void visit_node(Analysis *analysis, NodeId id) {
     // A memory may grow after its load is visited, and a back edge needs yet another pass.
     Range words = analysis->ranges.of_memory[node->attribute];
     analysis->has_grown |= ranges[id].width && !range_contains(ranges[id], words);
-        ranges[id] = words;
-
-
+    ranges[id] = words;
   } else if (node->opcode == OP_STORE) {
     Range *words = &analysis->ranges.of_memory[node->attribute];
     Range stored = ranges[node->operands[STORED_VALUE]];
