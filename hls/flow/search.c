@@ -4,7 +4,6 @@
 #include "flow/search.h"
 
 #include "flow/budget.h"
-
 #include "flow/moves.h"
 #include "flow/random_plan.h"
 #include "support/heap.h"
@@ -22,12 +21,7 @@ typedef struct {
   int64_t effort_left; // in nodes built
 } Search;
 
-enum {
-  EFFORT = 60000,
-
-  LEAST_CANDIDATES = 8,
-  LARGEST_SEARCHED = 30000
-};
+enum { EFFORT = 60000, LEAST_CANDIDATES = 8, LARGEST_SEARCHED = 30000 };
 
 #define AREA_WEIGHT 0.25
 #define SPEED_WEIGHT 16
