@@ -3,6 +3,7 @@
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
 #include "front/llvm_heap.h"
+#include "support/number.h"
 
 #include <string.h>
 
@@ -13,6 +14,8 @@ enum {
   HUGE_DUPLICATION = 50000, // in operations; beyond this, compile time comes before all else
   // Inlined, straight-line code overlaps with its neighbours and joins its caller's pipeline.
   WORTH_OF_OVERLAP = 16,
+  // Each value that waits for any call of a subroutine gets an input from every one of them.
+  MOST_CALLS_OF_A_COPY = 128,
 };
 
 typedef struct {
@@ -194,6 +197,41 @@ static bool is_worth_sharing(const Unit *unit, const Function *function) {
          duplication > unit->source->most_duplication * (function->has_loop ? 1 : WORTH_OF_OVERLAP);
 }
 
+static LLVMValueRef add_wrapper(const Unit *unit, LLVMValueRef inner, const char *name) {
+  LLVMTypeRef type = LLVMGlobalGetValueType(inner);
+  LLVMValueRef wrapper = LLVMAddFunction(unit->module, name, type);
+  LLVMValueRef *arguments = NEW_ARRAY(unit->scratch, LLVMValueRef, LLVMCountParams(inner));
+  LLVMGetParams(wrapper, arguments);
+  LLVMPositionBuilderAtEnd(unit->builder,
+                           LLVMAppendBasicBlockInContext(unit->context, wrapper, ""));
+  LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+  LLVMValueRef result = build_call(unit, inner, arguments);
+  if (LLVMGetTypeKind(LLVMGetReturnType(type)) == LLVMVoidTypeKind)
+    LLVMBuildRetVoid(unit->builder);
+  else
+    LLVMBuildRet(unit->builder, result);
+  return wrapper;
+}
+
+// Returns how many copies of the function stay as subroutines.
+static uint32_t keep_function(const Unit *unit, const Function *function) {
+  LLVMValueRef value = function->function, copy = NULL;
+  ValueVector calls = calls_of(unit, value);
+  if (function->is_recursive || calls.count <= MOST_CALLS_OF_A_COPY) {
+    remove_attribute(value, "alwaysinline");
+    LLVMAddTargetDependentFunctionAttr(value, SUBROUTINE_ATTRIBUTE, "");
+    return 1;
+  }
+  for (uint32_t index = 0; index < calls.count; index++) {
+    if (index % MOST_CALLS_OF_A_COPY == 0) {
+      copy = add_wrapper(unit, value, value_name(value));
+      LLVMAddTargetDependentFunctionAttr(copy, SUBROUTINE_ATTRIBUTE, "");
+    }
+    LLVMSetOperand(calls.items[index], (unsigned)LLVMGetNumOperands(calls.items[index]) - 1, copy);
+  }
+  return (uint32_t)divide_up(calls.count, MOST_CALLS_OF_A_COPY);
+}
+
 static void decide(CallGraph *graph, Function *function) {
   Unit *unit = graph->unit;
   LLVMValueRef value = function->function;
@@ -205,13 +243,11 @@ static void decide(CallGraph *graph, Function *function) {
             "its definition, with a fixed number of arguments, and use no computed goto in it",
             value_name(value));
   add_attribute(unit, value, LLVMAttributeFunctionIndex, "alwaysinline");
-  if (function->is_kept) {
-    remove_attribute(value, "alwaysinline");
-    LLVMAddTargetDependentFunctionAttr(value, SUBROUTINE_ATTRIBUTE, "");
-  }
+  if (function->is_kept)
+    function->copies = keep_function(unit, function);
   FOR_EACH (call, function->calls) {
     Function *callee = function_of(graph, called_function(*call));
-    callee->copies += function->is_kept ? 1 : function->copies;
+    callee->copies += callee->is_kept ? 0 : function->copies;
     callee->may_decide_ports |= may_decide_ports(function, *call);
   }
 }
@@ -219,7 +255,7 @@ static void decide(CallGraph *graph, Function *function) {
 static void check_size(const CallGraph *graph) {
   double size = 0;
   FOR_EACH (function, graph->functions)
-    size += function->own_size * (function->is_kept ? 1 : function->copies);
+    size += function->own_size * function->copies;
   const Interface *interface = graph->unit->interface;
   if (size > MAXIMUM_INSTRUCTIONS)
     fail_at(interface->location,
@@ -231,24 +267,12 @@ static void check_size(const CallGraph *graph) {
 // The top function must not be called, so one that is gets a new one around it.
 static void wrap_top(Unit *unit) {
   LLVMValueRef inner = unit->top;
-  LLVMTypeRef type = LLVMGlobalGetValueType(inner);
-  unit->top = LLVMAddFunction(unit->module, "weft.entry", type);
-
-  LLVMValueRef *arguments = NEW_ARRAY(unit->scratch, LLVMValueRef, LLVMCountParams(inner));
-  LLVMGetParams(unit->top, arguments);
+  unit->top = add_wrapper(unit, inner, "weft.entry");
   for (unsigned place = 1; place <= LLVMCountParams(inner); place++)
-    if (value_is_pointer(arguments[place - 1])) {
+    if (value_is_pointer(LLVMGetParam(inner, place - 1))) {
       LLVMRemoveEnumAttributeAtIndex(inner, place, attribute_kind("noalias"));
       add_attribute(unit, unit->top, (int)place, "noalias");
     }
-  LLVMPositionBuilderAtEnd(unit->builder,
-                           LLVMAppendBasicBlockInContext(unit->context, unit->top, ""));
-  LLVMSetCurrentDebugLocation2(unit->builder, NULL);
-  LLVMValueRef result = build_call(unit, inner, arguments);
-  if (LLVMGetTypeKind(LLVMGetReturnType(type)) == LLVMVoidTypeKind)
-    LLVMBuildRetVoid(unit->builder);
-  else
-    LLVMBuildRet(unit->builder, result);
 }
 
 bool choose_subroutines(Unit *unit) {
