@@ -71,6 +71,7 @@ ask_llvm = $(shell $(LLVM_CONFIG) $(1) 2>/dev/null)
 LLVM_BINARIES := $(call ask_llvm,--bindir)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihls -isystem $(call ask_llvm,--includedir) \
   -DWEFT_LLVM_BINARIES='"$(LLVM_BINARIES)"' \
+  -DWEFT_INCLUDE_DIRECTORY='"$(abspath include)"' \
   -DWEFT_ROUTER_BINARIES='"$(abspath $(ROUTER))/bin"'
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
 LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lstdc++ -lm
@@ -155,7 +156,7 @@ $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
 # Linters. A stamp for each file that clang-tidy has passed keeps a second run short.
 
 FORMATTED := $(SOURCES) $(C_LIBRARY) $(C_LIBRARY_HOST) $(C_LIBRARY_HEADERS) \
-  $(wildcard hls/*/*.h hls/*/runtime/*.[ch] tests/unit/*.[ch])
+  $(wildcard include/weft/*.h hls/*/*.h hls/*/runtime/*.[ch] tests/unit/*.[ch])
 TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(SOURCES) $(UNIT_SOURCES))
 LIBRARY_TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(C_LIBRARY) $(C_LIBRARY_HOST))
 

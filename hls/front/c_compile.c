@@ -16,7 +16,7 @@ StringVector clang_words(Arena *arena, const Source *source) {
   // library's headers call plain functions, in place of its inline, fortified or tabulated ones.
   command_add(arena, &command, WEFT_LLVM_BINARIES "/clang", "-x", "c", "-O1", "-w", "-fno-builtin",
               "-fsigned-char", "-D__SYNTHESIS__", "-D__NO_INLINE__", "-U__OPTIMIZE__",
-              "-D__NO_CTYPE", NULL);
+              "-D__NO_CTYPE", "-isystem", WEFT_INCLUDE_DIRECTORY, NULL);
   FOR_EACH (flag, source->compiler_flags)
     command_add(arena, &command, *flag, NULL);
   return command.words;

@@ -5,10 +5,12 @@
 
 // A scalar, the word behind a pointer, or the words of an array. A call changes it in place, the
 // same way whether the graph treats a pointer as a memory or as an input and an output.
+// For a stream that is read, the words are those on offer, and for one that is written, the room.
 typedef struct {
   uint64_t *words; // words_for_width(width) limbs a word
-  uint64_t length; // in words; one unless it is an array
+  uint64_t length; // in words; one for a scalar
   bool is_written; // by the last call
+  uint64_t moved;  // words of a stream that the last call read or wrote
 } ArgumentValue;
 
 // One word that a call gives back. The result counts as the argument after the last.

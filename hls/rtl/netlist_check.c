@@ -20,7 +20,7 @@ enum {
 typedef struct {
   NodeId input, output, valid;
   RamState *ram;
-} Attachment;
+} Harness;
 
 typedef struct {
   const Netlist *netlist;
@@ -32,7 +32,7 @@ typedef struct {
   Arena *arena;
   NetlistInterpreter *interpreter;
   StringMap ports;
-  Attachment *attachments;
+  Harness *harnesses;
   uint32_t calls;
 } Bench;
 
@@ -44,13 +44,13 @@ static uint64_t *control(const Bench *bench, const char *port) {
   return value_of(bench, string_map_get(&bench->ports, port));
 }
 
-static Attachment attach(Bench *bench, const Argument *argument) {
+static Harness attach(Bench *bench, const Argument *argument) {
   NodeId pins[ARRAY_PORTS][PORT_READ_DATA + 1] = {0};
   PortVector ports = argument_ports(bench->arena, argument);
   FOR_EACH (port, ports)
     pins[port->ram_port][port->role] = string_map_get(&bench->ports, port->name);
   if (argument->kind != ARGUMENT_ARRAY)
-    return (Attachment){pins[0][PORT_INPUT], pins[0][PORT_OUTPUT], pins[0][PORT_VALID], NULL};
+    return (Harness){pins[0][PORT_INPUT], pins[0][PORT_OUTPUT], pins[0][PORT_VALID], NULL};
   Ram ram = {
       .memory = {.name = argument->name, .width = argument->type.width, .length = argument->length},
       .style = RAM_EXTERNAL};
@@ -58,7 +58,7 @@ static Attachment attach(Bench *bench, const Argument *argument) {
     PUSH(bench->arena, &ram.ports,
          (RamPort){pins[side][PORT_ENABLE], pins[side][PORT_ADDRESS], pins[side][PORT_WRITE_ENABLE],
                    pins[side][PORT_WRITE_DATA], pins[side][PORT_READ_DATA]});
-  return (Attachment){.ram = netlist_interpreter_attach(bench->interpreter, ram)};
+  return (Harness){.ram = netlist_interpreter_attach(bench->interpreter, ram)};
 }
 
 static void reset(void *context, Arena *arena, uint64_t noise_seed) {
@@ -70,21 +70,21 @@ static void reset(void *context, Arena *arena, uint64_t noise_seed) {
   FOR_EACH (signal, bench->netlist->signals)
     if (signal->is_port)
       *string_map_slot(arena, &bench->ports, signal->name) = signal->node;
-  bench->attachments = NEW_ARRAY(arena, Attachment, bench->interface->arguments.count);
+  bench->harnesses = NEW_ARRAY(arena, Harness, bench->interface->arguments.count);
   for (uint32_t index = 0; index < bench->interface->arguments.count; index++)
-    bench->attachments[index] = attach(bench, &bench->interface->arguments.items[index]);
+    bench->harnesses[index] = attach(bench, &bench->interface->arguments.items[index]);
 }
 
 static void withdraw_inputs(Bench *bench) {
   *control(bench, "ap_start") = false;
   for (uint32_t index = 0; index < bench->interface->arguments.count; index++)
-    if (bench->attachments[index].input)
-      netlist_interpreter_scramble(bench->interpreter, bench->attachments[index].input);
+    if (bench->harnesses[index].input)
+      netlist_interpreter_scramble(bench->interpreter, bench->harnesses[index].input);
 }
 
 static void connect_arrays(Bench *bench, const ArgumentValue *arguments) {
   for (uint32_t index = 0; index < bench->interface->arguments.count; index++) {
-    RamState *state = bench->attachments[index].ram;
+    RamState *state = bench->harnesses[index].ram;
     if (state)
       *state = (RamState){state->ram, arguments[index].words, arguments[index].length, false};
   }
@@ -93,17 +93,17 @@ static void connect_arrays(Bench *bench, const ArgumentValue *arguments) {
 static void offer_inputs(Bench *bench, const ArgumentValue *arguments) {
   *control(bench, "ap_start") = true;
   for (uint32_t index = 0; index < bench->interface->arguments.count; index++)
-    if (bench->attachments[index].input)
-      copy_word(value_of(bench, bench->attachments[index].input), arguments[index].words,
+    if (bench->harnesses[index].input)
+      copy_word(value_of(bench, bench->harnesses[index].input), arguments[index].words,
                 bench->interface->arguments.items[index].type.width);
 }
 
 // Takes the outputs of a settled cycle, and ends it.
 static void end_cycle(Bench *bench, ArgumentValue *arguments) {
   for (uint32_t index = 0; index < bench->interface->arguments.count; index++) {
-    const Attachment *attachment = &bench->attachments[index];
-    if (attachment->valid && *value_of(bench, attachment->valid)) {
-      copy_word(arguments[index].words, value_of(bench, attachment->output),
+    const Harness *harness = &bench->harnesses[index];
+    if (harness->valid && *value_of(bench, harness->valid)) {
+      copy_word(arguments[index].words, value_of(bench, harness->output),
                 bench->interface->arguments.items[index].type.width);
       arguments[index].is_written = true;
     }
@@ -121,7 +121,7 @@ static const char *rest(Bench *bench, ArgumentValue *arguments) {
     end_cycle(bench, arguments);
   }
   for (uint32_t index = 0; index < bench->interface->arguments.count; index++) {
-    const RamState *ram = bench->attachments[index].ram;
+    const RamState *ram = bench->harnesses[index].ram;
     if (ram ? ram->is_written : arguments[index].is_written)
       return "an argument is written before the call";
   }

@@ -35,7 +35,7 @@ bool native_draws_inputs(const Simulation *simulation) {
 static Command clang_command(Arena *arena) {
   Command command = {.package = "clang-19"};
   command_add(arena, &command, WEFT_LLVM_BINARIES "/clang", "-w", "-fsigned-char",
-              "-ffp-contract=off", "-fno-builtin", NULL);
+              "-ffp-contract=off", "-fno-builtin", "-isystem", WEFT_INCLUDE_DIRECTORY, NULL);
   return command;
 }
 

@@ -98,7 +98,7 @@ static void test_pointer(Arena *arena, const char *text) {
 }
 
 static CallOutcome call_with(Interpreter *interpreter, uint64_t value) {
-  return interpreter_call(interpreter, &(ArgumentValue){&value, 1, false}, STEP_LIMIT);
+  return interpreter_call(interpreter, &(ArgumentValue){.words = &value, .length = 1}, STEP_LIMIT);
 }
 
 static void test_memories(Arena *arena) {
