@@ -1,6 +1,7 @@
 #include "ir/interface.h"
 
 #include "ir/identifier.h"
+#include "ir/register_map.h"
 #include "support/map.h"
 #include "support/number.h"
 #include "support/text.h"
@@ -123,7 +124,7 @@ PortVector argument_ports(Arena *arena, const Argument *argument) {
   PortVector ports = {0};
   bool is_on_master = argument_is_on_master(argument);
   bool has_fifos = is_on_master || argument_is_queued(argument);
-  bool reads = argument->is_read || !argument->is_written;
+  bool reads = argument_has_input(argument);
   if (reads && is_on_master)
     add_ports(arena, &ports, argument, PORT_REQUEST_INDEX, PORT_REQUEST_PUT, 0);
   if (reads)
@@ -138,19 +139,31 @@ PortVector argument_ports(Arena *arena, const Argument *argument) {
   return ports;
 }
 
+// On the core, and on the shell.
+static StringVector port_names(Arena *arena, const Argument *argument) {
+  StringVector names = {0};
+  PortVector inner = argument_ports(arena, argument);
+  FOR_EACH (port, inner)
+    PUSH(arena, &names, port->name);
+  OuterPortVector outer = argument_outer_ports(arena, argument);
+  FOR_EACH (port, outer)
+    PUSH(arena, &names, port->name);
+  return names;
+}
+
 // Takes the names of the argument's ports, if all are to be had. Verilator refuses a port that has
 // its module's name.
 static bool claim_ports(Arena *arena, StringMap *taken, const char *module,
                         const Argument *argument) {
   if (identifier_class(argument->port) == NAME_KEYWORD || string_map_get(taken, argument->port))
     return false;
-  PortVector ports = argument_ports(arena, argument);
-  FOR_EACH (port, ports)
-    if (string_map_get(taken, port->name) || identifier_class(port->name) == NAME_REFUSED ||
-        !strcmp(port->name, module))
+  StringVector names = port_names(arena, argument);
+  FOR_EACH (name, names)
+    if (string_map_get(taken, *name) || identifier_class(*name) == NAME_REFUSED ||
+        !strcmp(*name, module))
       return false;
-  FOR_EACH (port, ports)
-    *string_map_slot(arena, taken, port->name) = true;
+  FOR_EACH (name, names)
+    *string_map_slot(arena, taken, *name) = true;
   return true;
 }
 
@@ -158,12 +171,32 @@ static bool claim_ports(Arena *arena, StringMap *taken, const char *module,
 static StringMap find_suffixed_ports(Arena *arena, const Interface *interface) {
   StringMap suffixed = {0};
   FOR_EACH (argument, interface->arguments) {
-    PortVector ports = argument_ports(arena, argument);
-    FOR_EACH (port, ports)
-      if (strcmp(port->name, argument->port) != 0)
-        *string_map_slot(arena, &suffixed, port->name) = true;
+    StringVector names = port_names(arena, argument);
+    FOR_EACH (name, names)
+      if (strcmp(*name, argument->port) != 0)
+        *string_map_slot(arena, &suffixed, *name) = true;
   }
   return suffixed;
+}
+
+static void reserve_bus(Arena *arena, StringMap *taken, BusPortVector ports) {
+  FOR_EACH (port, ports)
+    *string_map_slot(arena, taken, port->name) = true;
+}
+
+static void reserve_shell_ports(Arena *arena, StringMap *taken, const Interface *interface) {
+  *string_map_slot(arena, taken, "ap_rst_n") = true;
+  *string_map_slot(arena, taken, "ap_continue") = true;
+  if (interface->control_bundle) {
+    *string_map_slot(arena, taken, "interrupt") = true;
+    reserve_bus(arena, taken, slave_ports(arena, interface->control_bundle, 0));
+  }
+  FOR_EACH (argument, interface->arguments) {
+    if (argument_is_on_master(argument))
+      reserve_bus(arena, taken, master_ports(arena, argument->attachment.master_bundle, 0));
+    if (argument_slave_bundle(argument))
+      reserve_bus(arena, taken, slave_ports(arena, argument_slave_bundle(argument), 0));
+  }
 }
 
 static const char *name_module(Arena *arena, const char *name) {
@@ -178,6 +211,12 @@ void interface_name_ports(Arena *arena, Interface *interface) {
   StringMap taken = {0}, attempts = {0};
   for (size_t i = 0; i < COUNT_OF(control_ports); i++)
     *string_map_slot(arena, &taken, control_ports[i]) = true;
+  if (interface_has_shell(interface)) {
+    reserve_shell_ports(arena, &taken, interface);
+    if (string_map_get(&taken, interface->module))
+      interface->module = text_format(arena, "%s_r", interface->module);
+    *string_map_slot(arena, &taken, text_format(arena, "%s_core", interface->module)) = true;
+  }
   FOR_EACH (argument, interface->arguments)
     argument->port = identifier_from_text(arena, argument->name);
   StringMap suffixed = find_suffixed_ports(arena, interface);
