@@ -15,6 +15,7 @@
 #define SHORTEST_CLOCK_NS 0.1
 #define LONGEST_CLOCK_NS 100000.0
 #define LONGEST_LATENCY 1000000
+#define MOST_STALL_PERCENT 95
 #define DEEPEST_STACK (1 << 20)
 #define LARGEST_HEAP (1 << 24)
 
@@ -200,6 +201,10 @@ static void set_maximum_cycles(Request *request, OptionValue value) {
   request->simulation.maximum_cycles = whole_number(value, 1, UINT64_MAX);
 }
 
+static void set_stalls(Request *request, OptionValue value) {
+  request->simulation.stall_percent = (uint32_t)whole_number(value, 0, MOST_STALL_PERCENT);
+}
+
 static void set_netlist(Request *request, OptionValue value) {
   (void)value;
   request->simulation.runs_netlist = true;
@@ -283,6 +288,8 @@ const Option option_table[] = {
     {"--calls", "N", OPTIONS_SIMULATION, set_calls, .help = "how many calls to simulate"},
     {"--max-cycles", "N", OPTIONS_SIMULATION, set_maximum_cycles,
      .help = "fail a call that takes more cycles than this"},
+    {"--stalls", "PERCENT", OPTIONS_SIMULATION, set_stalls,
+     "how often streams, handshakes and buses keep the design waiting", .preset = "30"},
     {"--netlist", NULL, OPTIONS_SIMULATION, set_netlist,
      .help = "simulate the netlist that Yosys synthesises"},
     {"--vcd", NULL, OPTIONS_SIMULATION, set_waveform, .help = "write a waveform"},

@@ -32,6 +32,11 @@ bool native_draws_inputs(const Simulation *simulation) {
   return !simulation->testbench && !is_whole_program(simulation);
 }
 
+bool native_watches(const Argument *argument) {
+  return argument->kind == ARGUMENT_ARRAY &&
+         (!argument->length || argument_is_queued(argument) || argument_is_on_master(argument));
+}
+
 static Command clang_command(Arena *arena) {
   Command command = {.package = "clang-19"};
   command_add(arena, &command, WEFT_LLVM_BINARIES "/clang", "-w", "-fsigned-char",
@@ -159,7 +164,7 @@ static void add_instrumentation(const NativeBuild *build, Command *command) {
                                                      : "-ftrivial-auto-var-init=pattern",
               NULL);
   FOR_EACH (argument, build->interface->arguments)
-    if (argument->kind == ARGUMENT_ARRAY && argument->length == 0)
+    if (native_watches(argument))
       command_add(arena, command, "-fsanitize-coverage=trace-loads,trace-stores", NULL);
 }
 

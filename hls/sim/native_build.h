@@ -5,5 +5,7 @@
 
 // Whether the program makes random calls, having no testbench and no main of its own as the top.
 bool native_draws_inputs(const Simulation *simulation);
+// Whether the native program traces each access, to find the elements that a call uses.
+bool native_watches(const Argument *argument);
 // Returns the path of the program, which is in `directory`.
 const char *native_build(Arena *arena, const Simulation *simulation, const char *directory);

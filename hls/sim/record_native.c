@@ -28,6 +28,11 @@ static TraceParameter describe(Arena *arena, const Argument *argument) {
   _Static_assert((int)TRACE_WIDTH == MAXIMUM_WIDTH, "a member may be a single bit");
   TraceParameter parameter = {.size = argument->type.width ? argument->type.size : 0,
                               .length = argument->kind == ARGUMENT_ARRAY ? argument->length : 1,
+                              .depth = argument->attachment.depth,
+                              .is_stream = argument->kind == ARGUMENT_STREAM,
+                              .is_probed = argument->is_probed,
+                              .is_watched = native_watches(argument),
+                              .is_in_order = argument_is_queued(argument),
                               .is_reference = argument->kind != ARGUMENT_SCALAR,
                               .is_written = argument->is_written,
                               .is_number = !argument->type.members.count};
@@ -142,10 +147,14 @@ static Recording read_calls(Arena *arena, const TraceHeader *header, const Inter
   for (uint32_t call = 0; call < header->calls; call++) {
     PUSH(arena, &recording.calls, NEW_ARRAY(arena, Values, header->parameter_count));
     for (uint32_t index = 0; index < header->parameter_count; index++) {
+      TraceExtent extent;
+      memcpy(&extent, next, sizeof extent);
       Values *values = &LAST(recording.calls)[index];
-      memcpy(&values->count, next, sizeof values->count);
-      values->size = header->parameters[index].size;
-      values->before = next + sizeof values->count;
+      *values = (Values){.count = extent.count,
+                         .size = header->parameters[index].size,
+                         .before = next + sizeof extent,
+                         .used_from = extent.used_from,
+                         .used_to = extent.used_to};
       values->after = values->before + values->count * values->size;
       next = values->after + values->count * values->size;
     }

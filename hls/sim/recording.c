@@ -34,6 +34,11 @@ Behaviour *recording_behaviour(Arena *arena, const Recording *recording, const I
       outputs[i] = argument->is_written
                        ? read_words(arena, values, values->after, argument->type.width)
                        : inputs[i];
+      if (argument_is_queued(argument))
+        outputs[i].moved = values->used_to;
+      if (argument_is_queued(argument) && argument->is_written)
+        memset(inputs[i].words, 0,
+               values->count * words_for_width(argument->type.width) * sizeof(uint64_t));
     }
     CallOutcome outcome = {.steps = recording->most_work};
     if (interface->result.width)

@@ -16,6 +16,9 @@ typedef struct {
   uint64_t count;
   uint32_t size;
   const uint8_t *before, *after;
+  // The elements that the call uses lie between these. For a queued argument they are the words
+  // that it moves; a probed stream may have one more on offer.
+  uint64_t used_from, used_to;
 } Values;
 
 typedef struct {

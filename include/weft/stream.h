@@ -67,7 +67,7 @@ bool weft_stream_has_room(const void *stream, size_t size);
 
 #else
 
-#include <assert.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -87,11 +87,22 @@ static inline bool weft_stream_has_room(const void *stream, size_t size) {
   return true;
 }
 
-static inline void weft_stream_take(void *stream, void *word, size_t size) {
+// `weft sim` links its own in place of this, by a name that C++ must not mangle.
+void weft_stream_starve(const void *stream, const char *file,
+                        unsigned line) __asm__("weft_stream_starve");
+__attribute__((weak)) void weft_stream_starve(const void *stream, const char *file, unsigned line) {
+  (void)stream;
+  fprintf(stderr, "%s:%u: an empty stream is read\n", file, line);
+  abort();
+}
+
+#define weft_stream_take(...) weft_stream_take_at(__VA_ARGS__, __FILE__, __LINE__)
+
+static inline void weft_stream_take_at(void *stream, void *word, size_t size, const char *file,
+                                       unsigned line) {
   WeftQueue *queue = (WeftQueue *)stream;
-  assert(queue->head < queue->tail && "an empty stream is read");
   if (queue->head == queue->tail)
-    abort();
+    weft_stream_starve(stream, file, line);
   memcpy(word, queue->words + (queue->head++ * size), size);
 }
 

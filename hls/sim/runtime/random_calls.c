@@ -7,9 +7,14 @@
 #include <stdio.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <weft/stream.h>
 
 enum {
   UNSIZED_LENGTH = 1024, // elements behind a pointer of unknown length
+  // Streams begin with as many words, and get more while nearly all calls run out of them.
+  SUPPLY_GROWTH = 16,
+  LARGEST_SUPPLY = 1 << 18,
+  FEW_WORDS = 4,
   FEWEST_CALLS = 3,
   ATTEMPTS_PER_CALL = 10,
   SPARE_ATTEMPTS = 100,
@@ -18,7 +23,9 @@ enum {
 };
 
 static uint64_t length_of(const TraceParameter *parameter) {
-  return parameter->length ? parameter->length : UNSIZED_LENGTH;
+  if (parameter->length)
+    return parameter->length;
+  return parameter->depth ? parameter->depth : UNSIZED_LENGTH;
 }
 
 static void draw_numbers(Draw *draw, uint8_t *bytes, uint64_t count, uint32_t size,
@@ -30,8 +37,8 @@ static void draw_numbers(Draw *draw, uint8_t *bytes, uint64_t count, uint32_t si
 }
 
 // Padding stays zero, as the upper bits of a _Bool must.
-static void draw_records(Draw *draw, uint8_t *bytes, const TraceParameter *parameter) {
-  uint64_t count = length_of(parameter);
+static void draw_records(Draw *draw, uint8_t *bytes, uint64_t count,
+                         const TraceParameter *parameter) {
   uint8_t *numbers = malloc(count * parameter->size);
   for (uint32_t index = 0; index < parameter->member_count; index++) {
     TraceMember member = parameter->members[index];
@@ -45,17 +52,49 @@ static void draw_records(Draw *draw, uint8_t *bytes, const TraceParameter *param
   free(numbers);
 }
 
-static void draw_arguments(Draw *draw, void **values) {
+static void draw_elements(Draw *draw, uint8_t *bytes, uint64_t count,
+                          const TraceParameter *parameter) {
+  if (parameter->is_number)
+    draw_numbers(draw, bytes, count, parameter->size, parameter->members[0]);
+  else
+    draw_records(draw, bytes, count, parameter);
+}
+
+// Code that asks whether a stream is empty must often find it so. A word that such code has seen
+// and left stays first, since hardware may have taken it in. Returns whether there is one.
+static bool draw_stream(Draw *draw, WeftQueue *queue, const TraceParameter *parameter,
+                        uint32_t supply) {
+  uint64_t count = parameter->is_written ? 0 : supply;
+  const uint32_t limits[] = {1, FEW_WORDS / 2, FEW_WORDS, supply / SUPPLY_GROWTH};
+  if (count && parameter->is_probed)
+    count = draw_below(draw, limits[draw_below(draw, sizeof limits / sizeof *limits)]);
+  size_t kept = parameter->is_probed && !parameter->is_written && queue->head < queue->tail;
+  uint8_t *words = calloc(kept + count, parameter->size);
+  if (kept)
+    memcpy(words, queue->words + queue->head * parameter->size, parameter->size);
+  draw_elements(draw, words + kept * parameter->size, count, parameter);
+  free(queue->words);
+  *queue = (WeftQueue){words, 0, kept + count, kept + count};
+  return kept;
+}
+
+static void draw_arguments(Draw *draw, void **values, uint32_t supply, bool *kept) {
   const TraceHeader *header = weft_recorder.header;
   draw_next_call(draw);
   for (uint32_t index = 0; index + 1 < header->parameter_count; index++) {
     const TraceParameter *parameter = &header->parameters[index];
-    if (parameter->is_number)
-      draw_numbers(draw, values[index], length_of(parameter), parameter->size,
-                   parameter->members[0]);
+    if (parameter->is_stream)
+      kept[index] = draw_stream(draw, values[index], parameter, supply);
     else
-      draw_records(draw, values[index], parameter);
+      draw_elements(draw, values[index], length_of(parameter), parameter);
   }
+}
+
+// The words of a dropped call were never on offer. They follow the one that `kept` says was.
+static void withdraw_words(void **values, const bool *kept) {
+  for (uint32_t index = 0; index < weft_recorder.header->parameter_count; index++)
+    if (weft_recorder.header->parameters[index].is_stream)
+      ((WeftQueue *)values[index])->tail = kept[index];
 }
 
 // Returns zero if the call returned, and then leaves a digest of its results in shared memory.
@@ -80,7 +119,8 @@ static int run_trial(void **values, uint8_t stack_paint, uint64_t *digest) {
   weft_recorder.header->is_in_call = false;
   if (has_returned)
     return 0;
-  return WIFEXITED(status) && WEXITSTATUS(status) == STATUS_ENDLESS ? STATUS_ENDLESS : STATUS_FAULT;
+  status = WIFEXITED(status) ? WEXITSTATUS(status) : STATUS_FAULT;
+  return status == STATUS_ENDLESS || status == STATUS_STARVED ? status : STATUS_FAULT;
 }
 
 // A result that changes with the stack's earlier contents comes from an uninitialised variable.
@@ -116,8 +156,10 @@ static void make_calls(TraceHeader *header, void **values) {
   uint64_t *digests = weft_map(2 * sizeof *digests, -1), wasted_steps = 0;
   uint64_t attempts = (uint64_t)header->wanted_calls * ATTEMPTS_PER_CALL + SPARE_ATTEMPTS;
   TraceFault last_fault = {0};
+  uint32_t supply = UNSIZED_LENGTH, starved_calls = 0;
   for (; attempts > 0 && wasted_steps < PATIENCE_STEPS && !has_enough_calls(header); attempts--) {
-    draw_arguments(&draw, values);
+    bool kept[header->parameter_count];
+    draw_arguments(&draw, values, supply, kept);
     int status = try_call(values, digests);
     if (status == STATUS_ENDLESS && raises_step_limit(header))
       status = try_call(values, digests);
@@ -126,7 +168,13 @@ static void make_calls(TraceHeader *header, void **values) {
       continue;
     }
     last_fault = header->fault;
-    header->undefined_calls += status == STATUS_FAULT;
+    withdraw_words(values, kept);
+    starved_calls += status == STATUS_STARVED;
+    if (starved_calls >= 8 * (header->calls + 1) && supply < LARGEST_SUPPLY) {
+      supply *= SUPPLY_GROWTH;
+      starved_calls = 0;
+    }
+    header->undefined_calls += status != STATUS_ENDLESS;
     header->endless_calls += status == STATUS_ENDLESS;
     wasted_steps += status == STATUS_ENDLESS ? header->step_limit : 0;
   }
@@ -144,7 +192,8 @@ int __wrap_main(void) {
   void **values = weft_map(header->parameter_count * sizeof *values, -1);
   for (uint32_t index = 0; index < header->parameter_count; index++) {
     const TraceParameter *parameter = &header->parameters[index];
-    values[index] = calloc(length_of(parameter), parameter->size);
+    values[index] =
+        calloc(length_of(parameter), parameter->is_stream ? sizeof(WeftQueue) : parameter->size);
   }
   make_calls(header, values);
   return 0;

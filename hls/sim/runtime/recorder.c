@@ -11,6 +11,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <weft/stream.h>
 
 enum { PAINTED_STACK_SIZE = 32 << 10, PAGE_SIZE = 4096, LARGEST_UNSIZED_ARRAY = 64 << 20 };
 
@@ -81,13 +82,15 @@ static void copy_in(Copy *copy, const TraceParameter *parameter, uint8_t *given)
         STATUS_FAULT,
         "`%s` is a null pointer\nhardware always has the memory behind a pointer, so pass one",
         parameter->name);
-  size_t declared = parameter->length * parameter->size;
+  size_t declared = parameter->is_stream ? sizeof(WeftQueue) : parameter->length * parameter->size;
   size_t extent = object_extent(given, parameter->length ? declared : LARGEST_UNSIZED_ARRAY);
   resize_copy(copy, extent);
   memcpy(copy->bytes, given, extent);
   copy->given = given;
-  copy->touched_from = parameter->length ? 0 : extent;
-  copy->touched_to = parameter->length ? extent : 0;
+  copy->touched_from = parameter->is_watched ? extent : 0;
+  copy->touched_to = parameter->is_watched ? 0 : extent;
+  if (parameter->is_stream && parameter->is_written) // so that it ends with this call's words
+    memset(copy->bytes, 0, extent);
 }
 
 static void check_overlap(uint32_t first, uint32_t second) {
@@ -97,6 +100,10 @@ static void check_overlap(uint32_t first, uint32_t second) {
       left->given + left->touched_to <= right->given + right->touched_from ||
       right->given + right->touched_to <= left->given + left->touched_from)
     return;
+  if (parameters[first].is_stream)
+    weft_fail(STATUS_FAULT,
+              "`%s` and `%s` are one stream\nin hardware each has ports of its own, so pass two",
+              parameters[first].name, parameters[second].name);
   if (parameters[first].is_written || parameters[second].is_written)
     weft_fail(
         STATUS_FAULT,
@@ -122,19 +129,50 @@ static void emit_results(const uint8_t *bytes, size_t size, const TraceParameter
   free(masked);
 }
 
+static uint64_t copy_stream_out(const Copy *copy, const TraceParameter *parameter) {
+  WeftQueue *given = (WeftQueue *)copy->given, *used = (WeftQueue *)copy->bytes;
+  size_t first = parameter->is_written ? 0 : given->head;
+  uint64_t moved = (parameter->is_written ? used->tail : used->head) - first;
+  // The code cannot tell one word more on offer from many.
+  bool shows_next = parameter->is_probed && !parameter->is_written && used->head < used->tail;
+  TraceExtent extent = {moved + shows_next, 0, moved};
+  emit(&extent, sizeof extent);
+  for (int side = 0; side < 2 && extent.count; side++)
+    emit_results(used->words + first * parameter->size, extent.count * parameter->size, parameter);
+  if (!parameter->is_written) {
+    given->head = used->head;
+    return moved;
+  }
+  for (uint64_t index = 0; index < moved; index++)
+    weft_stream_put(given, used->words + index * parameter->size, parameter->size);
+  free(used->words);
+  return moved;
+}
+
+static TraceExtent extent_of(const Copy *copy, const TraceParameter *parameter) {
+  if (!parameter->size)
+    return (TraceExtent){0};
+  uint64_t whole = copy->size / parameter->size; // the object may end within an element
+  uint64_t used_to = (copy->touched_to + parameter->size - 1) / parameter->size;
+  if (used_to > whole)
+    used_to = whole;
+  return (TraceExtent){parameter->length && !parameter->is_in_order ? whole : used_to,
+                       used_to ? copy->touched_from / parameter->size : 0, used_to};
+}
+
 // Returns the number of elements.
 static uint64_t copy_out(const Copy *copy, const TraceParameter *parameter) {
-  uint64_t count = parameter->size ? (copy->touched_to + parameter->size - 1) / parameter->size : 0;
-  if (count * parameter->size > copy->size)
-    count--; // the object ends within an element
-  size_t size = count * parameter->size;
-  emit(&count, sizeof count);
+  if (parameter->is_stream)
+    return copy_stream_out(copy, parameter);
+  TraceExtent extent = extent_of(copy, parameter);
+  size_t size = extent.count * parameter->size;
+  emit(&extent, sizeof extent);
   emit(copy->given, size);
   emit_results(copy->bytes, size, parameter);
   for (size_t offset = copy->touched_from; offset < size; offset++)
     if (copy->given[offset] != copy->bytes[offset]) // what is unchanged may be read-only
       copy->given[offset] = copy->bytes[offset];
-  return count;
+  return extent.count;
 }
 
 __attribute__((noinline)) static void paint_stack(void) {

@@ -6,7 +6,7 @@
 #include <setjmp.h>
 #include <stddef.h>
 
-enum { STATUS_FAULT = 100, STATUS_ENDLESS = 101 };
+enum { STATUS_FAULT = 100, STATUS_ENDLESS = 101, STATUS_STARVED = 102 };
 enum { COPY_MARGIN = 512 << 10 }; // poisoned bytes on each side of a copy
 
 // The private copy of an argument, on which the C runs.

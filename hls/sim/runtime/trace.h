@@ -1,6 +1,6 @@
 // The file through which weft and the natively compiled C talk. weft writes a header and the
 // parameters. The program fills in the outcome, and appends for each call and each parameter a
-// uint64_t count, that many elements from before the call, and that many from after it.
+// TraceExtent, its count of elements from before the call, and as many from after it.
 #pragma once
 
 #include <stdbool.h>
@@ -16,13 +16,23 @@ typedef struct {
   bool is_signed, is_float;
 } TraceMember;
 
+// The call uses no element before `used_from`, and none from `used_to` on. A stream's elements are
+// the words that the call moves, and the next one if that is on offer and the code may ask.
+typedef struct {
+  uint64_t count, used_from, used_to;
+} TraceExtent;
+
 // The result is the last parameter; its size is zero if it is void.
 typedef struct {
   char name[TRACE_TEXT_SIZE];
   uint32_t size;
   uint64_t length; // in elements; zero where only running the C can tell
+  uint64_t depth;  // how many elements to draw where there is no length; zero for the default
   bool is_reference, is_written;
-  bool is_number; // else it is a struct or union
+  bool is_stream, is_probed;
+  bool is_watched;  // each access is traced, to find the elements that a call uses
+  bool is_in_order; // only those are recorded, whatever the length
+  bool is_number;   // else it is a struct or union
   uint32_t member_count;
   TraceMember members[TRACE_WIDTH];
 } TraceParameter;

@@ -93,7 +93,23 @@ void __sanitizer_cov_trace_pc(void) {
             (uintmax_t)weft_recorder.header->step_limit);
 }
 
-// The rest is in use only where an array's length is unknown.
+static void place_fault(const char *file, unsigned line) {
+  TraceFault *fault = &weft_recorder.header->fault;
+  snprintf(fault->file, sizeof fault->file, "%s", file);
+  fault->line = line;
+}
+
+// Takes the place of the one in weft/stream.h.
+void weft_stream_starve(const void *stream, const char *file, unsigned line) {
+  place_fault(file, line);
+  for (uint32_t index = 0; index < weft_recorder.header->parameter_count; index++)
+    if (stream == weft_recorder.copies[index].bytes)
+      weft_fail(STATUS_STARVED, "the C reads `%s` while it is empty, where hardware would wait",
+                weft_recorder.header->parameters[index].name);
+  weft_fail(STATUS_FAULT, "the C reads an empty stream");
+}
+
+// These are in use only where an array is watched.
 static void touch(const void *address, size_t size) {
   if (!weft_recorder.is_in_call || size == 0)
     return;
@@ -210,9 +226,7 @@ WATCH_EXIT(exit)
 WATCH_EXIT(_Exit)
 
 _Noreturn void __wrap___assert_fail(const char *condition, const char *file, unsigned line) {
-  TraceFault *fault = &weft_recorder.header->fault;
-  snprintf(fault->file, sizeof fault->file, "%s", file);
-  fault->line = line;
+  place_fault(file, line);
   weft_fail(STATUS_FAULT, "the assertion `%s` fails", condition);
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
