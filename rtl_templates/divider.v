@@ -4,9 +4,11 @@
 module weft_divider #(
   parameter DIVIDEND_WIDTH = 32,
   parameter DIVISOR_WIDTH = 32,
-  parameter BITS_PER_CYCLE = 1
+  parameter BITS_PER_CYCLE = 1,
+  parameter STALLS = 0 // whether it heeds `enable`; cycles in which that is low do not count
 ) (
   input  wire                      ap_clk,
+  input  wire                      enable,
   input  wire                      start,
   input  wire [DIVIDEND_WIDTH-1:0] dividend,
   input  wire [DIVISOR_WIDTH-1:0]  divisor,
@@ -42,12 +44,13 @@ module weft_divider #(
     end
   endgenerate
 
+  wire advances = STALLS == 0 || enable;
   always @(posedge ap_clk) begin
-    if (start) begin
+    if (advances && start) begin
       held_divisor <= divisor;
       held_partial <= {(SIGN + 1){1'b0}};
       held_digits <= dividend;
-    end else if (CYCLES > 1) begin
+    end else if (advances && CYCLES > 1) begin
       held_partial <= step[STEPS].partial;
       held_digits <= step[STEPS].digits;
     end

@@ -5,9 +5,11 @@
 module weft_divider_pipeline #(
   parameter DIVIDEND_WIDTH = 32,
   parameter DIVISOR_WIDTH = 32,
-  parameter BITS_PER_CYCLE = 1
+  parameter BITS_PER_CYCLE = 1,
+  parameter STALLS = 0 // whether it heeds `enable`; cycles in which that is low do not count
 ) (
   input  wire                      ap_clk,
+  input  wire                      enable,
   input  wire [DIVIDEND_WIDTH-1:0] dividend,
   input  wire [DIVISOR_WIDTH-1:0]  divisor,
   output wire [DIVIDEND_WIDTH-1:0] quotient,
@@ -16,6 +18,8 @@ module weft_divider_pipeline #(
   localparam SIGN = DIVISOR_WIDTH;
   localparam STATE_WIDTH = DIVIDEND_WIDTH + 2 * DIVISOR_WIDTH + 1;
   localparam URGENT = BITS_PER_CYCLE < DIVIDEND_WIDTH ? BITS_PER_CYCLE : DIVIDEND_WIDTH;
+
+  wire advances = STALLS == 0 || enable;
 
   genvar index;
   generate
@@ -40,10 +44,15 @@ module weft_divider_pipeline #(
       end
       if (index % BITS_PER_CYCLE == 0) begin : registered
         reg [STATE_WIDTH-1:0] held;
-        always @(posedge ap_clk) held <= state;
+        if (STALLS != 0) begin : stalling
+          // Kept out of shift registers, whose enable Yosys 0.23 would drop.
+          (* keep *) always @(posedge ap_clk) if (advances) held <= state;
+        end else begin : running
+          always @(posedge ap_clk) held <= state;
+        end
         // The digits that this stage uses stay in flip-flops: a shift register would give them late.
         reg [URGENT-1:0] urgent;
-        (* keep *) always @(posedge ap_clk) urgent <= state[DIVIDEND_WIDTH-1 -: URGENT];
+        (* keep *) always @(posedge ap_clk) if (advances) urgent <= state[DIVIDEND_WIDTH-1 -: URGENT];
         wire [URGENT-1:0] unused_zeros;
         assign {by, partial} = held[STATE_WIDTH-1:DIVIDEND_WIDTH];
         assign {digits, unused_zeros} = {urgent, held[DIVIDEND_WIDTH-1:0] << URGENT};

@@ -7,9 +7,9 @@ module divider_bench #(parameter N = 8, parameter W = 8, parameter BITS = 1);
   wire [N+W-1:0] iterative, pipelined;
   integer cycle, started = -1000, seed = 1, checked = 0;
 
-  weft_divider #(N, W, BITS) one (ap_clk, start, start ? dividend : {N{1'bx}},
+  weft_divider #(N, W, BITS) one (ap_clk, 1'b1, start, start ? dividend : {N{1'bx}},
     start ? divisor : {W{1'bx}}, iterative[N-1:0], iterative[N+W-1:N]);
-  weft_divider_pipeline #(N, W, BITS) many (ap_clk, dividend, divisor,
+  weft_divider_pipeline #(N, W, BITS) many (ap_clk, 1'b1, dividend, divisor,
     pipelined[N-1:0], pipelined[N+W-1:N]);
 
   // Of every length, and often all ones.

@@ -261,8 +261,10 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   if (scheduler_is_named(scheduling) || flow->settings->goal == GOAL_AREA)
     plan.spending = SPEND_NOTHING;
   bool is_recurrent = graph_block(prepared, ENTRY_BLOCK)->parameters.count;
-  plan.overlaps_calls = prepared->interface->is_data_flow_graph &&
-                        (pipelines || (is_recurrent && !scheduler_is_named(scheduling)));
+  plan.overlaps_calls =
+      prepared->interface->is_data_flow_graph
+          ? pipelines || (is_recurrent && !scheduler_is_named(scheduling))
+          : interface_lets_calls_overlap(prepared->interface) && !flow->target.keeps_branches;
   bool moves = !scheduler_is_named(scheduling) && !prepared->is_verbatim &&
                prepared->nodes.count <= LARGEST_SEARCHED;
   if (moves && flow->settings->plan_seed)

@@ -115,6 +115,7 @@ static const Stage stages[] = {
     {"merge-accesses", merge_exclusive_accesses, REWRITING},
 
     {"copy-arrays", work_on_copies, IN_LOOPS},
+    {"bursts", request_bursts, ALWAYS},
     {"subscripts", record_subscripts, ALWAYS},
     {"speculate", speculate_loads, REWRITING},
     {"bank", split_into_banks, IN_LOOPS},

@@ -3,6 +3,8 @@
 #include "ir/verifier.h"
 #include "rtl/netlist_check.h"
 
+enum { STALL_PERCENT = 25 };
+
 struct Verifier {
   Arena *arena;
   const Behaviour *behaviour;
@@ -31,7 +33,8 @@ void verify_stage(void *context, const Graph *graph, const char *stage) {
 }
 
 void verify_netlist(const Verifier *verifier, const Design *design) {
-  NetlistTrial trial = {design->netlist, design->graph->interface, design->latency, 0};
+  NetlistTrial trial = {design->netlist, design->graph->interface, design->latency, 0,
+                        STALL_PERCENT};
   require_none(netlist_check(verifier->arena, &trial, verifier->behaviour, &(CycleCounts){0}),
                "the netlist");
 }

@@ -35,6 +35,32 @@ static CXType read_dimensions(const Subject *subject, CXType type, Argument *arg
   return type;
 }
 
+static enum CXVisitorResult find_words(CXCursor member, CXClientData data) {
+  CXString name = clang_getCursorSpelling(member);
+  if (!strcmp(clang_getCString(name), "weft_words"))
+    *(CXType *)data = clang_getPointeeType(clang_getCanonicalType(clang_getCursorType(member)));
+  clang_disposeString(name);
+  return CXVisit_Break;
+}
+
+// The type of the words of a WEFT_STREAM; an invalid one for any other type.
+static CXType stream_word_type(CXType type) {
+  CXType word = {.kind = CXType_Invalid};
+  clang_Type_visitFields(clang_getCanonicalType(type), find_words, &word);
+  return word;
+}
+
+static ValueType read_element(const Subject *subject, CXType type, Argument *argument) {
+  CXType word = stream_word_type(type);
+  if (word.kind == CXType_Invalid)
+    return read_value_type(subject, type);
+  if (argument->kind != ARGUMENT_POINTER)
+    fail_at(subject->location, "%s is %s\npass a pointer to each stream", subject->description,
+            argument->kind == ARGUMENT_ARRAY ? "an array of streams" : "a copy of a stream");
+  argument->kind = ARGUMENT_STREAM;
+  return read_value_type(subject, word);
+}
+
 static Argument read_argument(Arena *arena, CXCursor cursor, uint32_t index) {
   Argument argument = {.name = take_string(arena, clang_getCursorSpelling(cursor)),
                        .is_read = true,
@@ -44,7 +70,7 @@ static Argument read_argument(Arena *arena, CXCursor cursor, uint32_t index) {
   Subject subject = {arena, text_format(arena, "argument '%s'", argument.name), argument.location};
   CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
   if (type.kind != CXType_Pointer && !is_array(type)) {
-    argument.type = read_value_type(&subject, clang_getCursorType(cursor));
+    argument.type = read_element(&subject, clang_getCursorType(cursor), &argument);
     return argument;
   }
   argument.kind = ARGUMENT_POINTER;
@@ -53,7 +79,7 @@ static Argument read_argument(Arena *arena, CXCursor cursor, uint32_t index) {
     type = clang_getPointeeType(type);
   else
     argument.length = 1;
-  argument.type = read_value_type(&subject, read_dimensions(&subject, type, &argument));
+  argument.type = read_element(&subject, read_dimensions(&subject, type, &argument), &argument);
   return argument;
 }
 

@@ -10,8 +10,10 @@
 #include "front/llvm_objects.h"
 #include "front/llvm_passes.h"
 #include "front/llvm_signature.h"
+#include "front/llvm_streams.h"
 #include "front/llvm_vectors.h"
 #include "front/llvm_volatile.h"
+#include "front/sequences.h"
 #include "support/text.h"
 
 static void allow_reassociation(const Unit *unit) {
@@ -100,9 +102,11 @@ Program read_c(Arena *arena, const Source *source) {
   keep_read_globals(&unit, &program.globals);
   if (is_top_llvm)
     finish_pointer_arguments(&unit);
+  classify_streams(&unit);
   settle_volatile_accesses(&unit);
   // The ports are settled first, so that they do not depend on what the optimiser finds.
   classify_pointer_arguments(&unit);
+  classify_sequences(&unit);
   interface_name_ports(arena, unit.interface);
   if (!source->is_verbatim)
     simplify_program(&unit);
@@ -111,6 +115,7 @@ Program read_c(Arena *arena, const Source *source) {
   show_debug_records(&unit, true);
   program.graph = graph_create(unit.interface, source->is_verbatim);
   lower_top(&unit, program.graph);
+  settle_sequences(program.graph);
   LLVMDisposeBuilder(unit.builder);
   LLVMContextDispose(unit.context);
   arena_destroy(unit.scratch);

@@ -156,6 +156,19 @@ NodeId load_bytes(Lowering *lowering, Pointer pointer, uint32_t size) {
   return result ? result : build_constant(builder, 8 * size, 0); // C never gets here
 }
 
+NodeId load_status(Lowering *lowering, Pointer stream) {
+  Builder *builder = lowering->builder;
+  IndexVector objects = accessed_objects(lowering, stream);
+  NodeId status = build_bit(builder, false);
+  FOR_EACH (object, objects) {
+    Target target = find_target(lowering, stream, *object, 0);
+    NodeId word = build_load(builder, target.memory, target.predicate,
+                             build_constant(builder, INDEX_WIDTH, STREAM_STATUS));
+    status = build_select(builder, target.predicate, build_slice(builder, word, 0, 1), status);
+  }
+  return status;
+}
+
 IndexVector writable_objects(const Lowering *lowering, Pointer pointer) {
   IndexVector objects = accessed_objects(lowering, pointer), writable = {0};
   FOR_EACH (object, objects)

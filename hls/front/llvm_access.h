@@ -11,3 +11,5 @@ NodeId load_bytes(Lowering *lowering, Pointer pointer, uint32_t size);
 void store_bytes(Lowering *lowering, Pointer pointer, NodeId value);
 // The objects that a store through the pointer can change.
 IndexVector writable_objects(const Lowering *lowering, Pointer pointer);
+// Whether a stream has a word or, if it is written, room.
+NodeId load_status(Lowering *lowering, Pointer stream);

@@ -182,7 +182,8 @@ static bool may_decide_ports(const Function *caller, LLVMValueRef call) {
 
 static bool has_undecided_ports(const Interface *interface) {
   FOR_EACH (argument, interface->arguments)
-    if (argument->kind == ARGUMENT_POINTER ||
+    if (argument->kind == ARGUMENT_POINTER || argument_is_queued(argument) ||
+        argument_is_on_master(argument) ||
         (argument->kind == ARGUMENT_ARRAY && !argument->is_written))
       return true;
   return false;

@@ -7,6 +7,7 @@
 #include "front/llvm_intrinsics.h"
 #include "front/llvm_pointers.h"
 #include "front/llvm_routines.h"
+#include "front/llvm_streams.h"
 #include "front/llvm_transfer.h"
 #include "front/llvm_values.h"
 #include "front/llvm_vectors.h"
@@ -179,6 +180,13 @@ static void lower_branch(Walk *walk, LLVMValueRef branch) {
 }
 
 static void lower_load(Lowering *lowering, Access access) {
+  if (is_stream_probe(lowering->unit, access.value)) {
+    NodeId status = load_status(lowering, pointer_of(lowering, access.pointer));
+    define_integer(lowering, access.value,
+                   build_resize(lowering->builder, status,
+                                type_width(lowering->unit, LLVMTypeOf(access.value)), false));
+    return;
+  }
   NodeId bytes = load_bytes(lowering, accessed_pointer(lowering, access), (uint32_t)access.size);
   if (value_is_pointer(access.value))
     define_pointer_from_address(lowering, access.value, bytes);

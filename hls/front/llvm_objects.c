@@ -126,16 +126,24 @@ void classify_pointer_arguments(Unit *unit) {
   Usage *usages = survey(&analysis);
   for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
     Argument *argument = &unit->interface->arguments.items[index];
-    if (argument->kind != ARGUMENT_POINTER)
+    if (argument->kind == ARGUMENT_SCALAR || argument->kind == ARGUMENT_STREAM)
       continue;
     const Usage *usage = &usages[object_of(&analysis, LLVMGetParam(unit->top, index))];
-    if (usage->is_indexed) {
+    if (usage->is_indexed)
       argument->kind = ARGUMENT_ARRAY;
-    } else {
-      argument->is_written = usage->first_write;
-      argument->is_read = usage->is_read || !usage->first_write;
-    }
+    if (argument_ram_ports(argument))
+      continue;
+    if (argument->kind == ARGUMENT_ARRAY)
+      check_const_argument(unit, argument, usage);
+    argument->is_written = usage->first_write;
+    argument->is_read = usage->is_read || !usage->first_write;
   }
+}
+
+static Channel channel_of(const Argument *argument) {
+  if (argument_is_queued(argument))
+    return argument->kind == ARGUMENT_STREAM ? CHANNEL_STREAM : CHANNEL_SEQUENCE;
+  return argument_is_on_master(argument) ? CHANNEL_BUS : CHANNEL_NONE;
 }
 
 static Layout argument_layout(Unit *unit, uint32_t index, const Usage *usage) {
@@ -150,6 +158,7 @@ static Layout argument_layout(Unit *unit, uint32_t index, const Usage *usage) {
                              .argument = index,
                              .is_read_only = !usage->first_write || !argument->is_written,
                              .is_scalar = is_scalar,
+                             .channel = channel_of(argument),
                              .location = argument->location},
                   .word_size = argument->type.size,
                   .is_signed = argument->type.is_signed};

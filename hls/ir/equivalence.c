@@ -66,7 +66,7 @@ static void draw_word(uint64_t *state, Range range, ValueType type, uint64_t *li
 }
 
 static uint64_t argument_length(const Argument *argument) {
-  if (argument->kind != ARGUMENT_ARRAY)
+  if (argument->kind <= ARGUMENT_POINTER)
     return 1;
   return argument->length ? argument->length : UNKNOWN_ARRAY_LENGTH;
 }
@@ -172,7 +172,8 @@ const char *output_word_name(Arena *arena, const Interface *interface, OutputWor
   if (word.argument == interface->arguments.count)
     return "the result";
   const Argument *argument = &interface->arguments.items[word.argument];
-  return argument->kind == ARGUMENT_ARRAY
+  return argument->kind > ARGUMENT_POINTER
+
              ? text_format(arena, "%s[%" PRIu64 "]", argument->name, word.index)
              : argument->name;
 }
@@ -220,6 +221,9 @@ static Difference replay_call(Arena *arena, const Behaviour *behaviour, const Pe
         values[i].is_written != call->outputs[i].is_written)
       difference.text = text_format(arena, "%s is %s written", argument->name,
                                     values[i].is_written ? "wrongly" : "not");
+    else if (argument_is_queued(argument) && values[i].moved != call->outputs[i].moved)
+      difference.text = text_format(arena, "%" PRIu64 " words of %s are moved, not %" PRIu64,
+                                    values[i].moved, argument->name, call->outputs[i].moved);
     else
       difference =
           compare_words(arena, behaviour, interface, i, &values[i], call->outputs[i].words);
@@ -274,7 +278,7 @@ static const char *call_graph(void *context, ArgumentValue *arguments, uint64_t 
   if (outcome.end == CALL_UNDEFINED && node_opcode(run->graph, outcome.culprit) == OP_FAIL)
     return "the stack or the heap runs out";
   if (outcome.end == CALL_UNDEFINED)
-    return text_format(run->arena, "node %%%u stores out of bounds", outcome.culprit);
+    return text_format(run->arena, "node %%%u accesses a word out of bounds", outcome.culprit);
   return outcome.end == CALL_TOO_LONG ? "it does not end" : NULL;
 }
 

@@ -126,3 +126,10 @@ Bits memory_initial_word(const Memory *memory, uint64_t index) {
     return bits_from_unsigned(memory->width, 0);
   return bits_from_words(memory->width, memory->contents + index * words_for_width(memory->width));
 }
+
+uint32_t memory_read_latency(const Graph *graph, MemoryId id) {
+  const Memory *memory = graph_memory(graph, id);
+  return memory->kind == MEMORY_ARGUMENT
+             ? argument_read_latency(&graph->interface->arguments.items[memory->argument])
+             : 1;
+}

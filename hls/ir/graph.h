@@ -71,6 +71,17 @@ typedef enum {
   MEMORY_ARGUMENT, // an array argument, or the one word behind a pointer argument
 } MemoryKind;
 
+// What stands behind an argument's memory in place of a RAM. An access of one may have to wait.
+typedef enum {
+  CHANNEL_NONE,
+  CHANNEL_STREAM,   // the word at STREAM_WORD is a queue's, and STREAM_STATUS says if it would wait
+  CHANNEL_SEQUENCE, // a queue of the words of an array, which are accessed once each, in order
+  CHANNEL_BUS,      // behind an AXI master; in hardware, a load takes the next word requested
+  CHANNEL_REQUESTS, // a store asks the same argument's bus for so many words from that index on
+} Channel;
+
+enum { STREAM_WORD, STREAM_STATUS };
+
 // Memories never overlap.
 typedef struct {
   const char *name;
@@ -82,6 +93,7 @@ typedef struct {
   bool is_read_only;        // no store names it
   bool is_scalar;           // not an array in the source, so reset restores it if it is static
   bool is_volatile;         // the outside watches each access; see memory_allows_rewriting
+  Channel channel;
   Location location;
 } Memory;
 
@@ -168,8 +180,22 @@ void graph_add_argument(Graph *graph, NodeId exit, NodeId value);
 static inline bool memory_allows_rewriting(const Memory *memory) { return !memory->is_volatile; }
 // Whether a load may happen where the source has none: not past the end of what the caller gave.
 static inline bool memory_allows_speculation(const Memory *memory) {
-  return memory->length && memory_allows_rewriting(memory);
+  return memory->length && memory_allows_rewriting(memory) && !memory->channel;
+}
+static inline Channel node_channel(const Graph *graph, NodeId id) {
+  return node_is_access(graph, id) ? graph_memory(graph, graph_node(graph, id)->attribute)->channel
+                                   : CHANNEL_NONE;
+}
+static inline bool node_is_on_queue(const Graph *graph, NodeId id) {
+  return node_channel(graph, id) == CHANNEL_STREAM || node_channel(graph, id) == CHANNEL_SEQUENCE;
+}
+// Whether it reads a stream's status, which never waits.
+static inline bool node_is_probe(const Graph *graph, NodeId id) {
+  return node_channel(graph, id) == CHANNEL_STREAM &&
+         node_is_value(graph, node_operand(graph, id, INDEX), STREAM_STATUS);
 }
 // Whether it is an access of a memory that allows no rewriting, or an output that stands for one.
 bool node_is_volatile(const Graph *graph, NodeId id);
 Bits memory_initial_word(const Memory *memory, uint64_t index);
+// The cycles that a read of a RAM takes, unless it is in LUTs.
+uint32_t memory_read_latency(const Graph *graph, MemoryId id);

@@ -46,6 +46,13 @@ uint32_t argument_read_latency(const Argument *argument) {
   return MAX(argument->attachment.latency, 1U);
 }
 
+bool interface_lets_calls_overlap(const Interface *interface) {
+  FOR_EACH (argument, interface->arguments)
+    if (argument->kind == ARGUMENT_ARRAY)
+      return false;
+  return interface->call_interval;
+}
+
 static bool needs_adapter(const Argument *argument) {
   Protocol protocol = argument->attachment.protocol;
   return argument_is_queued(argument) ? protocol != PROTOCOL_FIFO && protocol != PROTOCOL_DEFAULT

@@ -163,6 +163,8 @@ uint32_t argument_ram_ports(const Argument *argument);
 // The cycles from `ce` to `q`. Beyond one, the RAM's output registers advance while `ce` is high.
 uint32_t argument_read_latency(const Argument *argument);
 
+// Whether that is asked for, and no array is in the way: nothing would say whose its words are.
+bool interface_lets_calls_overlap(const Interface *interface);
 bool interface_has_shell(const Interface *interface);
 // Whether the core has the input ap_ce. While that is low the core stands still, and all its
 // strobes, ap_ready and ap_done among them, are low.

@@ -80,26 +80,47 @@ static void note_write(Interpreter *interpreter, NodeId id, uint32_t argument, u
     interpreter->writer = id;
 }
 
+// Of the word that an access touches. For an array out of order, UINT64_MAX.
+static uint64_t claim_index(const Interpreter *interpreter, const Node *node) {
+  const Memory *memory = graph_memory(interpreter->graph, node->attribute);
+  uint64_t index = access_index(interpreter, node);
+  if (memory->channel != CHANNEL_STREAM && memory->channel != CHANNEL_SEQUENCE)
+    return index;
+  uint64_t next = interpreter->arguments[memory->argument].moved++;
+  return memory->channel == CHANNEL_STREAM || index == next ? next : UINT64_MAX;
+}
+
+// A stream that is written always has room.
+static void run_probe(const Interpreter *interpreter, const Node *node, NodeId id) {
+  uint32_t argument = graph_memory(interpreter->graph, node->attribute)->argument;
+  const ArgumentValue *stream = &interpreter->arguments[argument];
+  bool is_ready = interpreter->graph->interface->arguments.items[argument].is_written ||
+                  stream->moved < stream->length;
+  copy_word(interpreter->values.of[id], bits_from_unsigned(node->width, is_ready).words,
+            node->width);
+}
+
 // This and the next return whether the access was defined.
 static bool run_load(Interpreter *interpreter, const Node *node, NodeId id) {
   const Storage *storage = &interpreter->storage[node->attribute];
-  uint64_t index = access_index(interpreter, node);
-  if (is_on(interpreter, node) && index < storage->length &&
+  uint64_t index = is_on(interpreter, node) ? claim_index(interpreter, node) : UINT64_MAX;
+  if (index < storage->length &&
       (!storage->written_in || storage->written_in[index] == interpreter->call_number)) {
     copy_word(interpreter->values.of[id], storage->words + (index * words_for_width(node->width)),
               node->width);
     return true;
   }
   random_word(&interpreter->options.noise_seed, node->width, interpreter->values.of[id]);
-  return !interpreter->options.is_strict || !is_on(interpreter, node);
+  return !is_on(interpreter, node) ||
+         (!interpreter->options.is_strict && !node_channel(interpreter->graph, id));
 }
 
 static bool run_store(Interpreter *interpreter, const Node *node, NodeId id) {
-  if (!is_on(interpreter, node))
-    return true;
   const Memory *memory = graph_memory(interpreter->graph, node->attribute);
+  if (!is_on(interpreter, node) || memory->channel == CHANNEL_REQUESTS)
+    return true;
   Storage *storage = &interpreter->storage[node->attribute];
-  uint64_t index = access_index(interpreter, node);
+  uint64_t index = claim_index(interpreter, node);
   if (index >= storage->length)
     return false;
   copy_word(storage->words + (index * words_for_width(memory->width)),
@@ -128,7 +149,9 @@ static NodeId run_nodes(Interpreter *interpreter, const Block *block) {
   FOR_EACH (id, block->nodes) {
     const Node *node = graph_node(interpreter->graph, *id);
     bool is_defined = true;
-    if (node->opcode == OP_LOAD)
+    if (node->opcode == OP_LOAD && node_is_probe(interpreter->graph, *id))
+      run_probe(interpreter, node, *id);
+    else if (node->opcode == OP_LOAD)
       is_defined = run_load(interpreter, node, *id);
     else if (node->opcode == OP_STORE)
       is_defined = run_store(interpreter, node, *id);
@@ -181,7 +204,7 @@ static void begin_call(Interpreter *interpreter, ArgumentValue *arguments) {
   interpreter->call_number++;
   interpreter->writer = NO_NODE;
   for (uint32_t i = 0; i < graph->interface->arguments.count; i++)
-    arguments[i].is_written = false;
+    arguments[i] = (ArgumentValue){.words = arguments[i].words, .length = arguments[i].length};
   FOR_EACH (input, interpreter->inputs)
     copy_word(interpreter->values.of[*input], arguments[graph_node(graph, *input)->attribute].words,
               node_width(graph, *input));

@@ -138,12 +138,19 @@ static uint64_t parse_field(Parser *parser, const char *name, uint64_t largest) 
   return accept(parser, name) ? to_number(next_word(parser), largest) : 0;
 }
 
+// Counting from 1; zero if the next word is none of them.
+static uint32_t accept_any(Parser *parser, const char *const *names) {
+  for (uint32_t index = 0; names[index]; index++)
+    if (accept(parser, names[index]))
+      return index + 1;
+  return 0;
+}
+
 static uint32_t parse_kind(Parser *parser, const char *const *names) {
-  for (uint32_t kind = 0; kind < 3; kind++)
-    if (accept(parser, names[kind]))
-      return kind;
-  fail_expected(next_word(parser),
-                text_format(parser->arena, "%s, %s or %s", names[0], names[1], names[2]));
+  uint32_t number = accept_any(parser, names);
+  if (!number)
+    fail_expected(next_word(parser), text_format(parser->arena, "a kind, such as %s", names[0]));
+  return number - 1;
 }
 
 // The optional place in the source, and then nothing more.
@@ -218,6 +225,7 @@ static void parse_memory(Parser *parser) {
   memory.is_read_only = accept(parser, "read_only");
   memory.is_scalar = accept(parser, "scalar");
   memory.is_volatile = accept(parser, "volatile");
+  memory.channel = (Channel)accept_any(parser, channel_names);
   memory.location = parse_ending(parser);
   graph_add_memory(parser->graph, memory);
   parser->memory_line = label.location;

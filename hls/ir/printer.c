@@ -4,8 +4,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-const char *const argument_kind_names[] = {"scalar", "pointer", "array"};
-const char *const memory_kind_names[] = {"local", "static", "argument"};
+const char *const argument_kind_names[] = {"scalar", "pointer", "array", "stream", NULL};
+const char *const memory_kind_names[] = {"local", "static", "argument", NULL};
+const char *const channel_names[] = {"stream", "sequence", "bus", "requests", NULL};
 
 enum { DECIMAL_BITS = 20, WORDS_PER_LINE = 8 };
 
@@ -158,6 +159,8 @@ static void print_memory(const Printer *printer, MemoryId id) {
   print_flag(printer, "read_only", memory->is_read_only);
   print_flag(printer, "scalar", memory->is_scalar);
   print_flag(printer, "volatile", memory->is_volatile);
+  if (memory->channel)
+    print_flag(printer, channel_names[memory->channel - 1], true);
   end_line(printer, memory->location);
   for (uint64_t index = 0; memory->contents && index < memory->length; index++) {
     fputs(index % WORDS_PER_LINE ? ", " : "  contents ", printer->stream);

@@ -12,8 +12,10 @@ void graph_print_located(FILE *stream, const Graph *graph);
 void graph_print_node(FILE *stream, const Graph *graph, NodeId id);
 
 // The words for the kinds of argument and of memory.
-extern const char *const argument_kind_names[ARGUMENT_ARRAY + 1];
-extern const char *const memory_kind_names[MEMORY_ARGUMENT + 1];
+// Each list ends with NULL.
+extern const char *const argument_kind_names[];
+extern const char *const memory_kind_names[];
+extern const char *const channel_names[]; // of all but CHANNEL_NONE
 
 // The mark of what an opcode's attribute refers to: `$` an argument, `@` a memory, `^` a block,
 // `&` a routine, or `#` a plain number. Zero where it has no attribute.

@@ -63,7 +63,7 @@ static const char *check_access(const Graph *graph, const Node *node) {
 
 static const char *check_port(const Graph *graph, const Node *node) {
   const Argument *argument = find_argument(graph, node->attribute);
-  if (!argument || argument->kind == ARGUMENT_ARRAY)
+  if (!argument || argument->kind > ARGUMENT_POINTER)
     return "there is no such scalar argument";
   if (node->opcode == OP_OUTPUT && !argument->is_written)
     return "an output to an argument that is not written";

@@ -52,6 +52,7 @@ Pass fetch_bounds_ahead;
 Pass merge_exclusive_accesses;
 Pass copy_arrays;
 Pass bank_memories;
+Pass request_bursts;
 Pass record_subscripts;
 Pass rebuild_addresses;
 Pass balance_trees;

@@ -121,6 +121,8 @@ bool loop_is_short(const Graph *graph, BlockId header) {
     if (opcode_is_multiply(node->opcode) || opcode_is_divide(node->opcode))
       costly += opcode_is_divide(node->opcode) ? MOST_COSTLY_OPERATIONS
                                                : !node_is_constant(graph, node->operands[1]);
+    if (node_channel(graph, *id)) // copies would wait for one another, and break up bursts
+      return false;
     if (node_is_access(graph, *id)) {
       const Memory *memory = graph_memory(graph, node->attribute);
       needs_ports |= memory->kind == MEMORY_ARGUMENT || memory->length > MORE_TRIPS;

@@ -61,6 +61,17 @@ void declare_states(Generator *generator) {
     declare_block(generator, block);
 }
 
+static Net unless_starved(Generator *generator, BlockId block, uint32_t step, Net active) {
+  Builder *builder = &generator->builder;
+  return !step && generator->starved && generator->starved[block]
+             ? build_and(builder, active, build_not(builder, generator->starved[block]))
+             : active;
+}
+
+Net step_completes(Generator *generator, BlockId block, uint32_t step) {
+  return unless_starved(generator, block, step, generator->active[block][step]);
+}
+
 Net active_net(Generator *generator, NodeId node) {
   BlockId block = graph_node(generator->graph, node)->block;
   const NodeSchedule *schedule = &generator->schedule->nodes[node];
@@ -71,8 +82,9 @@ Net active_net(Generator *generator, NodeId node) {
 }
 
 Net happens(Generator *generator, NodeId node) {
-  return build_and(&generator->builder, active_net(generator, node),
-                   operand_net(generator, node, PREDICATE));
+  Net runs = unless_starved(generator, graph_node(generator->graph, node)->block,
+                            generator->schedule->nodes[node].start, active_net(generator, node));
+  return build_and(&generator->builder, runs, operand_net(generator, node, PREDICATE));
 }
 
 static void connect_sequence(Generator *generator, BlockId block) {
@@ -88,6 +100,20 @@ static void connect_sequence(Generator *generator, BlockId block) {
                     build_not(builder, any_of(generator, leaves[step - 1]))));
 }
 
+// An iteration that lacks its first word tries again an interval later. Those ahead of it go on.
+static Net retry_starved(Generator *generator, BlockId block) {
+  Arena *names = generator->netlist->arena;
+  Net retry =
+      build_and(&generator->builder, generator->active[block][0], generator->starved[block]);
+  for (uint32_t step = 1; step < generator->schedule->blocks[block].interval; step++) {
+    const char *label = block_label(names, generator->graph, block);
+    Net later = add_state(generator, text_format(names, "%s_bubble%u", label, step), false);
+    drive(generator, later, retry);
+    retry = later;
+  }
+  return retry;
+}
+
 // The iteration that finds it is the last stops those behind it. Returns whether another starts.
 static Net connect_pipeline(Generator *generator, BlockId block) {
   Builder *builder = &generator->builder;
@@ -100,11 +126,14 @@ static Net connect_pipeline(Generator *generator, BlockId block) {
   graph_name_node(builder->graph, goes_on,
                   text_format(builder->graph->arena, "%s_goes_on",
                               block_label(generator->arena, generator->graph, block)));
-  for (uint32_t step = 1; step < schedule->length; step++)
+  for (uint32_t step = 1; step < schedule->length; step++) {
+    Net before = step_completes(generator, block, step - 1);
     drive(generator, active[step],
-          step <= schedule->decision ? build_and(builder, active[step - 1], goes_on)
-                                     : active[step - 1]);
-  return build_and(builder, active[schedule->interval - 1], goes_on);
+          step <= schedule->decision ? build_and(builder, before, goes_on) : before);
+  }
+  Net next = build_and(builder, step_completes(generator, block, schedule->interval - 1), goes_on);
+  return generator->starved[block] ? build_or(builder, next, retry_starved(generator, block))
+                                   : next;
 }
 
 static void connect_handshake(Generator *generator, Net returns) {
@@ -125,15 +154,16 @@ static void connect_overlapping_calls(Generator *generator) {
   const Net *active = generator->active[ENTRY_BLOCK];
   NodeVector under_way = {0}, out_of_phase = {0};
   for (uint32_t step = 1; step < schedule->length; step++) {
-    drive(generator, active[step], active[step - 1]);
+    drive(generator, active[step], step_completes(generator, ENTRY_BLOCK, step - 1));
     PUSH(generator->arena, &under_way, active[step]);
     if (step % schedule->interval)
       PUSH(generator->arena, &out_of_phase, active[step]);
   }
   drive(generator, active[0],
         build_and(builder, generator->start, build_not(builder, any_of(generator, out_of_phase))));
-  drive(generator, generator->ready, active[schedule->interval - 1]);
-  drive(generator, generator->done, active[schedule->length - 1]);
+  drive(generator, generator->ready,
+        step_completes(generator, ENTRY_BLOCK, schedule->interval - 1));
+  drive(generator, generator->done, step_completes(generator, ENTRY_BLOCK, schedule->length - 1));
   drive(generator, generator->idle,
         build_not(builder, build_or(builder, generator->start, any_of(generator, under_way))));
 }

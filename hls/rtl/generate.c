@@ -67,7 +67,7 @@ static Net *overwrite_of(Generator *generator, uint32_t held_in, BlockId block, 
 static void write_in_step(Generator *generator, uint32_t held_in, BlockId block, uint32_t step,
                           Net value) {
   Builder *builder = &generator->builder;
-  Net condition = generator->active[block][step];
+  Net condition = step_completes(generator, block, step);
   Net is_overwritten = *overwrite_of(generator, held_in, block, step);
   if (is_overwritten)
     condition = build_and(builder, condition, build_not(builder, is_overwritten));
@@ -118,8 +118,9 @@ static void carry_parameters(Generator *generator, BlockId block, NodeId jump) {
       drive(generator, generator->nets[parameter],
             build_select(&generator->builder, generator->active[block][step], next,
                          generator->registers[held_in - 1]));
-    // Calls may pause, so there the register is kept up to date in any case.
-    if (!generator->schedule->is_bypassed[parameter] || block == ENTRY_BLOCK)
+    // Where the next iteration may come late, the register is kept up to date in any case.
+    if (!generator->schedule->is_bypassed[parameter] || block == ENTRY_BLOCK ||
+        generator->starved[block])
       write_in_step(generator, held_in, block, step, next);
   }
 }
@@ -179,6 +180,7 @@ Net build_routine_unit(Generator *design, const RoutineUnit *unit, const char *n
                          .netlist = design->netlist,
                          .builder = design->builder,
                          .active = &active,
+                         .advances = design->advances,
                          .nets = NEW_ARRAY(design->arena, Net, unit->body->nodes.count),
                          .inputs = inputs,
                          .unit = name};
@@ -226,6 +228,7 @@ Netlist *netlist_generate(const Schedule *schedule, const Binding *binding, cons
   add_ports(&generator);
   declare_states(&generator);
   declare_registers(&generator);
+  declare_channels(&generator);
   declare_memories(&generator);
   declare_units(&generator);
   for (BlockId block = 0; block < graph->blocks.count; block++)
@@ -234,7 +237,10 @@ Netlist *netlist_generate(const Schedule *schedule, const Binding *binding, cons
   connect_memories(&generator);
   connect_outputs(&generator);
   connect_states(&generator);
+  connect_channels(&generator);
   netlist_join_assignments(netlist);
+  if (generator.advances)
+    gate_netlist(&generator);
   arena_destroy(arena);
   return netlist;
 }

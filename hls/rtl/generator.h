@@ -8,7 +8,7 @@ typedef NodeId Net;
 
 // The nets of one port of a RAM, or of a scalar argument; NO_NODE where it has none.
 typedef struct {
-  Net of_role[PORT_READ_DATA + 1];
+  Net of_role[PORT_ROLE_COUNT];
 } Pins;
 
 typedef struct {
@@ -25,17 +25,21 @@ typedef struct {
   Netlist *netlist;
   Builder builder; // of the netlist's logic
   Net start, done, idle, ready, error, result, waiting;
+  Net clock_enable; // the port ap_ce, or NO_NODE
+  Net advances;     // low in a cycle in which everything stands still; NO_NODE if none does
+  Net *starved; // for each pipeline that starts with a read of a queue, whether it lacks the word
   Pins (*argument_pins)[ARRAY_PORTS];
   VECTOR(MemoryPort) memory_ports;
-  Net **active;      // for each block and step, whether it runs in this cycle
-  Net *registers;    // for each of the binding's
-  Net *unit_results; // for each of the binding's units
-  Net *nets;         // for each operation, its result in the step in which it is ready
-  const Net *inputs; // in a routine's unit, its operands; else NULL
-  const char *unit;  // the name of that unit
-  Map copies;        // from a value and a number to that copy of it along its pipeline
-  Map overwrites;    // from a register and a moment to whether an exit then hands it another value
-  Map delayed_nets;  // from a net and an enable to the register that takes it
+  NodeVector transfers; // the accesses of channels that may have to wait
+  Net **active;         // for each block and step, whether it runs in this cycle
+  Net *registers;       // for each of the binding's
+  Net *unit_results;    // for each of the binding's units
+  Net *nets;            // for each operation, its result in the step in which it is ready
+  const Net *inputs;    // in a routine's unit, its operands; else NULL
+  const char *unit;     // the name of that unit
+  Map copies;           // from a value and a number to that copy of it along its pipeline
+  Map overwrites;   // from a register and a moment to whether an exit then hands it another value
+  Map delayed_nets; // from a net and an enable to the register that takes it
 } Generator;
 
 Net add_signal(Generator *generator, SignalKind kind, Part part, uint32_t width, const char *name);
@@ -49,6 +53,8 @@ void add_ports(Generator *generator);
 void connect_outputs(Generator *generator);
 
 void declare_states(Generator *generator);
+// Whether a step runs in this cycle and is not to be run again for lack of a word.
+Net step_completes(Generator *generator, BlockId block, uint32_t step);
 // Whether a node's step runs in this cycle, and its guard, if any, is set.
 Net active_net(Generator *generator, NodeId node);
 // Whether an effect or exit happens in this cycle.
@@ -73,3 +79,7 @@ void declare_units(Generator *generator);
 void connect_units(Generator *generator);
 void declare_memories(Generator *generator);
 void connect_memories(Generator *generator);
+void declare_channels(Generator *generator);
+void connect_channels(Generator *generator);
+// Has the design stand still unless `advances` is set.
+void gate_netlist(Generator *generator);

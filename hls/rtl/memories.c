@@ -66,8 +66,18 @@ void declare_memories(Generator *generator) {
       declare_port(generator, ram_of, unit->operations, unit->number);
   FOR_EACH (block, graph->blocks)
     FOR_EACH (node, block->nodes)
-      if (node_opcode(graph, *node) == OP_LOAD && !generator->binding->unit_of[*node])
+      if (node_opcode(graph, *node) == OP_LOAD && !generator->binding->unit_of[*node] &&
+          !node_channel(graph, *node))
         declare_port(generator, ram_of, (NodeVector){node, 1, 1}, 0);
+}
+
+// A RAM's output registers advance only while it is enabled.
+static void add_waiting_steps(const Generator *generator, NodeId load, NodeVector *enables) {
+  BlockId block = graph_node(generator->graph, load)->block;
+  uint32_t end =
+      MIN(ready_step(generator->schedule, load), generator->schedule->blocks[block].length);
+  for (uint32_t step = generator->schedule->nodes[load].start + 1; step < end; step++)
+    PUSH(generator->arena, enables, generator->active[block][step]);
 }
 
 static void connect_port(Generator *generator, const MemoryPort *port) {
@@ -85,6 +95,8 @@ static void connect_port(Generator *generator, const MemoryPort *port) {
       netlist_assign(netlist, pins[PORT_WRITE_DATA], is_active,
                      operand_net(generator, *access, STORED_VALUE));
       PUSH(generator->arena, &writes, LAST(enables));
+    } else {
+      add_waiting_steps(generator, *access, &enables);
     }
   }
   if (pins[PORT_ENABLE])

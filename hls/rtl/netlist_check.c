@@ -2,7 +2,7 @@
 #include "rtl/netlist_check.h"
 
 #include "ir/node_values.h"
-#include "rtl/netlist_interpreter.h"
+#include "rtl/channel_model.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -20,6 +20,7 @@ enum {
 typedef struct {
   NodeId input, output, valid;
   RamState *ram;
+  ChannelModel *channel;
 } Harness;
 
 typedef struct {
@@ -28,12 +29,16 @@ typedef struct {
   Latency latency;
   uint64_t cycle_limit, cycles_for_step, effort;
   CycleCounts *cycles;
+  uint32_t stall_percent;
   // These are made anew at each reset.
   Arena *arena;
   NetlistInterpreter *interpreter;
   StringMap ports;
   Harness *harnesses;
   uint32_t calls;
+  uint64_t stall_seed;
+  bool may_stall;
+  const char *channel_fault;
 } Bench;
 
 static uint64_t *value_of(const Bench *bench, NodeId signal) {
@@ -45,16 +50,23 @@ static uint64_t *control(const Bench *bench, const char *port) {
 }
 
 static Harness attach(Bench *bench, const Argument *argument) {
-  NodeId pins[ARRAY_PORTS][PORT_READ_DATA + 1] = {0};
+  NodeId pins[ARRAY_PORTS][PORT_ROLE_COUNT] = {0};
   PortVector ports = argument_ports(bench->arena, argument);
   FOR_EACH (port, ports)
     pins[port->ram_port][port->role] = string_map_get(&bench->ports, port->name);
-  if (argument->kind != ARGUMENT_ARRAY)
-    return (Harness){pins[0][PORT_INPUT], pins[0][PORT_OUTPUT], pins[0][PORT_VALID], NULL};
+  if (argument->kind <= ARGUMENT_POINTER)
+    return (Harness){
+        .input = pins[0][PORT_INPUT], .output = pins[0][PORT_OUTPUT], .valid = pins[0][PORT_VALID]};
+  if (!argument_ram_ports(argument)) {
+    bench->may_stall = true;
+    return (Harness){.channel =
+                         channel_model_create(bench->arena, bench->interpreter, argument, pins[0])};
+  }
   Ram ram = {
       .memory = {.name = argument->name, .width = argument->type.width, .length = argument->length},
-      .style = RAM_EXTERNAL};
-  for (uint32_t side = 0; side < ARRAY_PORTS; side++)
+      .style = RAM_EXTERNAL,
+      .output_registers = argument_read_latency(argument) - 1};
+  for (uint32_t side = 0; side < argument_ram_ports(argument); side++)
     PUSH(bench->arena, &ram.ports,
          (RamPort){pins[side][PORT_ENABLE], pins[side][PORT_ADDRESS], pins[side][PORT_WRITE_ENABLE],
                    pins[side][PORT_WRITE_DATA], pins[side][PORT_READ_DATA]});
@@ -67,6 +79,8 @@ static void reset(void *context, Arena *arena, uint64_t noise_seed) {
   bench->interpreter = netlist_interpreter_create(arena, bench->netlist, noise_seed);
   bench->calls = (uint32_t)noise_seed; // so that only some sequences begin with a rest
   bench->ports = (StringMap){0};
+  bench->stall_seed = noise_seed;
+  bench->may_stall = interface_has_clock_enable(bench->interface);
   FOR_EACH (signal, bench->netlist->signals)
     if (signal->is_port)
       *string_map_slot(arena, &bench->ports, signal->name) = signal->node;
@@ -86,7 +100,8 @@ static void connect_arrays(Bench *bench, const ArgumentValue *arguments) {
   for (uint32_t index = 0; index < bench->interface->arguments.count; index++) {
     RamState *state = bench->harnesses[index].ram;
     if (state)
-      *state = (RamState){state->ram, arguments[index].words, arguments[index].length, false};
+      *state = (RamState){state->ram, arguments[index].words, arguments[index].length, false,
+                          state->stages};
   }
 }
 
@@ -98,10 +113,24 @@ static void offer_inputs(Bench *bench, const ArgumentValue *arguments) {
                 bench->interface->arguments.items[index].type.width);
 }
 
+// Calls take turns at three rates of stalls, so that both full and empty pipelines are met.
+static void settle(Bench *bench, const ArgumentValue *arguments) {
+  uint32_t percent = MIN(bench->stall_percent * (bench->calls % 3), MAX(bench->stall_percent, 80U));
+  for (uint32_t index = 0; index < bench->interface->arguments.count; index++)
+    if (bench->harnesses[index].channel)
+      channel_model_offer(bench->harnesses[index].channel, &arguments[index], percent,
+                          &bench->stall_seed);
+  if (interface_has_clock_enable(bench->interface))
+    *control(bench, "ap_ce") = random_next(&bench->stall_seed) % 100 >= percent;
+  netlist_interpreter_settle(bench->interpreter);
+}
+
 // Takes the outputs of a settled cycle, and ends it.
 static void end_cycle(Bench *bench, ArgumentValue *arguments) {
   for (uint32_t index = 0; index < bench->interface->arguments.count; index++) {
     const Harness *harness = &bench->harnesses[index];
+    if (harness->channel && !bench->channel_fault)
+      bench->channel_fault = channel_model_take(harness->channel, &arguments[index]);
     if (harness->valid && *value_of(bench, harness->valid)) {
       copy_word(arguments[index].words, value_of(bench, harness->output),
                 bench->interface->arguments.items[index].type.width);
@@ -115,7 +144,7 @@ static void end_cycle(Bench *bench, ArgumentValue *arguments) {
 static const char *rest(Bench *bench, ArgumentValue *arguments) {
   for (uint32_t cycle = 0; cycle < RESTING_CYCLES; cycle++) {
     withdraw_inputs(bench);
-    netlist_interpreter_settle(bench->interpreter);
+    settle(bench, arguments);
     if (!*control(bench, "ap_idle") || *control(bench, "ap_done") || *control(bench, "ap_ready"))
       return "the handshake is not idle before the call";
     end_cycle(bench, arguments);
@@ -133,11 +162,18 @@ static const char *count_cycles(const Bench *bench, uint64_t cycles) {
   *counts =
       (CycleCounts){counts->total + cycles, MIN(counts->fewest, cycles), MAX(counts->most, cycles)};
   bool is_early = cycles < bench->latency.minimum;
-  if (!is_early && cycles <= bench->latency.maximum)
+  if (!is_early && (cycles <= bench->latency.maximum || bench->may_stall))
     return NULL;
   return text_format(bench->arena, "it takes %" PRIu64 " cycles, but the reported %s is %" PRIu64,
                      cycles, is_early ? "minimum" : "maximum",
                      is_early ? bench->latency.minimum : bench->latency.maximum);
+}
+
+static const char *end_call(const Bench *bench, uint64_t cycles) {
+  for (uint32_t index = 0; index < bench->interface->arguments.count; index++)
+    if (bench->harnesses[index].channel && channel_model_is_busy(bench->harnesses[index].channel))
+      return "words that were requested are not read";
+  return count_cycles(bench, cycles);
 }
 
 static const char *run_until_done(Bench *bench, ArgumentValue *arguments, uint64_t cycle_limit,
@@ -145,7 +181,7 @@ static const char *run_until_done(Bench *bench, ArgumentValue *arguments, uint64
   const uint64_t *start = control(bench, "ap_start"), *ready = control(bench, "ap_ready"),
                  *done = control(bench, "ap_done"), *idle = control(bench, "ap_idle");
   for (uint64_t cycles = 1; cycles <= cycle_limit; cycles++) {
-    netlist_interpreter_settle(bench->interpreter);
+    settle(bench, arguments);
     if (*idle || (*ready && !*start) || (*done && *start && !*ready))
       return "the handshake is broken";
     if (bench->interface->may_fail && *control(bench, "ap_error"))
@@ -156,8 +192,10 @@ static const char *run_until_done(Bench *bench, ArgumentValue *arguments, uint64
     end_cycle(bench, arguments);
     if (netlist_interpreter_fault(bench->interpreter))
       return netlist_interpreter_fault(bench->interpreter);
+    if (bench->channel_fault)
+      return bench->channel_fault;
     if (is_done)
-      return count_cycles(bench, cycles);
+      return end_call(bench, cycles);
     if (is_ready)
       withdraw_inputs(bench);
   }
@@ -186,7 +224,8 @@ Difference netlist_check(Arena *arena, const NetlistTrial *trial, const Behaviou
                  trial->latency,
                  trial->cycle_limit,
                  .cycles_for_step = CYCLES_FOR_STEP,
-                 .cycles = cycles};
+                 .cycles = cycles,
+                 .stall_percent = trial->stall_percent};
   FOR_EACH (instance, trial->netlist->instances)
     bench.cycles_for_step = MAX(bench.cycles_for_step, CYCLES_FOR_STEP + divider_latency(instance));
   return behaviour_replay(

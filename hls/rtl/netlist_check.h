@@ -11,6 +11,7 @@ typedef struct {
   Latency latency;
   // Of one call. Zero asks for a quick check, which derives a limit and may leave calls out.
   uint64_t cycle_limit;
+  uint32_t stall_percent; // the chance that a queue or a bus is not ready in a cycle
 } NetlistTrial;
 
 typedef struct {

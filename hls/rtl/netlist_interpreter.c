@@ -17,8 +17,9 @@ typedef struct {
 
 typedef struct {
   NodeId start; // NO_NODE for one that is pipelined
-  NodeId dividend, divisor, quotient, remainder;
+  NodeId enable, dividend, divisor, quotient, remainder;
   uint32_t latency;
+  uint64_t cycle;      // of those in which it was enabled
   Division *under_way; // by the cycle in which each began, modulo the latency
   bool gives_noise;
 } Divider;
@@ -42,7 +43,7 @@ struct NetlistInterpreter {
   VECTOR(RamState *) rams;
   VECTOR(Divider) dividers;
   DirectRead *direct_reads; // for each node
-  uint64_t noise, cycle;
+  uint64_t noise;
   const char *fault;
 };
 
@@ -146,15 +147,29 @@ static void note_ram_fault(NetlistInterpreter *interpreter, const Ram *ram, uint
                                       ram->memory.name ? ram->memory.name : "ram", address, what));
 }
 
+// Swaps the word that was just read for the one that comes out.
+static void pass_output_registers(const RamState *state, const RamPort *port, uint64_t *word) {
+  size_t limbs = words_for_width(state->ram.memory.width);
+  size_t count = state->ram.output_registers * limbs;
+  uint64_t *stages = state->stages + ((size_t)(port - state->ram.ports.items) * count);
+  for (size_t index = 0; index < count; index++) {
+    uint64_t older = stages[index];
+    stages[index] = word[index % limbs];
+    word[index % limbs] = older;
+  }
+}
+
 static void clock_read(NetlistInterpreter *interpreter, const RamState *state,
                        const RamPort *port) {
   uint64_t address = *interpreter->now.of[port->address];
-  if (!memory_allows_speculation(&state->ram.memory) && address >= state->length)
+  if (!memory_allows_speculation(&state->ram.memory) && address >= state->length &&
+      !state->ram.output_registers)
     note_ram_fault(interpreter, &state->ram, address, "read, which the source does not touch");
   if (count_writers(interpreter, &state->ram, address))
     scramble(interpreter, &interpreter->next, port->read_data);
   else
     read_word(interpreter, state, port->address, interpreter->next.of[port->read_data]);
+  pass_output_registers(state, port, interpreter->next.of[port->read_data]);
 }
 
 static void clock_write(NetlistInterpreter *interpreter, RamState *state, const RamPort *port) {
@@ -184,6 +199,9 @@ static void clock_ram(NetlistInterpreter *interpreter, RamState *state) {
 RamState *netlist_interpreter_attach(NetlistInterpreter *interpreter, Ram ram) {
   RamState *state = NEW(interpreter->arena, RamState);
   state->ram = ram;
+  state->stages = NEW_ARRAY(
+      interpreter->arena, uint64_t,
+      ((size_t)ram.ports.count * ram.output_registers * words_for_width(ram.memory.width)));
   PUSH(interpreter->arena, &interpreter->rams, state);
   FOR_EACH (port, ram.ports)
     if (port->read_data && ram.style == RAM_DISTRIBUTED) {
@@ -231,6 +249,7 @@ uint32_t divider_latency(const Instance *divider) {
 
 static void add_divider(NetlistInterpreter *interpreter, const Instance *instance) {
   Divider divider = {.start = connected_to(instance, "start"),
+                     .enable = connected_to(instance, "enable"),
                      .dividend = connected_to(instance, "dividend"),
                      .divisor = connected_to(instance, "divisor"),
                      .quotient = connected_to(instance, "quotient"),
@@ -246,10 +265,10 @@ static void clock_divider(NetlistInterpreter *interpreter, Divider *divider) {
   bool starts = is_set(interpreter, divider->start);
   if (starts)
     memset(divider->under_way, 0, divider->latency * sizeof *divider->under_way);
-  divider->under_way[interpreter->cycle % divider->latency] =
+  divider->under_way[divider->cycle++ % divider->latency] =
       (Division){starts || !divider->start, node_values_bits(&interpreter->now, divider->dividend),
                  node_values_bits(&interpreter->now, divider->divisor)};
-  const Division *due = &divider->under_way[(interpreter->cycle + 1) % divider->latency];
+  const Division *due = &divider->under_way[divider->cycle % divider->latency];
   bool gave_noise = divider->gives_noise;
   divider->gives_noise = !due->is_valid || bits_is_zero(due->divisor);
   if (divider->gives_noise && !gave_noise) {
@@ -412,12 +431,12 @@ void netlist_interpreter_clock(NetlistInterpreter *interpreter) {
   FOR_EACH (state, interpreter->rams)
     clock_ram(interpreter, *state);
   FOR_EACH (divider, interpreter->dividers)
-    clock_divider(interpreter, divider);
+    if (is_set(interpreter, divider->enable))
+      clock_divider(interpreter, divider);
   FOR_EACH (id, interpreter->driven)
     publish(interpreter, *id, &interpreter->now, &interpreter->next);
   while (interpreter->loaded.count)
     publish(interpreter, POP(&interpreter->loaded), &interpreter->now, &interpreter->next);
-  interpreter->cycle++;
 }
 
 const char *netlist_interpreter_fault(const NetlistInterpreter *interpreter) {

@@ -11,7 +11,8 @@ typedef struct {
   Ram ram;
   uint64_t *words;
   uint64_t length;
-  bool is_written; // set by each write
+  bool is_written;  // set by each write
+  uint64_t *stages; // the words in the output registers, port by port
 } RamState;
 
 // In the state after reset.

@@ -11,6 +11,8 @@ Net add_port(Generator *generator, const char *name, uint32_t width, bool is_out
 
 void add_ports(Generator *generator) {
   const Interface *interface = generator->graph->interface;
+  if (interface_has_clock_enable(interface))
+    generator->clock_enable = add_port(generator, "ap_ce", 1, false);
   generator->start = add_port(generator, "ap_start", 1, false);
   generator->done = add_port(generator, "ap_done", 1, true);
   generator->idle = add_port(generator, "ap_idle", 1, true);

@@ -162,9 +162,12 @@ static Net build_divider(Generator *generator, uint32_t number, Operator shape, 
   Net remainder = add_part(generator, number, "remainder", SIGNAL_DRIVEN, shape.right_width);
   InstanceParameter parameters[] = {{"DIVIDEND_WIDTH", shape.left_width},
                                     {"DIVISOR_WIDTH", shape.right_width},
-                                    {"BITS_PER_CYCLE", plan.bits_per_cycle}};
+                                    {"BITS_PER_CYCLE", plan.bits_per_cycle},
+                                    {"STALLS", generator->advances != NO_NODE}};
   Connection connections[] = {
       {"ap_clk", netlist->clock, false},
+      {"enable", generator->advances ? generator->advances : build_bit(&generator->builder, true),
+       false},
       {"start", is_pipelined ? NO_NODE : any_active(generator, unit, OP_LONG_DIVIDE), false},
       {"dividend", inputs[0], false},
       {"divisor", inputs[1], false},

@@ -91,6 +91,7 @@ static RamShape block_shape(const Shaper *shaper, const Graph *graph, MemoryId i
   RamShape best = {RAM_BLOCK, memory->width, memory->length, 0, 0, ARRAY_PORTS};
   if (memory->kind == MEMORY_ARGUMENT) {
     best.style = RAM_EXTERNAL;
+    best.shared_ports = argument_ram_ports(&graph->interface->arguments.items[memory->argument]);
     return best;
   }
   RamShape simple = {RAM_BLOCK,
@@ -152,8 +153,8 @@ static void put_on_ports(Arena *arena, Allocation *allocation, NodeVector access
   }
 }
 
-static void allocate_ports(Arena *arena, const Target *target, Allocation *allocation,
-                           MemoryId memory, Accesses accesses) {
+static void allocate_ports(Arena *arena, const Graph *graph, const Target *target,
+                           Allocation *allocation, MemoryId memory, Accesses accesses) {
   RamShape shape = allocation->rams[memory];
   Cost cost = ram_cost(target->library, shape);
   uint32_t sharing = shape.shared_ports ? accesses.loads.count + accesses.stores.count : 0;
@@ -164,8 +165,12 @@ static void allocate_ports(Arena *arena, const Target *target, Allocation *alloc
   Operation store = {.occupancy = 1,
                      .input_delay = cost.input_delay + MAX(multiplexer, allocation->gate_delay)};
   store.resource = add_ports(arena, allocation, memory, shape.shared_ports + shape.write_ports);
-  Operation load = {store.resource,    1,    1, cost.input_delay + multiplexer,
-                    cost.output_delay, true, 0};
+  Operation load = {.resource = store.resource,
+                    .latency = memory_read_latency(graph, memory),
+                    .occupancy = 1,
+                    .input_delay = cost.input_delay + multiplexer,
+                    .output_delay = cost.output_delay,
+                    .is_opaque = true};
   if (shape.style == RAM_DISTRIBUTED) {
     load = (Operation){.resource = NO_RESOURCE,
                        .occupancy = 1,
@@ -177,6 +182,23 @@ static void allocate_ports(Arena *arena, const Target *target, Allocation *alloc
   }
   put_on_ports(arena, allocation, accesses.loads, load);
   put_on_ports(arena, allocation, accesses.stores, store);
+}
+
+// Edges keep a channel's accesses apart. Whether one must wait goes on to every register's enable.
+static void allocate_channel(const Graph *graph, const Target *target, Allocation *allocation,
+                             NodeVector accesses) {
+  enum { GATES_TO_ENABLES = 3 };
+  Picoseconds multiplexer = multiplexer_cost(target->library, accesses.count, 1).input_delay;
+  FOR_EACH (access, accesses)
+    allocation->of_node[*access] = (Operation){
+        .resource = NO_RESOURCE,
+        .occupancy = 1,
+        .input_delay = MIN(target->budget, MAX(multiplexer, allocation->gate_delay) +
+                                               (GATES_TO_ENABLES - 1) * allocation->gate_delay),
+        .output_delay = allocation->gate_delay,
+        .is_opaque = true,
+        .width = node_width(graph, *access),
+        .is_eager = node_is_on_queue(graph, *access) && node_opcode(graph, *access) == OP_LOAD};
 }
 
 void allocate_memories(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
@@ -194,11 +216,14 @@ void allocate_memories(Arena *arena, const Graph *graph, const Target *target, c
   Shaper shaper = shaper_begin(scratch, graph, target, plan, &allocation->costs);
   double blocks_left = plan->spills_memories ? target->room.bram : INFINITY;
   for (MemoryId memory = 0; memory < graph->memories.count; memory++)
-    if (accesses[memory].loads.count || accesses[memory].stores.count) {
+    if (graph_memory(graph, memory)->channel) {
+      allocate_channel(graph, target, allocation, accesses[memory].loads);
+      allocate_channel(graph, target, allocation, accesses[memory].stores);
+    } else if (accesses[memory].loads.count || accesses[memory].stores.count) {
       allocation->rams[memory] =
           choose_shape(&shaper, graph, memory, accesses[memory], blocks_left);
       blocks_left -= ram_cost(target->library, allocation->rams[memory]).area.bram;
-      allocate_ports(arena, target, allocation, memory, accesses[memory]);
+      allocate_ports(arena, graph, target, allocation, memory, accesses[memory]);
     }
   arena_destroy(scratch);
 }

@@ -5,7 +5,7 @@
 
 bool block_may_pipeline(const Graph *graph, const Plan *plan, BlockId block) {
   if (block == ENTRY_BLOCK)
-    return plan->overlaps_calls;
+    return plan->overlaps_calls && graph->blocks.count == 1 && block_self_jump(graph, block);
   return block_self_jump(graph, block) &&
          !plan_for_loop(plan, graph_block(graph, block)->loop.identity).is_sequential;
 }
@@ -35,7 +35,8 @@ Allocation allocate(Arena *arena, const Graph *graph, const Target *target, cons
                     node_opcode(graph, id) == OP_OUTPUT ? allocation.gate_delay : cost.input_delay,
                     cost.output_delay,
                     cost.latency > 0,
-                    node_width(graph, id)};
+                    node_width(graph, id),
+                    false};
   }
   allocate_memories(arena, graph, target, plan, &allocation);
   allocate_units(arena, graph, target, plan, &allocation);

@@ -32,3 +32,8 @@ BlockProblem pipelined_problem(Arena *arena, ProblemMaker *maker, BlockId block,
 // Adds the edges that keep the accesses to each memory in order.
 void order_accesses(Arena *arena, const ProblemMaker *maker, BlockProblem *block,
                     bool across_iterations);
+// Those of them for streams and buses.
+void order_channels(Arena *arena, const Graph *graph, BlockProblem *block, bool across_iterations);
+// Each operation comes at least `latency` after the one before it.
+void order_chain(Arena *arena, Problem *problem, IndexVector chain, uint32_t latency,
+                 bool across_iterations);

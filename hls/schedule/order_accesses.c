@@ -28,9 +28,19 @@ static void add_order(const Ordering *ordering, uint32_t from, uint32_t to, uint
        (Edge){.from = from, .to = to, .latency = latency, .distance = distance});
 }
 
+// Subscripts say nothing of the next call, whose inputs are others.
+static uint32_t distance_in_calls(const Graph *graph, NodeId earlier, NodeId later) {
+  NodeId first = node_operand(graph, earlier, INDEX), second = node_operand(graph, later, INDEX);
+  return !node_is_constant(graph, first) || !node_is_constant(graph, second) ||
+         accesses_may_meet(graph, earlier, later);
+}
+
 static void order_across(const Ordering *ordering, uint32_t from, uint32_t to) {
-  uint32_t distance =
-      access_distance(ordering->maker->graph, node_of(ordering, from), node_of(ordering, to));
+  const Graph *graph = ordering->maker->graph;
+  NodeId earlier = node_of(ordering, from), later = node_of(ordering, to);
+  uint32_t distance = graph_node(graph, earlier)->block == ENTRY_BLOCK
+                          ? distance_in_calls(graph, earlier, later)
+                          : access_distance(graph, earlier, later);
   if (distance)
     add_order(ordering, from, to, distance);
 }
@@ -66,11 +76,10 @@ static void order_memory(const Ordering *ordering, IndexVector accesses, bool ac
     add_order(ordering, LAST(accesses), accesses.items[0], 1);
 }
 
-// Each operation comes at least `latency` after the one before it.
-static void order_chain(const Ordering *ordering, IndexVector chain, uint32_t latency,
-                        bool across_iterations) {
+void order_chain(Arena *arena, Problem *problem, IndexVector chain, uint32_t latency,
+                 bool across_iterations) {
   for (uint32_t index = !across_iterations; index < chain.count && chain.count > 1; index++)
-    PUSH(ordering->arena, &ordering->block->problem.edges,
+    PUSH(arena, &problem->edges,
          (Edge){.from = index ? chain.items[index - 1] : LAST(chain),
                 .to = chain.items[index],
                 .latency = latency,
@@ -83,7 +92,8 @@ static void order_volatile(const Ordering *ordering, bool across_iterations) {
   uint32_t count = graph->interface->arguments.count;
   IndexVector all = {0}, *of_argument = NULL;
   for (uint32_t operation = 0; operation < ordering->block->nodes.count; operation++) {
-    if (!node_is_volatile(graph, node_of(ordering, operation)))
+    if (!node_is_volatile(graph, node_of(ordering, operation)) ||
+        node_channel(graph, node_of(ordering, operation)))
       continue;
     if (!of_argument)
       of_argument = NEW_ARRAY(ordering->arena, IndexVector, count);
@@ -93,9 +103,10 @@ static void order_volatile(const Ordering *ordering, bool across_iterations) {
     PUSH(ordering->arena, &of_argument[argument], operation);
     PUSH(ordering->arena, &all, operation);
   }
-  order_chain(ordering, all, 0, across_iterations);
+  order_chain(ordering->arena, &ordering->block->problem, all, 0, across_iterations);
   for (uint32_t argument = 0; of_argument && argument < count; argument++)
-    order_chain(ordering, of_argument[argument], 1, across_iterations);
+    order_chain(ordering->arena, &ordering->block->problem, of_argument[argument], 1,
+                across_iterations);
 }
 
 void order_accesses(Arena *arena, const ProblemMaker *maker, BlockProblem *block,
@@ -115,4 +126,5 @@ void order_accesses(Arena *arena, const ProblemMaker *maker, BlockProblem *block
     if (is_written[memory] && memory_allows_rewriting(graph_memory(graph, memory)))
       order_memory(&ordering, accesses[memory], across_iterations);
   order_volatile(&ordering, across_iterations);
+  order_channels(arena, graph, block, across_iterations);
 }

@@ -108,6 +108,8 @@ static bool must_follow(const Graph *graph, NodeId earlier, NodeId later) {
   const Node *first = graph_node(graph, earlier), *second = graph_node(graph, later);
   if (first->opcode == OP_OUTPUT)
     return second->opcode == OP_OUTPUT && first->attribute == second->attribute;
+  if (node_channel(graph, earlier) && first->opcode == OP_STORE && node_channel(graph, later))
+    return true; // what comes next may be the answer
   if (node_is_volatile(graph, earlier))
     return node_is_access(graph, later) && first->attribute == second->attribute;
   return first->opcode == OP_STORE && node_is_access(graph, later) &&

@@ -43,7 +43,7 @@ void postpone_operations(Arena *arena, const Problem *problem, Solution *solutio
     const Operation *operation = &problem->operations.items[index];
     Moment bound = latest_start(problem, &latest, index, solution->length),
            *start = &solution->starts[index];
-    bool is_movable = !solution->interval || operation->occupancy == 1;
+    bool is_movable = !operation->is_eager && (!solution->interval || operation->occupancy == 1);
     if (bound.step > start->step && is_movable && costs[index] <= operation->width &&
         feeds_this_iteration(problem, index)) {
       enum { MOST_TRIES = 16 };

@@ -18,6 +18,7 @@ typedef struct {
   Picoseconds input_delay, output_delay;
   bool is_opaque;
   uint32_t width; // of the result, which is what holding it costs
+  bool is_eager;  // it is never postponed to save registers
 } Operation;
 
 // start(to) + distance * interval >= start(from) + latency. If that is tight and the edge carries

@@ -53,6 +53,14 @@ static uint32_t carry_step(const Pipeline *pipeline, uint32_t position, uint32_t
                        MIN(last_use, latest));
 }
 
+// Where calls overlap, ap_done tells whose the outputs are. A graph's come as soon as they can.
+static void postpone_outputs(Schedule *schedule) {
+  const Graph *graph = schedule->graph;
+  FOR_EACH (node, graph_block(graph, ENTRY_BLOCK)->nodes)
+    if (node_opcode(graph, *node) == OP_OUTPUT && !node_is_volatile(graph, *node))
+      schedule->nodes[*node].start = schedule->blocks[ENTRY_BLOCK].length - 1;
+}
+
 // The last step is where the pipeline is empty, so every exit goes there.
 static void record_pipeline(Scheduler *scheduler, BlockId id, Pipeline *pipeline) {
   Schedule *schedule = scheduler->schedule;
@@ -79,6 +87,8 @@ static void record_pipeline(Scheduler *scheduler, BlockId id, Pipeline *pipeline
   FOR_EACH (exit, block->exits)
     schedule->nodes[*exit].start =
         *exit == jump && id != ENTRY_BLOCK ? solution->interval - 1 : result->length - 1;
+  if (id == ENTRY_BLOCK && schedule->graph->interface->call_interval)
+    postpone_outputs(schedule);
 }
 
 // Returns whether overlapping the iterations beats `steps` for each.
@@ -86,6 +96,8 @@ static bool schedule_loop(Scheduler *scheduler, BlockId id, uint32_t steps) {
   Schedule *schedule = scheduler->schedule;
   uint32_t least = plan_for_loop(scheduler->plan, graph_block(schedule->graph, id)->loop.identity)
                        .least_interval;
+  if (id == ENTRY_BLOCK)
+    least = MAX(least, schedule->graph->interface->call_interval);
   Pipeline pipeline = pipeline_block(scheduler->scratch, &scheduler->maker, id, least, steps - 1,
                                      schedule->is_bypassed);
   schedule->blocks[id].limiting_resource = pipeline.limiting_resource;

@@ -117,7 +117,7 @@ static Difference run_verilog(Arena *arena, const Simulation *simulation,
 
 static NetlistTrial netlist_trial(const Simulation *simulation, const Recording *recording) {
   return (NetlistTrial){simulation->design->netlist, simulation->program->graph->interface,
-                        simulation->design->latency, cycle_limit(simulation, recording)};
+                        simulation->design->latency, cycle_limit(simulation, recording), 25};
 }
 
 static Difference run_builtin(Arena *arena, const Simulation *simulation,

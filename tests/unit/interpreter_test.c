@@ -77,7 +77,7 @@ static Interpreter *start(Arena *arena, const char *text, bool is_strict) {
 static void test_loop_and_state(Arena *arena) {
   Interpreter *interpreter = start(arena, sum, false);
   uint64_t words[] = {1, 2, 3, 4}, count = 3;
-  ArgumentValue arguments[] = {{words, 4, false}, {&count, 1, false}};
+  ArgumentValue arguments[] = {{.words = words, .length = 4}, {.words = &count, .length = 1}};
   ASSERT(interpreter_call(interpreter, arguments, STEP_LIMIT).result.words[0] == 106);
   ASSERT(words[2] == 0 && words[3] == 4 && arguments[0].is_written);
   count = 4;
@@ -90,7 +90,7 @@ static void test_loop_and_state(Arena *arena) {
 static void test_pointer(Arena *arena, const char *text) {
   Interpreter *interpreter = start(arena, text, true);
   uint64_t limbs[] = {UINT64_MAX, 5};
-  ArgumentValue pointer = {limbs, 1, false};
+  ArgumentValue pointer = {.words = limbs, .length = 1};
   for (uint32_t call = 0; call < 2; call++) {
     ASSERT(interpreter_call(interpreter, &pointer, STEP_LIMIT).end == CALL_RETURNED);
     ASSERT(limbs[0] == 0 && limbs[1] == 6 && pointer.is_written == (call == 0));

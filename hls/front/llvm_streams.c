@@ -1,0 +1,174 @@
+#include "front/llvm_streams.h"
+
+#include "front/llvm_debug.h"
+#include "front/llvm_edit.h"
+#include "front/llvm_points_to.h"
+
+#include <string.h>
+
+// A probe is a load of less than a byte, which no C makes. Its width says what it asks.
+enum { WORD_PROBE_WIDTH = 1, ROOM_PROBE_WIDTH = 2 };
+
+static unsigned stream_mark(const Unit *unit) {
+  const char *kind = "weft.stream";
+  return LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind));
+}
+
+static LLVMValueRef mark_access(const Unit *unit, LLVMValueRef access) {
+  LLVMSetVolatile(access, true);
+  LLVMSetAlignment(access, 1);
+  LLVMSetMetadata(access, stream_mark(unit),
+                  LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, NULL, 0)));
+  return access;
+}
+
+static void move_word(const Unit *unit, LLVMValueRef call, bool is_put) {
+  LLVMTypeRef type = LLVMIntTypeInContext(
+      unit->context, 8 * (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2)));
+  LLVMValueRef load = LLVMBuildLoad2(unit->builder, type, LLVMGetOperand(call, is_put), "");
+  LLVMValueRef store = LLVMBuildStore(unit->builder, load, LLVMGetOperand(call, !is_put));
+  LLVMSetAlignment(is_put ? load : store, 1);
+  mark_access(unit, is_put ? store : load);
+}
+
+static void probe(const Unit *unit, LLVMValueRef call, bool asks_for_room) {
+  LLVMTypeRef type =
+      LLVMIntTypeInContext(unit->context, asks_for_room ? ROOM_PROBE_WIDTH : WORD_PROBE_WIDTH);
+  LLVMValueRef status =
+      mark_access(unit, LLVMBuildLoad2(unit->builder, type, LLVMGetOperand(call, 0), ""));
+  LLVMReplaceAllUsesWith(call,
+                         LLVMBuildIntCast2(unit->builder, status, LLVMTypeOf(call), false, ""));
+}
+
+void replace_stream_calls(const Unit *unit) {
+  static const struct {
+    const char *name;
+    void (*replace)(const Unit *unit, LLVMValueRef call, bool is_writer);
+    bool is_writer;
+    unsigned argument_count; // of which the last is the word's size
+  } functions[] = {{"weft_stream_take", move_word, false, 3},
+                   {"weft_stream_put", move_word, true, 3},
+                   {"weft_stream_has_word", probe, false, 2},
+                   {"weft_stream_has_room", probe, true, 2}};
+  for (size_t index = 0; index < COUNT_OF(functions); index++) {
+    LLVMValueRef function = LLVMGetNamedFunction(unit->module, functions[index].name);
+    ValueVector calls = function ? calls_of(unit, function) : (ValueVector){0};
+    FOR_EACH (call, calls) {
+      int64_t size;
+      unsigned count = functions[index].argument_count;
+      if (LLVMGetNumArgOperands(*call) != count ||
+          !value_as_signed(LLVMGetOperand(*call, count - 1), &size) || size < 1 ||
+          size > MAXIMUM_WIDTH / 8)
+        continue; // and is refused as a call of an undefined function
+      position_before(unit, *call);
+      functions[index].replace(unit, *call, functions[index].is_writer);
+      LLVMInstructionEraseFromParent(*call);
+    }
+  }
+}
+
+bool is_stream_probe(const Unit *unit, LLVMValueRef load) {
+  return LLVMIsALoadInst(load) && LLVMGetVolatile(load) && type_is_integer(LLVMTypeOf(load)) &&
+         type_width(unit, LLVMTypeOf(load)) <= ROOM_PROBE_WIDTH;
+}
+
+// Is shown each access of each object; the argument is NULL for a variable.
+typedef void Visitor(Unit *unit, LLVMValueRef instruction, Access access, Offsets offsets,
+                     Argument *argument);
+
+static void visit_accesses(Unit *unit, Visitor *visit) {
+  PointsTo analysis = find_points_to(unit);
+  Map numbers = {0}; // of parameters, counting from 1
+  for (uint32_t index = 0; index < unit->interface->arguments.count; index++)
+    *map_slot(unit->scratch, &numbers, address_key(LLVMGetParam(unit->top, index))) = index + 1;
+  FOR_EACH_INSTRUCTION (instruction, unit->top) {
+    Accesses accesses = accesses_of(unit, instruction);
+    for (uint32_t index = 0; index < accesses.count; index++) {
+      Targets targets = targets_of(&analysis, accesses.items[index].pointer);
+      IndexVector objects = real_objects(targets);
+      FOR_EACH (object, objects) {
+        uint32_t number = map_get(&numbers, address_key(analysis.objects.items[*object].value));
+        visit(unit, instruction, accesses.items[index], targets.offsets,
+              number ? &unit->interface->arguments.items[number - 1] : NULL);
+      }
+    }
+  }
+}
+
+static void note_direction(Unit *unit, LLVMValueRef instruction, Argument *stream, bool writes) {
+  *(writes ? &stream->is_written : &stream->is_read) = true;
+  if (stream->is_read && stream->is_written)
+    fail_at(
+        nearest_location(unit, instruction),
+        "the stream '%s' is used both as an input and as an output\n"
+        "pass one stream for each direction; weft_empty is for inputs, and weft_full for outputs",
+        stream->name);
+}
+
+static void visit_stream(Unit *unit, LLVMValueRef instruction, Access access, Offsets offsets,
+                         Argument *argument) {
+  bool is_stream = argument && argument->kind == ARGUMENT_STREAM;
+  bool is_marked = LLVMGetMetadata(instruction, stream_mark(unit));
+  bool is_probe = is_marked && is_stream_probe(unit, instruction);
+  if (is_marked && !is_stream)
+    fail_at(nearest_location(unit, instruction),
+            "this stream is not an argument of the top function\n"
+            "within a design, hand values on in arrays");
+  if (!is_stream)
+    return;
+  if (!is_marked || offsets.stride || offsets.residue ||
+      (!is_probe && access.size != argument->type.size))
+    fail_at(nearest_location(unit, instruction),
+            "this reaches into the stream '%s'\nuse it only through the macros of <weft/stream.h>",
+            argument->name);
+  argument->is_probed |= is_probe;
+  note_direction(unit, instruction, argument,
+                 is_probe ? type_width(unit, LLVMTypeOf(instruction)) == ROOM_PROBE_WIDTH
+                          : access.is_write);
+}
+
+void classify_streams(Unit *unit) {
+  bool has_any = false;
+  FOR_EACH (argument, unit->interface->arguments)
+    if (argument->kind == ARGUMENT_STREAM) {
+      argument->is_read = argument->is_written = false;
+      has_any = argument->is_volatile = true;
+    }
+  FOR_EACH_INSTRUCTION (instruction, unit->top)
+    has_any = has_any || LLVMGetMetadata(instruction, stream_mark(unit));
+  if (has_any)
+    visit_accesses(unit, visit_stream);
+  FOR_EACH (argument, unit->interface->arguments)
+    if (argument->kind == ARGUMENT_STREAM)
+      argument->is_read = !argument->is_written;
+}
+
+static bool is_sequence(const Argument *argument) {
+  return argument && argument->kind == ARGUMENT_ARRAY && argument_is_queued(argument);
+}
+
+// LLVM would drop a load whose word goes unused, or move it under a condition.
+static void visit_sequence(Unit *unit, LLVMValueRef instruction, Access access, Offsets offsets,
+                           Argument *argument) {
+  (void)offsets;
+  if (!is_sequence(argument) || access.is_write)
+    return;
+  if (argument->is_written)
+    fail_at(nearest_location(unit, instruction),
+            "'%s' is both read and written, and a queue goes one way\n"
+            "keep the value in a variable, or pass one array for each direction",
+            argument->name);
+  if (LLVMIsALoadInst(instruction))
+    LLVMSetVolatile(instruction, true);
+}
+
+void classify_sequences(Unit *unit) {
+  bool has_any = false;
+  FOR_EACH (argument, unit->interface->arguments)
+    if (is_sequence(argument)) {
+      argument->is_read = !argument->is_written; // to write a part of a word reads nothing
+      has_any = true;
+    }
+  if (has_any)
+    visit_accesses(unit, visit_sequence);
+}
