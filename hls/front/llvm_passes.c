@@ -46,6 +46,23 @@ static void hide_definitions(const Unit *unit) {
 
 #define PROMOTE "sroa<preserve-cfg>"
 
+// The functions of weft/fixed.h come to almost nothing once their formats are constants. So they
+// must not be shared, nor count at their full size toward their callers'.
+static bool inline_fixed_point(const Unit *unit) {
+  bool has_any = false;
+  FOR_EACH_FUNCTION (function, unit->module) {
+    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
+                                   attribute_kind("alwaysinline"));
+    if (!LLVMIsDeclaration(function) && name_starts_with(function, "weft_fixed_")) {
+      mark_for_inlining(unit, function);
+      has_any = true;
+    }
+  }
+  if (has_any)
+    run_passes(unit, "always-inline,globaldce");
+  return has_any;
+}
+
 static void prepare_functions(Unit *unit) {
   link_library(unit);
   hide_definitions(unit);
@@ -55,13 +72,16 @@ static void prepare_functions(Unit *unit) {
   replace_stream_calls(unit);
   replace_maths_calls(unit);
   record_loop_labels(unit);
-  FOR_EACH_FUNCTION (function, unit->module) {
-    if (LLVMIsDeclaration(function))
-      continue;
-    mark_for_inlining(unit, function);
-    mark_missing_return(unit, function);
-  }
+  FOR_EACH_FUNCTION (function, unit->module)
+    if (!LLVMIsDeclaration(function))
+      mark_missing_return(unit, function);
+  bool has_fixed_point = inline_fixed_point(unit);
+  FOR_EACH_FUNCTION (function, unit->module)
+    if (!LLVMIsDeclaration(function))
+      mark_for_inlining(unit, function);
   run_passes(unit, "function(" PROMOTE ",lower-expect)");
+  if (has_fixed_point)
+    run_passes(unit, "function(sccp,instsimplify,dce)");
   if (!program_is_recursive(unit))
     return;
   // Recursion that is a loop in disguise needs no stack, but a loop hides a bound on the depth.
