@@ -2,6 +2,7 @@
 
 #include "front/c_compile.h"
 #include "front/c_types.h"
+#include "front/pragma_reader.h"
 #include "support/text.h"
 
 #include <pthread.h>
@@ -11,12 +12,7 @@
 enum { MAXIMUM_ARGUMENT_LENGTH = 1 << 30 };
 
 static Location cursor_location(Arena *arena, CXCursor cursor) {
-  CXString file;
-  Location location;
-  clang_getPresumedLocation(clang_getCursorLocation(cursor), &file, &location.line,
-                            &location.column);
-  location.file = take_string(arena, file);
-  return location;
+  return source_location(arena, clang_getCursorLocation(cursor));
 }
 
 // Strips the dimensions of an array, multiplying them into the argument's length.
@@ -119,27 +115,30 @@ static enum CXChildVisitResult find_definition(CXCursor cursor, CXCursor parent,
 }
 
 struct Parser {
+  const Source *source;
   StringVector words;
-  const char *file;
   CXIndex index;
-  CXTranslationUnit parsed; // NULL after a failure
+  CXTranslationUnit *parsed; // for each file; NULL for LLVM IR and after a failure
   pthread_t thread;
 };
 
 static void *parse(void *data) {
   Parser *parser = data;
-  if (!is_llvm_file(parser->file))
-    clang_parseTranslationUnit2FullArgv(parser->index, parser->file, parser->words.items,
-                                        (int)parser->words.count, NULL, 0, CXTranslationUnit_None,
-                                        &parser->parsed);
+  StringVector files = parser->source->files;
+  for (uint32_t index = 0; index < files.count; index++)
+    if (!is_llvm_file(files.items[index]))
+      clang_parseTranslationUnit2FullArgv(parser->index, files.items[index], parser->words.items,
+                                          (int)parser->words.count, NULL, 0, CXTranslationUnit_None,
+                                          &parser->parsed[index]);
   return NULL;
 }
 
 Parser *parser_start(Arena *arena, const Source *source) {
   Parser *parser = NEW(arena, Parser);
-  *parser = (Parser){.words = clang_words(arena, source),
-                     .file = source->files.items[0],
-                     .index = clang_createIndex(false, false)};
+  *parser = (Parser){.source = source,
+                     .words = clang_words(arena, source),
+                     .index = clang_createIndex(false, false),
+                     .parsed = NEW_ARRAY(arena, CXTranslationUnit, source->files.count)};
   // The thread inherits a full mask, so that it takes none of the signals that command_run awaits.
   sigset_t all, earlier;
   sigfillset(&all);
@@ -151,16 +150,28 @@ Parser *parser_start(Arena *arena, const Source *source) {
 
 void parser_wait(Parser *parser) { pthread_join(parser->thread, NULL); }
 
-Interface *read_declaration(Arena *arena, Parser *parser, const char *file, const char *name) {
-  if (strcmp(file, parser->file) != 0) {
-    clang_disposeTranslationUnit(parser->parsed);
-    parser->file = file;
-    parse(parser);
-  }
-  if (!parser->parsed)
+static CXTranslationUnit parsed_file(const Parser *parser, const char *file) {
+  uint32_t index = 0;
+  while (strcmp(parser->source->files.items[index], file) != 0)
+    index++;
+  if (!parser->parsed[index])
     fail_at((Location){.file = file}, "libclang could not read this file");
+  return parser->parsed[index];
+}
+
+DirectiveVector read_directives(Arena *arena, const Parser *parser) {
+  DirectiveVector directives = {0};
+  FOR_EACH (file, parser->source->files)
+    if (!is_llvm_file(*file))
+      read_pragmas(arena, parser->source, *file, parser->index, parsed_file(parser, *file),
+                   &directives);
+  return directives;
+}
+
+Interface *read_declaration(Arena *arena, Parser *parser, const char *file, const char *name) {
   Search search = {name, clang_getNullCursor()};
-  clang_visitChildren(clang_getTranslationUnitCursor(parser->parsed), find_definition, &search);
+  clang_visitChildren(clang_getTranslationUnitCursor(parsed_file(parser, file)), find_definition,
+                      &search);
   if (clang_Cursor_isNull(search.found))
     fail_at((Location){.file = file},
             "no function is declared as '%s'\nremove the attribute or label that renames it", name);
@@ -169,6 +180,7 @@ Interface *read_declaration(Arena *arena, Parser *parser, const char *file, cons
 }
 
 void parser_destroy(Parser *parser) {
-  clang_disposeTranslationUnit(parser->parsed);
+  for (uint32_t index = 0; index < parser->source->files.count; index++)
+    clang_disposeTranslationUnit(parser->parsed[index]);
   clang_disposeIndex(parser->index);
 }

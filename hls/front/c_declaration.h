@@ -6,7 +6,7 @@
 
 typedef struct Parser Parser;
 
-// Parses the first file, which most often has the top, on a thread of its own while clang runs.
+// Parses the C files on a thread of its own while clang runs.
 Parser *parser_start(Arena *arena, const Source *source);
 // Must come before anything that may end the program.
 void parser_wait(Parser *parser);
@@ -15,3 +15,5 @@ void parser_destroy(Parser *parser);
 // Every plain pointer comes back as an ARGUMENT_POINTER that counts as written unless it is const.
 // Only the code can tell what it really is.
 Interface *read_declaration(Arena *arena, Parser *parser, const char *file, const char *name);
+// The pragmas of all the files.
+DirectiveVector read_directives(Arena *arena, const Parser *parser);

@@ -13,6 +13,7 @@
 #include "front/llvm_streams.h"
 #include "front/llvm_vectors.h"
 #include "front/llvm_volatile.h"
+#include "front/pragma_interface.h"
 #include "front/sequences.h"
 #include "support/text.h"
 
@@ -84,8 +85,18 @@ static bool read_files(Unit *unit, const Source *source) {
   unit->interface = is_llvm_file(file)
                         ? read_signature(unit, file)
                         : read_declaration(unit->arena, parser, file, value_name(unit->top));
+  unit->interface->directives = read_directives(unit->arena, parser);
   parser_destroy(parser);
+  attach_arguments(unit->arena, unit->interface);
   return is_llvm_file(file);
+}
+
+static void warn_of_directives(const Interface *interface) {
+  FOR_EACH (directive, interface->directives)
+    if (directive->refusal)
+      warn_at(directive->location, "this pragma is ignored: %s", directive->refusal);
+    else if (directive->remark)
+      warn_at(directive->location, "%s", directive->remark);
 }
 
 Program read_c(Arena *arena, const Source *source) {
@@ -107,6 +118,8 @@ Program read_c(Arena *arena, const Source *source) {
   // The ports are settled first, so that they do not depend on what the optimiser finds.
   classify_pointer_arguments(&unit);
   classify_sequences(&unit);
+  settle_attachments(arena, unit.interface);
+  warn_of_directives(unit.interface);
   interface_name_ports(arena, unit.interface);
   if (!source->is_verbatim)
     simplify_program(&unit);

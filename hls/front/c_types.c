@@ -134,3 +134,11 @@ ValueType read_value_type(const Subject *subject, CXType type) {
   }
   return value;
 }
+
+Location source_location(Arena *arena, CXSourceLocation place) {
+  CXString file;
+  Location location;
+  clang_getPresumedLocation(place, &file, &location.line, &location.column);
+  location.file = take_string(arena, file);
+  return location;
+}

@@ -18,3 +18,5 @@ ValueType read_value_type(const Subject *subject, CXType type);
 bool is_array(CXType type);
 // Moves one of libclang's strings into the arena.
 const char *take_string(Arena *arena, CXString string);
+// Where the user sees it: after #line, and at the use of a macro.
+Location source_location(Arena *arena, CXSourceLocation place);

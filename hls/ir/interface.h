@@ -2,6 +2,7 @@
 // fixes it from the source alone, and nothing after changes it.
 #pragma once
 
+#include "ir/directive.h"
 #include "support/diagnostic.h"
 #include "support/vector.h"
 
@@ -92,6 +93,7 @@ typedef struct {
   Control control;
   const char *control_bundle; // the AXI4-Lite slave that starts calls and has the result, or NULL
   uint32_t call_interval; // the cycles between overlapping calls that the user asks for, or zero
+  DirectiveVector directives;
   Location location;
 } Interface;
 
