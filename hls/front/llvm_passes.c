@@ -11,7 +11,6 @@
 #include "front/llvm_library.h"
 #include "front/llvm_recursion_depth.h"
 #include "front/llvm_runtime.h"
-#include "front/llvm_streams.h"
 #include "front/llvm_subroutines.h"
 
 #include <llvm-c/DebugInfo.h>
@@ -69,7 +68,6 @@ static void prepare_functions(Unit *unit) {
   run_passes(unit, "globaldce");
   resolve_function_pointers(unit);
   replace_library_calls(unit);
-  replace_stream_calls(unit);
   replace_maths_calls(unit);
   record_loop_labels(unit);
   FOR_EACH_FUNCTION (function, unit->module)

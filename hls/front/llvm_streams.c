@@ -2,6 +2,7 @@
 
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
+#include "front/llvm_passes.h"
 #include "front/llvm_points_to.h"
 
 #include <string.h>
@@ -40,7 +41,9 @@ static void probe(const Unit *unit, LLVMValueRef call, bool asks_for_room) {
                          LLVMBuildIntCast2(unit->builder, status, LLVMTypeOf(call), false, ""));
 }
 
-void replace_stream_calls(const Unit *unit) {
+// Returns whether there are any.
+static bool replace_stream_calls(const Unit *unit) {
+  bool has_any = false;
   static const struct {
     const char *name;
     void (*replace)(const Unit *unit, LLVMValueRef call, bool is_writer);
@@ -63,8 +66,10 @@ void replace_stream_calls(const Unit *unit) {
       position_before(unit, *call);
       functions[index].replace(unit, *call, functions[index].is_writer);
       LLVMInstructionEraseFromParent(*call);
+      has_any = true;
     }
   }
+  return has_any;
 }
 
 bool is_stream_probe(const Unit *unit, LLVMValueRef load) {
@@ -128,16 +133,16 @@ static void visit_stream(Unit *unit, LLVMValueRef instruction, Access access, Of
 }
 
 void classify_streams(Unit *unit) {
-  bool has_any = false;
+  bool has_any = replace_stream_calls(unit);
   FOR_EACH (argument, unit->interface->arguments)
     if (argument->kind == ARGUMENT_STREAM) {
       argument->is_read = argument->is_written = false;
       has_any = argument->is_volatile = true;
     }
-  FOR_EACH_INSTRUCTION (instruction, unit->top)
-    has_any = has_any || LLVMGetMetadata(instruction, stream_mark(unit));
-  if (has_any)
-    visit_accesses(unit, visit_stream);
+  if (!has_any)
+    return;
+  visit_accesses(unit, visit_stream);
+  run_passes(unit, "function(sroa<preserve-cfg>)");
   FOR_EACH (argument, unit->interface->arguments)
     if (argument->kind == ARGUMENT_STREAM)
       argument->is_read = !argument->is_written;

@@ -4,8 +4,8 @@
 
 #include "front/llvm_unit.h"
 
-void replace_stream_calls(const Unit *unit);
-// Finds which way each stream goes, and refuses every other use of one. Calls are inlined.
+// Makes those accesses, finds which way each stream goes, and refuses every other use of one. Calls
+// are inlined already.
 void classify_streams(Unit *unit);
 // The same for arrays in order, whose loads then stay as they are written.
 void classify_sequences(Unit *unit);

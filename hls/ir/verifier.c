@@ -173,7 +173,8 @@ static const char *check_memory(const Graph *graph, const Memory *memory) {
     return NULL;
   const Argument *argument = find_argument(graph, memory->argument);
   return require(argument && argument->kind != ARGUMENT_SCALAR &&
-                     argument->type.width == memory->width,
+                     memory->width ==
+                         (memory->channel == CHANNEL_REQUESTS ? INDEX_WIDTH : argument->type.width),
                  "a memory does not match its argument");
 }
 

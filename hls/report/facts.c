@@ -70,9 +70,10 @@ uint32_t report_count_states(const Report *report) {
 
 StringVector report_static_arrays(Arena *arena, const Report *report) {
   StringVector names = {0};
+  StringMap is_listed = {0}; // LLVM splits a small array into several of one name
   FOR_EACH (memory, report->program->graph->memories)
     if (memory->kind == MEMORY_STATIC && !memory->is_scalar && !memory->is_read_only &&
-        memory->name)
+        memory->name && !(*string_map_slot(arena, &is_listed, memory->name))++)
       PUSH(arena, &names, memory->name);
   return names;
 }

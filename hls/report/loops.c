@@ -25,9 +25,24 @@ static const char *recurrence_lines(Arena *arena, const Graph *graph, NodeVector
                      : "a recurrence";
 }
 
+// The stream or bus whose accesses alone make up a recurrence, or NULL.
+static const Memory *busy_channel(const Graph *graph, NodeVector recurrence) {
+  FOR_EACH (node, recurrence)
+    if (!node_channel(graph, *node))
+      return NULL;
+  return graph_memory(graph, graph_node(graph, recurrence.items[0])->attribute);
+}
+
 static void explain_recurrence(Arena *arena, const Report *report, BlockId block,
                                LoopReport *loop) {
   const Schedule *schedule = report->design->schedule;
+  const Memory *channel = busy_channel(schedule->graph, schedule->blocks[block].recurrence);
+  if (channel) {
+    loop->limit = text_format(arena, "the port of %s",
+                              schedule->graph->interface->arguments.items[channel->argument].name);
+    loop->remedy = "fewer accesses of it an iteration, or wider words that hold several values";
+    return;
+  }
   const Memory *memory = recurrence_memory(schedule, block);
   loop->limit = recurrence_lines(arena, schedule->graph, schedule->blocks[block].recurrence);
   loop->remedy =

@@ -163,6 +163,9 @@ static void build_block(Generator *generator, BlockId id) {
   capture_values(generator, id, block->nodes);
   if (carrying_jump)
     carry_parameters(generator, id, carrying_jump);
+  if (carrying_jump && id == ENTRY_BLOCK && generator->result)
+    drive(generator, generator->result,
+          operand_net(generator, carrying_jump, FIRST_ARGUMENT + block->parameters.count));
 }
 
 // Every step of the body runs in every cycle, so it needs no controller.

@@ -14,7 +14,8 @@ uint32_t path_limit(const PathModel *model, NodeId node) {
 }
 
 bool path_needs_guard(const PathModel *model, NodeId node) {
-  return path_limit(model, node) || !node_width(model->graph, node);
+  return path_limit(model, node) || !node_width(model->graph, node) ||
+         node_is_volatile(model->graph, node);
 }
 
 NodeId path_condition(const PathModel *model, NodeId exit) {

@@ -9,6 +9,7 @@ from pathlib import Path
 from random import Random
 
 from .algorithms import Algorithm
+from .channels import BusKernel, PipelinedKernel, StreamKernel
 from .csmith import INCLUDE_DIRECTORY, ends_natively, generate_csmith
 from .kernels import Kernel
 from .programs import CallingKernel, FloatKernel
@@ -17,6 +18,7 @@ PROCESSOR_SECONDS = 120  # for each process, so that a busy machine changes no v
 EXIT_INPUT = 1
 VERILOG_PERIOD = 6  # of so many seeds, one goes to a Verilog simulator
 FAMILIES = [Kernel] * 3 + [Algorithm] * 4 + [CallingKernel] * 2 + [FloatKernel]
+FAMILIES += [BusKernel, StreamKernel, PipelinedKernel]
 SCHEDULERS = [
     "asap",
     "alap",
