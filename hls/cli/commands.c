@@ -6,7 +6,8 @@
 #include "flow/clock.h"
 #include "flow/constraints.h"
 #include "report/measurement.h"
-#include "rtl/verilog.h"
+#include "shell/driver.h"
+#include "shell/shell.h"
 #include "support/file.h"
 #include "support/text.h"
 #include "synth/closure.h"
@@ -27,12 +28,16 @@ typedef struct {
   StringVector paths;
 } Outputs;
 
-static FILE *add_output(Outputs *outputs, const char *suffix) {
+static void note_output(Outputs *outputs, const char *name) {
   Arena *arena = outputs->request->arena;
   const char *directory = outputs->request->directory;
-  const char *name = text_format(arena, "%s%s", outputs->module, suffix);
   const char *slash = directory[strlen(directory) - 1] == '/' ? "" : "/";
   PUSH(arena, &outputs->paths, text_format(arena, "%s%s%s", directory, slash, name));
+}
+
+static FILE *add_output(Outputs *outputs, const char *suffix) {
+  const char *name = text_format(outputs->request->arena, "%s%s", outputs->module, suffix);
+  note_output(outputs, name);
   return outputs_add(outputs->set, name);
 }
 
@@ -41,16 +46,19 @@ static void write_outputs(const Request *request, const Report *report) {
   const Design *design = report->design;
   const Library *library = report->settings->library;
   Outputs outputs = {.request = request,
-                     .module = design->netlist->module,
+                     .module = design_top(design)->module,
                      .set = outputs_begin(arena, request->directory)};
-  verilog_print(add_output(&outputs, ".v"), design->netlist);
+  design_print_verilog(add_output(&outputs, ".v"), design);
   report_print_json(add_output(&outputs, ".json"), report);
   if (request->wants_constraints)
     constraints_print(add_output(&outputs, constraints_extension(library)), report->settings);
   if (request->wants_template)
-    instance_template_print(add_output(&outputs, ".veo"), design->netlist);
+    instance_template_print(add_output(&outputs, ".veo"), design_top(design));
   if (request->wants_wrapper)
     wrapper_print(arena, add_output(&outputs, "_wrapper.v"), design, library);
+  StringVector headers = driver_write(arena, outputs.set, design->graph->interface);
+  FOR_EACH (header, headers)
+    note_output(&outputs, *header);
   outputs_commit(outputs.set);
 
   report_print_summary(stdout, report);
@@ -74,6 +82,7 @@ static Input read_input(const Request *request, const Settings *settings, bool k
       [GOAL_BALANCED] = 500, [GOAL_SPEED] = 5000, [GOAL_AREA] = 40};
   input.source.most_duplication = input.source.is_verbatim ? 0 : duplication[settings->goal];
   input.program = read_program(request->arena, &input.source);
+  shell_check(input.program.graph->interface);
   return input;
 }
 

@@ -6,6 +6,8 @@
 #include "rtl/netlist_cost.h"
 #include "schedule/latency.h"
 
+#include <stdio.h>
+
 typedef struct {
   Arena *arena;
   Plan plan;
@@ -14,7 +16,8 @@ typedef struct {
   Schedule *schedule;
   Binding *binding;
   Netlist *netlist;
-  NetlistCost cost;
+  Netlist *shell;   // around that, or NULL; only `synthesize` builds it
+  NetlistCost cost; // the area includes the shell's
   Latency latency;
   uint32_t longest_block; // in steps, which is what a deadline bounds
 } Design;
@@ -23,6 +26,13 @@ typedef struct {
 // The design may miss a constraint; see flow/constraints.h.
 Design synthesize(Arena *arena, const Graph *graph, const Settings *settings);
 void design_destroy(Design *design);
+
+// The module whose ports the user sees.
+static inline const Netlist *design_top(const Design *design) {
+  return design->shell ? design->shell : design->netlist;
+}
+// All of TOP.v.
+void design_print_verilog(FILE *stream, const Design *design);
 
 // Is shown the graph after each stage.
 typedef struct {

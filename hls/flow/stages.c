@@ -217,6 +217,8 @@ Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan)
 }
 
 void design_destroy(Design *design) {
+  if (design->shell)
+    netlist_destroy(design->shell);
   netlist_destroy(design->netlist);
   graph_destroy(design->graph);
   arena_destroy(design->arena);

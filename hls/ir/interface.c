@@ -66,11 +66,30 @@ bool interface_has_shell(const Interface *interface) {
   return interface->control != CONTROL_HANDSHAKE || interface->control_bundle;
 }
 
+bool argument_keeps_calls_apart(const Argument *argument) {
+  return argument_is_on_master(argument) ||
+         (argument->kind == ARGUMENT_ARRAY && argument->is_written &&
+          argument->attachment.protocol == PROTOCOL_AXI_STREAM);
+}
+
+bool interface_overlaps_calls(const Interface *interface) {
+  bool has_ram = false;
+  FOR_EACH (argument, interface->arguments) {
+    if (argument_keeps_calls_apart(argument))
+      return false;
+    has_ram |= argument_ram_ports(argument) != 0;
+  }
+  return interface->call_interval || (interface->control == CONTROL_NONE && !has_ram);
+}
+
 bool interface_has_clock_enable(const Interface *interface) {
-  FOR_EACH (argument, interface->arguments)
-    if (argument->kind == ARGUMENT_POINTER && argument->is_volatile && needs_adapter(argument))
+  FOR_EACH (argument, interface->arguments) {
+    Protocol protocol = argument->attachment.protocol;
+    if (argument->kind == ARGUMENT_POINTER && argument->is_volatile && argument->is_written &&
+        protocol >= PROTOCOL_ACKNOWLEDGE && protocol <= PROTOCOL_AXI_STREAM)
       return true;
-  return interface->call_interval && interface_has_shell(interface);
+  }
+  return interface_has_shell(interface) && interface_overlaps_calls(interface);
 }
 
 typedef enum { ONE_BIT, AS_WIDE_AS_DATA, AS_WIDE_AS_ADDRESS, AS_WIDE_AS_INDEX } PortWidth;

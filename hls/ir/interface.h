@@ -168,6 +168,10 @@ uint32_t argument_read_latency(const Argument *argument);
 // Whether that is asked for, and no array is in the way: nothing would say whose its words are.
 bool interface_lets_calls_overlap(const Interface *interface);
 bool interface_has_shell(const Interface *interface);
+// Whether its adapter serves one call at a time.
+bool argument_keeps_calls_apart(const Argument *argument);
+// Whether a shell lets a call start before the last is done. If not, ap_ready comes with ap_done.
+bool interface_overlaps_calls(const Interface *interface);
 // Whether the core has the input ap_ce. While that is low the core stands still, and all its
 // strobes, ap_ready and ap_done among them, are low.
 bool interface_has_clock_enable(const Interface *interface);

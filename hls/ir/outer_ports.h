@@ -39,6 +39,10 @@ typedef VECTOR(OuterPort) OuterPortVector;
 OuterPortVector argument_outer_ports(Arena *arena, const Argument *argument);
 // The first with that role, or NULL.
 const OuterPort *find_outer_port(OuterPortVector ports, OuterRole role, bool is_of_writing);
+// Whether it is a RAM outside the top module.
+static inline bool argument_is_outer_ram(const Argument *argument) {
+  return argument_ram_ports(argument) && argument->attachment.protocol != PROTOCOL_AXI_LITE;
+}
 // Whether its ports are a FIFO's.
 bool argument_has_fifo_ports(const Argument *argument);
 static inline bool argument_has_input(const Argument *argument) {

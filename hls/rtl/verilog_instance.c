@@ -33,14 +33,13 @@ static bool has_word(const char *text, const char *word) {
   return false;
 }
 
-// Verilator warns of a signal inside an instance that has the instance's name.
+// Verilator warns of a signal inside an instance that has the instance's name. A shell's core is no
+// template; its instance is named as its module, which none of its signals is.
 static const char *name_instance(Module *module, const Instance *instance) {
   const char *text = template_text(module, instance->template), *name;
-  if (!text)
-    fail_internal("there is no template %s", instance->template);
   do
     name = module_claim_name(module, instance->name ? instance->name : instance->template);
-  while (has_word(text, name));
+  while (text && has_word(text, name));
   return name;
 }
 

@@ -1,5 +1,6 @@
 // Timing without a router: Yosys's `sta` adds up the cells' delays, with a block RAM's on the array
 // ports, and the library's `logic_share` stands for the wires.
+#include "ir/outer_ports.h"
 #include "support/embedded.h"
 #include "support/file.h"
 #include "support/text.h"
@@ -31,7 +32,7 @@ static char *run_analysis(Job *job) {
   FOR_EACH (argument, job->interface->arguments) {
     PortVector ports = argument_ports(arena, argument);
     FOR_EACH (port, ports)
-      if (argument->kind == ARGUMENT_ARRAY)
+      if (argument_is_outer_ram(argument))
         replace_port_by_ram(job, port);
   }
   OutputSet *outputs = outputs_begin(arena, job->directory);

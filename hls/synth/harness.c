@@ -1,5 +1,6 @@
 // A top level with two pins, whatever the design's ports. Array ports meet block RAMs, and all
 // others registers, so that every path is timed from one clock edge to the next.
+#include "ir/outer_ports.h"
 #include "support/embedded.h"
 #include "support/map.h"
 #include "support/number.h"
@@ -104,7 +105,8 @@ void harness_print(Job *job, FILE *stream) {
   print_design(job, stream);
   *string_map_slot(arena, &harness.needs_no_register, "ap_clk") = true;
   FOR_EACH (argument, job->interface->arguments)
-    for (uint32_t side = 0; side < ARRAY_PORTS && argument->kind == ARGUMENT_ARRAY; side++)
+    for (uint32_t side = 0; argument_is_outer_ram(argument) && side < argument_ram_ports(argument);
+         side++)
       serve_array_port(&harness, argument, side);
   print_registers(&harness);
   fprintf(stream, "endmodule\n");

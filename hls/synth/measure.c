@@ -1,5 +1,4 @@
 // The design is mapped alone, so that its area is its own, and then timed in its surroundings.
-#include "rtl/verilog.h"
 #include "support/file.h"
 #include "support/text.h"
 #include "synth/job.h"
@@ -41,7 +40,7 @@ static void map_to_cells(Job *job) {
   const char *module = job->interface->module;
   const char *source = text_format(job->arena, "%s.v", module);
   OutputSet *outputs = outputs_begin(job->arena, job->directory);
-  verilog_print(outputs_add(outputs, source), job->design->netlist);
+  design_print_verilog(outputs_add(outputs, source), job->design);
   outputs_commit(outputs);
   fprintf(stderr, "mapping %s to %s cells with yosys\n", module, job->family.name);
   Mapping mapping = {.family = &job->family,

@@ -127,6 +127,8 @@ SourcePath source_path(const Job *job, const NetPath *path) {
   Origins origins = {.arena = job->arena,
                      .wires = json_object_get(path->module, "netnames"),
                      .prefix = path->prefix};
+  if (job->design->shell)
+    origins.prefix = text_format(job->arena, "%s%s.", path->prefix, job->design->netlist->module);
   add_wires(&origins, job->design->netlist);
   add_ports(&origins, job->interface);
   add_cells(&origins, job, json_object_get(path->module, "cells"));

@@ -1,4 +1,5 @@
 // The host shares one port of each RAM with the design, and has it while the design is idle.
+#include "ir/outer_ports.h"
 #include "support/embedded.h"
 #include "support/map.h"
 #include "support/text.h"
@@ -27,16 +28,17 @@ typedef struct {
 typedef struct {
   Arena *arena;
   FILE *stream;
-  const Netlist *netlist;
-  StringMap signal_of; // one more than the index of each port's signal, and nonzero for other names
+  const Netlist *netlist; // the top
+  bool has_idle_port;
+  StringMap names, may_be_set; // the latter has the core's outputs that are not always zero
   StringMap is_array_port;
   VECTOR(Array) arrays;
 } Wrapper;
 
 static const char *claim_name(Wrapper *wrapper, const char *name) {
-  while (string_map_get(&wrapper->signal_of, name))
+  while (string_map_get(&wrapper->names, name))
     name = text_format(wrapper->arena, "%s_r", name);
-  *string_map_slot(wrapper->arena, &wrapper->signal_of, name) = UINT32_MAX;
+  *string_map_slot(wrapper->arena, &wrapper->names, name) = true;
   return name;
 }
 
@@ -48,14 +50,17 @@ static uint32_t pin_width(const Argument *argument, PortRole role) {
 
 static bool may_write(const Wrapper *wrapper, const Array *array, uint32_t side) {
   const char *name = array->design_pins[side][PORT_WRITE_ENABLE];
-  if (!name)
-    return false;
-  const Netlist *netlist = wrapper->netlist;
-  const Signal *signal = &netlist->signals.items[string_map_get(&wrapper->signal_of, name) - 1];
-  FOR_EACH (assignment, signal->assignments)
-    if (!node_is_value(netlist->logic, assignment->value, 0))
-      return true;
-  return false;
+  return name && string_map_get(&wrapper->may_be_set, name);
+}
+
+static void note_ports(Wrapper *wrapper, const Netlist *core) {
+  FOR_EACH (port, wrapper->netlist->signals)
+    if (port->is_port)
+      *string_map_slot(wrapper->arena, &wrapper->names, port->name) = true;
+  FOR_EACH (signal, core->signals)
+    FOR_EACH (assignment, signal->assignments)
+      if (signal->is_port && !node_is_value(core->logic, assignment->value, 0))
+        *string_map_slot(wrapper->arena, &wrapper->may_be_set, signal->name) = true;
 }
 
 static Array describe_array(Wrapper *wrapper, const Argument *argument, const Library *library) {
@@ -116,9 +121,37 @@ static void print_declarations(const Wrapper *wrapper) {
     }
 }
 
+// Returns the wire for the RAM's own output, which a longer latency puts registers behind.
+static const char *print_read_delay(Wrapper *wrapper, const Array *array, uint32_t side) {
+  const char *later = array->design_pins[side][PORT_READ_DATA];
+  uint32_t top = array->argument->type.width - 1;
+  for (uint32_t stage = argument_read_latency(array->argument); later && --stage;) {
+    const char *stem =
+        text_format(wrapper->arena, "%s_%u", array->design_pins[side][PORT_READ_DATA], stage);
+    const char *earlier = claim_name(wrapper, stem);
+    const char *held = claim_name(wrapper, text_format(wrapper->arena, "%s_held", stem));
+    fprintf(wrapper->stream,
+            "\n  wire [%u:0] %s;\n  reg [%u:0] %s = 0;\n"
+            "  (* keep *) always @(posedge ap_clk) if (%s) %s <= %s;\n  assign %s = %s;\n",
+            top, earlier, top, held, array->design_pins[side][PORT_ENABLE], held, earlier, later,
+            held);
+    later = earlier;
+  }
+  if (later)
+    return later;
+  const char *unused =
+      claim_name(wrapper, text_format(wrapper->arena, "%s_unused", array->argument->port));
+  fprintf(wrapper->stream, "\n  wire [%u:0] %s;\n", top, unused);
+  return unused;
+}
+
 static void print_ram(Wrapper *wrapper, const Array *array) {
   const Argument *argument = array->argument;
   Arena *arena = wrapper->arena;
+  const char *outputs[ARRAY_PORTS];
+  for (uint32_t side = 0; side < ARRAY_PORTS; side++)
+    outputs[side] = print_read_delay(wrapper, array, side);
+  const char *is_hosts = wrapper->has_idle_port ? "ap_idle" : array->host_pins[PORT_ENABLE];
   fprintf(wrapper->stream,
           "\n  %s_%s_ram #(.WIDTH(%u), .LENGTH(%" PRIu64 "), .ADDRESS_WIDTH(%u)) %s (\n"
           "    .clock(ap_clk)",
@@ -127,15 +160,15 @@ static void print_ram(Wrapper *wrapper, const Array *array) {
           claim_name(wrapper, text_format(arena, "%s_ram", argument->port)));
   for (uint32_t side = 0; side < ARRAY_PORTS; side++)
     for (PortRole role = PORT_ADDRESS; role <= PORT_READ_DATA; role++) {
-      const char *value = array->design_pins[side][role];
+      const char *value = role == PORT_READ_DATA ? outputs[side] : array->design_pins[side][role];
       if (!value)
         value = text_format(arena, "%u'd0", pin_width(argument, role));
       if (side == array->host_side && role != PORT_READ_DATA)
-        value = text_format(arena, "ap_idle ? %s : %s", array->host_pins[role], value);
+        value = text_format(arena, "%s ? %s : %s", is_hosts, array->host_pins[role], value);
       fprintf(wrapper->stream, ",\n    .%s%u(%s)", pin_names[role], side, value);
     }
   fprintf(wrapper->stream, "\n  );\n  assign %s = %s;\n", array->host_pins[PORT_READ_DATA],
-          array->design_pins[array->host_side][PORT_READ_DATA]);
+          outputs[array->host_side]);
 }
 
 // With the design's name in place of each `weft`.
@@ -148,21 +181,22 @@ static void print_helper(const Wrapper *wrapper, const char *path) {
 }
 
 void wrapper_print(Arena *arena, FILE *stream, const Design *design, const Library *library) {
-  const Netlist *netlist = design->netlist;
-  Wrapper wrapper = {.arena = arena, .stream = stream, .netlist = netlist};
-  for (uint32_t index = 0; index < netlist->signals.count; index++)
-    if (netlist->signals.items[index].is_port)
-      *string_map_slot(arena, &wrapper.signal_of, netlist->signals.items[index].name) = index + 1;
+  const Netlist *netlist = design_top(design);
+  Wrapper wrapper = {.arena = arena,
+                     .stream = stream,
+                     .netlist = netlist,
+                     .has_idle_port = interface_has_control_ports(design->graph->interface)};
+  note_ports(&wrapper, design->netlist);
   bool has_banks = false;
   FOR_EACH (argument, design->graph->interface->arguments)
-    if (argument->kind == ARGUMENT_ARRAY) {
+    if (argument_is_outer_ram(argument)) {
       PUSH(arena, &wrapper.arrays, describe_array(&wrapper, argument, library));
       has_banks |= LAST(wrapper.arrays).is_banked;
     }
 
   fprintf(stream,
           "// Generated by weft: %s, with a RAM for each array argument.\n"
-          "// A host port works while ap_idle is high, and its q comes the cycle after its ce.\n"
+          "// A host port works while the design is idle, and its q comes the cycle after its ce.\n"
           "// verilator lint_off SYMRSVDWORD\n",
           netlist->module);
   print_declarations(&wrapper);
