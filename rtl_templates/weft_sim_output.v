@@ -5,9 +5,6 @@ module weft_sim_output #(
   parameter WIDTH = 32
 ) (
   input wire             ap_clk,
-  input wire             ap_rst,
-  input wire             in_call,
-  input wire [31:0]      call,
   input wire             valid,
   input wire [WIDTH-1:0] data
 );
@@ -16,15 +13,15 @@ module weft_sim_output #(
   /* verilator lint_on UNUSEDSIGNAL */
 
   /* verilator lint_off BLKSEQ */
+  /* verilator lint_off WIDTH */
   always @(posedge ap_clk)
-    if (!ap_rst && valid !== 1'b0) begin
-      if (valid !== 1'b1 || !in_call) begin
-        $display("FAIL: call %0d: %0s is %0s", call, VALID_NAME,
-                 valid === 1'b1 ? "high between calls" : "unknown (X or Z)");
-        $stop;
-      end
+    if (valid !== 1'b0 && !control.ap_rst && !control.is_over) begin
+      if (valid !== 1'b1)
+        control.blame(^control.ap_done === 1'bx ? "ap_done" : VALID_NAME, " is unknown (X or Z)");
+      if (!control.in_call) control.blame(VALID_NAME, " is high between calls");
       value = data;
     end
+  /* verilator lint_on WIDTH */
   /* verilator lint_on BLKSEQ */
 endmodule
 /* verilator tracing_on */

@@ -1,20 +1,19 @@
 // Simulation only: reads the file named by +vectors=FILE one step at a time, a step being one
-// value to set or to expect, a call, or the end.
+// value to set, use or expect, a call, or the end.
 /* verilator tracing_off */
 module weft_sim_vectors #(
   parameter WIDTH = 32,      // of the widest value
   parameter NAME_LENGTH = 16 // more than that of any name or command
-) (
-  input wire [31:0] call
 );
   /* verilator lint_off BLKSEQ */
   /* verilator lint_off WIDTH */
   /* verilator lint_off UNUSEDSIGNAL */
-  reg is_set = 0, is_expect = 0, is_call = 0, is_end = 0;
+  reg is_set = 0, is_use = 0, is_expect = 0, is_call = 0, is_end = 0;
   reg [8*NAME_LENGTH-1:0] command = 0, name = 0;
   reg [31:0] count = 0, index = 0;  // of the values that follow the name, and of this one
   reg [WIDTH-1:0] value = 0;
   reg [63:0] maximum_cycles = 0;
+  reg [31:0] calls = 0;             // that have been read
   /* verilator lint_on UNUSEDSIGNAL */
   reg [31:0] remaining = 0;
   reg [8*1000-1:0] path;
@@ -32,7 +31,7 @@ module weft_sim_vectors #(
 
   task reject(input [8*32-1:0] reason);
     begin
-      $display("FAIL: vectors after call %0d: `%0s %0s`: %0s", call, command, name, reason);
+      $display("FAIL: vectors after call %0d: `%0s %0s`: %0s", calls, command, name, reason);
       $stop;
     end
   endtask
@@ -43,8 +42,10 @@ module weft_sim_vectors #(
       is_end = $fscanf(file, "%s", command) != 1;
       is_set = !is_end && command == "set";
       is_expect = !is_end && command == "expect";
+      is_use = !is_end && command == "use";
       is_call = !is_end && command == "call";
-      if (is_set || is_expect) begin
+      calls = calls + is_call;
+      if (is_set || is_expect || is_use) begin
         if ($fscanf(file, "%s %d", name, count) != 2) reject("no name and count");
         remaining = is_set && count == 0 ? 1 : count;  // emptying an array is a step too
       end else if (is_end || is_call) begin
@@ -74,8 +75,27 @@ module weft_sim_vectors #(
     end
   endtask
 
+  // Goes on to the next value of one command and name, or to the end.
+  task seek(input [8*NAME_LENGTH-1:0] wanted_command, wanted_name);
+    reg is_found;
+    begin
+      is_found = 0;
+      while (!is_found) begin
+        read_step;
+        is_found = is_end || (command == wanted_command && name == wanted_name && count != 0);
+      end
+    end
+  endtask
+
+  task rewind;
+    begin
+      if ($fseek(file, 0, 0) != 0) reject("cannot go back to the start");
+      {is_end, remaining, calls} = 0;
+    end
+  endtask
+
   task require_room(input [31:0] length);
-    if (count > length) reject("too many values");
+    if (count > (is_use ? 2 : length)) reject("too many values");
   endtask
 
   // These take the bits of a float or a double, as `width` says.
@@ -126,7 +146,7 @@ module weft_sim_vectors #(
       wanted = value << (WIDTH - width - low) >> (WIDTH - width);
       if (found !== wanted &&
           (kind != "f" || ^found === 1'bx || !floats_agree(found, wanted, width))) begin
-        $write("FAIL: call %0d: %0s", call, name);
+        $write("FAIL: call %0d: %0s", calls, name);
         if (is_array) $write("[%0d]", index);
         if (member != 0) $write("%0s", member);
         $write(" is ");

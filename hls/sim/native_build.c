@@ -1,5 +1,6 @@
 #include "sim/native_build.h"
 
+#include "sim/bench.h"
 #include "sim/intercept.h"
 #include "sim/runtime_files.h"
 #include "support/file.h"
@@ -164,7 +165,8 @@ static void add_instrumentation(const NativeBuild *build, Command *command) {
                                                      : "-ftrivial-auto-var-init=pattern",
               NULL);
   FOR_EACH (argument, build->interface->arguments)
-    if (native_watches(argument))
+    if (native_watches(argument) || (argument->kind == ARGUMENT_POINTER && argument->is_written &&
+                                     interface_can_stall(build->interface)))
       command_add(arena, command, "-fsanitize-coverage=trace-loads,trace-stores", NULL);
 }
 

@@ -1,7 +1,7 @@
 // A data-flow graph has no native code, so its reference is the interpreter, run on the graph as
 // the front end gave it.
 #include "ir/interpreter.h"
-#include "sim/recording.h"
+#include "sim/record.h"
 #include "sim/runtime/draw.h"
 #include "sim/runtime/trace.h"
 #include "support/number.h"

@@ -1,7 +1,8 @@
 // Runs the natively compiled C and reads what it recorded (runtime/trace.h). The trace is a file
 // without a name, so nothing is left of it however the run ends.
+#include "sim/bench.h"
 #include "sim/native_build.h"
-#include "sim/recording.h"
+#include "sim/record.h"
 #include "sim/runtime/trace.h"
 #include "support/number.h"
 #include "support/process.h"
@@ -37,9 +38,12 @@ static TraceParameter describe(Arena *arena, const Argument *argument) {
                               .is_written = argument->is_written,
                               .is_number = !argument->type.members.count};
   MemberVector members = type_members(arena, argument->type);
+  OuterPortVector ports =
+      argument->port ? argument_outer_ports(arena, argument) : (OuterPortVector){0};
   FOR_EACH (member, members)
-    parameter.members[parameter.member_count++] = (TraceMember){
-        (uint16_t)member->low, (uint16_t)member->width, member->is_signed, member->is_float};
+    parameter.members[parameter.member_count++] =
+        (TraceMember){(uint16_t)member->low, (uint16_t)member->width, member->is_signed,
+                      member->is_float, (uint16_t)carried_width(ports, member)};
   snprintf(parameter.name, sizeof parameter.name, "%s", argument->name);
   return parameter;
 }
@@ -154,7 +158,8 @@ static Recording read_calls(Arena *arena, const TraceHeader *header, const Inter
                          .size = header->parameters[index].size,
                          .before = next + sizeof extent,
                          .used_from = extent.used_from,
-                         .used_to = extent.used_to};
+                         .used_to = extent.used_to,
+                         .is_stored = extent.is_stored};
       values->after = values->before + values->count * values->size;
       next = values->after + values->count * values->size;
     }

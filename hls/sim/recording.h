@@ -3,7 +3,6 @@
 #pragma once
 
 #include "ir/equivalence.h"
-#include "sim/sim.h"
 
 enum { DEFAULT_CALLS = 100 };
 
@@ -19,6 +18,7 @@ typedef struct {
   // The elements that the call uses lie between these. For a queued argument they are the words
   // that it moves; a probed stream may have one more on offer.
   uint64_t used_from, used_to;
+  bool is_stored; // the C writes it in this call; known only where the design can stall
 } Values;
 
 typedef struct {
@@ -28,10 +28,6 @@ typedef struct {
   bool is_approximate;      // floating-point outputs need only be within the tolerance
 } Recording;
 
-// Runs the C natively, with the user's testbench or on random inputs. It builds in `directory`.
-Recording record_native(Arena *arena, const Simulation *simulation, const char *directory);
-// Evaluates the graph on random inputs.
-Recording record_graph(Arena *arena, const Simulation *simulation);
 // The first `count` calls, in the form that the interpreters replay.
 Behaviour *recording_behaviour(Arena *arena, const Recording *recording, const Interface *interface,
                                uint32_t count);

@@ -5,6 +5,7 @@
 
 #include "sim/diagnosis.h"
 #include "sim/mapped_design.h"
+#include "sim/record.h"
 #include "sim/runtime_files.h"
 #include "sim/testbench.h"
 #include "support/number.h"
@@ -22,24 +23,46 @@ enum {
   OPTIMISED_WORK = 4000000, // from here on, optimising Verilator's C++ saves more than it costs
 };
 
-// A step of the source may cost a pass through the longest block.
-static uint64_t cycle_limit(const Simulation *simulation, const Recording *recording) {
+static uint32_t stall_percent(const Simulation *simulation) {
+  return interface_can_stall(simulation->program->graph->interface) ? simulation->stall_percent : 0;
+}
+
+// A step of the source may cost a pass through the longest block, each cycle of which may wait for
+// a bus and then for the end of a stall.
+static uint64_t cycle_limit(Arena *arena, const Simulation *simulation,
+                            const Recording *recording) {
+  uint32_t latency = 1;
+  MasterVector masters = interface_masters(arena, simulation->program->graph->interface);
+  FOR_EACH (master, masters)
+    latency = MAX(latency, master_latency(master));
   uint64_t cycles_per_step = MAX((uint32_t)CYCLES_PER_STEP, simulation->design->longest_block);
+  cycles_per_step = cycles_per_step * latency * 100 / (100 - stall_percent(simulation));
   return simulation->maximum_cycles ? simulation->maximum_cycles
                                     : SPARE_CYCLES + cycles_per_step * recording->most_work;
+}
+
+static bool reset_restores_state(const Graph *graph) {
+  FOR_EACH (memory, graph->memories)
+    if (memory->kind == MEMORY_STATIC && !memory->is_scalar && !memory->is_read_only)
+      return false;
+  return true;
 }
 
 static void write_replay(Arena *arena, const Simulation *simulation, const Recording *recording,
                          const char *directory) {
   const Interface *interface = simulation->program->graph->interface;
+  Bench bench = bench_plan(arena, interface, recording, !simulation->runs_netlist);
   const char *design = simulation->runs_netlist ? write_mapped_design(arena, simulation, directory)
                                                 : text_format(arena, "../%s.v", interface->module);
   OutputSet *outputs = outputs_begin(arena, directory);
-  write_testbench(arena, outputs_add(outputs, "testbench.v"), interface, recording);
-  write_vectors(outputs_add(outputs, "vectors.txt"), interface, recording,
-                cycle_limit(simulation, recording));
+  write_testbench(outputs_add(outputs, "testbench.v"), &bench);
+  write_vectors(outputs_add(outputs, "vectors.txt"), &bench,
+                cycle_limit(arena, simulation, recording));
   add_embedded_files(outputs, "rtl_templates/weft_sim_*.v");
-  fprintf(outputs_add(outputs, "Makefile"), "DESIGN = %s\n\n%s", design,
+  fprintf(outputs_add(outputs, "Makefile"),
+          "DESIGN = %s\nSEED = %" PRIu64 "\nSTALLS = %u\nRESET =%s\n\n%s", design,
+          (simulation->seed % INT32_MAX) + 1, stall_percent(simulation),
+          stall_percent(simulation) && reset_restores_state(simulation->program->graph) ? " 1" : "",
           embedded_text("hls/sim/runtime/Makefile"));
   add_embedded_files(outputs, "hls/sim/runtime/main.cpp");
   outputs_commit(outputs);
@@ -50,8 +73,7 @@ static CommandResult replay(Arena *arena, const Simulation *simulation, const Re
   Command command = {.package = "make", .directory = directory};
   unsetenv("MAKEFLAGS"); // of a make that runs weft
   command_add(arena, &command, "make", "--silent", "--no-print-directory", "--jobs=3",
-              simulation->simulator == SIMULATOR_ICARUS ? "icarus" : "verilator",
-              text_format(arena, "SEED=%" PRIu64, simulation->seed % INT32_MAX + 1), NULL);
+              simulation->simulator == SIMULATOR_ICARUS ? "icarus" : "verilator", NULL);
   if (recording->work >= OPTIMISED_WORK)
     command_add(arena, &command, "OPTIMIZE=-O1", NULL);
   if (simulation->writes_waveform)
@@ -115,14 +137,16 @@ static Difference run_verilog(Arena *arena, const Simulation *simulation,
   return read_failure(verdict, simulation->program->graph->interface, recording->calls.count);
 }
 
-static NetlistTrial netlist_trial(const Simulation *simulation, const Recording *recording) {
+static NetlistTrial netlist_trial(Arena *arena, const Simulation *simulation,
+                                  const Recording *recording) {
   return (NetlistTrial){simulation->design->netlist, simulation->program->graph->interface,
-                        simulation->design->latency, cycle_limit(simulation, recording), 25};
+                        simulation->design->latency, cycle_limit(arena, simulation, recording),
+                        simulation->stall_percent};
 }
 
 static Difference run_builtin(Arena *arena, const Simulation *simulation,
                               const Recording *recording) {
-  NetlistTrial trial = netlist_trial(simulation, recording);
+  NetlistTrial trial = netlist_trial(arena, simulation, recording);
   uint32_t count = recording->calls.count;
   CycleCounts cycles;
   Difference failure = netlist_check(
@@ -145,7 +169,7 @@ static void explain(Arena *arena, const Simulation *simulation, const Recording 
     return;
   }
   fflush(stdout); // the replays may take a while
-  NetlistTrial trial = netlist_trial(simulation, recording);
+  NetlistTrial trial = netlist_trial(arena, simulation, recording);
   diagnose(stdout, simulation, &trial,
            recording_behaviour(arena, recording, trial.interface, failure.call + 1), failure);
 }

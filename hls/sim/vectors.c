@@ -26,38 +26,53 @@ static void write_values(FILE *out, const char *command, const char *name, uint3
   fputc('\n', out);
 }
 
-static void write_call(FILE *out, const Interface *interface, const Values *call) {
-  const Values *values = call;
-  FOR_EACH (argument, interface->arguments) {
-    write_values(out, "set", argument->port, argument->type.width, values, values->before);
-    values++;
+static void write_inputs(FILE *out, const Bench *bench, const Model *model, uint32_t call) {
+  const Argument *argument = model->argument;
+  Values values = bench->recording->calls.items[call][model->index];
+  if (argument_is_queued(argument) && argument->is_written)
+    return;
+  if (begins_with_left_word(bench, model, call)) {
+    values.before += values.size;
+    values.count--;
   }
-  fputs("call\n", out);
-  values = call;
-  FOR_EACH (argument, interface->arguments) {
-    if (argument->is_written)
-      write_values(out, "expect", argument->port, argument->type.width, values, values->after);
-    values++;
-  }
-  if (interface->result.width)
-    write_values(out, "expect", RESULT_NAME, interface->result.width, values, values->after);
+  write_values(out, "set", argument->port, argument->type.width, &values, values.before);
+  if (argument_is_on_master(argument))
+    fprintf(out, "use %s 2 %" PRIx64 " %" PRIx64 "\n", argument->port, values.used_from,
+            values.used_to);
 }
 
-void write_vectors(FILE *out, const Interface *interface, const Recording *recording,
-                   uint64_t maximum_cycles) {
+static void write_outputs(FILE *out, const Model *model, const Values *values) {
+  const Argument *argument = model->argument;
+  bool gives_nothing = argument->kind == ARGUMENT_POINTER && !values->is_stored &&
+                       (model->has_sink || model->is_sampled);
+  if (argument->is_written && !gives_nothing)
+    write_values(out, "expect", argument->port, argument->type.width, values, values->after);
+}
+
+static void write_call(FILE *out, const Bench *bench, uint32_t call) {
+  fprintf(out, "\n# call %u\n", call + 1);
+  FOR_EACH (model, bench->models)
+    if (!model->is_result)
+      write_inputs(out, bench, model, call);
+  fputs("call\n", out);
+  FOR_EACH (model, bench->models)
+    write_outputs(out, model, &bench->recording->calls.items[call][model->index]);
+}
+
+void write_vectors(FILE *out, const Bench *bench, uint64_t maximum_cycles) {
+  const Recording *recording = bench->recording;
   fprintf(out,
           "# Calls of %s. Counts are decimal, and values hexadecimal in two's complement.\n"
           "#   set NAME COUNT VALUE...     what an argument holds before the next call\n"
+          "#   use NAME 2 FROM TO          which of its elements a master may touch\n"
           "#   call                        runs the design until ap_done\n"
           "#   expect NAME COUNT VALUE...  what an argument or " RESULT_NAME " must hold now\n"
           "#   max_cycles COUNT            how long each later call may take\n"
           "max_cycles %" PRIu64 "\n",
-          interface->module, maximum_cycles);
+          bench->interface->module, maximum_cycles);
   if (recording->is_approximate)
     fprintf(out, "# The relative error that a float and a double may have.\ntolerance %g %g\n",
             FLOAT_TOLERANCE, DOUBLE_TOLERANCE);
-  for (uint32_t call = 0; call < recording->calls.count; call++) {
-    fprintf(out, "\n# call %u\n", call + 1);
-    write_call(out, interface, recording->calls.items[call]);
-  }
+  for (uint32_t call = 0; call < recording->calls.count; call++)
+    write_call(out, bench, call);
 }

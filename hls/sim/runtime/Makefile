@@ -3,17 +3,19 @@
 #   make verilator    or    make icarus
 #
 # DESIGN is a list of Verilog files, VECTORS the calls, and VCD a file for the waveform.
+# STALLS is the percentage of cycles in which a stream, handshake or bus keeps the design waiting.
+# SEED picks those cycles, and the values with which registers power up in Verilator.
+# RESET, unless empty, resets the design in the middle of its first call and then starts over.
 VECTORS = vectors.txt
 VCD =
 # For a testbench that you have extended.
 PLUSARGS =
-# Registers power up at random in Verilator; the seed picks their values.
-SEED = 1
 # -O0 builds soonest; -O1 pays from about a million cycles on.
 OPTIMIZE = -O0
 
 SOURCES = testbench.v $(wildcard weft_sim_*.v) $(DESIGN)
-ARGUMENTS = '+vectors=$(VECTORS)' $(if $(VCD),'+vcd=$(VCD)') $(PLUSARGS)
+ARGUMENTS = '+vectors=$(VECTORS)' $(if $(VCD),'+vcd=$(VCD)') \
+  +seed=$(SEED) +stalls=$(STALLS) $(if $(RESET),+reset) $(PLUSARGS)
 require = @command -v $(1) >/dev/null || \
   { echo 'cannot find $(1); install it: sudo apt-get install $(2)' >&2; exit 1; }
 

@@ -42,8 +42,10 @@ static void draw_records(Draw *draw, uint8_t *bytes, uint64_t count,
   uint8_t *numbers = malloc(count * parameter->size);
   for (uint32_t index = 0; index < parameter->member_count; index++) {
     TraceMember member = parameter->members[index];
+    member.width = member.drawn_width;
     uint32_t size = (member.width + 7U) / 8;
-    draw_numbers(draw, numbers, count, size, member);
+    if (size)
+      draw_numbers(draw, numbers, count, size, member);
     for (uint64_t element = 0; element < count; element++)
       for (uint32_t bit = 0; bit < member.width; bit++)
         draw_fill(bytes + element * parameter->size, member.low + bit, member.low + bit + 1,

@@ -87,6 +87,7 @@ static void copy_in(Copy *copy, const TraceParameter *parameter, uint8_t *given)
   resize_copy(copy, extent);
   memcpy(copy->bytes, given, extent);
   copy->given = given;
+  copy->is_stored = false;
   copy->touched_from = parameter->is_watched ? extent : 0;
   copy->touched_to = parameter->is_watched ? 0 : extent;
   if (parameter->is_stream && parameter->is_written) // so that it ends with this call's words
@@ -135,7 +136,7 @@ static uint64_t copy_stream_out(const Copy *copy, const TraceParameter *paramete
   uint64_t moved = (parameter->is_written ? used->tail : used->head) - first;
   // The code cannot tell one word more on offer from many.
   bool shows_next = parameter->is_probed && !parameter->is_written && used->head < used->tail;
-  TraceExtent extent = {moved + shows_next, 0, moved};
+  TraceExtent extent = {moved + shows_next, 0, moved, false};
   emit(&extent, sizeof extent);
   for (int side = 0; side < 2 && extent.count; side++)
     emit_results(used->words + first * parameter->size, extent.count * parameter->size, parameter);
@@ -157,7 +158,9 @@ static TraceExtent extent_of(const Copy *copy, const TraceParameter *parameter) 
   if (used_to > whole)
     used_to = whole;
   return (TraceExtent){parameter->length && !parameter->is_in_order ? whole : used_to,
-                       used_to ? copy->touched_from / parameter->size : 0, used_to};
+                       used_to ? copy->touched_from / parameter->size : 0, used_to,
+                       copy->is_stored ||
+                           memcmp(copy->given, copy->bytes, used_to * parameter->size) != 0};
 }
 
 // Returns the number of elements.

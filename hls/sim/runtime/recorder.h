@@ -14,6 +14,7 @@ typedef struct {
   uint8_t *given, *bytes;
   size_t size, capacity;
   size_t touched_from, touched_to; // in bytes
+  bool is_stored;
 } Copy;
 
 typedef struct {

@@ -14,12 +14,14 @@ enum { TRACE_TEXT_SIZE = 1024, TRACE_MEGABYTES = 256, TRACE_WIDTH = 1024, TRACE_
 typedef struct {
   uint16_t low, width;
   bool is_signed, is_float;
+  uint16_t drawn_width; // less than `width` where a port has only the low bits
 } TraceMember;
 
 // The call uses no element before `used_from`, and none from `used_to` on. A stream's elements are
 // the words that the call moves, and the next one if that is on offer and the code may ask.
 typedef struct {
   uint64_t count, used_from, used_to;
+  uint64_t is_stored; // a whole word, so that there is no padding to write
 } TraceExtent;
 
 // The result is the last parameter; its size is zero if it is void.

@@ -109,7 +109,7 @@ void weft_stream_starve(const void *stream, const char *file, unsigned line) {
   weft_fail(STATUS_FAULT, "the C reads an empty stream");
 }
 
-// These are in use only where an array is watched.
+// These are in use only where an argument is watched.
 static void touch(const void *address, size_t size) {
   if (!weft_recorder.is_in_call || size == 0)
     return;
@@ -125,9 +125,18 @@ static void touch(const void *address, size_t size) {
   }
 }
 
+static void store(const void *address, size_t size) {
+  touch(address, size);
+  for (uint32_t index = 0;
+       weft_recorder.is_in_call && index < weft_recorder.header->parameter_count; index++) {
+    Copy *copy = &weft_recorder.copies[index];
+    copy->is_stored |= size && (uintptr_t)address - (uintptr_t)copy->bytes < copy->size;
+  }
+}
+
 #define WATCH_ACCESSES(size)                                                                       \
   void __sanitizer_cov_load##size(void *address) { touch(address, size); }                         \
-  void __sanitizer_cov_store##size(void *address) { touch(address, size); }
+  void __sanitizer_cov_store##size(void *address) { store(address, size); }
 
 WATCH_ACCESSES(1)
 WATCH_ACCESSES(2)
@@ -139,14 +148,14 @@ WATCH_ACCESSES(16)
 #define WATCH_COPY(name)                                                                           \
   void *__real_##name(void *to, const void *from, size_t size);                                    \
   void *__wrap_##name(void *to, const void *from, size_t size) {                                   \
-    touch(to, size);                                                                               \
+    store(to, size);                                                                               \
     touch(from, size);                                                                             \
     return __real_##name(to, from, size);                                                          \
   }
 #define WATCH_FILL(name)                                                                           \
   void *__real_##name(void *to, int byte, size_t size);                                            \
   void *__wrap_##name(void *to, int byte, size_t size) {                                           \
-    touch(to, size);                                                                               \
+    store(to, size);                                                                               \
     return __real_##name(to, byte, size);                                                          \
   }
 
