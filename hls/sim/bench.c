@@ -87,7 +87,7 @@ static const char *obstacle_to_overlap(const Model *model, bool can_sample) {
 // A design that starts its own calls cannot be made to wait for the testbench.
 static void plan_overlap(Bench *bench) {
   const Interface *interface = bench->interface;
-  bool must_overlap = bench->is_free;
+  bool must_overlap = bench->is_free && interface_overlaps_calls(interface);
   bool can_sample = can_sample_overlapped(bench);
   bench->overlaps = !bench->has_slaves && (must_overlap || interface->call_interval ||
                                            interface->control == CONTROL_CHAIN);
