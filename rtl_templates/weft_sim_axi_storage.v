@@ -53,12 +53,13 @@ module weft_sim_axi_storage #(
 
   // ARRAYS if no array has that byte in use.
   function [31:0] array_at(input [63:0] address);
+    reg [31:0] array;
     begin
-      array_at = (address + PAGE) >> 32;
-      if (array_at != 0) array_at = array_at - 1;
-      else while (array_at < ARRAYS && base[array_at] !== 0) array_at = array_at + 1;
-      if (array_at >= ARRAYS || (used_from[array_at] <= address && address < used_to[array_at]) !== 1)
-        array_at = ARRAYS;
+      array = (address + PAGE) >> 32;
+      if (array != 0) array = array - 1;
+      else while (array < ARRAYS && base[array] !== 0) array = array + 1;
+      array_at = array < ARRAYS && used_from[array] <= address && address < used_to[array] ? array
+                                                                                           : ARRAYS;
     end
   endfunction
 

@@ -76,7 +76,8 @@ module weft_sim_control #(
       if (in_call) begin
         now = now + is_working;
         waited = waited + 1;
-        if (ap_idle && !IS_FREE) blame("ap_idle", " is high in a call");
+        if (ap_idle && !IS_FREE && !(IS_CHAIN && ap_done))
+          blame("ap_idle", " is high in a call");
         if (ap_done && ap_start && !ap_ready && finished + 1 == call)
           blame("ap_done", " came before ap_ready");
         if (waited == limit && !saw_done) begin

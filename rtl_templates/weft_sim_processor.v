@@ -101,9 +101,10 @@ module weft_sim_processor #(
     reg [31:0] at;
     reg [67:0] entry;
     for (at = offset; at < offset + size; at = at + 1) begin
+      dice.roll(4);
       entry = writes[(writes_in - 1) % WRITES];
       if (writes_in == writes_out || entry[67:36] != at / 4 * 4 || entry[at % 4] ||
-          (at == offset && at % 11 == 3)) begin
+          (at == offset && dice.value == 0)) begin
         entry = {at & ~32'd3, 32'hdeadbeef, 4'd0};
         writes_in = writes_in + 1;
       end

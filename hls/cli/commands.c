@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/compare.h"
+#include "cli/depfile.h"
 #include "flow/budget.h"
 #include "flow/clock.h"
 #include "flow/constraints.h"
@@ -59,6 +60,9 @@ static void write_outputs(const Request *request, const Report *report) {
   StringVector headers = driver_write(arena, outputs.set, design->graph->interface);
   FOR_EACH (header, headers)
     note_output(&outputs, *header);
+  StringVector products = outputs.paths;
+  if (request->wants_depfile)
+    depfile_print(arena, add_output(&outputs, ".d"), products, &request->source, request->target);
   outputs_commit(outputs.set);
 
   report_print_summary(stdout, report);

@@ -23,7 +23,8 @@ void help_print_overview(FILE *stream) {
   fputs("weft is a high-level synthesis compiler.\n\n"
         "usage: weft COMMAND FILE... [options]\n"
         "       weft COMMAND --help\n"
-        "       weft --version\n\n"
+        "       weft --version\n"
+        "       weft --include-dir    prints the folder that holds weft/stream.h\n\n"
         "commands:\n",
         stream);
   for (const Subcommand *command = command_table; command->name; command++)

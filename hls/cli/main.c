@@ -29,6 +29,8 @@ int main(int argc, char **argv) {
   const char *first = argv[1];
   if (strcmp(first, "--version") == 0)
     puts("weft " WEFT_VERSION);
+  else if (strcmp(first, "--include-dir") == 0)
+    puts(WEFT_INCLUDE_DIRECTORY);
   else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
     help_print_overview(stdout);
   else

@@ -230,6 +230,11 @@ static void set_wrapper(Request *request, OptionValue value) {
   request->wants_wrapper = true;
 }
 
+static void set_depfile(Request *request, OptionValue value) {
+  (void)value;
+  request->wants_depfile = true;
+}
+
 static void set_close_timing(Request *request, OptionValue value) {
   (void)value;
   request->closes_timing = true;
@@ -274,6 +279,8 @@ const Option option_table[] = {
      .help = "also write an instantiation template, TOP.veo"},
     {"--wrapper", NULL, OPTIONS_BUILD, set_wrapper,
      .help = "also write TOP_wrapper.v, which holds the array arguments' RAMs"},
+    {"--depfile", NULL, OPTIONS_BUILD, set_depfile,
+     .help = "also write TOP.d, which tells make what the outputs depend on"},
     {"--dump-after", "STAGE", OPTIONS_BUILD, set_dump_stage, "print the IR after a stage",
      .choice = flow_stage_name},
     {"--verify", NULL, OPTIONS_DESIGN, set_verify,

@@ -11,7 +11,7 @@ typedef struct {
   const char *target, *device;
   Settings settings;     // without the library, and with a zero clock for the target's own
   Simulation simulation; // only what options set
-  bool wants_constraints, wants_template, wants_wrapper;
+  bool wants_constraints, wants_template, wants_wrapper, wants_depfile;
   bool closes_timing;
   bool wants_help;
 } Request;

@@ -1,5 +1,6 @@
 #include "sim/native_build.h"
 
+#include "front/c_includes.h"
 #include "sim/bench.h"
 #include "sim/intercept.h"
 #include "sim/runtime_files.h"
@@ -64,17 +65,6 @@ static CommandResult run_clang(const NativeBuild *build, const Command *command)
   fail_at(NOWHERE, "cannot compile the C to run it natively%s", advice);
 }
 
-// With -H, clang lists each include as dots, a space and the path.
-static void note_includes(NativeBuild *build, const char *listing) {
-  while (*listing) {
-    size_t length = strcspn(listing, "\n"), dots = strspn(listing, ".");
-    if (dots > 0 && listing[dots] == ' ')
-      PUSH(build->arena, &build->included,
-           text_copy(build->arena, listing + dots + 1, length - dots - 1));
-    listing += length + (listing[length] != '\0');
-  }
-}
-
 static bool is_in_testbench(const NativeBuild *build, const char *path) {
   struct stat file, other;
   if (stat(path, &file) != 0)
@@ -112,7 +102,7 @@ static void add_unit(NativeBuild *build, const char *path, bool is_testbench) {
   PUSH(arena, &build->units, text_format(arena, "%s/%s", build->directory, name));
   if (is_testbench) {
     PUSH(arena, &build->included, path);
-    note_includes(build, result.errors);
+    add_listed_includes(arena, &build->included, result.errors);
   } else {
     fputs("#pragma weak main\n", out); // gives way to the testbench's
   }

@@ -1,5 +1,6 @@
 // TLAST comes with the last word that a call writes.
 // variant: -DCONTROL=ap_ctrl_none
+// broken: out_TLAST = 0; has the wrong TLAST
 #include "control.h"
 
 void array_streams(const short in[12], short out[12], const short shaken_in[12], int shaken_out[12],

@@ -5,6 +5,7 @@
 // variant: -DPIPELINED
 // variant: -DPIPELINED -DCONTROL=ap_ctrl_chain
 // variant: -DPIPELINED -DCONTROL=ap_ctrl_none
+// broken: shaken_ap_ack = 0; shaken\[0\] is left unread
 #include "control.h"
 
 unsigned handshakes(unsigned plain, unsigned valid, unsigned acked, unsigned shaken, unsigned queued,
