@@ -28,7 +28,7 @@ def test_the_best_plan(sanitized_weft, lint_verilog, tmp_path, path):
 
 @each_source
 def test_other_plans_and_schedulers(weft, path):
-    for options in ("--plan-seed 1", "--plan-seed 2", "--scheduler path-based", "--target textbook"):
+    for options in ("--plan-seed 1", "--plan-seed 2", "--scheduler path-based", "--scheduler list"):
         assert "wrote" in weft("build", path, "--verify", *options.split()).stdout
 
 

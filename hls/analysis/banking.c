@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { MOST_BANKS = 64, MOST_RUNS_TRIED = 4 };
 
@@ -68,13 +69,10 @@ static Spread spread_of(const Graph *graph, const Linear *index, uint32_t run) {
              : (Spread){0, 1, false};
 }
 
-static Banks banks_of_spread(Spread spread, uint32_t count) {
-  int64_t step = (int64_t)greatest_common_divisor(spread.factor, count);
-  return (Banks){(uint32_t)(spread.one - floor_divide(spread.one, step) * step), (uint32_t)step};
-}
-
 Banks banks_of(const Graph *graph, const Linear *index, Banking banking) {
-  return banks_of_spread(spread_of(graph, index, banking.run), banking.count);
+  Spread spread = spread_of(graph, index, banking.run);
+  int64_t step = (int64_t)greatest_common_divisor(spread.factor, banking.count);
+  return (Banks){(uint32_t)(spread.one - floor_divide(spread.one, step) * step), (uint32_t)step};
 }
 
 TrafficVector find_traffic(Arena *arena, const LoopForest *forest) {
@@ -128,20 +126,40 @@ typedef struct {
   uint32_t most_banks;
 } Chooser;
 
+typedef struct {
+  uint32_t all, stores;
+} Load;
+
+// Adds the accesses from `first` on that have its factor, as those of an unrolled loop do, and
+// returns where they end.
+static uint32_t add_alike(const Demand *demand, uint32_t first, uint32_t count, Load *banks) {
+  uint64_t factor = demand->spreads[first].factor;
+  int64_t step = (int64_t)greatest_common_divisor(factor, count);
+  Load residues[MOST_BANKS];
+  memset(residues, 0, (size_t)step * sizeof *residues);
+  for (; first < demand->accesses.count && demand->spreads[first].factor == factor; first++) {
+    int64_t rest = step > 1 ? demand->spreads[first].one % step : 0;
+    Load *load = &residues[rest < 0 ? rest + step : rest];
+    *load = (Load){load->all + 1, load->stores + demand->spreads[first].is_store};
+  }
+  for (Load *lap = banks; lap < banks + count; lap += step)
+    for (int64_t place = 0; place < step; place++)
+      lap[place] =
+          (Load){lap[place].all + residues[place].all, lap[place].stores + residues[place].stores};
+  return first;
+}
+
 // A small bank is LUT RAM, which has one port to write.
 static double busiest_bank(const Chooser *chooser, const Demand *demand, uint32_t count) {
   enum { SMALL_BANK = 256 };
   bool is_small = chooser->length <= (uint64_t)SMALL_BANK * count;
-  uint32_t all[MOST_BANKS] = {0}, stores[MOST_BANKS] = {0};
+  Load banks[MOST_BANKS] = {0};
+  for (uint32_t next = 0; next < demand->accesses.count;)
+    next = add_alike(demand, next, count, banks);
   uint64_t most = 0;
-  for (uint32_t index = 0; index < demand->accesses.count; index++) {
-    Banks banks = banks_of_spread(demand->spreads[index], count);
-    for (uint32_t bank = banks.first; bank < count; bank += banks.step) {
-      all[bank]++;
-      stores[bank] += demand->spreads[index].is_store && is_small;
-      most = MAX(most, MAX(divide_up(all[bank], ARRAY_PORTS), stores[bank]));
-    }
-  }
+  for (uint32_t bank = 0; bank < count; bank++)
+    most =
+        MAX(most, MAX(divide_up(banks[bank].all, ARRAY_PORTS), is_small ? banks[bank].stores : 0));
   return (double)most;
 }
 

@@ -28,19 +28,9 @@ static void add_order(const Ordering *ordering, uint32_t from, uint32_t to, uint
        (Edge){.from = from, .to = to, .latency = latency, .distance = distance});
 }
 
-// Subscripts say nothing of the next call, whose inputs are others.
-static uint32_t distance_in_calls(const Graph *graph, NodeId earlier, NodeId later) {
-  NodeId first = node_operand(graph, earlier, INDEX), second = node_operand(graph, later, INDEX);
-  return !node_is_constant(graph, first) || !node_is_constant(graph, second) ||
-         accesses_may_meet(graph, earlier, later);
-}
-
 static void order_across(const Ordering *ordering, uint32_t from, uint32_t to) {
-  const Graph *graph = ordering->maker->graph;
-  NodeId earlier = node_of(ordering, from), later = node_of(ordering, to);
-  uint32_t distance = graph_node(graph, earlier)->block == ENTRY_BLOCK
-                          ? distance_in_calls(graph, earlier, later)
-                          : access_distance(graph, earlier, later);
+  uint32_t distance =
+      access_distance(ordering->maker->graph, node_of(ordering, from), node_of(ordering, to));
   if (distance)
     add_order(ordering, from, to, distance);
 }
