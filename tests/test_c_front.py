@@ -75,6 +75,26 @@ def test_pointers_follow_their_use(ports, target):
     assert "indexed_we0" not in found
 
 
+@pytest.mark.parametrize(
+    ("body", "port"),
+    [
+        ("return sum(s->first, i);", "s"),
+        ("s->inner[i % 2].rest[i % 3] = 1; return 0;", "s_o"),
+        ("return s[i].first[1];", "s_address0"),
+        ("return sum(s[1].first, i);", "s_address0"),
+        ("return sum((const int *)s, i);", "s_address0"),
+    ],
+)
+def test_indexing_a_member_leaves_a_pointer_to_one_struct(ports, body, port):
+    assert port in ports(
+        """struct S { int first[4]; struct { short rest[3]; } inner[2]; };
+        static int sum(const int *p, int n) { int t = 0; while (n--) t += *p++; return t; }
+        int top(struct S *s, int i) {"""
+        + body
+        + "}"
+    )
+
+
 def test_ports_follow_the_declaration(ports):
     found = ports(
         """typedef unsigned _BitInt(9) Row[5];

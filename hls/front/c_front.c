@@ -9,6 +9,7 @@
 #include "front/llvm_lower.h"
 #include "front/llvm_objects.h"
 #include "front/llvm_passes.h"
+#include "front/llvm_records.h"
 #include "front/llvm_signature.h"
 #include "front/llvm_streams.h"
 #include "front/llvm_vectors.h"
@@ -109,6 +110,7 @@ Program read_c(Arena *arena, const Source *source) {
                      .globals = list_globals(&unit)};
   make_plain(&unit, source);
   fit_top_to_interface(&unit);
+  mark_array_members(&unit);
   flatten_program(&unit);
   keep_read_globals(&unit, &program.globals);
   if (is_top_llvm)
@@ -117,6 +119,7 @@ Program read_c(Arena *arena, const Source *source) {
   settle_volatile_accesses(&unit);
   // The ports are settled first, so that they do not depend on what the optimiser finds.
   classify_pointer_arguments(&unit);
+  settle_records(&unit);
   classify_sequences(&unit);
   settle_attachments(arena, unit.interface);
   warn_of_directives(unit.interface);

@@ -3,6 +3,7 @@
 #include "front/llvm_contents.h"
 #include "front/llvm_pointers.h"
 #include "front/llvm_values.h"
+#include "ir/compose.h"
 #include "support/number.h"
 
 // A run of bytes within one word.
@@ -10,6 +11,7 @@ typedef struct {
   NodeId index;
   NodeId shift; // in bits
   uint32_t size;
+  NodeId lane; // the shift in units of `size`, where a word has so many that a shifter is too large
 } Piece;
 
 typedef VECTOR(Piece) PieceVector;
@@ -50,9 +52,12 @@ static PieceVector fixed_pieces(Lowering *lowering, Pointer pointer, uint32_t wo
   return pieces;
 }
 
+enum { MOST_SHIFTED_LANES = 8 };
+
 // For any other pointer: pieces so small that none can straddle two words.
-static PieceVector moving_pieces(Lowering *lowering, Pointer pointer, uint32_t word_size,
+static PieceVector moving_pieces(Lowering *lowering, Pointer pointer, const Layout *layout,
                                  uint32_t size) {
+  uint32_t word_size = layout->word_size;
   Builder *builder = lowering->builder;
   Offsets offsets = pointer.targets.offsets;
   int64_t unit =
@@ -61,7 +66,10 @@ static PieceVector moving_pieces(Lowering *lowering, Pointer pointer, uint32_t w
   PieceVector pieces = {0};
   for (; size; size -= unit) {
     NodeId position = pointer_count_in(builder, pointer, (Offsets){unit, 0}), index, lane;
-    if (is_power_of_two(lanes)) {
+    if (layout->memory.length == 1) {
+      index = build_constant(builder, INDEX_WIDTH, 0);
+      lane = build_immediate(builder, OP_AND, position, (int64_t)low_mask(index_width(lanes)));
+    } else if (is_power_of_two(lanes)) {
       index = build_immediate(builder, OP_SHIFT_RIGHT, position, trailing_zeros(lanes));
       lane = build_immediate(builder, OP_AND, position, lanes - 1);
     } else {
@@ -69,7 +77,8 @@ static PieceVector moving_pieces(Lowering *lowering, Pointer pointer, uint32_t w
       lane = build_immediate(builder, OP_REMAINDER, position, lanes);
     }
     PUSH(lowering->unit->scratch, &pieces,
-         (Piece){index, scale_node(builder, lane, 8 * unit), (uint32_t)unit});
+         (Piece){index, scale_node(builder, lane, 8 * unit), (uint32_t)unit,
+                 lanes > MOST_SHIFTED_LANES ? lane : NO_NODE});
     pointer.targets.offsets.residue += unit;
   }
   return pieces;
@@ -87,7 +96,7 @@ static Target find_target(Lowering *lowering, Pointer pointer, ObjectId object, 
   if (is_one_word && size == word_size) // no other offset would be valid
     pointer.targets.offsets = (Offsets){0};
   target.pieces = pointer.targets.offsets.stride % word_size
-                      ? moving_pieces(lowering, pointer, word_size, size)
+                      ? moving_pieces(lowering, pointer, target.layout, size)
                       : fixed_pieces(lowering, pointer, word_size, size);
   if (is_one_word)
     FOR_EACH (piece, target.pieces)
@@ -102,11 +111,32 @@ static NodeId load_word(Builder *builder, const Target *target, NodeId index) {
               : build_constant(builder, 8 * layout->word_size, 0);
 }
 
+static NodeId choose_lane(Builder *builder, NodeId word, Piece piece) {
+  NodeId lanes[MAXIMUM_WIDTH / 8];
+  uint32_t width = 8 * piece.size, count = node_width(builder->graph, word) / width;
+  for (uint32_t lane = 0; lane < count; lane++)
+    lanes[lane] = build_slice(builder, word, lane * width, width);
+  return build_indexed(builder, lanes, count, piece.lane);
+}
+
+static NodeId merge_lane(Builder *builder, NodeId word, Piece piece, NodeId value) {
+  NodeId merged = NO_NODE;
+  uint32_t width = 8 * piece.size, count = node_width(builder->graph, word) / width;
+  for (uint32_t lane = 0; lane < count; lane++) {
+    NodeId part = build_select(builder, build_immediate(builder, OP_EQUAL, piece.lane, lane), value,
+                               build_slice(builder, word, lane * width, width));
+    merged = merged ? build_concat(builder, part, merged) : part;
+  }
+  return merged;
+}
+
 static NodeId load_piece(Builder *builder, const Target *target, Piece piece) {
   NodeId word = load_word(builder, target, piece.index);
   uint64_t low;
   if (node_as_unsigned(builder->graph, piece.shift, &low))
     return build_slice(builder, word, (uint32_t)low, 8 * piece.size);
+  if (piece.lane)
+    return choose_lane(builder, word, piece);
   return build_slice(builder, build_binary(builder, OP_SHIFT_RIGHT, word, piece.shift), 0,
                      8 * piece.size);
 }
@@ -115,6 +145,8 @@ static NodeId merge_piece(Builder *builder, NodeId word, Piece piece, NodeId val
   uint64_t low;
   if (node_as_unsigned(builder->graph, piece.shift, &low))
     return splice_bits(builder, word, (uint32_t)low, value);
+  if (piece.lane)
+    return merge_lane(builder, word, piece, value);
   uint32_t width = node_width(builder->graph, word);
   NodeId ones =
       build_resize(builder, build_signed_constant(builder, 8 * piece.size, -1), width, false);

@@ -3,6 +3,7 @@
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
 #include "front/llvm_heap.h"
+#include "front/llvm_points_to.h"
 #include "support/number.h"
 
 #include <string.h>
@@ -53,7 +54,8 @@ static double operation_size(LLVMValueRef instruction) {
   if (opcode == LLVMFAdd || opcode == LLVMFSub || opcode == LLVMFMul || opcode == LLVMFDiv)
     return FLOAT_OPERATOR;
   return !LLVMIsACastInst(instruction) && !LLVMIsATerminatorInst(instruction) &&
-         !LLVMIsAGetElementPtrInst(instruction) && !LLVMIsAAllocaInst(instruction);
+         !LLVMIsAGetElementPtrInst(instruction) && !LLVMIsAAllocaInst(instruction) &&
+         !is_call_to(instruction, MEMBER_MARKER);
 }
 
 static void add_function(CallGraph *graph, LLVMValueRef value) {
@@ -172,7 +174,7 @@ static bool may_decide_ports(const Function *caller, LLVMValueRef call) {
   for (unsigned index = 0; caller->may_decide_ports && index < LLVMGetNumArgOperands(call);
        index++) {
     LLVMValueRef base = LLVMGetOperand(call, index);
-    while (value_opcode(base) == LLVMGetElementPtr)
+    while (value_opcode(base) == LLVMGetElementPtr || is_alias_of_operand(base))
       base = LLVMGetOperand(base, 0);
     if (value_is_pointer(base) && !LLVMIsAAllocaInst(base) && !LLVMIsAConstant(base))
       return true;

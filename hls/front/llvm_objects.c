@@ -2,6 +2,7 @@
 
 #include "front/llvm_debug.h"
 #include "front/llvm_float.h"
+#include "front/llvm_records.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -129,7 +130,8 @@ void classify_pointer_arguments(Unit *unit) {
     if (argument->kind == ARGUMENT_SCALAR || argument->kind == ARGUMENT_STREAM)
       continue;
     const Usage *usage = &usages[object_of(&analysis, LLVMGetParam(unit->top, index))];
-    if (usage->is_indexed)
+    if (usage->is_indexed && !stays_within_record(&analysis, index))
+
       argument->kind = ARGUMENT_ARRAY;
     if (argument_ram_ports(argument))
       continue;

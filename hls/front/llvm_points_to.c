@@ -8,7 +8,7 @@ bool is_transfer(LLVMValueRef instruction) { return LLVMIsAMemIntrinsic(instruct
 
 bool is_alias_of_operand(LLVMValueRef value) {
   return value_opcode(value) == LLVMFreeze || LLVMIsAGlobalAlias(value) ||
-         is_call_to(value, "llvm.threadlocal.address");
+         is_call_to(value, "llvm.threadlocal.address") || is_call_to(value, MEMBER_MARKER);
 }
 
 static Access value_access(const Unit *unit, LLVMValueRef pointer, LLVMValueRef value,

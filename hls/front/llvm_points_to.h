@@ -64,5 +64,7 @@ Accesses accesses_of(const Unit *unit, LLVMValueRef instruction);
 // Whether the instruction is a memset, memcpy or memmove. Its operands are these.
 bool is_transfer(LLVMValueRef instruction);
 enum { TRANSFER_DESTINATION, TRANSFER_SOURCE, TRANSFER_LENGTH };
+// A function that gives its argument, which is the address of an array within a struct.
+#define MEMBER_MARKER "weft.member"
 // Whether the value is its first operand by another name.
 bool is_alias_of_operand(LLVMValueRef value);
