@@ -1,5 +1,5 @@
-// Reads one array over AXI. It cuts each request into a burst for each page, and offers a burst only
-// when its buffer has room for it, so it never has to refuse a beat.
+// Reads one array over AXI. It cuts each request into a burst for each page, and offers a burst
+// only when its buffer has room for it, so it never has to refuse a beat.
 module weft_axi_reader #(
   parameter SIZE_BITS = 2, // as in the module for pages
   parameter BEAT_BITS = 2,
@@ -57,7 +57,8 @@ module weft_axi_reader #(
   wire has_lane_room, has_buffered, frees_beat, unused_room;
   wire [BUFFER_BITS:0] granted_beats;
   wire [7:0] unused_beats;
-  assign {unused_beats, granted_beats} = is_granted ? {{(BUFFER_BITS + 1){1'b0}}, length} + 1'b1 : 0;
+  assign {unused_beats, granted_beats} =
+    is_granted ? {{(BUFFER_BITS + 1){1'b0}}, length} + 1'b1 : 0;
   assign has_burst = is_cutting && has_lane_room && free_beats >> (PAGE_BITS - BEAT_BITS) != 0;
 
   always @(posedge ap_clk) begin

@@ -1,5 +1,5 @@
-// Writes one array over AXI. It gathers elements into a beat, and consecutive beats of one page into
-// a burst. A burst is offered only once all its beats are in the buffer, so it never stalls the bus.
+// Writes one array over AXI. It gathers elements into a beat, and consecutive beats of one page
+// into a burst. That is offered only once all its beats are buffered, so it never stalls the bus.
 module weft_axi_writer #(
   parameter SIZE_BITS = 2, // as in the module for pages
   parameter BEAT_BITS = 2,
@@ -48,7 +48,8 @@ module weft_axi_writer #(
 
   wire [PAGE_BITS-1:0] new_beat = new_offset >> BEAT_BITS, last_beat = last >> BEAT_BITS;
   wire is_in_page = is_open && new_page == page;
-  wire joins_beat = SIZE < BYTES && is_in_page && new_beat == last_beat && (filled & new_strobes) == 0;
+  wire joins_beat =
+    SIZE < BYTES && is_in_page && new_beat == last_beat && (filled & new_strobes) == 0;
   wire joins_burst = joins_beat || (is_in_page && new_beat == last_beat + 1'b1);
   wire ends_beat = has_room && is_open && (is_new ? !joins_beat : hurries || &idle_cycles);
   wire ends_burst = ends_beat && !(is_new && joins_burst);

@@ -1,7 +1,8 @@
 // 32 bits of the width of an array in a register map. The bus has one port and the core the other,
 // and each writes single bytes.
 module weft_lite_ram #(
-  parameter ADDRESS_WIDTH = 8
+  parameter ADDRESS_WIDTH = 8,
+  parameter IS_IN_BLOCK = 1 // else synthesis chooses, and may take flip-flops
 ) (
   input  wire                     ap_clk,
   input  wire [ADDRESS_WIDTH-1:0] bus_address,
@@ -14,7 +15,10 @@ module weft_lite_ram #(
   input  wire [31:0]              core_d,
   output reg  [31:0]              core_q
 );
-  (* no_rw_check *) reg [31:0] words [0:(1 << ADDRESS_WIDTH) - 1];
+  // verilator lint_off UNUSEDPARAM
+  localparam STYLE = IS_IN_BLOCK != 0 ? "block" : "auto";
+  // verilator lint_on UNUSEDPARAM
+  (* no_rw_check, ram_style = STYLE *) reg [31:0] words [0:(1 << ADDRESS_WIDTH) - 1];
   integer bus_byte, core_byte;
 `ifndef SYNTHESIS
   integer index;

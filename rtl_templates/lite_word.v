@@ -11,7 +11,8 @@ module weft_lite_word #(
 );
   integer index;
   always @(posedge ap_clk)
-    for (index = 0; index < WIDTH; index = index + 1)
-      if (ap_rst) value[index] <= 1'b0;
-      else if (writes && strobes[index / 8]) value[index] <= write_data[index];
+    if (ap_rst) value <= 0;
+    else if (writes)
+      for (index = 0; index < WIDTH; index = index + 1)
+        if (strobes[index / 8]) value[index] <= write_data[index];
 endmodule

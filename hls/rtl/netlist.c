@@ -158,6 +158,9 @@ bool *netlist_find_live_nodes(Arena *arena, const Netlist *netlist) {
   FOR_EACH (signal, netlist->signals)
     if (signal->is_port && signal->kind != SIGNAL_INPUT)
       mark(&liveness, signal->node);
+  FOR_EACH (instance, netlist->instances)
+    FOR_EACH (connection, instance->connections)
+      mark(&liveness, instance->is_kept ? connection->node : NO_NODE);
   while (liveness.pending.count)
     mark_sources(&liveness, POP(&liveness.pending));
   return liveness.is_live;

@@ -70,6 +70,7 @@ typedef struct {
   VECTOR(Connection) connections;
   Cost cost;
   Location location;
+  bool is_kept; // even if no output port depends on it
 } Instance;
 
 typedef struct {

@@ -69,6 +69,7 @@ static void add_bus_ports(Shell *shell, BusPortVector ports) {
 
 static void add_core(Shell *shell, const Netlist *core) {
   Instance *instance = shell_instance(shell, "core", shell->interface->module, "core", (Area){0});
+  instance->is_kept = true;
   CONNECT(shell, instance, RESET(shell));
   FOR_EACH (port, core->signals) {
     if (!port->is_port || port->node == core->clock || port->node == core->reset)
@@ -172,15 +173,26 @@ Netlist *shell_build(const Interface *interface, const Library *library, Netlist
   return netlist;
 }
 
+static void check_room_for_last(Arena *arena, const Argument *argument) {
+  if (argument->type.width == MAXIMUM_WIDTH &&
+      find_outer_port(argument_outer_ports(arena, argument), OUTER_END, true))
+    fail_at(argument->attachment.location,
+            "an element of '%s' has %d bits, which leaves none for TLAST\n"
+            "use narrower elements, or a stream of <weft/stream.h>",
+            argument->name, MAXIMUM_WIDTH);
+}
+
 void shell_check(const Interface *interface) {
   Arena *arena = arena_create();
   interface_masters(arena, interface);
   interface_slaves(arena, interface);
+  FOR_EACH (argument, interface->arguments)
+    check_room_for_last(arena, argument);
   arena_destroy(arena);
   FOR_EACH (argument, interface->arguments)
     if (interface->call_interval && argument_keeps_calls_apart(argument)) {
       warn_at(argument->attachment.location,
-              "calls do not overlap, because `%s` %s\n"
+              "calls do not overlap, because '%s' %s\n"
               "pipeline a loop in the function instead",
               argument->name,
               argument_is_on_master(argument) ? "is behind an AXI master"

@@ -146,7 +146,8 @@ static void add_window(Bus *bus, const Register *entry, const Net *core) {
     Instance *ram =
         shell_instance(shell, "lite_ram", stem, "ram",
                        lite_ram_area(shell->library, row_bits, entry->argument->is_written));
-    PARAMETERS(shell, ram, {"ADDRESS_WIDTH", MAX(row_bits, 1U)});
+    PARAMETERS(shell, ram, {"ADDRESS_WIDTH", MAX(row_bits, 1U)},
+               {"IS_IN_BLOCK", shell->library->has_true_dual_port_ram});
     CONNECT(shell, ram, INPUT("bus_address", bits_of(bus, bus->address, row_low, row_bits)),
             INPUT("bus_strobes",
                   masked(bus, build_and(builder, bus->writes, is_addressed), bus->strobes)),

@@ -16,7 +16,7 @@ Area slice_area(uint32_t width) { return (Area){.lut = width + 5, .ff = (2 * wid
 
 Area queue_area(const Library *library, uint32_t width, uint32_t depth_bits) {
   return area_add(buffer_area(library, width, depth_bits),
-                  (Area){.lut = depth_bits + 6, .ff = (3 * depth_bits) + 2});
+                  (Area){.lut = depth_bits + 10, .ff = (3 * depth_bits) + 2});
 }
 
 Area overlapping_calls_area(const Library *library, uint32_t result_width) {
@@ -26,7 +26,7 @@ Area overlapping_calls_area(const Library *library, uint32_t result_width) {
 }
 
 Area lite_slave_area(uint32_t address_width) {
-  return (Area){.lut = address_width + 7, .ff = address_width + 36};
+  return (Area){.lut = address_width + 12, .ff = address_width + 36};
 }
 
 Area lite_word_area(uint32_t width) {
@@ -41,7 +41,7 @@ Area lite_ram_area(const Library *library, uint32_t address_width, bool is_writt
 
 Area reader_area(const Library *library, MoverShape shape) {
   uint32_t request_bits = index_width(MOST_REQUESTS), beat_width = 8U << shape.beat_bits;
-  Area area = {.lut = 190, .ff = 68 + shape.buffer_bits};
+  Area area = {.lut = 235, .ff = 68 + shape.buffer_bits};
   area = area_add(area, queue_area(library, 64, request_bits));
   area = area_add(area, queue_area(library, beat_width + 1, shape.buffer_bits));
   area = area_add(area, slice_area(8U << shape.size_bits));
@@ -53,7 +53,7 @@ Area reader_area(const Library *library, MoverShape shape) {
 
 Area writer_area(const Library *library, MoverShape shape) {
   uint32_t bytes = 1U << shape.beat_bits, position_width = 33 + shape.page_bits;
-  Area area = {.lut = 105 + bytes,
+  Area area = {.lut = 100 + bytes,
                .ff = 44 + position_width + (8U << shape.size_bits) + (9 * bytes)};
   area = area_add(area, queue_area(library, (9 * bytes) + 1, shape.buffer_bits));
   return area_add(area, queue_area(library, position_width, 4));

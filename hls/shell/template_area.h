@@ -5,8 +5,8 @@
 #include "tech/cost.h"
 
 #define SERIAL_CALLS_AREA ((Area){.lut = 7, .ff = 4})
-#define DRAIN_COUNTER_AREA ((Area){.lut = 18, .ff = 10})
-#define LITE_CONTROL_AREA ((Area){.lut = 22, .ff = 12})
+#define DRAIN_COUNTER_AREA ((Area){.lut = 19, .ff = 10})
+#define LITE_CONTROL_AREA ((Area){.lut = 18, .ff = 12})
 
 // The parameters of a reader or a writer of an AXI master.
 typedef struct {
