@@ -82,8 +82,9 @@ static void diagnose_hardware(Diagnosis *diagnosis, const Simulation *simulation
     blame(diagnosis, "scheduling, binding or the netlist", &difference);
   else
     fprintf(diagnosis->stream,
-            "first wrong stage: the Verilog printer%s or the simulator (every graph and weft's "
+            "first wrong stage: %sthe Verilog printer%s or the simulator (every graph and weft's "
             "netlist agree with the source)\n",
+            interface_has_shell(trial->interface) ? "the adapters, " : "",
             simulation->runs_netlist ? ", Yosys" : "");
   show_origin(diagnosis, NULL, simulation->design->graph, difference.text ? &difference : &failure);
 }
