@@ -42,8 +42,8 @@ int run(Vstream_filter &design, double stall_chance) {
     bool is_taken = design.in_TVALID && design.in_TREADY, is_wrong = patience == 0;
     if (design.out_TVALID && design.out_TREADY) {
       Sample wanted = weft_read(&expected);
-      is_wrong = static_cast<int16_t>(design.out_TDATA) != wanted.data ||
-                 design.out_TLAST != wanted.last;
+      is_wrong =
+          static_cast<int16_t>(design.out_TDATA) != wanted.data || design.out_TLAST != wanted.last;
       received++;
     }
     if (is_wrong) {

@@ -34,7 +34,8 @@ static void print_prerequisites(FILE *out, StringVector paths) {
   }
 }
 
-void depfile_print(Arena *arena, FILE *out, StringVector outputs, const Source *source, const char *target) {
+void depfile_print(Arena *arena, FILE *out, StringVector outputs, const Source *source,
+                   const char *target) {
   FOR_EACH (output, outputs) {
     fputs(output == outputs.items ? "" : " ", out);
     print_path(out, *output, true);

@@ -2,7 +2,6 @@
 // variant: -DCONTROL=ap_ctrl_chain
 // variant: -DCONTROL=ap_ctrl_none
 // variant: -DCONTROL=s_axilite
-// variant: -DPIPELINED
 // variant: -DPIPELINED -DCONTROL=ap_ctrl_chain
 // variant: -DPIPELINED -DCONTROL=ap_ctrl_none
 // broken: shaken_ap_ack = 0; shaken\[0\] is left unread

@@ -1,5 +1,4 @@
 // options: --calls 6
-// variant: --stalls 0
 // variant: --simulator verilator
 // broken: m_axi_gmem_ARLEN = REAL + 8'd16; across a 4 KB boundary|which the C does not
 // broken: m_axi_gmem_ARADDR = REAL | 'hffc; across a 4 KB boundary

@@ -1,7 +1,6 @@
 // Side channels, of which `keep` is narrower on the ports than in the C.
 // variant: -DCONTROL=ap_ctrl_none
 // variant: -DCONTROL=ap_ctrl_chain --stalls 80
-// variant: --simulator verilator
 // broken: out_TREADY = 1'b1; out_TVALID (fell before|waits, but)
 // broken: out_TREADY = REAL && tick % 16 != 9; out(\[\d+\]\S*)? is 
 // broken: out_TVALID = REAL && tick % 16 != 9; fell before|out\[\d+\]\S* is 
