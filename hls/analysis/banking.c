@@ -108,6 +108,8 @@ double traffic_cycles(TrafficVector traffic, uint32_t memory_count) {
 
 bool memory_has_few_ports(const Memory *memory) {
   enum { SMALL_TABLE = 64 };
+  if (wishes_split(memory->wishes) && partition_count(memory->wishes->partition) == memory->length)
+    return false;
   return memory->kind == MEMORY_ARGUMENT || !memory->is_read_only || memory->length > SMALL_TABLE;
 }
 

@@ -36,7 +36,7 @@ TrafficVector find_traffic(Arena *arena, const LoopForest *forest);
 
 // The cycles of a call, if only ports held it back.
 double traffic_cycles(TrafficVector traffic, uint32_t memory_count);
-// A small table is LUTs, and has a port for each load.
+// A small table is LUTs, and has a port for each load. So has what is partitioned completely.
 bool memory_has_few_ports(const Memory *memory);
 
 typedef struct {

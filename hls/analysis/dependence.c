@@ -68,6 +68,7 @@ void subscripts_record(Arena *arena, Graph *graph) {
   Arena *scratch = arena_create();
   LoopForest forest = loops_find(scratch, graph);
   Linearity linearity = linearity_begin(scratch, &forest);
+  linearity.opens_subscripts = true;
   FOR_EACH (block, graph->blocks)
     FOR_EACH (node, block->nodes)
       if (node_is_access(graph, *node))

@@ -7,7 +7,7 @@
 
 Linearity linearity_begin(Arena *arena, const LoopForest *forest) {
   uint32_t count = forest->graph->nodes.count;
-  return (Linearity){arena, forest, NEW_ARRAY(arena, const Linear *, count), count};
+  return (Linearity){arena, forest, NEW_ARRAY(arena, const Linear *, count), count, false};
 }
 
 static uint64_t term_key(Term term) {
@@ -96,6 +96,9 @@ bool equation_may_hold(const Equation *equation) {
 int64_t term_most(const Graph *graph, Term term) {
   uint64_t most = term.loop ? loop_facts(graph, term.loop)->trip_bound - 1
                             : low_mask(node_width(graph, term.node));
+  if (!term.loop && node_opcode(graph, term.node) == OP_SUBSCRIPT &&
+      node_as_unsigned(graph, node_operand(graph, term.node, 1), &most))
+    most--;
   return most > INT32_MAX ? UNBOUNDED : (int64_t)most;
 }
 
@@ -175,6 +178,9 @@ static bool derive(Linearity *linearity, NodeId value, Linear *form, uint32_t de
     if (!node->attribute)
       *form = *form_at(linearity, operands[0], depth);
     return !node->attribute;
+  case OP_SUBSCRIPT:
+    *form = *form_at(linearity, operands[0], depth);
+    return linearity->opens_subscripts;
   case OP_ZERO_EXTEND:
   case OP_SIGN_EXTEND: {
     bool is_signed = node->opcode == OP_SIGN_EXTEND;
@@ -223,4 +229,17 @@ const Linear *linear_form(Linearity *linearity, NodeId value) {
 
 const Linear *access_form(Linearity *linearity, NodeId access) {
   return linear_form(linearity, node_operand(linearity->forest->graph, access, INDEX));
+}
+
+Linear linear_open_subscripts(Linearity *linearity, const Linear *form) {
+  const Graph *graph = linearity->forest->graph;
+  Linear opened = {.constant = form->constant};
+  FOR_EACH (term, *form) {
+    Linear value = {.count = 1, .items = {{term->node, term->loop, 1}}};
+    if (!term->loop && node_opcode(graph, term->node) == OP_SUBSCRIPT)
+      value = *linear_form(linearity, node_operand(graph, term->node, 0));
+    if (!linear_combine(&opened, term->coefficient, &value, &opened))
+      return *form;
+  }
+  return opened;
 }

@@ -26,6 +26,8 @@ typedef struct {
   const LoopForest *forest;
   const Linear **forms;
   uint32_t count;
+  // Otherwise OP_SUBSCRIPT is a term of its own, so that no pass moves an access to another row.
+  bool opens_subscripts;
 } Linearity;
 
 // Forms are worked out when first asked for. Nodes made after this call are taken as they are.
@@ -33,6 +35,9 @@ Linearity linearity_begin(Arena *arena, const LoopForest *forest);
 // Of a value of at least 32 bits.
 const Linear *linear_form(Linearity *linearity, NodeId value);
 const Linear *access_form(Linearity *linearity, NodeId access);
+
+// The same value, with each OP_SUBSCRIPT replaced by the form of its operand where there is room.
+Linear linear_open_subscripts(Linearity *linearity, const Linear *form);
 
 // `left + factor * right`; false if that has too many terms.
 bool linear_combine(const Linear *left, int32_t factor, const Linear *right, Linear *result);

@@ -69,6 +69,10 @@ static bool split_into_banks(Optimizer *optimizer) {
   return run_pass(optimizer, bank_memories) && promote_memories(optimizer);
 }
 
+static bool split_as_asked(Optimizer *optimizer) {
+  return run_pass(optimizer, partition_memories) && promote_memories(optimizer);
+}
+
 static bool flatten_all(Optimizer *optimizer) {
   while (!optimizer->target->keeps_branches && run_pass(optimizer, flatten_nests))
     continue;
@@ -118,6 +122,7 @@ static const Stage stages[] = {
     {"bursts", request_bursts, ALWAYS},
     {"subscripts", record_subscripts, ALWAYS},
     {"speculate", speculate_loads, REWRITING},
+    {"partition", split_as_asked, ALWAYS},
     {"bank", split_into_banks, IN_LOOPS},
     {"addresses", rebuild_addresses, IN_LOOPS},
     {"balance", balance_trees, REWRITING},

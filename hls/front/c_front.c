@@ -2,6 +2,7 @@
 // graph.
 #include "front/c_compile.h"
 #include "front/c_declaration.h"
+#include "front/llvm_arrays.h"
 #include "front/llvm_check.h"
 #include "front/llvm_debug.h"
 #include "front/llvm_entry.h"
@@ -16,6 +17,7 @@
 #include "front/llvm_volatile.h"
 #include "front/pragma_interface.h"
 #include "front/sequences.h"
+#include "front/split_arguments.h"
 #include "support/text.h"
 
 static void allow_reassociation(const Unit *unit) {
@@ -121,6 +123,7 @@ Program read_c(Arena *arena, const Source *source) {
   classify_pointer_arguments(&unit);
   settle_records(&unit);
   classify_sequences(&unit);
+  follow_array_pragmas(&unit);
   settle_attachments(arena, unit.interface);
   warn_of_directives(unit.interface);
   interface_name_ports(arena, unit.interface);
@@ -132,6 +135,7 @@ Program read_c(Arena *arena, const Source *source) {
   program.graph = graph_create(unit.interface, source->is_verbatim);
   lower_top(&unit, program.graph);
   settle_sequences(program.graph);
+  split_arguments(arena, program.graph);
   LLVMDisposeBuilder(unit.builder);
   LLVMContextDispose(unit.context);
   arena_destroy(unit.scratch);

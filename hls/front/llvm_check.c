@@ -1,5 +1,6 @@
 #include "front/llvm_check.h"
 
+#include "front/llvm_arrays.h"
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
 #include "front/llvm_float.h"
@@ -111,7 +112,7 @@ static const char *call_fault(const Unit *unit, LLVMValueRef call) {
            "a pointer of its own type";
   const char *name = value_name(function);
   if (LLVMGetIntrinsicID(function) || !strcmp(name, FAILURE_MARKER) ||
-      float_unit_name(unit, function))
+      !strcmp(name, SUBSCRIPT_MARKER) || float_unit_name(unit, function))
     return NULL;
   if (name_starts_with(function, MISSING_RETURN)) {
     name += strlen(MISSING_RETURN);

@@ -158,7 +158,8 @@ void show_debug_records(const Unit *unit, bool as_calls) {
 LLVMValueRef described_value(LLVMValueRef call) {
   if (!is_call_to(call, "llvm.dbg.value") && !is_call_to(call, "llvm.dbg.declare"))
     return NULL;
-  if (!metadata_is(LLVMGetOperand(call, 0), LLVMLocalAsMetadataMetadataKind))
+  if (!metadata_is(LLVMGetOperand(call, 0), LLVMLocalAsMetadataMetadataKind) &&
+      !metadata_is(LLVMGetOperand(call, 0), LLVMConstantAsMetadataMetadataKind))
     return NULL;
   LLVMValueRef value;
   LLVMGetMDNodeOperands(LLVMGetOperand(call, 0), &value);

@@ -1,5 +1,6 @@
 #include "front/llvm_intrinsics.h"
 
+#include "front/llvm_arrays.h"
 #include "front/llvm_values.h"
 #include "support/number.h"
 
@@ -191,6 +192,10 @@ static NodeId count_zeros(const Call *call) {
   return build_resize(call->builder, find_zero_run(call, 0, width).count, call->width, false);
 }
 
+static NodeId bounded(const Call *call) {
+  return build_binary(call->builder, call->opcode, call->left, call->right);
+}
+
 static const struct {
   const char *prefix;
   NodeId (*build)(const Call *call);
@@ -221,6 +226,7 @@ static const struct {
     {"llvm.cttz.", count_zeros, false, OP_SHIFT_RIGHT},
     {"llvm.bswap.", reverse_bytes, false, OP_CONSTANT},
     {"llvm.bitreverse.", reverse_bits, false, OP_CONSTANT},
+    {SUBSCRIPT_MARKER, bounded, false, OP_SUBSCRIPT},
 };
 
 bool is_annotation(LLVMValueRef instruction) {

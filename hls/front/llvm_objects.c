@@ -1,8 +1,10 @@
 #include "front/llvm_objects.h"
 
+#include "front/llvm_arrays.h"
 #include "front/llvm_debug.h"
 #include "front/llvm_float.h"
 #include "front/llvm_records.h"
+#include "front/pragma_arrays.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -26,7 +28,7 @@ static bool is_fixed_place(Targets targets) {
   return targets.objects.count == 1 && !targets.offsets.stride && targets.offsets.residue >= 0;
 }
 
-static uint64_t object_size(const Unit *unit, LLVMValueRef value) {
+uint64_t object_size(const Unit *unit, LLVMValueRef value) {
   if (LLVMIsAGlobalVariable(value))
     return LLVMIsDeclaration(value)
                ? 0
@@ -122,6 +124,13 @@ static void check_const_argument(Unit *unit, const Argument *argument, const Usa
             argument->name);
 }
 
+static void take_direction(Unit *unit, Argument *argument, const Usage *usage) {
+  if (argument->kind == ARGUMENT_ARRAY)
+    check_const_argument(unit, argument, usage);
+  argument->is_written = usage->first_write;
+  argument->is_read = usage->is_read || !usage->first_write;
+}
+
 void classify_pointer_arguments(Unit *unit) {
   PointsTo analysis = find_points_to(unit);
   Usage *usages = survey(&analysis);
@@ -135,10 +144,17 @@ void classify_pointer_arguments(Unit *unit) {
       argument->kind = ARGUMENT_ARRAY;
     if (argument_ram_ports(argument))
       continue;
-    if (argument->kind == ARGUMENT_ARRAY)
-      check_const_argument(unit, argument, usage);
-    argument->is_written = usage->first_write;
-    argument->is_read = usage->is_read || !usage->first_write;
+    take_direction(unit, argument, usage);
+  }
+}
+
+void classify_scattered_arguments(Unit *unit) {
+  PointsTo analysis = find_points_to(unit);
+  Usage *usages = survey(&analysis);
+  for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
+    Argument *argument = &unit->interface->arguments.items[index];
+    if (argument_is_scattered(argument))
+      take_direction(unit, argument, &usages[object_of(&analysis, LLVMGetParam(unit->top, index))]);
   }
 }
 
@@ -160,6 +176,7 @@ static Layout argument_layout(Unit *unit, uint32_t index, const Usage *usage) {
                              .argument = index,
                              .is_read_only = !usage->first_write || !argument->is_written,
                              .is_scalar = is_scalar,
+                             .wishes = argument->wishes,
                              .channel = channel_of(argument),
                              .location = argument->location},
                   .word_size = argument->type.size,
@@ -218,6 +235,11 @@ static void choose_words(const Unit *unit, Layout *layout, const Object *object,
     element = LLVMGetElementType(element);
   layout->word_size = is_one_scalar ? (uint32_t)layout->size
                                     : choose_word_size(object, usage, type_is_number(element));
+  const ArrayWishes *wishes = object_wishes(unit, value);
+  if (wishes) {
+    layout->word_size = (uint32_t)greatest_common_divisor(layout->word_size, wishes_grain(wishes));
+    layout->memory.wishes = wishes_in_words(unit->arena, wishes, layout->word_size);
+  }
   layout->memory.width = 8 * layout->word_size;
   layout->memory.length = MAX(1, divide_up(layout->size, layout->word_size));
 }

@@ -15,5 +15,11 @@ typedef struct {
 // Tells pointers to one value from arrays of unknown length, and finds how each is used.
 void classify_pointer_arguments(Unit *unit);
 
+// Finds the same for arrays whose elements become arguments.
+void classify_scattered_arguments(Unit *unit);
+
+// Of an alloca or a global that is defined, in bytes; zero for anything else.
+uint64_t object_size(const Unit *unit, LLVMValueRef value);
+
 // A layout for each object. Debug records must be showing as calls.
 Layout *lay_out_objects(Unit *unit, PointsTo *analysis);

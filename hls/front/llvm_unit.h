@@ -22,6 +22,7 @@ typedef struct {
   Map string_numbers;  // from LLVM's copy of a name to ours, counting from 1
   StringVector strings;
   StringMap loop_labels; // from where a loop is written to its label in `strings`
+  VECTOR(ArrayWishes *) array_wishes;
 } Unit;
 
 #define FOR_EACH_FUNCTION(function, module)                                                        \

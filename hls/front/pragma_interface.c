@@ -242,7 +242,9 @@ static void check_kind(Arena *arena, const Argument *argument, const Directive *
                                       [ARGUMENT_POINTER] = "points to one value",
                                       [ARGUMENT_ARRAY] = "is an array",
                                       [ARGUMENT_STREAM] = "is a stream"};
-  if (!directive || mode_of(directive)->kinds >> argument->kind & 1)
+  if (!directive || mode_of(directive)->kinds >> argument->kind & 1 ||
+      (argument_is_scattered(argument) && mode_of(directive)->kinds == ONE_VALUE &&
+       mode_of(directive)->protocol != PROTOCOL_ACKNOWLEDGE))
     return;
   StringVector suitable = {0};
   for (const Mode *mode = modes; mode < modes + COUNT_OF(modes); mode++)

@@ -211,6 +211,8 @@ static Declaration read_variable(Arena *arena, CXCursor cursor) {
        type = clang_getArrayElementType(type))
     variable.dimensions[variable.dimension_count++] =
         type.kind == CXType_ConstantArray ? (uint64_t)clang_getArraySize(type) : 0;
+  long long size = clang_Type_getSizeOf(type);
+  variable.element_size = size > 0 ? (uint64_t)size : 0;
   return variable;
 }
 

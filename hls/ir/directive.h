@@ -78,6 +78,7 @@ typedef struct {
   // Of an array, outermost first. A pointer has one of length zero, before those of its target.
   uint32_t dimension_count;
   uint64_t dimensions[MOST_DIMENSIONS];
+  uint64_t element_size; // in bytes; zero if it is unknown
 } Declaration;
 
 typedef struct {

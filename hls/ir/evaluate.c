@@ -49,6 +49,7 @@ Bits evaluate(const Node *node, const Bits *operands) {
   case OP_SIGN_EXTEND:
   case OP_AFTER:
   case OP_COPY:
+  case OP_SUBSCRIPT:
     return bits_resize(left, node->width, is_signed);
   case OP_NOT:
     return bits_not(left);

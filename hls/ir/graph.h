@@ -94,6 +94,7 @@ typedef struct {
   bool is_scalar;           // not an array in the source, so reset restores it if it is static
   bool is_volatile;         // the outside watches each access; see memory_allows_rewriting
   Channel channel;
+  const ArrayWishes *wishes; // or NULL. If they split an argument, `argument` is its first part
   Location location;
 } Memory;
 

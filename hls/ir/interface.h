@@ -2,7 +2,7 @@
 // fixes it from the source alone, and nothing after changes it.
 #pragma once
 
-#include "ir/directive.h"
+#include "ir/array_wishes.h"
 #include "support/diagnostic.h"
 #include "support/vector.h"
 
@@ -79,11 +79,12 @@ typedef struct {
   bool is_volatile; // some access of it is, and so all are seen on its ports
   bool is_probed;   // a stream that the code asks whether it is empty or full
   Attachment attachment;
+  const ArrayWishes *wishes; // or NULL
 
   Location location;
 } Argument;
 
-typedef struct {
+typedef struct Interface {
   const char *name;   // of the top function or graph
   const char *module; // the same as a legal Verilog name
   VECTOR(Argument) arguments;
@@ -94,6 +95,7 @@ typedef struct {
   const char *control_bundle; // the AXI4-Lite slave that starts calls and has the result, or NULL
   uint32_t call_interval; // the cycles between overlapping calls that the user asks for, or zero
   DirectiveVector directives;
+  const struct Interface *source; // with partitioned arguments still whole; NULL if there are none
   Location location;
 } Interface;
 
@@ -159,6 +161,11 @@ uint32_t argument_address_width(const Argument *argument);
 bool argument_is_queued(const Argument *argument);
 static inline bool argument_is_on_master(const Argument *argument) {
   return argument->attachment.protocol == PROTOCOL_AXI_MASTER;
+}
+// Whether each of its elements becomes an argument.
+static inline bool argument_is_scattered(const Argument *argument) {
+  return wishes_split(argument->wishes) &&
+         partition_count(argument->wishes->partition) == argument->length;
 }
 // The ports of the RAM that an array argument is; zero for any other argument.
 uint32_t argument_ram_ports(const Argument *argument);

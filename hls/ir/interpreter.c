@@ -90,6 +90,25 @@ static uint64_t claim_index(const Interpreter *interpreter, const Node *node) {
   return memory->channel == CHANNEL_STREAM || index == next ? next : UINT64_MAX;
 }
 
+// The word that an access touches, or NULL. Until its memory is split, an argument's parts are
+// reached by way of the whole.
+static uint64_t *find_word(const Interpreter *interpreter, const Node *node, OutputWord *word) {
+  const Memory *memory = graph_memory(interpreter->graph, node->attribute);
+  Storage storage = interpreter->storage[node->attribute];
+  *word = (OutputWord){memory->argument, claim_index(interpreter, node)};
+  if (memory->kind == MEMORY_ARGUMENT && wishes_split(memory->wishes)) {
+    if (word->index >= memory->length)
+      return NULL;
+    PartWord found = partition_locate(memory->wishes->partition, word->index);
+    *word = (OutputWord){memory->argument + found.part, found.word};
+    storage.words = interpreter->arguments[word->argument].words;
+    storage.length = interpreter->arguments[word->argument].length;
+  }
+  return word->index < storage.length
+             ? storage.words + (word->index * words_for_width(memory->width))
+             : NULL;
+}
+
 // A stream that is written always has room.
 static void run_probe(const Interpreter *interpreter, const Node *node, NodeId id) {
   uint32_t argument = graph_memory(interpreter->graph, node->attribute)->argument;
@@ -103,11 +122,11 @@ static void run_probe(const Interpreter *interpreter, const Node *node, NodeId i
 // This and the next return whether the access was defined.
 static bool run_load(Interpreter *interpreter, const Node *node, NodeId id) {
   const Storage *storage = &interpreter->storage[node->attribute];
-  uint64_t index = is_on(interpreter, node) ? claim_index(interpreter, node) : UINT64_MAX;
-  if (index < storage->length &&
-      (!storage->written_in || storage->written_in[index] == interpreter->call_number)) {
-    copy_word(interpreter->values.of[id], storage->words + (index * words_for_width(node->width)),
-              node->width);
+  OutputWord word;
+  const uint64_t *limbs = is_on(interpreter, node) ? find_word(interpreter, node, &word) : NULL;
+  if (limbs &&
+      (!storage->written_in || storage->written_in[word.index] == interpreter->call_number)) {
+    copy_word(interpreter->values.of[id], limbs, node->width);
     return true;
   }
   random_word(&interpreter->options.noise_seed, node->width, interpreter->values.of[id]);
@@ -119,17 +138,16 @@ static bool run_store(Interpreter *interpreter, const Node *node, NodeId id) {
   const Memory *memory = graph_memory(interpreter->graph, node->attribute);
   if (!is_on(interpreter, node) || memory->channel == CHANNEL_REQUESTS)
     return true;
-  Storage *storage = &interpreter->storage[node->attribute];
-  uint64_t index = claim_index(interpreter, node);
-  if (index >= storage->length)
+  OutputWord word;
+  uint64_t *limbs = find_word(interpreter, node, &word);
+  if (!limbs)
     return false;
-  copy_word(storage->words + (index * words_for_width(memory->width)),
-            interpreter->values.of[node->operands[STORED_VALUE]], memory->width);
+  copy_word(limbs, interpreter->values.of[node->operands[STORED_VALUE]], memory->width);
   if (memory->kind == MEMORY_LOCAL)
-    storage->written_in[index] = interpreter->call_number;
+    interpreter->storage[node->attribute].written_in[word.index] = interpreter->call_number;
   if (memory->kind == MEMORY_ARGUMENT) {
-    interpreter->arguments[memory->argument].is_written = true;
-    note_write(interpreter, id, memory->argument, index);
+    interpreter->arguments[word.argument].is_written = true;
+    note_write(interpreter, id, word.argument, word.index);
   }
   return true;
 }

@@ -66,6 +66,8 @@ enum { ANY_OPERAND_COUNT = -1 };
   ROW(LESS_EQUAL,       "ule",       COMPARISON, 2,        false,    "<=") \
   ROW(SIGNED_LESS,      "slt",       COMPARISON, 2,        false,    "<") \
   ROW(SIGNED_LESS_EQUAL, "sle",      COMPARISON, 2,        false,    "<=") \
+  /* Operand 0, which is below constant operand 1 wherever an access that it indexes happens. */ \
+  ROW(SUBSCRIPT,        "subscript", ARITHMETIC, 2,        false,    NULL) \
   /* The result of routine `attribute` for these arguments; see ir/routine.h. */ \
   ROW(APPLY,            "apply",     ARITHMETIC, ANY_OPERAND_COUNT, false, NULL) \
   /* Predicate, word index (unsigned, of any width) and, to store, the word; of memory `attribute`. */ \

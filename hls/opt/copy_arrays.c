@@ -108,7 +108,7 @@ static void copy_out(Graph *graph, TransferVector transfers, NodeId exit) {
 
 static bool can_copy(const Optimizer *optimizer, const LoopForest *forest, const Memory *memory) {
   enum { BLOCK_BITS = 16384 };
-  return memory_allows_speculation(memory) &&
+  return memory_allows_speculation(memory) && !wishes_split(memory->wishes) &&
          (double)memory->length * memory->width <= optimizer->target->room.bram * BLOCK_BITS &&
          (memory->is_read_only || forest->incoming[ENTRY_BLOCK].count == 1);
 }

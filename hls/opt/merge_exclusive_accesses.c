@@ -117,7 +117,9 @@ bool merge_exclusive_accesses(Optimizer *optimizer) {
     merger.builder.block = block;
     number_nodes(&merger, block, accesses);
     for (MemoryId memory = 0; memory < graph->memories.count; memory++) {
-      if (memory_allows_rewriting(graph_memory(graph, memory)))
+      // A merged access could go to any part.
+      if (memory_allows_rewriting(graph_memory(graph, memory)) &&
+          !wishes_split(graph_memory(graph, memory)->wishes))
         changed |= merge_in_memory(&merger, accesses[memory]);
       accesses[memory].count = 0;
     }

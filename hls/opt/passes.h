@@ -51,6 +51,7 @@ Pass reuse_loads;
 Pass fetch_bounds_ahead;
 Pass merge_exclusive_accesses;
 Pass copy_arrays;
+Pass partition_memories;
 Pass bank_memories;
 Pass request_bursts;
 Pass record_subscripts;

@@ -30,7 +30,7 @@ typedef struct {
 } Promotion;
 
 static bool is_pointer_argument(const Graph *graph, const Memory *memory) {
-  return memory->kind == MEMORY_ARGUMENT &&
+  return memory->kind == MEMORY_ARGUMENT && !wishes_split(memory->wishes) &&
          graph->interface->arguments.items[memory->argument].kind == ARGUMENT_POINTER;
 }
 
@@ -184,9 +184,10 @@ static uint32_t *number_variables(Arena *arena, const Graph *graph) {
   uint32_t next = 1;
   for (MemoryId id = 0; id < graph->memories.count; id++) {
     const Memory *memory = graph_memory(graph, id);
-    uint64_t most = graph->is_verbatim ? 1
-                    : is_indexed[id]   ? MOST_WORDS_INDEXED_AT_RUN_TIME
-                                       : MOST_WORDS;
+    bool is_bound = memory->wishes && memory->wishes->stays_a_memory;
+    uint64_t most = graph->is_verbatim || is_bound ? 1
+                    : is_indexed[id]               ? MOST_WORDS_INDEXED_AT_RUN_TIME
+                                                   : MOST_WORDS;
     bool is_small = memory->length <= most && memory->length * memory->width <= MOST_BITS;
     bool qualifies =
         first[id] &&

@@ -96,7 +96,11 @@ static Area table_area(const Flattener *flattener, const Ram *ram) {
 }
 
 static void add_ram(Flattener *flattener, const Ram *ram) {
-  RamShape shape = {.style = ram->style, .width = ram->memory.width, .length = ram->memory.length};
+  RamShape shape = {.style = ram->style,
+                    .width = ram->memory.width,
+                    .length = ram->memory.length,
+                    .is_in_luts = ram->is_in_luts,
+                    .output_registers = ram->output_registers};
   bool is_live = false;
   FOR_EACH (port, ram->ports) {
     is_live |= flattener->is_live[port->read_data];

@@ -44,9 +44,14 @@ static void declare_port(Generator *generator, uint32_t *ram_of, NodeVector acce
   Netlist *netlist = generator->netlist;
   MemoryId id = memory_of(generator, accesses.items[0]);
   const Memory *memory = graph_memory(generator->graph, id);
-  RamStyle style = generator->schedule->allocation.rams[id].style;
+  RamShape shape = generator->schedule->allocation.rams[id];
+  RamStyle style = shape.style;
   if (style != RAM_EXTERNAL && !ram_of[id]) {
-    PUSH(netlist->arena, &netlist->rams, (Ram){.memory = *memory, .style = style});
+    PUSH(netlist->arena, &netlist->rams,
+         (Ram){.memory = *memory,
+               .style = style,
+               .is_in_luts = shape.is_in_luts,
+               .output_registers = shape.output_registers});
     ram_of[id] = netlist->rams.count;
   }
   Pins pins = style == RAM_EXTERNAL

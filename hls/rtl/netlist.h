@@ -48,6 +48,7 @@ typedef struct {
   Memory memory;
   RamStyle style;
   VECTOR(RamPort) ports;
+  bool is_in_luts;           // as RamShape has it
   uint32_t output_registers; // that a word passes after the first, each time its port is enabled
   uint32_t slice_width; // a wider block RAM is printed as several, side by side; zero for no limit
 } Ram;

@@ -119,7 +119,7 @@ static const char *style_attribute(const Ram *ram) {
   bool is_written = false;
   FOR_EACH (port, ram->ports)
     is_written |= port->write_data != NO_NODE;
-  if (ram->style == RAM_DISTRIBUTED)
+  if (ram->style == RAM_DISTRIBUTED || ram->is_in_luts)
     return is_written ? "ram_style = \"distributed\", nomem2reg" : "rom_style = \"logic\"";
   return is_written ? "ram_style = \"block\", no_rw_check, nomem2reg" : "rom_style = \"block\"";
 }
@@ -170,12 +170,53 @@ static void put_guard(Module *module, NodeId condition) {
   put(module, ") ");
 }
 
+// The registers that a word passes before the port's own.
+static StringVector declare_stages(const Array *array, uint32_t count) {
+  Module *module = array->module;
+  StringVector stages = {0};
+  while (stages.count < count) {
+    PUSH(module->arena, &stages, claim_suffixed(array, "stage"));
+    put(module, "reg ");
+    put_range(module, array->width);
+    print_line(module, "%s;", LAST(stages));
+    print_directive(module, "`ifndef SYNTHESIS");
+    print_line(module, "initial %s = %u'd0;", LAST(stages), array->width);
+    print_directive(module, "`endif");
+  }
+  return stages;
+}
+
+// The start of an assignment to one of the stages or, after the last, to the port's register.
+static void put_stage(const Array *array, const RamPort *port, StringVector stages,
+                      uint32_t stage) {
+  Module *module = array->module;
+  put(module, "%s",
+      stage < stages.count ? stages.items[stage] : module->nets[port->read_data].name);
+  if (stage == stages.count && array->width != array->memory->width)
+    put(module, "[%u:%u]", array->low + array->width - 1, array->low);
+  put(module, " <= ");
+}
+
+// `keep` stops Yosys from making a shift register of them, whose enable it would drop.
+static void print_later_stages(const Array *array, const RamPort *port, StringVector stages) {
+  Module *module = array->module;
+  for (uint32_t stage = 1; stage <= stages.count; stage++) {
+    put(module, "(* keep *) ");
+    put_clock_edge(module);
+    put(module, " ");
+    put_guard(module, port->enable);
+    put_stage(array, port, stages, stage);
+    print_line(module, "%s;", stages.items[stage - 1]);
+  }
+}
+
 // Each port has an `always` block of its own, so that Yosys gives neither writer priority.
-static void print_port(const Array *array, const RamPort *port, RamStyle style,
+static void print_port(const Array *array, const Ram *ram, const RamPort *port,
                        bool is_second_writer) {
   Module *module = array->module;
   const char *read_data = module->nets[port->read_data].name;
-  bool has_clocked_read = read_data && style == RAM_BLOCK;
+  bool has_clocked_read = read_data && ram->style == RAM_BLOCK;
+  StringVector stages = declare_stages(array, has_clocked_read ? ram->output_registers : 0);
   if (port->write_data || has_clocked_read) {
     put_clock_edge(module);
     put(module, " ");
@@ -190,15 +231,13 @@ static void print_port(const Array *array, const RamPort *port, RamStyle style,
       print_line(module, ";");
     }
     if (has_clocked_read) {
-      put(module, "%s", read_data);
-      if (array->width != array->memory->width)
-        put(module, "[%u:%u]", array->low + array->width - 1, array->low);
-      put(module, " <= ");
+      put_stage(array, port, stages, 0);
       put_word(array, port, is_second_writer);
       print_line(module, ";");
     }
     module->depth--;
     print_line(module, "end");
+    print_later_stages(array, port, stages);
   }
   if (read_data && !has_clocked_read) {
     put(module, "assign %s = ", read_data);
@@ -230,7 +269,7 @@ static void print_slice(const Array *array, const Ram *ram) {
   print_contents(array);
   bool has_writer = false;
   FOR_EACH (port, ram->ports) {
-    print_port(array, port, ram->style, has_writer && port->write_data);
+    print_port(array, ram, port, has_writer && port->write_data);
     has_writer |= port->write_data != NO_NODE;
   }
 }
@@ -241,7 +280,8 @@ void print_ram(Module *module, const Ram *ram) {
   new_paragraph(module);
   end_line_with(module,
                 text_format(module->arena, "%s: %" PRIu64 " x %u bits in %s", wish, memory->length,
-                            memory->width, ram->style == RAM_BLOCK ? "block RAM" : "LUTs"),
+                            memory->width,
+                            ram->style == RAM_BLOCK && !ram->is_in_luts ? "block RAM" : "LUTs"),
                 memory->location);
   uint32_t step = ram->slice_width ? ram->slice_width : memory->width;
   for (uint32_t low = 0; low < memory->width; low += step)

@@ -177,6 +177,6 @@ void netlist_avoid_yosys_faults(Netlist *netlist, const Library *library) {
     return;
   break_shift_registers(netlist, library);
   FOR_EACH (ram, netlist->rams)
-    if (ram->style == RAM_BLOCK && !ram->memory.is_read_only)
+    if (ram->style == RAM_BLOCK && !ram->is_in_luts && !ram->memory.is_read_only)
       ram->slice_width = WIDEST_SAFE_WRITE;
 }

@@ -88,18 +88,15 @@ static RamShape block_shape(const Shaper *shaper, const Graph *graph, MemoryId i
                             Accesses accesses) {
   const Library *library = shaper->target->library;
   const Memory *memory = graph_memory(graph, id);
-  RamShape best = {RAM_BLOCK, memory->width, memory->length, 0, 0, ARRAY_PORTS};
+  RamShape best = {RAM_BLOCK, memory->width, memory->length, .shared_ports = ARRAY_PORTS};
   if (memory->kind == MEMORY_ARGUMENT) {
     best.style = RAM_EXTERNAL;
     best.shared_ports = argument_ram_ports(&graph->interface->arguments.items[memory->argument]);
     return best;
   }
-  RamShape simple = {RAM_BLOCK,
-                     memory->width,
-                     memory->length,
+  RamShape simple = {RAM_BLOCK, memory->width, memory->length,
                      MIN(accesses.loads.count, (uint32_t)ARRAY_PORTS),
-                     accesses.stores.count > 0,
-                     0};
+                     .write_ports = accesses.stores.count > 0};
   if (!library->has_true_dual_port_ram || !accesses.stores.count ||
       accesses.loads.count + accesses.stores.count <= ARRAY_PORTS)
     best = simple;
@@ -110,6 +107,11 @@ static RamShape block_shape(const Shaper *shaper, const Graph *graph, MemoryId i
   return best;
 }
 
+static RamShape distributed_shape(RamShape block, Accesses accesses) {
+  return (RamShape){RAM_DISTRIBUTED, block.width, block.length, accesses.loads.count,
+                    .write_ports = accesses.stores.count > 0};
+}
+
 static RamShape choose_shape(const Shaper *shaper, const Graph *graph, MemoryId id,
                              Accesses accesses, double blocks_left) {
   const Library *library = shaper->target->library;
@@ -117,12 +119,7 @@ static RamShape choose_shape(const Shaper *shaper, const Graph *graph, MemoryId 
   if (block.style == RAM_EXTERNAL || library->is_stepwise ||
       (accesses.stores.count && !library->has_distributed_ram))
     return block;
-  RamShape distributed = {RAM_DISTRIBUTED,
-                          block.width,
-                          block.length,
-                          accesses.loads.count,
-                          accesses.stores.count > 0,
-                          0};
+  RamShape distributed = distributed_shape(block, accesses);
   if (ram_cost(library, block).area.bram > blocks_left)
     return distributed;
   Cost cost = ram_cost(library, distributed);
@@ -136,6 +133,54 @@ static RamShape choose_shape(const Shaper *shaper, const Graph *graph, MemoryId 
                  !(block.shared_ports && pays(shaper, id, distributed, block))
              ? distributed
              : block;
+}
+
+static uint32_t most_loads_of_a_block(DemandVector demands) {
+  uint32_t most = 0;
+  FOR_EACH (demand, demands)
+    most = MAX(most, demand->loads);
+  return most;
+}
+
+// Gives a block RAM's shape the ports that are asked for, or the nearest that its medium has.
+static RamShape with_ports(const Shaper *shaper, MemoryId id, RamShape shape, RamPorts ports,
+                           Accesses accesses) {
+  enum { MOST_ASKED_READ_PORTS = 32 };
+  bool is_written = accesses.stores.count;
+  bool may_share =
+      is_written && !shape.is_in_luts && shaper->target->library->has_true_dual_port_ram;
+  uint32_t readers = ports == PORTS_ONE || ports == PORTS_SIMPLE_DUAL ? 1 : ARRAY_PORTS;
+  if (ports == PORTS_ANY || ports == PORTS_MANY_READERS)
+    readers = MIN(most_loads_of_a_block(shaper->demands[id]), (uint32_t)MOST_ASKED_READ_PORTS);
+  bool shares = ports == PORTS_ONE ? is_written
+                                   : may_share && (ports == PORTS_TWO || ports == PORTS_TRUE_DUAL);
+  shape.shared_ports = shares ? readers : 0;
+  shape.read_ports = shares ? 0 : MIN(readers, accesses.loads.count);
+  shape.write_ports = !shares && is_written;
+  return shape;
+}
+
+// What BIND_STORAGE leaves open stays as it would be without it.
+static RamShape follow_wish(const Shaper *shaper, const Graph *graph, MemoryId id,
+                            Accesses accesses, RamShape usual) {
+  const Library *library = shaper->target->library;
+  const ArrayWishes *wishes = graph_memory(graph, id)->wishes;
+  if (!wishes || !wishes->ram.directive || usual.style == RAM_EXTERNAL)
+    return usual;
+  RamWish wish = wishes->ram;
+  bool is_immediate = wish.has_latency && !wish.latency;
+  bool wants_luts = wish.medium == MEDIUM_ANY ? is_immediate || (usual.style == RAM_DISTRIBUTED &&
+                                                                 wish.ports != PORTS_TRUE_DUAL)
+                                              : wish.medium == MEDIUM_LUTS;
+  RamShape shape = block_shape(shaper, graph, id, accesses);
+  shape.is_in_luts = wants_luts && !library->is_stepwise &&
+                     (library->has_distributed_ram || !accesses.stores.count);
+  bool limits_reads = wish.ports != PORTS_ANY && wish.ports != PORTS_MANY_READERS;
+  if (shape.is_in_luts && (is_immediate || (!wish.latency && !limits_reads)))
+    return distributed_shape(shape, accesses);
+  shape.output_registers = MAX(wish.latency, 1U) - 1;
+  return wish.ports || shape.is_in_luts ? with_ports(shaper, id, shape, wish.ports, accesses)
+                                        : shape;
 }
 
 static uint32_t add_ports(Arena *arena, Allocation *allocation, MemoryId memory, uint32_t count) {
@@ -166,7 +211,7 @@ static void allocate_ports(Arena *arena, const Graph *graph, const Target *targe
                      .input_delay = cost.input_delay + MAX(multiplexer, allocation->gate_delay)};
   store.resource = add_ports(arena, allocation, memory, shape.shared_ports + shape.write_ports);
   Operation load = {.resource = store.resource,
-                    .latency = memory_read_latency(graph, memory),
+                    .latency = memory_read_latency(graph, memory) + shape.output_registers,
                     .occupancy = 1,
                     .input_delay = cost.input_delay + multiplexer,
                     .output_delay = cost.output_delay,
@@ -220,8 +265,8 @@ void allocate_memories(Arena *arena, const Graph *graph, const Target *target, c
       allocate_channel(graph, target, allocation, accesses[memory].loads);
       allocate_channel(graph, target, allocation, accesses[memory].stores);
     } else if (accesses[memory].loads.count || accesses[memory].stores.count) {
-      allocation->rams[memory] =
-          choose_shape(&shaper, graph, memory, accesses[memory], blocks_left);
+      RamShape usual = choose_shape(&shaper, graph, memory, accesses[memory], blocks_left);
+      allocation->rams[memory] = follow_wish(&shaper, graph, memory, accesses[memory], usual);
       blocks_left -= ram_cost(target->library, allocation->rams[memory]).area.bram;
       allocate_ports(arena, graph, target, allocation, memory, accesses[memory]);
     }

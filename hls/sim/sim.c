@@ -7,6 +7,7 @@
 #include "sim/mapped_design.h"
 #include "sim/record.h"
 #include "sim/runtime_files.h"
+#include "sim/split_recording.h"
 #include "sim/testbench.h"
 #include "support/number.h"
 #include "support/process.h"
@@ -187,7 +188,7 @@ bool simulate(Arena *arena, const Simulation *simulation) {
   Recording recording =
       simulation->program->language == LANGUAGE_DOT
           ? record_graph(arena, simulation)
-          : record_native(arena, simulation, text_format(arena, "%s/build/native", directory));
+          : record_in_parts(arena, simulation, text_format(arena, "%s/build/native", directory));
   if (recording.undefined_calls || recording.endless_calls)
     printf("dropped random calls: %u undefined, %u endless\n", recording.undefined_calls,
            recording.endless_calls);

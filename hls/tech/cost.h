@@ -54,6 +54,8 @@ typedef struct {
   uint32_t width;
   uint64_t length;
   uint32_t read_ports, write_ports, shared_ports; // shared ones do both; a ROM has only read ports
+  bool is_in_luts;           // though it has the ports and the clocked reads of a block RAM
+  uint32_t output_registers; // of a block RAM, beyond its own
 } RamShape;
 
 // The area of the whole memory, and the timing of a read. `input_delay` also serves for a write.

@@ -18,7 +18,8 @@ static Cost tile_blocks(const Library *library, const Row *block, RamShape shape
 static Cost block_cost(const Library *library, RamShape shape) {
   uint32_t readers = shape.read_ports + shape.shared_ports;
   uint32_t writers = shape.write_ports + shape.shared_ports;
-  bool is_dual = library->has_true_dual_port_ram && (readers > 1 || writers > 1);
+  bool is_dual =
+      library->has_true_dual_port_ram && (writers > 1 || (readers > 1 && !shape.write_ports));
   Cost best = {0};
   FOR_EACH (block, *table_rows(library, is_dual ? TABLE_BLOCK_RAM_DUAL : TABLE_BLOCK_RAM)) {
     Cost cost = tile_blocks(library, block, shape);
@@ -52,9 +53,22 @@ static Cost distributed_cost(const Library *library, RamShape shape) {
   return cost;
 }
 
+static Cost clocked_cost(const Library *library, RamShape shape) {
+  Cost cost = shape.is_in_luts ? distributed_cost(library, shape) : block_cost(library, shape);
+  uint32_t registers = shape.is_in_luts + shape.output_registers;
+  if (!registers)
+    return cost;
+  cost.area = area_add(cost.area, area_scale(register_area(library, shape.width),
+                                             registers * (shape.read_ports + shape.shared_ports)));
+  if (shape.is_in_luts)
+    cost.input_delay += cost.output_delay;
+  cost.output_delay = 0;
+  return cost;
+}
+
 Cost ram_cost(const Library *library, RamShape shape) {
   Cost cost = shape.style == RAM_EXTERNAL ? table_read(library, TABLE_EXTERNAL_RAM, 0)
-              : shape.style == RAM_BLOCK  ? block_cost(library, shape)
+              : shape.style == RAM_BLOCK  ? clocked_cost(library, shape)
                                           : distributed_cost(library, shape);
   cost.latency = shape.style != RAM_DISTRIBUTED;
   cost.occupancy = 1;

@@ -96,10 +96,11 @@ static void test_multiplier_tiles(const Bench *bench) {
 
 static void test_memories(const Bench *bench) {
   const Library *library = bench->library;
-  ASSERT(ram_cost(library, (RamShape){RAM_BLOCK, 32, 512, 1, 1, 0}).area.bram == 1);
-  ASSERT(ram_cost(library, (RamShape){RAM_BLOCK, 32, 512, 0, 0, 2}).area.bram == 2);
-  ASSERT(ram_cost(library, (RamShape){RAM_BLOCK, 32, 4096, 1, 1, 0}).area.bram == 8);
-  Cost table = ram_cost(library, (RamShape){RAM_DISTRIBUTED, 8, 64, 1, 0, 0});
+  ASSERT(ram_cost(library, (RamShape){RAM_BLOCK, 32, 512, 1, 1, .shared_ports = 0}).area.bram == 1);
+  ASSERT(ram_cost(library, (RamShape){RAM_BLOCK, 32, 512, 0, 0, .shared_ports = 2}).area.bram == 2);
+  ASSERT(ram_cost(library, (RamShape){RAM_BLOCK, 32, 4096, 1, 1, .shared_ports = 0}).area.bram ==
+         8);
+  Cost table = ram_cost(library, (RamShape){RAM_DISTRIBUTED, 8, 64, 1, 0, .shared_ports = 0});
   ASSERT(table.area.lut == 8 && table.latency == 0);
   ASSERT(ram_cost(library, (RamShape){.style = RAM_EXTERNAL}).output_delay == 2454 - 303);
 }
