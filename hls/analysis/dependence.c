@@ -26,7 +26,8 @@ typedef struct Subscript {
   VECTOR(Symbol) symbols;
   const Encounter *encounters; // with the later accesses, by place; or NULL
   uint32_t place;
-  uint32_t forwarded; // iterations whose stores a load need not wait for
+  uint32_t forwarded;                 // iterations whose stores a load need not wait for
+  VECTOR(const Directive *) promises; // about its memory, in its innermost loop
 } Subscript;
 
 static uint32_t varying_depth(const LoopForest *forest, Term term, const Loop *loop) {
@@ -53,6 +54,11 @@ static const Subscript *describe(Arena *arena, Linearity *linearity, NodeId acce
                            .symbols = {0}};
   for (uint32_t level = 0; level < DEEPEST_NEST && loop; level++, loop = loop->parent)
     subscript->levels[level] = level_of(linearity, access, loop);
+  const Memory *memory = graph_memory(graph, graph_node(graph, access)->attribute);
+  if (innermost)
+    FOR_EACH (promise, loop_wishes(loop_facts(graph, innermost))->promises)
+      if (directive_names(*promise, memory->name, memory->location))
+        PUSH(arena, &subscript->promises, *promise);
   FOR_EACH (term, *form) {
     if (term->loop && loop_contains(forest, term->loop, block) &&
         term->loop->depth + DEEPEST_NEST > subscript->depth)
@@ -222,15 +228,63 @@ void subscript_note_forwarding(Arena *arena, Graph *graph, NodeId load, uint32_t
   own_subscript(arena, graph, load)->forwarded = iterations;
 }
 
+// No pipeline holds more iterations. Each loop of unknown length multiplies the cases to try.
+enum { FARTHEST = 128, FARTHEST_UNCOUNTED = 24 };
+
+bool access_has_promise(const Graph *graph, NodeId access, const Directive *promise) {
+  const Node *node = graph_node(graph, access);
+  const LoopFacts *facts = &graph_block(graph, node->block)->loop;
+  // Unrolling puts different iterations of the source into one.
+  if (facts->levels || (facts->copies > 1 && directive_says(promise, KEY_TYPE, "intra")))
+    return false;
+  FOR_EACH (own, node->subscript->promises)
+    if (*own == promise)
+      return true;
+  return false;
+}
+
+static bool promise_covers(const Graph *graph, const Directive *promise, NodeId earlier,
+                           NodeId later, bool is_within_iteration) {
+  const char *direction = node_opcode(graph, earlier) == OP_LOAD ? "war"
+                          : node_opcode(graph, later) == OP_LOAD ? "raw"
+                                                                 : "waw";
+  return directive_says(promise, KEY_TYPE, "intra") == is_within_iteration &&
+         (!directive_has(promise, KEY_DIRECTION) ||
+          directive_says(promise, KEY_DIRECTION, direction)) &&
+         access_has_promise(graph, earlier, promise) && access_has_promise(graph, later, promise);
+}
+
+// No promise parts two accesses that have the very same index.
+static bool is_promised_apart(const Graph *graph, NodeId first, NodeId second) {
+  FOR_EACH (promise, graph_node(graph, first)->subscript->promises)
+    if (directive_says(*promise, KEY_DEPENDENT, "false") &&
+        promise_covers(graph, *promise, first, second, true))
+      return node_operand(graph, first, INDEX) != node_operand(graph, second, INDEX);
+  return false;
+}
+
+// Lengthens a distance as far as the user promises, or makes it zero.
+static uint32_t promised_distance(const Graph *graph, NodeId earlier, NodeId later,
+                                  uint32_t distance) {
+  uint32_t copies = MAX(graph_block(graph, graph_node(graph, earlier)->block)->loop.copies, 1U);
+  FOR_EACH (promise, graph_node(graph, earlier)->subscript->promises) {
+    if (!promise_covers(graph, *promise, earlier, later, false))
+      continue;
+    if (!directive_has(*promise, KEY_DISTANCE) && directive_says(*promise, KEY_DEPENDENT, "false"))
+      return 0;
+    distance = MAX(distance, MIN(directive_number(*promise, KEY_DISTANCE, 1) / copies, FARTHEST));
+  }
+  return distance;
+}
+
 bool accesses_may_meet(const Graph *graph, NodeId first, NodeId second) {
+  if (is_promised_apart(graph, first, second))
+    return false;
   Pair pair = {graph_node(graph, first)->subscript, graph_node(graph, second)->subscript,
                .outer = 1};
   return pair.earlier->encounters ? pair.earlier->encounters[pair.later->place].is_in_one_iteration
                                   : may_meet_at(&pair, NULL);
 }
-
-// No pipeline holds more iterations. Each loop of unknown length multiplies the cases to try.
-enum { FARTHEST = 128, FARTHEST_UNCOUNTED = 24 };
 
 static uint32_t distance_in_memory(const Graph *graph, NodeId earlier, NodeId later) {
 
@@ -256,5 +310,6 @@ static uint32_t distance_in_memory(const Graph *graph, NodeId earlier, NodeId la
 
 uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later) {
   uint32_t distance = distance_in_memory(graph, earlier, later);
+  distance = distance ? promised_distance(graph, earlier, later, distance) : 0;
   return distance ? MAX(distance, graph_node(graph, later)->subscript->forwarded + 1) : 0;
 }

@@ -15,6 +15,9 @@ bool accesses_may_meet(const Graph *graph, NodeId first, NodeId second);
 // touch a word that `earlier` touched; zero if it never does.
 uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later);
 
+// Whether those two take a DEPENDENCE at its word for this access.
+bool access_has_promise(const Graph *graph, NodeId access, const Directive *promise);
+
 // Whether only the counters of its block's loops move an access's index while those run.
 bool subscript_is_affine(const Graph *graph, NodeId access);
 

@@ -2,6 +2,8 @@
 
 #include "ir/sweep.h"
 
+#include <math.h>
+
 static Loop *outermost(Loop *loop) {
   while (loop->parent)
     loop = loop->parent;
@@ -128,4 +130,13 @@ NodeId block_self_jump(const Graph *graph, BlockId block) {
       found = *exit;
     }
   return found;
+}
+
+TripRange loop_trip_range(const LoopFacts *facts, bool takes_hints) {
+  TripRange range = {fmax((double)facts->trip_count, 1),
+                     facts->trip_bound ? (double)facts->trip_bound : INFINITY};
+  if (!takes_hints || facts->trip_count || facts->hinted_most == 0)
+    return range;
+  double most = fmin(range.most, facts->hinted_most);
+  return (TripRange){fmin(fmax(facts->hinted_least, 1), most), most};
 }

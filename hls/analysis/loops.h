@@ -57,3 +57,11 @@ static inline LoopFacts *loop_facts(const Graph *graph, const Loop *loop) {
 
 // The exit from a block to itself, or NO_NODE unless there is exactly one.
 NodeId block_self_jump(const Graph *graph, BlockId block);
+
+// The runs of a header each time its loop is entered. The most may be infinite.
+typedef struct {
+  double least, most;
+} TripRange;
+
+// Hints are the user's estimates, on which nothing but a report may rely.
+TripRange loop_trip_range(const LoopFacts *facts, bool takes_hints);

@@ -7,6 +7,8 @@
 #include "flow/clock.h"
 #include "flow/constraints.h"
 #include "report/measurement.h"
+#include "report/pragmas.h"
+#include "rtl/verilog.h"
 #include "shell/driver.h"
 #include "shell/shell.h"
 #include "support/file.h"
@@ -65,6 +67,7 @@ static void write_outputs(const Request *request, const Report *report) {
     depfile_print(arena, add_output(&outputs, ".d"), products, &request->source, request->target);
   outputs_commit(outputs.set);
 
+  warn_of_unmet_pragmas(arena, report);
   report_print_summary(stdout, report);
   const char *last = POP(&outputs.paths);
   printf("wrote %s and %s\n", text_join(arena, outputs.paths, ", "), last);

@@ -6,6 +6,14 @@
 
 #include <math.h>
 
+static double shortfall(const Design *design, BlockId block) {
+  const Directive *pipeline = loop_wishes(&graph_block(design->graph, block)->loop)->pipeline;
+  double wished = block == ENTRY_BLOCK        ? design->graph->interface->call_interval
+                  : directive_is_on(pipeline) ? directive_interval(pipeline)
+                                              : 0;
+  return wished > 0 ? log(fmax(block_interval(design->schedule, block) / wished, 1)) : 0;
+}
+
 static void note_block(const Design *design, const Graph *prepared, BlockId block, Traits *traits) {
   const Graph *graph = design->graph;
   const BlockSchedule *schedule = &design->schedule->blocks[block];
@@ -18,6 +26,7 @@ static void note_block(const Design *design, const Graph *prepared, BlockId bloc
         node_is_access(graph, *id) && node->attribute >= prepared->memories.count;
   }
   traits->cycles += design->latency.of_loop[block];
+  traits->shortfall += shortfall(design, block);
   traits->has_pools |= pooled;
   traits->has_sequential_pools |= pooled > 1 && !schedule->interval;
   traits->has_recurrence |= schedule->recurrence.count;
@@ -58,11 +67,12 @@ Candidate *candidate_build(Arena *arena, const Flow *flow, const Graph *prepared
 }
 
 double candidate_badness(const Candidate *candidate, double weight) {
-  enum { CROWDED = 1000, OVER_BUDGET = 100 * CROWDED, LATE = 100 * OVER_BUDGET };
+  enum { SLOW = 100, CROWDED = 1000, OVER_BUDGET = 100 * CROWDED, LATE = 100 * OVER_BUDGET };
   if (candidate->overrun)
     return (double)LATE * candidate->overrun;
   double penalty = candidate->breach > 0     ? OVER_BUDGET * (1 + candidate->breach)
                    : candidate->crowding > 0 ? CROWDED * (1 + candidate->crowding)
                                              : 0;
-  return penalty + weight * log(candidate->time) + log(candidate->area);
+  return penalty + SLOW * candidate->whole.shortfall + weight * log(candidate->time) +
+         log(candidate->area);
 }

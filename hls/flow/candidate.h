@@ -6,6 +6,7 @@
 // Of a loop, or of the whole design.
 typedef struct {
   double cycles;
+  double shortfall;          // the logarithm of its interval over what PIPELINE asks for
   bool has_pools;            // operations that could share units
   bool has_sequential_pools; // several of them in a block that is no pipeline
   bool has_added_memories;   // copies, banks or line buffers

@@ -237,6 +237,32 @@ static bool slow_routines(Plan *plan, Site site) {
   return moved && site.traits.has_pools && plan->shares_multipliers;
 }
 
+void pin_plan(const LoopForest *forest, Plan *plan) {
+  FOR_EACH (loop, forest->loops) {
+    const LoopFacts *facts = loop_facts(forest->graph, *loop);
+    const LoopWishes *wishes = loop_wishes(facts);
+    LoopPlan *pinned = &plan->loops[facts->identity];
+    if (wished_unrolling(facts)) {
+      pinned->unroll = wished_unrolling(facts);
+      pinned->lanes = 0;
+    }
+    if (wishes->pipeline && !wishes->unrolled_by) {
+      pinned->is_sequential = !directive_is_on(wishes->pipeline);
+      pinned->least_interval = directive_interval(wishes->pipeline);
+    }
+  }
+}
+
+bool make_move(Arena *arena, Plan *plan, Move *move, Site site) {
+  Plan moved = *plan; // since a move that fails may have changed it
+  moved.loops = arena_copy(arena, moved.loops, moved.loop_count, sizeof *moved.loops);
+  if (!move(&moved, site))
+    return false;
+  pin_plan(site.linearity->forest, &moved);
+  *plan = moved;
+  return true;
+}
+
 Move *const speeding_moves[] = {forward_more, fuse,     interchange_and_fuse, unroll_nest,
                                 unroll_more,  jam_more, interchange,          NULL};
 Move *const trimming_moves[] = {toggle_flattening,      roll_up,   toggle_pipelining,

@@ -19,6 +19,11 @@ typedef struct {
 // Changes the plan one notch; false if it can go no further.
 typedef bool Move(Plan *plan, Site site);
 
+// Sets what pragmas decide.
+void pin_plan(const LoopForest *forest, Plan *plan);
+// Replaces the plan with a moved one that keeps those pins, if the move can be made.
+bool make_move(Arena *arena, Plan *plan, Move *move, Site site);
+
 // Each ends with NULL. The first two are for loops.
 extern Move *const speeding_moves[], *const trimming_moves[], *const design_moves[];
 // Loops that share units, or that take equal time, gain only if they all move together.

@@ -4,18 +4,16 @@
 
 enum { MOST_DESIGN_MOVES = 3, MOST_MOVES_FOR_LOOP = 8 };
 
-// A move that fails may have changed the plan, so it is made on a copy.
 static Plan try_any_move(Arena *arena, Plan plan, Move *const *moves, Site site, uint64_t *seed) {
   uint32_t count = 1;
   while (moves[count])
     count++;
-  Plan moved = plan;
-  moved.loops = arena_copy(arena, plan.loops, plan.loop_count, sizeof *plan.loops);
-  return moves[random_next(seed) % count](&moved, site) ? moved : plan;
+  make_move(arena, &plan, moves[random_next(seed) % count], site);
+  return plan;
 }
 
 Plan random_plan(Arena *arena, Linearity *linearity, Plan plan, uint64_t seed) {
-  Site site = {linearity, NULL, {0, true, true, true, true, true}, true, THRIFTY};
+  Site site = {linearity, NULL, {0, 0, true, true, true, true, true}, true, THRIFTY};
   for (uint64_t left = random_next(&seed) % (MOST_DESIGN_MOVES + 1); left; left--)
     plan = try_any_move(arena, plan, design_moves, site, &seed);
   FOR_EACH_REVERSE (loop, linearity->forest->loops) {

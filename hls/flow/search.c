@@ -45,14 +45,8 @@ typedef VECTOR(Site) SiteVector;
 // Whether the move could be made at any of the sites.
 static bool move_at(Arena *arena, Plan *plan, Move *move, SiteVector sites) {
   bool moved = false;
-  FOR_EACH_REVERSE (site, sites) { // outer loops first, before a move inside makes them innermost
-    Plan next = *plan;
-    next.loops = arena_copy(arena, next.loops, next.loop_count, sizeof *next.loops);
-    if (move(&next, *site)) {
-      *plan = next;
-      moved = true;
-    }
-  }
+  FOR_EACH_REVERSE (site, sites) // outer loops first, before a move inside makes them innermost
+    moved |= make_move(arena, plan, move, *site);
   return moved;
 }
 
@@ -108,10 +102,11 @@ static SiteVector rank_sites(const Search *search, const Candidate *candidate, d
   while (order.count) {
     HeapEntry entry = heap_pop(&order);
     const Loop *loop = loops.items[loops.count - 1 - entry.index];
+    Traits traits = traits_at(search, candidate, loop);
     if (!candidate->plan.loops[loop_facts(search->graph, loop)->identity].is_fused) // and so gone
       PUSH(search->arena, &sites,
-           (Site){search->linearity, loop, traits_at(search, candidate, loop),
-                  -entry.key >= HOT_PARTS, attitude(candidate, weight)});
+           (Site){search->linearity, loop, traits, -entry.key >= HOT_PARTS || traits.shortfall > 0,
+                  attitude(candidate, weight)});
   }
   return sites;
 }
@@ -248,6 +243,13 @@ static Plan walk_and_spill(Search *search, Plan plan, bool moves) {
   return choose_for_good(search)->plan;
 }
 
+static bool wishes_an_interval(const Graph *graph) {
+  FOR_EACH (block, graph->blocks)
+    if (directive_is_on(loop_wishes(&block->loop)->pipeline))
+      return true;
+  return graph->interface->call_interval;
+}
+
 Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   LoopForest forest = loops_find(arena, prepared);
   Linearity linearity = linearity_begin(arena, &forest);
@@ -258,7 +260,10 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   bool pipelines = scheduling->pipelines && !flow->target.keeps_branches;
   for (uint32_t loop = 0; loop < loop_count; loop++)
     plan.loops[loop].is_sequential = scheduler_is_named(scheduling) && !pipelines;
-  if (scheduler_is_named(scheduling) || flow->settings->goal == GOAL_AREA)
+  if (!flow->target.keeps_branches)
+    pin_plan(&forest, &plan);
+  if ((scheduler_is_named(scheduling) || flow->settings->goal == GOAL_AREA) &&
+      !wishes_an_interval(prepared))
     plan.spending = SPEND_NOTHING;
   bool is_recurrent = graph_block(prepared, ENTRY_BLOCK)->parameters.count;
   plan.overlaps_calls =

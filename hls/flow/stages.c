@@ -24,7 +24,7 @@ static bool form_regions(Optimizer *optimizer) {
 static bool unroll_short_loops(Optimizer *optimizer) {
   while (run_pass(optimizer, box_loops))
     continue;
-  while (run_pass(optimizer, unroll_fully)) {
+  while (run_pass(optimizer, unroll_fully) || run_pass(optimizer, unroll_nests_fully)) {
     run_pass(optimizer, promote_memories);
     form_regions(optimizer);
   }
@@ -57,6 +57,11 @@ static bool interchange_all(Optimizer *optimizer) {
 }
 static bool fuse_all(Optimizer *optimizer) { return reshape_loops(optimizer, fuse_loops); }
 static bool jam_all(Optimizer *optimizer) { return reshape_loops(optimizer, jam_loops); }
+
+static bool unroll_by_factors(Optimizer *optimizer) {
+  reshape_loops(optimizer, unroll_nests_partly);
+  return unroll_partly(optimizer);
+}
 
 static bool work_on_copies(Optimizer *optimizer) {
   if (run_pass(optimizer, copy_arrays))
@@ -111,7 +116,7 @@ static const Stage stages[] = {
     {"interchange", interchange_all, IN_LOOPS},
     {"fuse", fuse_all, IN_LOOPS},
     {"jam", jam_all, IN_LOOPS},
-    {"unroll-partly", unroll_partly, IN_LOOPS},
+    {"unroll-partly", unroll_by_factors, IN_LOOPS},
     {"forward-again", forward_accesses, IN_LOOPS},
     {"expand", expand_routines, ALWAYS},
     {"reuse", reuse_loads, IN_LOOPS},

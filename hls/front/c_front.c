@@ -16,6 +16,7 @@
 #include "front/llvm_vectors.h"
 #include "front/llvm_volatile.h"
 #include "front/pragma_interface.h"
+#include "front/pragma_loops.h"
 #include "front/sequences.h"
 #include "front/split_arguments.h"
 #include "support/text.h"
@@ -90,6 +91,7 @@ static bool read_files(Unit *unit, const Source *source) {
                         : read_declaration(unit->arena, parser, file, value_name(unit->top));
   unit->interface->directives = read_directives(unit->arena, parser);
   parser_destroy(parser);
+  refuse_repeated_directives(unit->arena, unit->interface);
   attach_arguments(unit->arena, unit->interface);
   return is_llvm_file(file);
 }
@@ -134,6 +136,7 @@ Program read_c(Arena *arena, const Source *source) {
   show_debug_records(&unit, true);
   program.graph = graph_create(unit.interface, source->is_verbatim);
   lower_top(&unit, program.graph);
+  attach_loop_wishes(arena, program.graph);
   settle_sequences(program.graph);
   split_arguments(arena, program.graph);
   LLVMDisposeBuilder(unit.builder);

@@ -98,16 +98,30 @@ Location nearest_location(Unit *unit, LLVMValueRef instruction) {
   return unit->interface->location;
 }
 
+static Location place_location(Unit *unit, LLVMMetadataRef place) {
+  return (Location){file_name(unit, LLVMDIScopeGetFile(LLVMDILocationGetScope(place))),
+                    LLVMDILocationGetLine(place), LLVMDILocationGetColumn(place)};
+}
+
+const Directive *enclosing_pipeline(Unit *unit, LLVMValueRef instruction, bool of_functions_only) {
+  const Directive *outermost = NULL;
+  for (LLVMMetadataRef place = LLVMInstructionGetDebugLoc(instruction); place;
+       place = LLVMDILocationGetInlinedAt(place))
+    FOR_EACH_DIRECTIVE (directive, unit->interface->directives, DIRECTIVE_PIPELINE)
+      if (directive_is_on(directive) && !(of_functions_only && directive->loop.file) &&
+          span_contains(directive->scope, place_location(unit, place)))
+        outermost = directive;
+  return outermost;
+}
+
 static Location loop_location(Unit *unit, LLVMValueRef branch) {
   const char *kind = "llvm.loop";
   LLVMValueRef loop =
       LLVMGetMetadata(branch, LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind)));
   LLVMValueRef start = loop ? metadata_operand(unit, loop, LOOP_START_OPERAND) : NULL;
-  if (!metadata_is(start, LLVMDILocationMetadataKind))
-    return NOWHERE;
-  LLVMMetadataRef place = LLVMValueAsMetadata(start);
-  return (Location){file_name(unit, LLVMDIScopeGetFile(LLVMDILocationGetScope(place))),
-                    LLVMDILocationGetLine(place), LLVMDILocationGetColumn(place)};
+  return metadata_is(start, LLVMDILocationMetadataKind)
+             ? place_location(unit, LLVMValueAsMetadata(start))
+             : NOWHERE;
 }
 
 static const char *location_key(const Unit *unit, Location location) {
@@ -147,6 +161,9 @@ void describe_loop(Unit *unit, LLVMValueRef branch, Block *header) {
   if (!loop.file)
     return;
   header->location = loop;
+  LoopWishes wishes = {.unrolled_by = enclosing_pipeline(unit, branch, true)};
+  if (wishes.unrolled_by)
+    header->loop.wishes = arena_copy(unit->arena, &wishes, 1, sizeof wishes);
   header->name =
       numbered_string(unit, string_map_get(&unit->loop_labels, location_key(unit, loop)));
 }

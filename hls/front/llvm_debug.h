@@ -8,6 +8,9 @@ Location value_location(Unit *unit, LLVMValueRef value);
 // The same for an error message: it falls back on the instruction's neighbours.
 Location nearest_location(Unit *unit, LLVMValueRef instruction);
 
+// The PIPELINE of a loop or function that holds the instruction, or a call that it was inlined at.
+const Directive *enclosing_pipeline(Unit *unit, LLVMValueRef instruction, bool of_functions_only);
+
 // LLVM's passes lose labels, so this notes beforehand which loops have one.
 void record_loop_labels(Unit *unit);
 // If the branch closes a `for`, `while` or `do`, gives the header that loop's place and label.

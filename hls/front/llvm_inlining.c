@@ -4,6 +4,7 @@
 #include "front/llvm_edit.h"
 #include "front/llvm_heap.h"
 #include "front/llvm_points_to.h"
+#include "front/pragma_calls.h"
 #include "support/number.h"
 
 #include <string.h>
@@ -29,6 +30,8 @@ typedef struct {
   bool has_loop;         // or a callee has
   bool allocates;        // or a callee does
   bool may_decide_ports; // it may be given a pointer whose uses decide the top's ports
+  bool is_in_pipeline;   // of the user's, which a call of a subroutine would break
+  bool is_below_recursive_inline;
 } Function;
 
 typedef struct {
@@ -191,10 +194,18 @@ static bool has_undecided_ports(const Interface *interface) {
   return false;
 }
 
-static bool is_worth_sharing(const Unit *unit, const Function *function) {
+static bool is_worth_sharing(const Unit *unit, const Function *function, CallWishes wishes) {
   double duplication = (function->copies - 1) * function->size;
   bool is_asked_for = !has_attribute(function->function, "alwaysinline");
-  if (duplication > HUGE_DUPLICATION || (is_asked_for && function->copies > 1))
+  if (duplication > HUGE_DUPLICATION)
+    return true;
+  if (function->is_in_pipeline)
+    return false;
+  if (wishes.most_copies && function->copies > wishes.most_copies)
+    return true;
+  if (wishes.is_inlined || function->is_below_recursive_inline)
+    return false;
+  if (is_asked_for && function->copies > 1)
     return true;
   return !function->may_decide_ports && !function->allocates && unit->source->most_duplication &&
          duplication > unit->source->most_duplication * (function->has_loop ? 1 : WORTH_OF_OVERLAP);
@@ -238,7 +249,8 @@ static uint32_t keep_function(const Unit *unit, const Function *function) {
 static void decide(CallGraph *graph, Function *function) {
   Unit *unit = graph->unit;
   LLVMValueRef value = function->function;
-  function->is_kept = (function->is_recursive || is_worth_sharing(unit, function)) &&
+  CallWishes wishes = call_wishes(unit, value);
+  function->is_kept = (function->is_recursive || is_worth_sharing(unit, function, wishes)) &&
                       can_be_subroutine(unit, value);
   if (function->is_recursive && !function->is_kept)
     fail_at(value_location(unit, value),
@@ -248,9 +260,15 @@ static void decide(CallGraph *graph, Function *function) {
   add_attribute(unit, value, LLVMAttributeFunctionIndex, "alwaysinline");
   if (function->is_kept)
     function->copies = keep_function(unit, function);
+  note_call_outcomes(unit, value,
+                     (CallFacts){function->copies, function->is_kept, function->is_recursive,
+                                 function->is_in_pipeline});
   FOR_EACH (call, function->calls) {
     Function *callee = function_of(graph, called_function(*call));
     callee->copies += callee->is_kept ? 0 : function->copies;
+    callee->is_in_pipeline |= function->is_in_pipeline || enclosing_pipeline(unit, *call, false);
+    callee->is_below_recursive_inline |=
+        function->is_below_recursive_inline || wishes.inlines_callees;
     callee->may_decide_ports |= may_decide_ports(function, *call);
   }
 }
@@ -284,6 +302,10 @@ bool choose_subroutines(Unit *unit) {
   CallGraph graph = find_call_graph(unit);
   graph.functions.items[0].copies = 1;
   graph.functions.items[0].may_decide_ports = has_undecided_ports(unit->interface);
+  ValueVector used = {0};
+  FOR_EACH (function, graph.functions)
+    PUSH(unit->scratch, &used, function->function);
+  refuse_unused_directives(unit, used);
   bool keeps_any = false;
   FOR_EACH_REVERSE (number, graph.postorder) {
     decide(&graph, &graph.functions.items[*number]);

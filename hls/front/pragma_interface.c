@@ -233,8 +233,7 @@ void attach_arguments(Arena *arena, Interface *interface) {
   attach_control(arena, interface, ports[interface->arguments.count]);
   FOR_EACH_DIRECTIVE (directive, interface->directives, DIRECTIVE_PIPELINE)
     if (directive_is_in_top(interface, directive) && !directive->loop.file)
-      interface->call_interval =
-          directive_has(directive, KEY_OFF) ? 0 : directive_number(directive, KEY_INTERVAL, 1);
+      interface->call_interval = directive_is_on(directive) ? directive_interval(directive) : 0;
 }
 
 static void check_kind(Arena *arena, const Argument *argument, const Directive *directive) {

@@ -288,8 +288,39 @@ static Location start_of(Arena *arena, const Region *region) {
   return source_location(arena, clang_getCursorLocation(region->cursor));
 }
 
-static uint32_t last_line_of(Arena *arena, const Region *region) {
-  return source_location(arena, clang_getRangeEnd(clang_getCursorExtent(region->cursor))).line;
+static SourceSpan span_of(Arena *arena, CXCursor cursor) {
+  CXSourceRange extent = clang_getCursorExtent(cursor);
+  return (SourceSpan){source_location(arena, clang_getRangeStart(extent)),
+                      source_location(arena, clang_getRangeEnd(extent))};
+}
+
+static enum CXChildVisitResult find_first_name(CXCursor cursor, CXCursor parent,
+                                               CXClientData data) {
+  (void)parent;
+  if (cursor.kind != CXCursor_DeclRefExpr)
+    return CXChildVisit_Recurse;
+  *(CXCursor *)data = clang_getCursorReferenced(cursor);
+  return CXChildVisit_Break;
+}
+
+typedef struct {
+  Arena *arena;
+  Directive *directive;
+} AssignmentSearch;
+
+static enum CXChildVisitResult add_assignment(CXCursor cursor, CXCursor parent, CXClientData data) {
+  (void)parent;
+  AssignmentSearch *search = data;
+  CXCursor target = cursor;
+  if (cursor.kind == CXCursor_CompoundAssignOperator ||
+      clang_getCursorBinaryOperatorKind(cursor) == CXBinaryOperator_Assign)
+    clang_visitChildren(cursor, find_first_name, &target);
+  if (target.kind == CXCursor_VarDecl || target.kind == CXCursor_ParmDecl) {
+    Declaration variable = read_variable(search->arena, target);
+    if (directive_names(search->directive, variable.name, variable.location))
+      PUSH(search->arena, &search->directive->assignments, span_of(search->arena, cursor));
+  }
+  return CXChildVisit_Recurse;
 }
 
 // A loop is known by its place, and all the loops of one use of a macro have the same.
@@ -303,12 +334,13 @@ static void attach(Arena *arena, Directive *directive, RegionVector written, uin
   const Region *region = &written.items[function];
   directive->function = take_string(arena, clang_getCursorSpelling(region->cursor));
   directive->function_location = start_of(arena, region);
-  directive->function_last_line = last_line_of(arena, region);
+  if (directive->kind == DIRECTIVE_BIND_OP)
+    clang_visitChildren(region->cursor, add_assignment, &(AssignmentSearch){arena, directive});
   region = &written.items[innermost];
+  directive->scope = span_of(arena, region->cursor);
   if (is_function(region))
     return;
   directive->loop = start_of(arena, region);
-  directive->loop_last_line = last_line_of(arena, region);
   if (shares_place(written, region) && !directive->refusal)
     directive->refusal = "its loop comes from a macro that has several, which weft cannot tell "
                          "apart\nwrite the loop out";
@@ -375,7 +407,8 @@ void read_pragmas(Arena *arena, const Source *source, const char *file, CXIndex 
     pragma_match_options(arena, pragma);
   CXTranslationUnit probed =
       parse_text(&reader, write_probed_code(&reader), clang_words(arena, &no_flags));
-  place_pragmas(&reader, find_regions(&reader, probed), find_regions(&reader, parsed));
+  RegionVector regions = find_regions(&reader, probed); // which also reads the probes
+  place_pragmas(&reader, regions, find_regions(&reader, parsed));
   finish_pragmas(&reader, probed, directives);
   clang_disposeTranslationUnit(probed);
 }

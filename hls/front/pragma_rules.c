@@ -19,7 +19,7 @@ enum { LONGEST_WAIT = 1024, LONGEST_BURST = 256 };
 const PragmaRule pragma_rules[DIRECTIVE_KIND_COUNT] = {
     [DIRECTIVE_PIPELINE] = {"PIPELINE", false,
                             OPTIONS(NUMBER("II", KEY_INTERVAL, .least = 1, .most = LONGEST_WAIT),
-                                    OFF, FLAG("rewind", KEY_REWIND), IGNORED("style"),
+                                    OFF, IGNORED("rewind"), IGNORED("style"),
                                     IGNORED("enable_flush"))},
     [DIRECTIVE_UNROLL] = {"UNROLL", true,
                           OPTIONS(NUMBER("factor", KEY_FACTOR, .least = 1), OFF,

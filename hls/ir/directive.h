@@ -53,7 +53,6 @@ typedef enum {
   KEY_PORT,
   KEY_READ_BURST,
   KEY_RECURSIVE,
-  KEY_REWIND,
   KEY_SKIP_EXIT_CHECK,
   KEY_STORAGE_TYPE,
   KEY_TYPE,
@@ -81,28 +80,42 @@ typedef struct {
   uint64_t element_size; // in bytes; zero if it is unknown
 } Declaration;
 
+// What became of a directive. If it is not met, the note says why and what was done instead.
+typedef struct {
+  bool is_met;
+  const char *note;
+} DirectiveOutcome;
+
+// A stretch of one file, with both its ends.
+typedef struct {
+  Location first, last;
+} SourceSpan;
+
 typedef struct {
   DirectiveKind kind;
   const char *text; // such as "HLS PIPELINE II=N/2"
   Location location;
   const char *function; // that holds it, or NULL
   Location function_location;
-  uint32_t function_last_line;
-  Location loop; // as the header's Block.location has it; without a file if no loop holds it
-  uint32_t loop_last_line;
+  Location loop;    // as the header's Block.location has it; without a file if no loop holds it
+  SourceSpan scope; // that loop, or else the function
   DirectiveValue values[DIRECTIVE_KEY_COUNT];
   Declaration variable;
-  const char *refusal; // why the front end has set it aside; then no stage may follow it
-  const char *remark;  // what part of it the front end has set aside, or NULL
+  VECTOR(SourceSpan) assignments; // to the variable, for BIND_OP
+  DirectiveOutcome outcome;       // has a note if the front end has settled it
+  const char *refusal;            // why the front end has set it aside; then no stage may follow it
+  const char *remark;             // what part of it the front end has set aside, or NULL
 } Directive;
 
 typedef VECTOR(Directive) DirectiveVector;
 
-// What became of a directive. If it is not met, the note says why and what was done instead.
-typedef struct {
-  bool is_met;
-  const char *note;
-} DirectiveOutcome;
+// What the directives ask of one loop.
+typedef struct LoopWishes {
+  const Directive *pipeline, *unroll, *flatten, *trip_count;
+  const Directive *unrolled_by;       // the PIPELINE of a loop or function around it
+  VECTOR(const Directive *) promises; // DEPENDENCE
+  const struct LoopWishes *merged;    // of the loops that were fused or flattened with it, in turn
+} LoopWishes;
 
 // Goes through those of a kind that are to be followed.
 #define FOR_EACH_DIRECTIVE(directive, directives, wanted)                                          \
@@ -123,3 +136,16 @@ bool directive_says(const Directive *directive, DirectiveKey key, const char *wo
 bool locations_share_line(Location left, Location right);
 // Whether `variable=` names what has this name and is declared there, as a Memory has them.
 bool directive_names(const Directive *directive, const char *name, Location declared);
+bool span_contains(SourceSpan span, Location location);
+
+// Whether it is a PIPELINE, UNROLL or the like that is there and not `off`.
+static inline bool directive_is_on(const Directive *directive) {
+  return directive && !directive_has(directive, KEY_OFF);
+}
+// The interval that a PIPELINE asks for.
+static inline uint32_t directive_interval(const Directive *pipeline) {
+  return directive_number(pipeline, KEY_INTERVAL, 1);
+}
+
+// Those of one loop that was two. The first governs its body. Either may be NULL.
+const LoopWishes *wishes_join(Arena *arena, const LoopWishes *first, const LoopWishes *second);

@@ -52,11 +52,19 @@ typedef struct {
   uint64_t trip_bound; // the most that there can be; zero where unknown
   double likely_trips; // an estimate of that; zero where there is none
   uint32_t lanes;      // iterations of the source that each of its own stands for, if it was jammed
+  uint32_t copies;     // the same, if it was jammed or unrolled
   bool is_interchanged, is_boxed;
+  const LoopWishes *wishes;           // or NULL
+  double hinted_least, hinted_most;   // trips, by LOOP_TRIPCOUNT, for reports; else zero
   uint32_t depth;                     // in the nest, when subscripts were recorded
   uint32_t levels;                    // loops inside it that were flattened into it since
   uint64_t level_trips[DEEPEST_NEST]; // the trip count that each of those had, innermost first
 } LoopFacts;
+
+static inline const LoopWishes *loop_wishes(const LoopFacts *facts) {
+  static const LoopWishes none = {0};
+  return facts->wishes ? facts->wishes : &none;
+}
 
 typedef struct {
   NodeVector parameters, nodes, exits;

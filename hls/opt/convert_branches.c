@@ -26,6 +26,16 @@ static bool is_full(const Conversion *conversion, BlockId head) {
          (loop && !loop->children.count ? MOST_NODES_IN_PIPELINE : MOST_NODES);
 }
 
+// A pipeline that the user asks for must be one block, whatever that costs.
+static bool is_wished_whole(const Conversion *conversion, BlockId block) {
+  const Graph *graph = conversion->forest.graph;
+  const Loop *loop = conversion->forest.innermost[block];
+  if (!loop)
+    return graph->interface->call_interval;
+  const LoopWishes *wishes = loop_wishes(loop_facts(graph, loop));
+  return wishes->unrolled_by || directive_is_on(wishes->pipeline);
+}
+
 static BlockId find_head(const Conversion *conversion, BlockId block) {
   const LoopForest *forest = &conversion->forest;
   const Graph *graph = forest->graph;
@@ -34,9 +44,10 @@ static BlockId find_head(const Conversion *conversion, BlockId block) {
   BlockId parent = forest->dominators.parent[block], head = conversion->heads[parent];
   bool is_straight =
       forest->incoming[block].count == 1 && graph_block(graph, parent)->exits.count == 1;
+  bool is_too_dear = (conversion->is_costly[block] || is_full(conversion, head)) &&
+                     !is_wished_whole(conversion, block);
   if (forest->innermost[block] != forest->innermost[head] ||
-      (!is_straight &&
-       (conversion->keeps_branches || conversion->is_costly[block] || is_full(conversion, head))))
+      (!is_straight && (conversion->keeps_branches || is_too_dear)))
     return block;
   FOR_EACH (edge, forest->incoming[block])
     if (exit_retreats(forest, *edge) || conversion->heads[graph_node(graph, *edge)->block] != head)

@@ -5,6 +5,8 @@
 #include "opt/passes.h"
 #include "support/number.h"
 
+#include <math.h>
+
 // For a loop that goes round while `counter + offset` is on one side of a limit that is not
 // constant.
 static void bound_by_ranges(const Graph *graph, const Loop *loop, const Range *ranges,
@@ -61,11 +63,20 @@ static bool hangs_on_a_bit(const Graph *graph, const Loop *loop) {
   return false;
 }
 
+static double hinted_trips(const LoopFacts *facts) {
+  const Directive *hint = loop_wishes(facts)->trip_count;
+  double trips = directive_has(hint, KEY_AVERAGE) ? directive_number(hint, KEY_AVERAGE, 0)
+                                                  : (facts->hinted_least + facts->hinted_most) / 2;
+  return fmax(facts->trip_bound ? fmin(trips, (double)facts->trip_bound) : trips, 1);
+}
+
 static double guess_trips(const Graph *graph, const Loop *loop) {
   enum { SHORT_BOUND = 1024, USUAL_TRIPS = 16, MAIN_NODES = 64, MAIN_TRIPS = 256, TOSSES = 2 };
   const LoopFacts *facts = loop_facts(graph, loop);
   if (facts->trip_count)
     return (double)facts->trip_count;
+  if (loop_wishes(facts)->trip_count)
+    return hinted_trips(facts);
   if (hangs_on_a_bit(graph, loop))
     return TOSSES;
   if (!facts->trip_bound && !loop->parent &&

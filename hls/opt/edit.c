@@ -3,6 +3,8 @@
 #include "ir/compose.h"
 #include "support/number.h"
 
+#include <math.h>
+
 void retarget_jump(Graph *graph, NodeId jump, BlockId target, NodeVector arguments) {
   Node *node = graph_node(graph, jump);
   NodeVector operands = {0};
@@ -103,6 +105,9 @@ void cancel_effect(Graph *graph, NodeId effect) {
 LoopFacts divided_facts(LoopFacts facts, uint64_t factor) {
   facts.trip_count = divide_up(facts.trip_count, factor);
   facts.trip_bound = divide_up(facts.trip_bound, factor);
+  facts.copies = (uint32_t)(MAX(facts.copies, 1U) * factor);
+  facts.hinted_least = ceil(facts.hinted_least / (double)factor);
+  facts.hinted_most = ceil(facts.hinted_most / (double)factor);
   facts.likely_trips =
       facts.trip_count ? (double)facts.trip_count : (facts.likely_trips - 1) / (double)factor + 1;
   return facts;

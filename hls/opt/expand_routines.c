@@ -1,6 +1,7 @@
 // Puts a routine's body in the place of each application that gains nothing from a shared unit.
 // Logic in place chains with its neighbours, and loses what constants and unused bits make
 // needless.
+#include "analysis/governed.h"
 #include "analysis/loops.h"
 #include "ir/routine.h"
 #include "opt/passes.h"
@@ -171,9 +172,11 @@ bool expand_routines(Optimizer *optimizer) {
   for (BlockId block = 0; block < graph->blocks.count; block++)
     survey_block(&expansion, block);
   expand_by_plan(&expansion);
-  bool is_limited = optimizer->target->unit_limits[UNIT_ROUTINE];
   for (uint32_t routine = 0; routine < graph->routines.count; routine++) {
     NodeVector applications = expansion.applications[routine];
+    bool is_limited = optimizer->target->unit_limits[UNIT_ROUTINE];
+    FOR_EACH (node, applications)
+      is_limited |= allocation_of(graph, *node) != NULL;
     bool shares = !must_be_open(optimizer, graph->routines.items[routine]) &&
                   (is_limited || can_share(&expansion, applications));
     FOR_EACH (node, applications)

@@ -11,7 +11,7 @@
 #include <math.h>
 
 typedef struct {
-  Arena *arena;
+  Arena *arena, *lasting;
   LoopForest forest;
   Rewriter rewriter;
   // Of the nest at hand:
@@ -56,6 +56,22 @@ static bool flattening_pays(const Optimizer *optimizer, const LoopForest *forest
   return trips * together * sqrt(units) <= trips * alone + together + USUAL_DRAIN;
 }
 
+// A promise about the iterations of one loop does not hold for those of a nest.
+static bool is_wanted(const Optimizer *optimizer, const LoopForest *forest, const Loop *outer) {
+  const LoopFacts *facts = loop_facts(optimizer->graph, outer);
+  const LoopWishes *own = loop_wishes(facts),
+                   *inner = loop_wishes(loop_facts(optimizer->graph, outer->children.items[0]));
+  if ((own->flatten && !directive_is_on(own->flatten)) ||
+      (inner->flatten && !directive_is_on(inner->flatten)) ||
+      (own->pipeline && !directive_is_on(own->pipeline)))
+    return false;
+  if (own->flatten || inner->flatten)
+    return true;
+  return !inner->promises.count &&
+         flattening_pays(optimizer, forest, outer) !=
+             plan_for_loop(optimizer->plan, facts->identity).flattens_otherwise;
+}
+
 static bool is_flattenable(const Optimizer *optimizer, const LoopForest *forest,
                            const Loop *outer) {
   const Graph *graph = optimizer->graph;
@@ -66,8 +82,7 @@ static bool is_flattenable(const Optimizer *optimizer, const LoopForest *forest,
   return loop_is_single(inner) && inner->header == outer->blocks.items[1] &&
          facts->levels + 1 < DEEPEST_NEST && facts->depth == loop_facts(graph, outer)->depth + 1 &&
          graph_node(graph, outer->back_edges.items[0])->block == LAST(outer->blocks) &&
-         flattening_pays(optimizer, forest, outer) !=
-             plan_for_loop(optimizer->plan, loop_facts(graph, outer)->identity).flattens_otherwise;
+         is_wanted(optimizer, forest, outer);
 }
 
 // A new parameter, whose next value is filled in later.
@@ -184,6 +199,13 @@ static LoopFacts joined_facts(const Flattener *flattener) {
   facts.identity = inner.identity; // whose plan says how the body is to be scheduled
   facts.level_trips[facts.levels] = facts.trip_count;
   facts.likely_trips *= inner.likely_trips;
+  facts.wishes = wishes_join(flattener->lasting, inner.wishes, facts.wishes);
+  if (facts.hinted_most > 0 || inner.hinted_most > 0) {
+    TripRange outside = loop_trip_range(&facts, true), inside = loop_trip_range(&inner, true);
+    facts.hinted_least = outside.least * inside.least;
+    facts.hinted_most = outside.most * inside.most;
+  }
+  facts.copies = facts.copies ? facts.copies * MAX(inner.copies, 1U) : inner.copies;
   if (!is_always_entered ||
       __builtin_mul_overflow(facts.trip_count, inner.trip_count, &facts.trip_count))
     facts.trip_count = 0;
@@ -249,6 +271,7 @@ static void flatten(Flattener *flattener, const Loop *outer) {
 bool flatten_nests(Optimizer *optimizer) {
   Arena *arena = optimizer->scratch;
   Flattener flattener = {.arena = arena,
+                         .lasting = optimizer->arena,
                          .forest = loops_find(arena, optimizer->graph),
                          .rewriter = rewriter_begin(arena, optimizer->graph)};
   bool changed = false;

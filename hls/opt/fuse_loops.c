@@ -88,6 +88,24 @@ static int64_t lead_of(const Graph *graph, const Fusion *fusion) {
          (int64_t)loop_facts(graph, fusion->second)->trip_count;
 }
 
+// Zero without a PIPELINE.
+static uint32_t pace_of(const LoopWishes *wishes) {
+  if (!wishes->pipeline)
+    return 0;
+  return directive_is_on(wishes->pipeline) ? directive_interval(wishes->pipeline) : UINT32_MAX;
+}
+
+static bool is_about_one_loop(const LoopWishes *wishes) {
+  return wishes->unroll || wishes->unrolled_by || wishes->flatten || wishes->promises.count;
+}
+
+static bool wishes_agree(const Graph *graph, const Fusion *fusion) {
+  const LoopWishes *first = loop_wishes(loop_facts(graph, fusion->first)),
+                   *second = loop_wishes(loop_facts(graph, fusion->second));
+  return !is_about_one_loop(first) && !is_about_one_loop(second) &&
+         pace_of(first) == pace_of(second);
+}
+
 static bool plan_fusion(Linearity *linearity, const Loop *second, Fusion *fusion) {
   const LoopForest *forest = linearity->forest;
   const Graph *graph = forest->graph;
@@ -95,7 +113,7 @@ static bool plan_fusion(Linearity *linearity, const Loop *second, Fusion *fusion
     return false;
   *fusion = (Fusion){loop_before(forest, second), second, loop_preheader(graph, second), {0}, {0}};
   bool *is_late = NEW_ARRAY(linearity->arena, bool, graph->nodes.count);
-  return fusion->first && has_fixed_course(forest, fusion->first) &&
+  return fusion->first && wishes_agree(graph, fusion) && has_fixed_course(forest, fusion->first) &&
          sort_nodes_between(linearity, fusion, is_late) &&
          !second_needs_first(forest, fusion, is_late) &&
          loops_may_fuse(linearity, fusion->first, second, lead_of(graph, fusion));
@@ -157,6 +175,8 @@ bool fuse_loops(Optimizer *optimizer) {
   FOR_EACH (loop, forest.loops)
     if (plan_for_loop(optimizer->plan, loop_facts(graph, *loop)->identity).is_fused &&
         plan_fusion(&linearity, *loop, &fusion)) {
+      LoopFacts *kept = loop_facts(graph, fusion.first);
+      kept->wishes = wishes_join(optimizer->arena, kept->wishes, loop_facts(graph, *loop)->wishes);
       fuse(graph, &fusion);
       return true;
     }

@@ -177,7 +177,8 @@ static void interchange(Exchange *exchange) {
 
 bool nest_may_interchange(Linearity *linearity, const Loop *outer) {
   const Graph *graph = linearity->forest->graph;
-  if (!nest_is_rectangular(linearity->forest, outer))
+  if (!nest_is_rectangular(linearity->forest, outer) || loop_facts(graph, outer)->wishes ||
+      loop_facts(graph, outer->children.items[0])->wishes)
     return false;
   uint64_t trips = loop_facts(graph, outer)->trip_count;
   return trips <= LONGEST_ROUND && find_lane_values(linearity, outer, trips);

@@ -144,6 +144,27 @@ static uint64_t count_nodes(const Graph *graph, const Loop *loop) {
   return count;
 }
 
+// A promise about one loop says nothing of lanes that run side by side.
+static bool inner_loops_allow(const Graph *graph, const Loop *loop, bool keeps_intervals) {
+  FOR_EACH (block, loop->blocks) {
+    const LoopWishes *wishes = loop_wishes(&graph_block(graph, *block)->loop);
+    if (wishes->promises.count || (keeps_intervals && wishes->pipeline))
+      return false;
+  }
+  return true;
+}
+
+// Jamming is the better way to unroll an outer loop, where it is possible.
+static uint32_t choose_lanes(const Optimizer *optimizer, const Loop *loop) {
+  const LoopFacts *facts = loop_facts(optimizer->graph, loop);
+  uint32_t wished = wished_unrolling(facts);
+  if (!inner_loops_allow(optimizer->graph, loop, wished))
+    return 0;
+  if (!wished)
+    return plan_for_loop(optimizer->plan, facts->identity).lanes;
+  return loop->children.count && wished < facts->trip_count ? wished : 0;
+}
+
 // One loop at a time, inner ones first.
 bool jam_loops(Optimizer *optimizer) {
   Arena *arena = optimizer->scratch;
@@ -152,7 +173,7 @@ bool jam_loops(Optimizer *optimizer) {
   Linearity linearity = linearity_begin(arena, &forest);
   FOR_EACH_REVERSE (loop, forest.loops) {
     const LoopFacts *facts = loop_facts(graph, *loop);
-    uint32_t count = plan_for_loop(optimizer->plan, facts->identity).lanes;
+    uint32_t count = choose_lanes(optimizer, *loop);
     if (count < 2 || facts->lanes || count * count_nodes(graph, *loop) > MOST_UNROLLED_NODES)
       continue;
     Jammer jammer = {arena,

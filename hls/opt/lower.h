@@ -7,6 +7,7 @@ typedef struct {
   const Target *target;
   bool spills; // builds a product from adders if too few DSP blocks are left for it
   double blocks_left;
+  bool keeps_multipliers; // even by a constant
 } Lowering;
 
 // A product as shifts and adds, one multiplier or several, whichever the target's costs favour.

@@ -138,9 +138,10 @@ NodeId lower_product(Builder *builder, Lowering *lowering, uint32_t width, NodeI
   bool has_blocks = target->library->dsp_widths[0];
   double blocks = operator_cost(target->library, shape, target->budget).area.dsp;
   bool spills = lowering->spills && (!has_blocks || MAX(blocks, 1) > lowering->blocks_left);
-  NodeId product = node_is_constant(graph, right) ? as_shifts_and_adds(builder, target, shape, left,
-                                                                       right, has_blocks && !spills)
-                                                  : NO_NODE;
+  NodeId product =
+      node_is_constant(graph, right) && !lowering->keeps_multipliers
+          ? as_shifts_and_adds(builder, target, shape, left, right, has_blocks && !spills)
+          : NO_NODE;
   if (!product && spills)
     product = as_rows(builder, shape, left, right);
   Operator turned = {shape.opcode, shape.width, right_width, left_width, false};

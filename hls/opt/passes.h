@@ -22,7 +22,11 @@ bool run_pass(Optimizer *optimizer, Pass *pass);
 // Puts a rewritten graph in the place of the optimizer's.
 void optimizer_rewrite(Optimizer *optimizer, RewriteStep *step, void *context);
 
-enum { MOST_UNROLLED_NODES = 4000 }; // in all the copies of one loop's body
+// In all the copies of one loop's body.
+enum { MOST_UNROLLED_NODES = 4000, MOST_NODES_BY_WISH = 20000 };
+
+// The copies of its body that a loop is to have, within those limits; zero to leave it alone.
+uint64_t unroll_factor(const Optimizer *optimizer, const Loop *loop);
 
 // Whether a loop is unrolled fully where the plan says nothing.
 bool loop_is_short(const Graph *graph, BlockId header);
@@ -38,9 +42,11 @@ Pass convert_branches;
 Pass count_loops;
 Pass box_loops;
 Pass unroll_fully;
+Pass unroll_nests_fully;
 Pass interchange_loops;
 Pass fuse_loops;
 Pass jam_loops;
+Pass unroll_nests_partly;
 Pass unroll_partly;
 Pass lift_loads;
 Pass forward_accesses;

@@ -17,3 +17,12 @@ bool plans_equal(const Plan *left, const Plan *right) {
          left->pool_size == right->pool_size && left->spills_products == right->spills_products &&
          left->spills_memories == right->spills_memories;
 }
+
+uint32_t wished_unrolling(const LoopFacts *facts) {
+  const LoopWishes *wishes = loop_wishes(facts);
+  if (wishes->unrolled_by)
+    return UNROLL_FULLY;
+  if (directive_is_on(wishes->unroll))
+    return directive_number(wishes->unroll, KEY_FACTOR, UNROLL_FULLY);
+  return wishes->unroll || wishes->pipeline || directive_is_on(wishes->flatten);
+}

@@ -1,7 +1,7 @@
 // The choices that trade area for time. The passes follow a plan; flow/search.c picks the plan.
 #pragma once
 
-#include "support/vector.h"
+#include "ir/graph.h"
 
 #define UNROLL_FULLY UINT32_MAX
 
@@ -46,3 +46,6 @@ static inline LoopPlan plan_for_loop(const Plan *plan, uint32_t identity) {
 }
 
 bool plans_equal(const Plan *left, const Plan *right);
+
+// The copies of a loop's body that pragmas ask for, as in a plan; zero where they leave it open.
+uint32_t wished_unrolling(const LoopFacts *facts);

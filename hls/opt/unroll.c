@@ -139,16 +139,20 @@ static bool must_stay_a_loop(const Graph *graph, const Loop *loop) {
   return !graph->interface->arguments.count && !loop->parent;
 }
 
-static uint64_t choose_factor(const Optimizer *optimizer, const Loop *loop) {
-  const Block *body = graph_block(optimizer->graph, loop->header);
-  uint64_t factor = plan_for_loop(optimizer->plan, body->loop.identity).unroll,
-           bound = body->loop.trip_bound;
+uint64_t unroll_factor(const Optimizer *optimizer, const Loop *loop) {
+  const Graph *graph = optimizer->graph;
+  const LoopFacts *facts = loop_facts(graph, loop);
+  uint64_t wished = wished_unrolling(facts), bound = facts->trip_bound, size = 0;
+  uint64_t factor = wished ? wished : plan_for_loop(optimizer->plan, facts->identity).unroll;
   if (!factor || bound == 1)
-    factor = bound == 1 || loop_is_short(optimizer->graph, loop->header) ? bound : 0;
+    factor = bound == 1 || loop_is_short(graph, loop->header) ? bound : 0;
   factor = bound ? MIN(factor, bound) : factor;
-  if (factor == bound && bound > 1 && must_stay_a_loop(optimizer->graph, loop))
+  if (wished ? facts->copies : factor == bound && bound > 1 && must_stay_a_loop(graph, loop))
     return 0;
-  return factor * (body->nodes.count + 1) <= MOST_UNROLLED_NODES && (factor > 1 || bound == 1)
+  FOR_EACH (block, loop->blocks)
+    size += graph_block(graph, *block)->nodes.count + 1;
+  return factor * size <= (wished ? MOST_NODES_BY_WISH : MOST_UNROLLED_NODES) &&
+                 (factor > 1 || bound == 1)
              ? factor
              : 0;
 }
@@ -160,7 +164,7 @@ static bool unroll_loops(Optimizer *optimizer, bool fully) {
                        loops_find(arena, graph)};
   bool changed = false;
   FOR_EACH (loop, unroller.forest.loops) {
-    uint64_t factor = loop_is_single(*loop) ? choose_factor(optimizer, *loop) : 0;
+    uint64_t factor = loop_is_single(*loop) ? unroll_factor(optimizer, *loop) : 0;
     if (factor && (factor == loop_facts(graph, *loop)->trip_bound) == fully) {
       unroll(&unroller, *loop, factor);
       changed = true;

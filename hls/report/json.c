@@ -4,6 +4,7 @@
 #include "report/loops.h"
 #include "report/measurement.h"
 #include "report/paths.h"
+#include "report/pragmas.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
 #include "rtl/generate.h"
@@ -27,12 +28,13 @@ static void put(FILE *stream, const char *key, json_t *value) {
   fprintf(stream, ",\n");
 }
 
-static json_t *latency_json(Latency latency) {
-  return json_pack(
-      "{sososo}", "min", count_or_null(latency.minimum, UNKNOWN_CYCLES), "max",
-      count_or_null(latency.maximum, UNKNOWN_CYCLES), "expected",
-      count_or_null(latency.minimum == latency.maximum ? latency.minimum : UNKNOWN_CYCLES,
-                    UNKNOWN_CYCLES));
+static json_t *latency_json(Latency latency, bool is_hinted) {
+  uint64_t expected = latency.minimum == latency.maximum ? latency.minimum : UNKNOWN_CYCLES;
+  if (is_hinted && latency.minimum < latency.maximum && latency.maximum != UNKNOWN_CYCLES)
+    expected = MAX((uint64_t)fmin(round(latency.likely), (double)latency.maximum), latency.minimum);
+  return json_pack("{sososo}", "min", count_or_null(latency.minimum, UNKNOWN_CYCLES), "max",
+                   count_or_null(latency.maximum, UNKNOWN_CYCLES), "expected",
+                   count_or_null(expected, UNKNOWN_CYCLES));
 }
 
 static json_t *units_json(Arena *arena, const Report *report) {
@@ -182,7 +184,10 @@ void report_print_json(FILE *stream, const Report *report) {
   put(stream, "target", text_or_null(report->settings->library->name));
   put(stream, "clock_ns", json_real(report->settings->clock / 1000.0));
   put(stream, "estimated_period_ns", json_real(report_shortest_period(report)));
-  put(stream, "latency", latency_json(design->latency));
+  put(stream, "latency", latency_json(design->latency, false));
+  Latency hinted;
+  if (report_hinted_latency(arena, report, &hinted))
+    put(stream, "hinted_latency", latency_json(hinted, true));
   if (design->graph->blocks.count == 1)
     put(stream, "steps", json_integer(design->schedule->blocks[ENTRY_BLOCK].length));
   put_scheduling(arena, stream, report);
@@ -195,6 +200,7 @@ void report_print_json(FILE *stream, const Report *report) {
   put(stream, "sharing", sharing_json(arena, report));
   put_recurrence(stream, report_recurrence(arena, report));
   put(stream, "loops", loops_json(arena, report));
+  put(stream, "pragmas", pragmas_json(arena, report));
   put(stream, "static_arrays", strings_json(report_static_arrays(arena, report)));
   put_operations(arena, stream, report);
   fprintf(stream, "}\n");

@@ -61,9 +61,11 @@ static void explain_resource(Arena *arena, const Report *report, BlockId block, 
     uses += graph_node(schedule->graph, *node)->block == block;
   if (resource->unit_class != UNIT_NONE) {
     loop->limit = text_format(arena, "the %s units", name);
-    loop->remedy = resource->limit ? text_format(arena, "--units %s=%u",
-                                                 unit_class_names[resource->unit_class], uses)
-                                   : "pipelined units, as --optimize speed may choose";
+    loop->remedy = resource->directive ? text_format(arena, "limit=%u in the ALLOCATION of line %u",
+                                                     uses, resource->directive->location.line)
+                   : resource->limit   ? text_format(arena, "--units %s=%u",
+                                                     unit_class_names[resource->unit_class], uses)
+                                       : "pipelined units, as --optimize speed may choose";
     return;
   }
   bool is_argument = graph_memory(schedule->graph, resource->memory)->kind == MEMORY_ARGUMENT;
@@ -71,6 +73,14 @@ static void explain_resource(Arena *arena, const Report *report, BlockId block, 
   loop->remedy = text_format(arena, "fewer than its %u accesses an iteration, or %s", uses,
                              is_argument ? "wider elements that hold several values"
                                          : "indices a constant apart, which fall into banks");
+}
+
+void explain_interval(Arena *arena, const Report *report, BlockId block, LoopReport *loop) {
+  const BlockSchedule *schedule = &report->design->schedule->blocks[block];
+  if (schedule->limiting_resource != NO_RESOURCE)
+    explain_resource(arena, report, block, loop);
+  else if (schedule->recurrence.count)
+    explain_recurrence(arena, report, block, loop);
 }
 
 static void explain_nest(const Loop *nest, LoopReport *loop) {
@@ -94,19 +104,18 @@ LoopReports report_loops(Arena *arena, const Report *report) {
     LoopReport loop = {.name = block_label(arena, graph, header),
                        .is_labelled = graph_block(graph, header)->name,
                        .location = graph_block(graph, header)->location,
+                       .header = header,
                        .facts = *loop_facts(graph, *each)};
     NodeId jump = (*each)->blocks.count == 1 ? block_self_jump(graph, header) : NO_NODE;
     if (jump) {
-      loop.interval = schedule->nodes[jump].start + 1;
+      loop.interval = block_interval(schedule, header);
       loop.depth = block->length;
       loop.is_pipelined = block->interval || loop.interval == 1;
     }
-    if (!jump)
+    if (jump)
+      explain_interval(arena, report, header, &loop);
+    else
       explain_nest(*each, &loop);
-    else if (block->limiting_resource != NO_RESOURCE)
-      explain_resource(arena, report, header, &loop);
-    else if (block->recurrence.count)
-      explain_recurrence(arena, report, header, &loop);
     PUSH(arena, &loops, loop);
   }
   return loops;

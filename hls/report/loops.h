@@ -7,6 +7,7 @@ typedef struct {
   const char *name;
   bool is_labelled; // by the source, or as a loop of weft's own
   Location location;
+  BlockId header;
   LoopFacts facts;
   uint32_t interval; // cycles from one iteration to the next; zero if the loop has several blocks
   uint32_t depth;    // cycles of one iteration, likewise
@@ -18,3 +19,5 @@ typedef struct {
 typedef VECTOR(LoopReport) LoopReports;
 
 LoopReports report_loops(Arena *arena, const Report *report);
+// Sets the limit and the remedy for a block that repeats itself, if it has any.
+void explain_interval(Arena *arena, const Report *report, BlockId block, LoopReport *loop);

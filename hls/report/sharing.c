@@ -16,12 +16,15 @@ static void weigh(const Report *report, NodeId node, SharingDecision *decision) 
   }
 }
 
-static const char *explain(const Report *report, const SharingDecision *decision, bool is_pooled) {
+static const char *explain(const Report *report, const SharingDecision *decision,
+                           const Resource *pool) {
+  if (pool && pool->directive && decision->units < decision->operations)
+    return "ALLOCATION demands it";
   if (decision->units < decision->operations)
     return report->settings->unit_limits[decision->unit_class] ? "--units demands it"
            : report->settings->library->is_stepwise ? "the target's multiplexers are free"
                                                     : "a unit costs more than its multiplexers";
-  if (is_pooled)
+  if (pool)
     return "the operations are busy at the same time";
   return decision->unit_class == UNIT_ALU || decision->unit_area <= decision->multiplexer_area
              ? "multiplexers would cost more than they save"
@@ -29,10 +32,10 @@ static const char *explain(const Report *report, const SharingDecision *decision
 }
 
 static void add_decisions(Arena *arena, const Report *report, SharingDecision *all, uint32_t count,
-                          bool are_pools, SharingDecisions *decisions) {
+                          const Resource *pools, SharingDecisions *decisions) {
   for (SharingDecision *decision = all; decision < all + count; decision++)
     if (decision->operations > 1) {
-      decision->reason = explain(report, decision, are_pools);
+      decision->reason = explain(report, decision, pools ? pools + (decision - all) : NULL);
       PUSH(arena, decisions, *decision);
     }
 }
@@ -54,7 +57,8 @@ SharingDecisions report_sharing(Arena *arena, const Report *report) {
       weigh(report, *node, decision);
     }
   SharingDecisions decisions = {0};
-  add_decisions(arena, report, pools, allocation->resources.count, true, &decisions);
-  add_decisions(arena, report, alone, UNIT_CLASS_COUNT, false, &decisions);
+  add_decisions(arena, report, pools, allocation->resources.count, allocation->resources.items,
+                &decisions);
+  add_decisions(arena, report, alone, UNIT_CLASS_COUNT, NULL, &decisions);
   return decisions;
 }

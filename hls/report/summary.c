@@ -3,6 +3,7 @@
 #include "report/loops.h"
 #include "report/measurement.h"
 #include "report/paths.h"
+#include "report/pragmas.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
 #include "support/text.h"
@@ -19,6 +20,13 @@ static void print_latency(FILE *stream, Latency latency) {
     fprintf(stream, "%" PRIu64 " or more cycles, as the data decides\n", latency.minimum);
   else
     fprintf(stream, "%" PRIu64 " to %" PRIu64 " cycles\n", latency.minimum, latency.maximum);
+}
+
+static void print_hinted_latency(Arena *arena, FILE *stream, const Report *report) {
+  Latency hinted;
+  if (report_hinted_latency(arena, report, &hinted) && hinted.maximum != UNKNOWN_CYCLES)
+    fprintf(stream, "           %" PRIu64 " to %" PRIu64 " cycles by LOOP_TRIPCOUNT\n",
+            hinted.minimum, hinted.maximum);
 }
 
 static void print_distribution(FILE *stream, const Report *report, const Distribution *graph) {
@@ -115,6 +123,7 @@ void report_print_summary(FILE *stream, const Report *report) {
   fprintf(stream, "%s for %s at %g ns\n", report->design->graph->interface->name,
           report->settings->library->name, report->settings->clock / 1000.0);
   print_latency(stream, report->design->latency);
+  print_hinted_latency(arena, stream, report);
   print_scheduling(stream, report);
   print_paths(arena, stream, report);
   print_hardware(arena, stream, report);
@@ -125,6 +134,7 @@ void report_print_summary(FILE *stream, const Report *report) {
     print_loop(stream, &loops.items[index]);
   if (loops.count > MOST_LOOPS)
     fprintf(stream, "  loop     and %u more, in the JSON report\n", loops.count - MOST_LOOPS);
+  print_pragmas(arena, stream, report);
   StringVector statics = report_static_arrays(arena, report);
   if (statics.count)
     fprintf(stream, "  note     set at configuration, not by reset: %s\n",

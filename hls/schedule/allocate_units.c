@@ -3,6 +3,7 @@
 // Sharing must make no combinational loop or long path, not even a false one. So a shared unit
 // either has registers behind its operand multiplexers, or takes its operands straight from
 // registers.
+#include "analysis/governed.h"
 #include "schedule/allocation.h"
 #include "support/number.h"
 
@@ -47,11 +48,11 @@ static bool has_room(const Target *target, const Resource *pool) {
 
 // Whether one unit for both is not much larger than either needs, and is no slower than the clock.
 static bool suits(const Target *target, const Resource *pool, const Resource *wanted) {
-  if (pool->unit_class != wanted->unit_class)
+  if (pool->unit_class != wanted->unit_class || pool->directive != wanted->directive)
     return false;
   if (pool->unit_class == UNIT_ROUTINE)
     return pool->routine == wanted->routine && (pool->limit || has_room(target, pool));
-  if (target->unit_limits[pool->unit_class] || target->library->is_stepwise)
+  if (pool->limit || target->library->is_stepwise)
     return true;
   Operator cover = operator_cover(pool->shape, wanted->shape);
   return pool->is_pipelined == wanted->is_pipelined &&
@@ -64,9 +65,8 @@ static bool is_pooled(const Target *target, const Plan *plan, const Resource *wa
                       uint32_t loop) {
   const Library *library = target->library;
   Operator shape = wanted->shape;
-  if (wanted->unit_class == UNIT_NONE || library->is_stepwise ||
-      target->unit_limits[wanted->unit_class] || shape.opcode == OP_LONG_DIVIDE ||
-      shape.opcode == OP_APPLY)
+  if (wanted->unit_class == UNIT_NONE || library->is_stepwise || wanted->limit ||
+      shape.opcode == OP_LONG_DIVIDE || shape.opcode == OP_APPLY)
     return wanted->unit_class != UNIT_NONE;
   Area multiplexers = multiplexer_cost(library, 2, shape.left_width + shape.right_width).area;
   return wanted->unit_class == UNIT_MUL && plan->shares_multipliers &&
@@ -135,6 +135,28 @@ static Operation pool_timing(const Graph *graph, const Target *target, const Res
   return timing;
 }
 
+// An operation that BIND_OP gives a latency is a unit of its own, with a register on each operand
+// and the rest on its result.
+static bool take_wished_latency(const Graph *graph, const Target *target, const Resource *wanted,
+                                NodeId node, Operation *timing) {
+  const Directive *binding = binding_of(graph, node);
+  if (!binding || !directive_has(binding, KEY_LATENCY) || wanted->limit ||
+      target->library->is_stepwise ||
+      (wanted->unit_class != UNIT_MUL && wanted->unit_class != UNIT_ALU))
+    return false;
+  uint32_t latency = directive_number(binding, KEY_LATENCY, 0);
+  if (latency <= timing->latency)
+    return true;
+  if (!timing->latency) {
+    timing->output_delay =
+        operator_cost(target->library, wanted->shape, target->budget).input_delay;
+    timing->input_delay = 0;
+  }
+  timing->latency = latency;
+  timing->is_opaque = true;
+  return true;
+}
+
 void allocate_units(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
                     Allocation *allocation) {
   for (BlockId id = 0; id < graph->blocks.count; id++) {
@@ -149,7 +171,11 @@ void allocate_units(Arena *arena, const Graph *graph, const Target *target, cons
       wanted.routine = graph_node(graph, *node)->attribute;
       wanted.limit = target->unit_limits[wanted.unit_class];
       wanted.is_pipelined = is_pipelined && wanted.unit_class == UNIT_DIV;
-      if (is_pooled(target, plan, &wanted, block->loop.identity))
+      // --units has the last word, since it is a constraint.
+      if (!wanted.limit && wanted.unit_class && (wanted.directive = allocation_of(graph, *node)))
+        wanted.limit = directive_number(wanted.directive, KEY_LIMIT, 0);
+      if (!take_wished_latency(graph, target, &wanted, *node, &allocation->of_node[*node]) &&
+          is_pooled(target, plan, &wanted, block->loop.identity))
         join_pool(arena, target, allocation, &wanted, *node);
     }
   }

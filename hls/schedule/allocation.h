@@ -9,11 +9,12 @@
 typedef struct {
   UnitClass unit_class; // UNIT_NONE for ports of `memory`
   MemoryId memory;
-  uint32_t routine;  // for UNIT_ROUTINE
-  uint32_t limit;    // zero for any number
-  Operator shape;    // covers every operation of the pool
-  bool is_pipelined; // of dividers
-  double unit_cost;  // of one more unit; zero for ports
+  uint32_t routine;           // for UNIT_ROUTINE
+  uint32_t limit;             // zero for any number
+  const Directive *directive; // the ALLOCATION that sets the limit, or NULL
+  Operator shape;             // covers every operation of the pool
+  bool is_pipelined;          // of dividers
+  double unit_cost;           // of one more unit; zero for ports
   NodeVector operations;
 } Resource;
 

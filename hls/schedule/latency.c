@@ -19,6 +19,7 @@ typedef struct {
   Paths *to_block; // from the header of its loop; for a header, from that of the loop around it
   Paths *to_exit;  // from the header of the outermost loop that has been reduced
   const double *chances;
+  bool takes_hints;
 } Timer;
 
 static Paths either(Paths left, Paths right) {
@@ -70,10 +71,10 @@ static double reduce_loop(Timer *timer, const Loop *loop) {
   const LoopFacts *facts = loop_facts(timer->forest.graph, loop);
   time_blocks(timer, loop, loop->blocks);
   Paths round = over_edges(timer, loop->back_edges);
+  TripRange trips = loop_trip_range(facts, timer->takes_hints);
   Paths rounds = {
-      facts->trip_count ? (double)(facts->trip_count - 1) * round.least : 0,
-      facts->trip_bound && isfinite(round.most) ? (double)(facts->trip_bound - 1) * round.most
-                                                : INFINITY,
+      (trips.least - 1) * round.least,
+      isfinite(trips.most) && isfinite(round.most) ? (trips.most - 1) * round.most : INFINITY,
       fmax(facts->likely_trips - 1, 0) * round.mean, 1 / over_edges(timer, loop->exits).chance};
   FOR_EACH (exit, loop->exits)
     timer->to_exit[*exit] = then(rounds, timer->to_exit[*exit]);
@@ -102,10 +103,14 @@ static double shortest_call(Arena *arena, const Schedule *schedule) {
   }
 }
 
-Latency latency_find(Arena *arena, const Schedule *schedule) {
+static Latency time_call(Arena *arena, const Schedule *schedule, bool takes_hints) {
   const Graph *graph = schedule->graph;
-  Timer timer = {schedule, loops_find(arena, graph), NEW_ARRAY(arena, Paths, graph->blocks.count),
-                 NEW_ARRAY(arena, Paths, graph->nodes.count), NULL};
+  Timer timer = {schedule,
+                 loops_find(arena, graph),
+                 NEW_ARRAY(arena, Paths, graph->blocks.count),
+                 NEW_ARRAY(arena, Paths, graph->nodes.count),
+                 NULL,
+                 takes_hints};
   timer.chances = exit_chances(arena, &timer.forest);
   double *of_loop = NEW_ARRAY(arena, double, graph->blocks.count),
          *runs = NEW_ARRAY(arena, double, graph->blocks.count);
@@ -127,4 +132,19 @@ Latency latency_find(Arena *arena, const Schedule *schedule) {
   if (call.chance == 0)
     return (Latency){UNKNOWN_CYCLES, UNKNOWN_CYCLES, 1, of_loop};
   return (Latency){whole_cycles(call.least), whole_cycles(call.most), call.mean, of_loop};
+}
+
+Latency latency_find(Arena *arena, const Schedule *schedule) {
+  return time_call(arena, schedule, false);
+}
+
+Latency latency_as_hinted(Arena *arena, const Schedule *schedule) {
+  return time_call(arena, schedule, true);
+}
+
+uint32_t block_interval(const Schedule *schedule, BlockId block) {
+  NodeId jump = block_self_jump(schedule->graph, block);
+  if (!jump || schedule->blocks[block].interval)
+    return schedule->blocks[block].interval;
+  return schedule->nodes[jump].start + 1;
 }

@@ -12,3 +12,7 @@ typedef struct {
 } Latency;
 
 Latency latency_find(Arena *arena, const Schedule *schedule);
+// The same if loops kept to their LOOP_TRIPCOUNT.
+Latency latency_as_hinted(Arena *arena, const Schedule *schedule);
+// The cycles from one run of a block that repeats itself to the next; zero for any other block.
+uint32_t block_interval(const Schedule *schedule, BlockId block);

@@ -1,0 +1,20 @@
+// A judge looks for the effect of one kind of pragma in the design.
+#pragma once
+
+#include "report/loops.h"
+
+typedef struct {
+  Arena *arena;
+  const Report *report;
+  LoopReports loops;
+  const Directive *directive;
+} Trial;
+
+typedef DirectiveOutcome Judge(const Trial *trial);
+
+// Their notes are made as by printf.
+#define MET(trial, ...) ((DirectiveOutcome){true, text_format((trial)->arena, __VA_ARGS__)})
+#define UNMET(trial, ...) ((DirectiveOutcome){false, text_format((trial)->arena, __VA_ARGS__)})
+
+Judge judge_pipeline, judge_unroll, judge_flatten, judge_trip_count, judge_dependence;
+Judge judge_dataflow, judge_allocation, judge_binding;
