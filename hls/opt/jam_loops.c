@@ -144,11 +144,12 @@ static uint64_t count_nodes(const Graph *graph, const Loop *loop) {
   return count;
 }
 
-// A promise about one loop says nothing of lanes that run side by side.
-static bool inner_loops_allow(const Graph *graph, const Loop *loop, bool keeps_intervals) {
+// A promise about one loop says nothing of lanes that run side by side. The search weighs an
+// interval that lanes would spoil, but could jam a nest away that is to be flattened.
+static bool inner_loops_allow(const Graph *graph, const Loop *loop, bool is_wished) {
   FOR_EACH (block, loop->blocks) {
     const LoopWishes *wishes = loop_wishes(&graph_block(graph, *block)->loop);
-    if (wishes->promises.count || (keeps_intervals && wishes->pipeline))
+    if (wishes->promises.count || directive_is_on(is_wished ? wishes->pipeline : wishes->flatten))
       return false;
   }
   return true;

@@ -121,7 +121,8 @@ static DirectiveOutcome judge_pipelined_function(const Trial *trial) {
   if (graph->blocks.count > 1 || !block_interval(trial->report->design->schedule, ENTRY_BLOCK))
     return UNMET(trial, "PIPELINE is not met: %s; calls do not overlap", why_not_one_block(trial));
   if (!interface_lets_calls_overlap(graph->interface))
-    return UNMET(trial, "PIPELINE is not met: its ports serve one call at a time");
+    return UNMET(trial, "PIPELINE is not met: an array argument serves one call at a time; loops "
+                        "are unrolled, but calls do not overlap");
   return judge_interval(trial, ENTRY_BLOCK);
 }
 

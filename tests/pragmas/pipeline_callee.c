@@ -1,4 +1,4 @@
-// summary: pragmas  1 of 1 met
+// options: --optimize area
 // summary: line 15: 8 iterations
 static unsigned mix(unsigned x) {
   for (int round = 0; round < 20; round++)

@@ -12,11 +12,13 @@ from .algorithms import Algorithm
 from .channels import BusKernel, PipelinedKernel, StreamKernel
 from .csmith import INCLUDE_DIRECTORY, ends_natively, generate_csmith
 from .kernels import Kernel
+from .pragmas import add_pragmas
 from .programs import CallingKernel, FloatKernel
 
 PROCESSOR_SECONDS = 120  # for each process, so that a busy machine changes no verdict
 EXIT_INPUT = 1
 VERILOG_PERIOD = 6  # of so many seeds, one goes to a Verilog simulator
+PRAGMA_SHARE = 0.25  # of our own programs
 FAMILIES = [Kernel] * 3 + [Algorithm] * 4 + [CallingKernel] * 2 + [FloatKernel]
 FAMILIES += [BusKernel, StreamKernel, PipelinedKernel]
 SCHEDULERS = [
@@ -112,7 +114,10 @@ def draw_case(generator: Generator, seed: int, directory: Path) -> Case:
     kernel = random.choice(FAMILIES)(random)
     calls = kernel.calls if simulator == "builtin" else max(kernel.calls // 3, 3)
     options += ["--seed", str(seed), "--calls", str(calls)]
-    return Case(generator, kernel.source(), tuple(options), simulator)
+    source = kernel.source()
+    if random.random() < PRAGMA_SHARE:
+        source = add_pragmas(source, random)
+    return Case(generator, source, tuple(options), simulator)
 
 
 def run(command: list[str], directory: Path) -> tuple[int, str]:
