@@ -371,24 +371,25 @@ static void place_pragmas(Reader *reader, RegionVector probed, RegionVector writ
   }
 }
 
-static const char *identity_of(Arena *arena, const Directive *directive) {
-  return text_format(arena, "%s:%u:%u:%s", directive->location.file, directive->location.line,
-                     directive->loop.column, directive->text);
+// As from a header that another file includes too.
+static bool is_among(DirectiveVector known, const Directive *directive) {
+  FOR_EACH (other, known)
+    if (locations_share_line(other->location, directive->location) &&
+        !strcmp(other->text, directive->text))
+      return true;
+  return false;
 }
 
 static void finish_pragmas(Reader *reader, CXTranslationUnit probed, DirectiveVector *directives) {
   Arena *arena = reader->arena;
-  StringMap is_known = {0}; // from a header that another file includes too
-  FOR_EACH (directive, *directives)
-    *string_map_slot(arena, &is_known, identity_of(arena, directive)) = true;
+  DirectiveVector earlier = *directives;
   CXFile file = clang_getFile(probed, TEXT_NAME);
   FOR_EACH (pragma, reader->pragmas) {
     CXSourceLocation place = clang_getLocationForOffset(probed, file, pragma->offset);
     pragma->directive.location = source_location(arena, place);
     pragma->directive.location.column = 0;
     pragma_finish(arena, pragma);
-    if (!clang_Location_isInSystemHeader(place) &&
-        !string_map_get(&is_known, identity_of(arena, &pragma->directive)))
+    if (!clang_Location_isInSystemHeader(place) && !is_among(earlier, &pragma->directive))
       PUSH(arena, directives, pragma->directive);
   }
 }

@@ -6,16 +6,27 @@ bool directive_says(const Directive *directive, DirectiveKey key, const char *wo
   return directive->values[key].word && !strcmp(directive->values[key].word, word);
 }
 
-// Debug information drops what libclang keeps.
-static const char *without_leading_dots(const char *path) {
-  while (path[0] == '.' && path[1] == '/')
-    path += 1 + strspn(path + 1, "/");
+// Steps over any "/" and "./" at the start of a component.
+static const char *next_component(const char *path) {
+  while (*path == '/' || (path[0] == '.' && path[1] == '/'))
+    path++;
   return path;
 }
 
+// Debug information tidies some paths, and libclang none.
 static bool share_file(Location left, Location right) {
-  return left.file && right.file &&
-         !strcmp(without_leading_dots(left.file), without_leading_dots(right.file));
+  if (!left.file || !right.file || (*left.file == '/') != (*right.file == '/'))
+    return false;
+  for (const char *one = left.file, *other = right.file; *one || *other;) {
+    one = next_component(one);
+    other = next_component(other);
+    size_t length = strcspn(one, "/");
+    if (length != strcspn(other, "/") || strncmp(one, other, length) != 0)
+      return false;
+    one += length;
+    other += length;
+  }
+  return true;
 }
 
 bool locations_share_line(Location left, Location right) {
