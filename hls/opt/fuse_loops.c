@@ -89,21 +89,25 @@ static int64_t lead_of(const Graph *graph, const Fusion *fusion) {
 }
 
 // Zero without a PIPELINE.
-static uint32_t pace_of(const LoopWishes *wishes) {
+static uint32_t pace_of(const Graph *graph, const Loop *loop) {
+  const LoopWishes *wishes = loop_wishes(loop_facts(graph, loop));
   if (!wishes->pipeline)
     return 0;
   return directive_is_on(wishes->pipeline) ? directive_interval(wishes->pipeline) : UINT32_MAX;
 }
 
-static bool is_about_one_loop(const LoopWishes *wishes) {
+// A nest that is to be flattened must keep a single inner loop.
+static bool must_stay_apart(const Graph *graph, const Loop *loop) {
+  FOR_EACH (child, loop->children)
+    if (directive_is_on(loop_wishes(loop_facts(graph, *child))->flatten))
+      return true;
+  const LoopWishes *wishes = loop_wishes(loop_facts(graph, loop));
   return wishes->unroll || wishes->unrolled_by || wishes->flatten || wishes->promises.count;
 }
 
 static bool wishes_agree(const Graph *graph, const Fusion *fusion) {
-  const LoopWishes *first = loop_wishes(loop_facts(graph, fusion->first)),
-                   *second = loop_wishes(loop_facts(graph, fusion->second));
-  return !is_about_one_loop(first) && !is_about_one_loop(second) &&
-         pace_of(first) == pace_of(second);
+  return !must_stay_apart(graph, fusion->first) && !must_stay_apart(graph, fusion->second) &&
+         pace_of(graph, fusion->first) == pace_of(graph, fusion->second);
 }
 
 static bool plan_fusion(Linearity *linearity, const Loop *second, Fusion *fusion) {
