@@ -17,6 +17,7 @@
 #include "front/llvm_volatile.h"
 #include "front/pragma_interface.h"
 #include "front/pragma_loops.h"
+#include "front/pragma_pointers.h"
 #include "front/sequences.h"
 #include "front/split_arguments.h"
 #include "support/text.h"
@@ -126,6 +127,7 @@ Program read_c(Arena *arena, const Source *source) {
   settle_records(&unit);
   classify_sequences(&unit);
   follow_array_pragmas(&unit);
+  resolve_promised_pointers(&unit);
   settle_attachments(arena, unit.interface);
   warn_of_directives(unit.interface);
   interface_name_ports(arena, unit.interface);

@@ -1,0 +1,52 @@
+#include "front/pragma_pointers.h"
+
+#include "front/llvm_debug.h"
+#include "front/llvm_points_to.h"
+
+// NULL unless there is exactly one.
+static LLVMValueRef only_target(Unit *unit, PointsTo *analysis, const Directive *directive) {
+  ObjectId found = NULL_OBJECT;
+  FOR_EACH_INSTRUCTION (instruction, unit->top) {
+    LLVMValueRef pointer = described_value(instruction);
+    if (!pointer || !value_is_pointer(pointer) || !is_call_to(instruction, "llvm.dbg.value"))
+      continue;
+    Variable variable = described_variable(unit, instruction);
+    if (!directive_names(directive, variable.name, variable.location))
+      continue;
+    IndexVector objects = real_objects(targets_of(analysis, pointer));
+    FOR_EACH (object, objects) {
+      if (found && found != *object)
+        return NULL;
+      found = *object;
+    }
+  }
+  return found ? analysis->objects.items[found].value : NULL;
+}
+
+static Variable variable_of(Unit *unit, LLVMValueRef object) {
+  if (LLVMIsAGlobalVariable(object))
+    return global_variable(unit, object);
+  FOR_EACH (argument, unit->interface->arguments)
+    if (LLVMGetParam(unit->top, argument - unit->interface->arguments.items) == object)
+      return (Variable){argument->name, argument->location, true};
+  FOR_EACH_INSTRUCTION (instruction, unit->top)
+    if (is_call_to(instruction, "llvm.dbg.declare") && described_value(instruction) == object)
+      return described_variable(unit, instruction);
+  return (Variable){0};
+}
+
+void resolve_promised_pointers(Unit *unit) {
+  PointsTo analysis = {0};
+  FOR_EACH_DIRECTIVE (directive, unit->interface->directives, DIRECTIVE_DEPENDENCE) {
+    if (!analysis.unit) {
+      analysis = find_points_to(unit);
+      show_debug_records(unit, true);
+    }
+    LLVMValueRef object = only_target(unit, &analysis, directive);
+    Variable array = object ? variable_of(unit, object) : (Variable){0};
+    if (array.name)
+      directive->variable = (Declaration){.name = array.name, .location = array.location};
+  }
+  if (analysis.unit)
+    show_debug_records(unit, false);
+}
