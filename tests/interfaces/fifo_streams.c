@@ -1,6 +1,6 @@
 // A loop of unknown length between FIFOs, with a word before and after it.
-// broken: out_write = REAL && tick % 16 != 9; out\[\d+\] is 
-// broken: out_write = REAL || (tick % 16 == 9 && dut_out_full_n); out(\[\d+\])? is 
+// broken: out_write = REAL && tick % 16 != 9; out\[\d+\] is
+// broken: out_write = REAL || (tick % 16 == 9 && dut_out_full_n); out(\[\d+\])? is
 // broken: out_full_n = 1'b1; out_write is high while the FIFO is full
 // broken: in_empty_n = 1'b1; in is read while it has no word
 // broken: in_read = REAL && tick % 16 != 9; , expected |left unread|more often

@@ -7,8 +7,9 @@
 // broken: shaken_ap_ack = 0; shaken\[0\] is left unread
 #include "control.h"
 
-unsigned handshakes(unsigned plain, unsigned valid, unsigned acked, unsigned shaken, unsigned queued,
-    unsigned *to_valid, unsigned *to_shaken, unsigned *to_axis, unsigned *both) {
+unsigned handshakes(unsigned plain, unsigned valid, unsigned acked, unsigned shaken,
+                    unsigned queued, unsigned *to_valid, unsigned *to_shaken, unsigned *to_axis,
+                    unsigned *both) {
   BLOCK_PRAGMAS
 #pragma HLS INTERFACE ap_none port = plain
 #pragma HLS INTERFACE ap_vld port = valid

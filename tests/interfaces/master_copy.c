@@ -7,7 +7,7 @@
 // broken: m_axi_gmem_ARBURST = 0; other than an INCR burst
 // broken: m_axi_gmem_WLAST = 0; WLAST is missing
 // broken: m_axi_gmem_WLAST = 1; WLAST comes too early
-// broken: m_axi_gmem_WSTRB = 7; to\[\d+\] is 
+// broken: m_axi_gmem_WSTRB = 7; to\[\d+\] is
 // broken: interrupt = 1; interrupts without cause
 void master_copy(const unsigned *from, unsigned *to, unsigned count) {
 #pragma HLS INTERFACE m_axi port = from offset = slave depth = 100

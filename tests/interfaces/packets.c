@@ -2,8 +2,8 @@
 // variant: -DCONTROL=ap_ctrl_none
 // variant: -DCONTROL=ap_ctrl_chain --stalls 80
 // broken: out_TREADY = 1'b1; out_TVALID (fell before|waits, but)
-// broken: out_TREADY = REAL && tick % 16 != 9; out(\[\d+\]\S*)? is 
-// broken: out_TVALID = REAL && tick % 16 != 9; fell before|out\[\d+\]\S* is 
+// broken: out_TREADY = REAL && tick % 16 != 9; out(\[\d+\]\S*)? is
+// broken: out_TVALID = REAL && tick % 16 != 9; fell before|out\[\d+\]\S* is
 // broken: out_TVALID = ap_start ? REAL : 1'bx; unknown
 // broken: out_TUSER = REAL ^ !dut_out_TREADY; out_TVALID waits, but its word changed
 // broken: out_TLAST = 0; out\[\d+\].last is 0

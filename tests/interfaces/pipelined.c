@@ -1,6 +1,6 @@
 // options: --calls 60
 // prints: interval:
-// broken: odd_ap_vld = ap_done; odd is 
+// broken: odd_ap_vld = ap_done; odd is
 #include <weft/stream.h>
 typedef WEFT_STREAM(unsigned) Words;
 

@@ -2,7 +2,7 @@
 // variant: -DCONTROL=s_axilite
 // variant: -DCONTROL=s_axilite -DCHAINED
 // broken: s_axi_control_BRESP = 2; answers with an error
-// broken: s_axi_control_WSTRB = 4'hf; , expected 
+// broken: s_axi_control_WSTRB = 4'hf; , expected
 // broken: s_axi_other_BVALID = 0; s_axi_other does not answer
 #include "control.h"
 
