@@ -29,13 +29,13 @@ uint64_t part_length(Partition partition, uint32_t part) {
 }
 
 const char *part_name(Arena *arena, const char *whole, Partition partition, uint32_t part) {
-  uint32_t inner = partition_count(partition);
-  FOR_EACH (dimension, partition) {
-    inner /= dimension->count;
-    if (whole && dimension->count > 1)
-      whole = text_format(arena, "%s_%u", whole, part / inner % dimension->count);
+  const char *suffix = "";
+  FOR_EACH_REVERSE (dimension, partition) {
+    if (dimension->count > 1)
+      suffix = text_format(arena, "_%u%s", part % dimension->count, suffix);
+    part /= dimension->count;
   }
-  return whole;
+  return whole ? text_format(arena, "%s%s", whole, suffix) : NULL;
 }
 
 PartWord partition_locate(Partition partition, uint64_t index) {

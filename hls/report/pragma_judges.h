@@ -18,3 +18,4 @@ typedef DirectiveOutcome Judge(const Trial *trial);
 
 Judge judge_pipeline, judge_unroll, judge_flatten, judge_trip_count, judge_dependence;
 Judge judge_dataflow, judge_allocation, judge_binding;
+Judge judge_partition, judge_storage;

@@ -17,16 +17,11 @@ static DirectiveOutcome judge_stream(const Trial *trial) {
                trial->directive->variable.name);
 }
 
-static DirectiveOutcome judge_storage(const Trial *trial) {
-  return UNMET(trial, "this pragma is not met: weft chooses the memories of '%s' itself",
-               trial->directive->variable.name);
-}
-
 static Judge *const judges[DIRECTIVE_KIND_COUNT] = {
     [DIRECTIVE_PIPELINE] = judge_pipeline,     [DIRECTIVE_UNROLL] = judge_unroll,
     [DIRECTIVE_LOOP_FLATTEN] = judge_flatten,  [DIRECTIVE_LOOP_TRIPCOUNT] = judge_trip_count,
     [DIRECTIVE_DEPENDENCE] = judge_dependence, [DIRECTIVE_ALLOCATION] = judge_allocation,
-    [DIRECTIVE_BIND_OP] = judge_binding,       [DIRECTIVE_ARRAY_PARTITION] = judge_storage,
+    [DIRECTIVE_BIND_OP] = judge_binding,       [DIRECTIVE_ARRAY_PARTITION] = judge_partition,
     [DIRECTIVE_BIND_STORAGE] = judge_storage,  [DIRECTIVE_RESOURCE] = judge_storage,
     [DIRECTIVE_DATAFLOW] = judge_dataflow,     [DIRECTIVE_STREAM] = judge_stream,
     [DIRECTIVE_INTERFACE] = judge_interface,
