@@ -1,7 +1,7 @@
 """Pragmas: each file of pragmas/ is simulated, and must report what its comments say.
 
-A pragma's line ends in `// met: NOTE` or `// unmet: NOTE`, with a part of its note. Opening comments
-may give `options:`, and parts of the `summary:`.
+A pragma's line ends in `// met: NOTE` or `// unmet: NOTE`, with a part of its note. Opening
+comments may give `options:`, and parts of the `summary:`.
 """
 
 import json
@@ -64,6 +64,7 @@ def test_outcomes_and_effects(weft, tmp_path, path):
         ("", '_Pragma("HLS UNROLL factor=4")'),
         ("#define SAY(x) _Pragma(#x)\n#define BY(n) SAY(HLS UNROLL factor=n)", "BY(4)"),
         ("", "#if 0\n#pragma HLS UNROLL\n#else\n#pragma HLS UNROLL factor=4\n#endif"),
+        ("\0", "#pragma HLS UNROLL factor=4"),
         ("#pragma unroll 4", ""),
         ("#define N 2\n#pragma unroll(N * 2)", ""),
         ("#pragma GCC unroll 4", ""),

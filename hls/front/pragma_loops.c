@@ -69,8 +69,13 @@ static void take_hints(LoopFacts *facts, const Directive *hint) {
 
 static void attach_to_loop(Arena *arena, Graph *graph, const Loop *loop) {
   Block *header = graph_block(graph, loop->header);
-  if (is_part_of_parent(graph, loop))
+  if (is_part_of_parent(graph, loop)) {
+    const LoopWishes *whole = loop_wishes(loop_facts(graph, loop->parent));
+    LoopWishes part = {.pipeline = whole->pipeline, .unrolled_by = whole->unrolled_by};
+    if (part.pipeline || part.unrolled_by)
+      header->loop.wishes = arena_copy(arena, &part, 1, sizeof part);
     return;
+  }
   LoopWishes wishes = *loop_wishes(&header->loop);
   const Directive *around = pipeline_around(graph, loop);
   wishes.unrolled_by = around ? around : wishes.unrolled_by;

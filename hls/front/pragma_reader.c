@@ -56,8 +56,10 @@ static void note_file(CXFile file, CXSourceLocation *stack, unsigned depth, CXCl
   Mentions *mentions = data;
   if (clang_Location_isInSystemHeader(clang_getLocationForOffset(mentions->parsed, file, 0)))
     return;
-  const char *text = clang_getFileContents(mentions->parsed, file, NULL);
-  note_mentions(mentions, text ? text : "");
+  size_t size = 0;
+  const char *text = clang_getFileContents(mentions->parsed, file, &size);
+  for (size_t at = 0; text && at < size; at += strlen(text + at) + 1) // clang skips a NUL
+    note_mentions(mentions, text + at);
 }
 
 static bool may_have_pragmas(const Source *source, CXTranslationUnit parsed) {

@@ -287,8 +287,8 @@ static void check_place(Arena *arena, Pragma *pragma) {
 }
 
 static bool values_differ(DirectiveValue left, DirectiveValue right) {
-  return left.number != right.number || !left.word != !right.word ||
-         (left.word && strcmp(left.word, right.word) != 0);
+  return left.is_given != right.is_given || left.number != right.number ||
+         strcmp(left.word ? left.word : "", right.word ? right.word : "") != 0;
 }
 
 void pragma_finish(Arena *arena, Pragma *pragma) {

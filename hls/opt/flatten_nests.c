@@ -65,7 +65,8 @@ static bool is_wanted(const Optimizer *optimizer, const LoopForest *forest, cons
       (inner->flatten && !directive_is_on(inner->flatten)) ||
       (own->pipeline && !directive_is_on(own->pipeline)))
     return false;
-  if (own->flatten || inner->flatten)
+  bool is_one_pipeline = own->pipeline && own->pipeline == inner->pipeline; // in the source
+  if (own->flatten || inner->flatten || is_one_pipeline)
     return true;
   return !inner->promises.count &&
          flattening_pays(optimizer, forest, outer) !=
