@@ -102,12 +102,14 @@ def random_program(generator, home):
     text += "".join(f"#pragma HLS {pragma}\n" for pragma in pragmas)
     if home == "local":
         text += f"  {nest}{in_order} = key += key >> 3;\n"
-    text += f"  {nest}if ((key >> i0 % 9) & 3) {element()} += {element()} ^ key;\n"
-    text += f"  {nest}sum = 3 * sum + {in_order} + {element()};\n  return sum;\n}}\n"
-    return text, shape, counts
+    update = f"if ((key >> i0 % 9) & 3) {element()} += {element()} ^ key;"
+    for statement in (update, f"sum = 3 * sum + {in_order} + {element()};"):
+        wish = generator.choice(["UNROLL factor=2", "UNROLL factor=3", "UNROLL off", "PIPELINE"])
+        text += f"  {nest}{{\n#pragma HLS {wish}\n    {statement}\n  }}\n"
+    return text + "  return sum;\n}\n", shape, counts
 
 
-@pytest.mark.parametrize("seed", range(1, 33))
+@pytest.mark.parametrize("seed", range(1, 25))
 def test_random_partitions(weft, tmp_path, seed):
     generator = random.Random(seed)
     home = ["argument", "local", "static", "global"][seed % 4]

@@ -31,8 +31,9 @@ uint64_t part_length(Partition partition, uint32_t part) {
 const char *part_name(Arena *arena, const char *whole, Partition partition, uint32_t part) {
   const char *suffix = "";
   FOR_EACH_REVERSE (dimension, partition) {
-    if (dimension->count > 1)
-      suffix = text_format(arena, "_%u%s", part % dimension->count, suffix);
+    if (dimension->count <= 1)
+      continue;
+    suffix = text_format(arena, "_%u%s", part % dimension->count, suffix);
     part /= dimension->count;
   }
   return whole ? text_format(arena, "%s%s", whole, suffix) : NULL;
@@ -41,6 +42,7 @@ const char *part_name(Arena *arena, const char *whole, Partition partition, uint
 PartWord partition_locate(Partition partition, uint64_t index) {
   PartWord found = {0}, stride = {1, 1};
   FOR_EACH_REVERSE (dimension, partition) {
+    ASSERT(dimension->extent && dimension->run && dimension->count);
     uint64_t place = index % dimension->extent, run = place / dimension->run;
     uint32_t part = (uint32_t)(run % dimension->count);
     found.part += stride.part * part;

@@ -1,15 +1,6 @@
 // interval: 3
 // bram: 1
 // options: --optimize speed
-int top(const int in[256], unsigned k) {
-  int words[256];
-#pragma HLS BIND_STORAGE variable=words type=ram_1p impl=bram
-  for (int i = 0; i < 256; i++)
-    words[i] = in[i];
-  int sum = 0;
-  for (unsigned i = 0; i < 256; i++) {
-#pragma HLS UNROLL off
-    sum ^= words[i] ^ words[(i + k) % 256] ^ words[(i ^ k) % 256];
-  }
-  return sum;
-}
+#define LENGTH 256
+#define WISH _Pragma("HLS BIND_STORAGE variable=words type=ram_1p impl=bram")
+#include "three_reads.h"
