@@ -110,3 +110,40 @@ def test_compiler_flags_reach_the_c(weft, tmp_path):
     (tmp_path / "f.c").write_text('#include "word.h"\nword f(word x) { return ~x; }\n')
     weft("build", "f.c", "-I", "include", "-DWIDTH=13")
     assert re.search(r"\[12:0\]\s+ap_return", (tmp_path / "weft-out/f.v").read_text())
+
+
+def test_the_manual_page_has_every_option_and_no_roff_warning(weft, run, tmp_path):
+    (tmp_path / "weft.1").write_text(weft("--manual").stdout)
+    page = run("groff", "-man", "-ww", "-Tascii", "-P-cbou", "weft.1")
+    assert page.stderr == ""
+    commands = re.findall(r"^  ([a-z]+) ", weft("--help").stdout, re.M)
+    assert {"build", "sim"} <= set(commands)
+    for command in commands:
+        assert f"weft {command} " in page.stdout
+        for option in re.findall(r"^  (-[\w-]+)", weft(command, "--help").stdout, re.M):
+            assert re.search(rf"^ +{option}\b", page.stdout, re.M)
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("s", ["sim", "synth"]),
+        ("build --sim", []),
+        ("sim --sim", ["--simulator"]),
+        ("build --optimize ", ["balanced", "speed", "area"]),
+        ("build --scheduler = f", ["fcfs", "force-directed"]),
+        ("build --target e", ["ecp5"]),
+        ("build --clock ", []),
+        ("build -o my", ["my folder"]),
+        ("build --verify my", ["my file.c", "my folder"]),
+    ],
+)
+def test_completion(weft, run, tmp_path, typed, offered):
+    (tmp_path / "weft.bash").write_text(weft("--completion").stdout)
+    (tmp_path / "my folder").mkdir()
+    (tmp_path / "my file.c").touch()
+    script = """source weft.bash; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+        _weft weft "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; IFS=/; echo -n "${COMPREPLY[*]}"
+    """
+    replies = run("bash", "-c", script, "bash", "weft", *typed.split(" ")).stdout
+    assert sorted(filter(None, replies.split("/"))) == sorted(offered)

@@ -1,6 +1,7 @@
 // Lays out the tables of commands and options for a terminal.
 #include "cli/help.h"
 
+#include "cli/manual.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -19,32 +20,53 @@ static void print_entry(FILE *stream, const char *term, const char *text) {
   fputc('\n', stream);
 }
 
-void help_print_overview(FILE *stream) {
-  fputs("weft is a high-level synthesis compiler.\n\n"
-        "usage: weft COMMAND FILE... [options]\n"
-        "       weft COMMAND --help\n"
-        "       weft --version\n"
-        "       weft --include-dir    prints the folder that holds weft/stream.h\n\n"
-        "commands:\n",
-        stream);
+static void print_version(Arena *arena, FILE *stream) {
+  (void)arena;
+  fputs("weft " WEFT_VERSION "\n", stream);
+}
+
+static void print_include_directory(Arena *arena, FILE *stream) {
+  (void)arena;
+  fputs(WEFT_INCLUDE_DIRECTORY "\n", stream);
+}
+
+const Query query_table[] = {
+    {"--help", "Print the commands; after a command, its options", help_print_overview},
+    {"--version", "Print the version", print_version},
+    {"--include-dir", "Print the folder that holds weft/stream.h", print_include_directory},
+    {"--manual", "Print the manual page: weft --manual | man -l -", manual_print},
+    {"--completion", "Print the completion for bash: source <(weft --completion)",
+     completion_print},
+    {0},
+};
+
+const char *const exit_status_meanings[] = {
+    "done", "the input is at fault, a constraint cannot be met, or the simulation differs",
+    "wrong usage", "an internal error"};
+
+void help_print_overview(Arena *arena, FILE *stream) {
+  fputs(HELP_DESCRIPTION "\n\nusage: weft COMMAND FILE... [options]\n\ncommands:\n", stream);
   for (const Subcommand *command = command_table; command->name; command++)
     if (command->run)
       print_entry(stream, command->name, command->summary);
-  fputs("\nexit status: 0 done, 1 the input is at fault or the simulation differs,\n"
-        "             2 wrong usage, 3 an internal error\n",
-        stream);
+  for (const Query *query = query_table; query->name; query++)
+    print_entry(stream, query->name, query->summary);
+  fputs("\nexit status:\n", stream);
+  for (uint32_t status = 0; status <= EXIT_INTERNAL; status++)
+    print_entry(stream, text_format(arena, "%u", status), exit_status_meanings[status]);
 }
 
-static void print_option(Arena *arena, FILE *stream, const Option *option) {
-  const char *term = option->name, *text = option->help;
-  if (option->value_name)
-    term = text_format(arena, "%s %s", term, option->value_name);
+const char *option_term(Arena *arena, const Option *option) {
+  return option->value_name ? text_format(arena, "%s %s", option->name, option->value_name)
+                            : option->name;
+}
+
+const char *option_description(Arena *arena, const Option *option) {
+  const char *text = option->help;
   if (option->choice)
     text =
         text_format(arena, "%s: %s", text, text_join(arena, option_choices(arena, option), ", "));
-  if (option->preset)
-    text = text_format(arena, "%s (default %s)", text, option->preset);
-  print_entry(stream, term, text);
+  return option->preset ? text_format(arena, "%s (default %s)", text, option->preset) : text;
 }
 
 void help_print_command(Arena *arena, FILE *stream, const Subcommand *command) {
@@ -52,6 +74,6 @@ void help_print_command(Arena *arena, FILE *stream, const Subcommand *command) {
           command->name);
   for (const Option *option = option_table; option->name; option++)
     if (command_takes(command, option))
-      print_option(arena, stream, option);
+      print_entry(stream, option_term(arena, option), option_description(arena, option));
   fprintf(stream, "\nexample:\n  weft %s %s\n", command->name, command->example);
 }

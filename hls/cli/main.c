@@ -5,35 +5,33 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define WEFT_VERSION "0.1.0"
-
-static int run_command(int word_count, char **words) {
-  arena_keep_freed_memory();
-  Arena *arena = arena_create();
+static int run_command(Arena *arena, int word_count, char **words) {
   const Subcommand *command = parse_command(arena, words[0]);
   Request request = parse_request(arena, command, word_count, words);
-  int status = EXIT_SUCCESS;
-  if (request.wants_help)
-    help_print_command(arena, stdout, command);
-  else
-    status = command->run(&request);
-  arena_destroy(arena);
-  return status;
+  if (!request.wants_help)
+    return command->run(&request);
+  help_print_command(arena, stdout, command);
+  return EXIT_SUCCESS;
+}
+
+static const Query *find_query(const char *word) {
+  if (strcmp(word, "-h") == 0 || strcmp(word, "help") == 0)
+    word = "--help";
+  for (const Query *query = query_table; query->name; query++)
+    if (strcmp(query->name, word) == 0)
+      return query;
+  return NULL;
 }
 
 int main(int argc, char **argv) {
-  if (argc < 2) {
-    help_print_overview(stderr);
-    return EXIT_USAGE;
-  }
-  const char *first = argv[1];
-  if (strcmp(first, "--version") == 0)
-    puts("weft " WEFT_VERSION);
-  else if (strcmp(first, "--include-dir") == 0)
-    puts(WEFT_INCLUDE_DIRECTORY);
-  else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0)
-    help_print_overview(stdout);
+  arena_keep_freed_memory();
+  Arena *arena = arena_create();
+  const Query *query = find_query(argc < 2 ? "--help" : argv[1]);
+  int status = argc < 2 ? EXIT_USAGE : EXIT_SUCCESS;
+  if (query)
+    query->print(arena, status ? stderr : stdout);
   else
-    return run_command(argc - 1, argv + 1);
-  return EXIT_SUCCESS;
+    status = run_command(arena, argc - 1, argv + 1);
+  arena_destroy(arena);
+  return status;
 }

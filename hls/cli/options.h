@@ -1,4 +1,5 @@
-// The table of options, from which both the parser and the help are made.
+// The table of options, from which the parser, the help, the manual page and the completion are
+// made. Rows may share a name if no command takes two of them.
 #pragma once
 
 #include "cli/request.h"
@@ -29,6 +30,7 @@ struct Option {
   const char *preset;                    // the value that it has unless given, or NULL
   const char *(*choice)(uint32_t index); // the values that it takes, then NULL
   const char *const *planned_choices;    // values that are not supported yet, then NULL
+  const char *suggestions;               // names that it takes besides a file's, for completion
 };
 
 // Ends with a null name.

@@ -34,17 +34,19 @@ static int option_code(const Option *option) {
   return option->name[1] == '-' ? CODE_FIRST_ROW + (int)(option - option_table) : option->name[1];
 }
 
-static const Option *option_with_code(int code) {
+static const Option *option_with_code(const Subcommand *command, int code) {
   for (const Option *option = option_table; option->name; option++)
-    if (option_code(option) == code)
+    if (option_code(option) == code && command_takes(command, option))
       return option;
   return NULL;
 }
 
-static Syntax make_syntax(Arena *arena) {
+static Syntax make_syntax(Arena *arena, const Subcommand *command) {
   // Files come in order among the options, and a missing value is told from an unknown option.
   Syntax syntax = {.letters = "-:h"};
   for (const Option *option = option_table; option->name; option++) {
+    if (!command_takes(command, option))
+      continue;
     int code = option_code(option);
     int takes = option->value_name ? required_argument : no_argument;
     if (code >= CODE_FIRST_ROW)
@@ -66,9 +68,9 @@ static _Noreturn void fail_option(Arena *arena, const Subcommand *command, const
 }
 
 static void take_option(Request *request, const Subcommand *command, int code, const char *word) {
-  const Option *option = option_with_code(code == ':' || code == '?' ? optopt : code);
-  if (!option || !command_takes(command, option))
-    fail_option(request->arena, command, option ? option->name : word);
+  const Option *option = option_with_code(command, code == ':' || code == '?' ? optopt : code);
+  if (!option)
+    fail_option(request->arena, command, word);
   if (code == '?')
     fail_usage("%s takes no value", option->name);
   option_apply(request, option, code == ':' ? NULL : optarg);
@@ -76,11 +78,12 @@ static void take_option(Request *request, const Subcommand *command, int code, c
 
 Request parse_request(Arena *arena, const Subcommand *command, int word_count, char **words) {
   Request request = {.arena = arena};
-  for (const Option *option = option_table; option->name; option++)
-    if (option->preset)
-      option_apply(&request, option, option->preset);
+  for (int is_own = 0; is_own <= 1; is_own++) // so that the command's own have the last word
+    for (const Option *option = option_table; option->name; option++)
+      if (option->preset && command_takes(command, option) == is_own)
+        option_apply(&request, option, option->preset);
 
-  Syntax syntax = make_syntax(arena);
+  Syntax syntax = make_syntax(arena, command);
   while (!request.wants_help) {
     const char *word = words[optind];
     int code = getopt_long(word_count, words, syntax.letters, syntax.words.items, NULL);

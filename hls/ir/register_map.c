@@ -23,21 +23,21 @@ const char *argument_slave_bundle(const Argument *argument) {
 
 static uint64_t power_of_two_from(uint64_t value) { return UINT64_C(1) << bit_length(value - 1); }
 
-static Register scalar(RegisterKind kind, const Argument *argument, const char *name,
-                       uint32_t width) {
-  return (Register){
+static MappedArgument scalar(RegisterKind kind, const Argument *argument, const char *name,
+                             uint32_t width) {
+  return (MappedArgument){
       kind, argument, name, 0, WORD_SIZE * (uint32_t)divide_up(width, SLAVE_DATA_WIDTH), width, 0};
 }
 
-static Register window(const Argument *argument) {
+static MappedArgument window(const Argument *argument) {
   uint64_t stride = power_of_two_from(divide_up(argument->type.width, 8));
   if (!argument->length || argument->length > LARGEST_MAP / 2 / stride)
     fail_at(argument->attachment.location,
             "'%s' has %s for a register map\ndeclare it as a shorter array, or give it m_axi",
             argument->name, argument->length ? "too many elements" : "no length, and needs one");
   uint64_t size = power_of_two_from(MAX(argument->length * stride, WORD_SIZE));
-  return (Register){REGISTER_WINDOW,      argument,        argument->port, 0, (uint32_t)size,
-                    argument->type.width, (uint32_t)stride};
+  return (MappedArgument){REGISTER_WINDOW,      argument,        argument->port, 0, (uint32_t)size,
+                          argument->type.width, (uint32_t)stride};
 }
 
 static void add_registers(Arena *arena, Slave *slave, const Argument *argument) {
@@ -77,11 +77,11 @@ static uint32_t take_place(Arena *arena, GapVector *gaps, uint64_t size, uint64_
   return 0;
 }
 
-static uint32_t chosen_offset(const Register *entry) {
+static uint32_t chosen_offset(const MappedArgument *entry) {
   return entry->argument ? entry->argument->attachment.register_offset : 0;
 }
 
-static void place_register(Arena *arena, GapVector *gaps, Register *entry) {
+static void place_register(Arena *arena, GapVector *gaps, MappedArgument *entry) {
   const Argument *argument = entry->argument;
   bool is_window = entry->kind == REGISTER_WINDOW;
   uint32_t chosen = chosen_offset(entry), alignment = is_window ? entry->size : WORD_SIZE;

@@ -28,10 +28,10 @@ typedef struct {
   uint32_t size;   // of its data: whole words, and a power of two for a window
   uint32_t width;  // in bits, of the value or of one element
   uint32_t stride; // a power of two, in bytes
-} Register;
+} MappedArgument;
 
 // Of an output's control word, whose bit 0 is set by a write of the core and cleared by a read.
-static inline uint32_t register_valid_offset(const Register *output) {
+static inline uint32_t register_valid_offset(const MappedArgument *output) {
   return output->offset + output->size;
 }
 
@@ -39,7 +39,7 @@ typedef struct {
   const char *bundle;
   bool has_control; // the four registers below OFFSET_FIRST_ARGUMENT, and the port `interrupt`
   uint32_t address_width;
-  VECTOR(Register) registers; // the result, then in the order of the arguments
+  VECTOR(MappedArgument) registers; // the result, then in the order of the arguments
 } Slave;
 
 typedef VECTOR(Slave) SlaveVector;

@@ -58,7 +58,7 @@ static void print_fixed_part(const Driver *driver, const char *name) {
 }
 
 // NULL for one that is passed as its bytes.
-static const char *type_name(const Driver *driver, const Register *entry) {
+static const char *type_name(const Driver *driver, const MappedArgument *entry) {
   if (entry->kind == REGISTER_BASE)
     return "uint64_t";
   ValueType type = entry->argument ? entry->argument->type : driver->interface->result;
@@ -79,7 +79,7 @@ static void open_function(Driver *driver, const char *result, const char *verb, 
       parameters);
 }
 
-static void print_accessors(Driver *driver, const Register *entry, const char *place) {
+static void print_accessors(Driver *driver, const MappedArgument *entry, const char *place) {
   Arena *arena = driver->arena;
   const char *type = type_name(driver, entry), *prefix = driver->function_prefix;
   const char *name = entry->argument ? entry->name : "return";
@@ -100,7 +100,7 @@ static void print_accessors(Driver *driver, const Register *entry, const char *p
           type ? "&" : "", size, type ? "  return value;\n" : "");
 }
 
-static void print_register(Driver *driver, const Register *entry) {
+static void print_register(Driver *driver, const MappedArgument *entry) {
   const char *name = entry->name, *place;
   if (entry->kind == REGISTER_WINDOW) {
     place = text_format(driver->arena, "%s + %u * index",

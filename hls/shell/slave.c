@@ -42,13 +42,13 @@ static void answer(Bus *bus, Net is_addressed, Net value) {
        masked(bus, is_addressed, bits_of(bus, value, 0, WORD_WIDTH)));
 }
 
-static void show_value(Bus *bus, const Register *entry, Net value) {
+static void show_value(Bus *bus, const MappedArgument *entry, Net value) {
   for (uint32_t byte = 0; byte < entry->size; byte += WORD_SIZE)
     answer(bus, is_within(bus, entry->offset + byte, WORD_SIZE),
            bits_of(bus, value, 8 * byte, WORD_WIDTH));
 }
 
-static Net add_words(Bus *bus, const Register *entry) {
+static Net add_words(Bus *bus, const MappedArgument *entry) {
   Shell *shell = bus->shell;
   Net value = NO_NODE;
   for (uint32_t low = 0; low < entry->width; low += WORD_WIDTH) {
@@ -68,7 +68,7 @@ static Net add_words(Bus *bus, const Register *entry) {
 }
 
 // Under auto-restart software has no safe moment to write, so a call works on a copy.
-static Net add_input(Bus *bus, const Register *entry) {
+static Net add_input(Bus *bus, const MappedArgument *entry) {
   Shell *shell = bus->shell;
   Net value = add_words(bus, entry);
   show_value(bus, entry, value);
@@ -82,7 +82,7 @@ static Net add_input(Bus *bus, const Register *entry) {
   return copy;
 }
 
-static void add_output(Bus *bus, const Register *entry, const Net *core) {
+static void add_output(Bus *bus, const MappedArgument *entry, const Net *core) {
   Shell *shell = bus->shell;
   Net value = shell_register(shell, entry->width, entry->name, "value");
   Net is_valid = shell_flag(shell, entry->name, "is_valid");
@@ -101,7 +101,8 @@ typedef struct {
   uint32_t lanes;
 } RowAccess;
 
-static RowAccess access_row(Bus *bus, const Register *entry, const Net *core, uint32_t row_bits) {
+static RowAccess access_row(Bus *bus, const MappedArgument *entry, const Net *core,
+                            uint32_t row_bits) {
   Builder *builder = bus->builder;
   uint32_t lanes = MAX(WORD_SIZE / entry->stride, 1U), lane_bits = trailing_zeros(lanes);
   RowAccess access = {.row = bits_of(bus, core[PORT_ADDRESS], lane_bits, row_bits),
@@ -120,7 +121,8 @@ static RowAccess access_row(Bus *bus, const Register *entry, const Net *core, ui
   return access;
 }
 
-static Net pick_element(Bus *bus, const Register *entry, RowAccess access, Net enable, Net row) {
+static Net pick_element(Bus *bus, const MappedArgument *entry, RowAccess access, Net enable,
+                        Net row) {
   Net lane = shell_register(bus->shell, shell_width(bus->shell, access.lane), entry->name, "lane");
   netlist_assign(bus->shell->netlist, lane, enable, access.lane);
   Net elements[WORD_SIZE];
@@ -130,7 +132,7 @@ static Net pick_element(Bus *bus, const Register *entry, RowAccess access, Net e
 }
 
 // A RAM for each word of a row.
-static void add_window(Bus *bus, const Register *entry, const Net *core) {
+static void add_window(Bus *bus, const MappedArgument *entry, const Net *core) {
   Shell *shell = bus->shell;
   Builder *builder = bus->builder;
   uint32_t row_size = MAX(entry->stride, (uint32_t)WORD_SIZE), row_low = trailing_zeros(row_size);
@@ -163,7 +165,7 @@ static void add_window(Bus *bus, const Register *entry, const Net *core) {
               pick_element(bus, entry, access, core[PORT_ENABLE], row));
 }
 
-static void add_register(Bus *bus, const Register *entry) {
+static void add_register(Bus *bus, const MappedArgument *entry) {
   Shell *shell = bus->shell;
   if (entry->kind == REGISTER_RESULT) {
     show_value(bus, entry, shell->result);

@@ -85,7 +85,8 @@ static uint32_t watch(Writer *writer, Processor *processor, uint32_t offset, uin
   return position;
 }
 
-static void map_window(Writer *writer, Processor *processor, const Register *entry, Model *model) {
+static void map_window(Writer *writer, Processor *processor, const MappedArgument *entry,
+                       Model *model) {
   ADD_TEXT(writer, &model->set,
            "if (vectors.count != 0) %s.set_bytes('h%x + vectors.index * %u, %u, vectors.value);",
            processor->name, entry->offset, entry->stride, entry->stride);
@@ -98,7 +99,8 @@ static void map_window(Writer *writer, Processor *processor, const Register *ent
 }
 
 // Unless its valid flag is set, an output is what it was before the call.
-static void map_output(Writer *writer, Processor *processor, const Register *entry, Model *model) {
+static void map_output(Writer *writer, Processor *processor, const MappedArgument *entry,
+                       Model *model) {
   const char *stem = model->argument->port;
   uint32_t value = watch(writer, processor, entry->offset, entry->size),
            flag = watch(writer, processor, register_valid_offset(entry), WORD_SIZE);
@@ -109,7 +111,7 @@ static void map_output(Writer *writer, Processor *processor, const Register *ent
                   processor->name, flag / WORD_SIZE, processor->name, value, entry->size, stem);
 }
 
-static void map_register(Writer *writer, Processor *processor, const Register *entry) {
+static void map_register(Writer *writer, Processor *processor, const MappedArgument *entry) {
   Model *model = model_of(writer, entry->argument);
   if (entry->kind == REGISTER_WINDOW) {
     map_window(writer, processor, entry, model);
