@@ -72,3 +72,9 @@ def test_an_array_out_of_order_is_refused(weft, tmp_path, body):
     errors = weft("build", "top.c", status=1).stderr
     assert errors.startswith("top.c:3:")
     assert "queue" in errors
+
+
+def test_an_endless_loop_is_pipelined(weft, tmp_path):
+    source = "void top(S *a, S *b) { for (;;) weft_write(b, weft_read(a) / 3); }"
+    (tmp_path / "top.c").write_text(STREAMS + source)
+    assert "interval 1," in weft("build", "top.c").stdout

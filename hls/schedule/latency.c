@@ -85,6 +85,14 @@ static uint64_t whole_cycles(double cycles) {
   return cycles < 0x1p53 ? (uint64_t)cycles : UNKNOWN_CYCLES;
 }
 
+// A function that runs for ever is judged by the likely trips of its loops.
+static double endless_pace(const LoopForest *forest, const double *of_loop) {
+  double cycles = 1;
+  FOR_EACH (loop, forest->loops)
+    cycles += (*loop)->parent ? 0 : of_loop[(*loop)->header];
+  return cycles;
+}
+
 // Where a cycle has several entries, a short way may lead against the order of the blocks.
 static double shortest_call(Arena *arena, const Schedule *schedule) {
   const Graph *graph = schedule->graph;
@@ -130,7 +138,7 @@ static Latency time_call(Arena *arena, const Schedule *schedule, bool takes_hint
     return (Latency){whole_cycles(shortest_call(arena, schedule)), UNKNOWN_CYCLES,
                      fmax(call.mean, 1), of_loop};
   if (call.chance == 0)
-    return (Latency){UNKNOWN_CYCLES, UNKNOWN_CYCLES, 1, of_loop};
+    return (Latency){UNKNOWN_CYCLES, UNKNOWN_CYCLES, endless_pace(&timer.forest, of_loop), of_loop};
   return (Latency){whole_cycles(call.least), whole_cycles(call.most), call.mean, of_loop};
 }
 
