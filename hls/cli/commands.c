@@ -3,6 +3,7 @@
 
 #include "cli/compare.h"
 #include "cli/depfile.h"
+#include "cli/input.h"
 #include "flow/budget.h"
 #include "flow/clock.h"
 #include "flow/constraints.h"
@@ -10,7 +11,6 @@
 #include "report/pragmas.h"
 #include "rtl/verilog.h"
 #include "shell/driver.h"
-#include "shell/shell.h"
 #include "support/file.h"
 #include "support/text.h"
 #include "synth/closure.h"
@@ -18,11 +18,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef struct {
-  Source source;
-  Program program;
-} Input;
 
 typedef struct {
   const Request *request;
@@ -71,26 +66,6 @@ static void write_outputs(const Request *request, const Report *report) {
   report_print_summary(stdout, report);
   const char *last = POP(&outputs.paths);
   printf("wrote %s and %s\n", text_join(arena, outputs.paths, ", "), last);
-}
-
-static Settings load_settings(const Request *request) {
-  Settings settings = request->settings;
-  settings.library = library_load(request->arena, request->target, request->device);
-  if (!settings.clock)
-    settings.clock = settings.library->default_clock;
-  return settings;
-}
-
-static Input read_input(const Request *request, const Settings *settings, bool keeps_graphs) {
-  Input input = {.source = request->source};
-  input.source.is_verbatim = settings->library->is_stepwise;
-  input.source.keeps_graphs = keeps_graphs;
-  static const uint32_t duplication[] = {
-      [GOAL_BALANCED] = 500, [GOAL_SPEED] = 5000, [GOAL_AREA] = 40};
-  input.source.most_duplication = input.source.is_verbatim ? 0 : duplication[settings->goal];
-  input.program = read_program(request->arena, &input.source);
-  shell_check(input.program.graph->interface);
-  return input;
 }
 
 static Design design_within_constraints(const Request *request, const Input *input,

@@ -15,6 +15,7 @@
 #define SHORTEST_CLOCK_NS 0.1
 #define LONGEST_CLOCK_NS 100000.0
 #define LONGEST_LATENCY 1000000
+#define WIDEST_UNROLLING 256
 #define MOST_STALL_PERCENT 95
 #define DEEPEST_STACK (1 << 20)
 #define LARGEST_HEAP (1 << 24)
@@ -89,6 +90,10 @@ static void set_scheduler(Request *request, OptionValue value) {
 
 static void set_latency(Request *request, OptionValue value) {
   request->settings.scheduling.deadline = (uint32_t)whole_number(value, 1, LONGEST_LATENCY);
+}
+
+static void set_unroll(Request *request, OptionValue value) {
+  request->settings.unroll = (uint32_t)whole_number(value, 1, WIDEST_UNROLLING);
 }
 
 static void set_pipeline(Request *request, OptionValue value) {
@@ -262,6 +267,8 @@ const Option option_table[] = {
      .choice = goal_name},
     {"--units", "CLASS=N,...", OPTIONS_DESIGN, set_units,
      .help = "use at most N function units of a class, as in mul=2,alu=3"},
+    {"--unroll", "N", OPTIONS_DESIGN, set_unroll,
+     .help = "make N copies of each hot loop body, by unrolling or jamming; 1 for none"},
     {"--scheduler", "NAME", OPTIONS_BUILD, set_scheduler, "the scheduler", .preset = "auto",
      .choice = scheduler_name},
     {"--latency", "N", OPTIONS_DESIGN, set_latency,

@@ -7,8 +7,6 @@
 #include <stdlib.h>
 
 enum {
-  MOST_COPIES = 256,
-  MOST_LANES = 64,
   DEEPEST_FORWARDING = 4,
   LONGEST_INTERVAL = 8,
   LARGEST_POOL = 8,
@@ -50,8 +48,7 @@ static bool is_unrolled_fully(Plan *plan, Site site) {
   return factor == UNROLL_FULLY || (!factor && loop_is_short(graph_of(site), site.loop->header));
 }
 
-// Whether the plan leaves it a loop, with none inside.
-static bool is_innermost(Plan *plan, Site site) {
+bool site_is_innermost(Plan *plan, Site site) {
   FOR_EACH (child, site.loop->children)
     if (!is_unrolled_fully(plan, at_child(site, *child)))
       return false;
@@ -59,11 +56,11 @@ static bool is_innermost(Plan *plan, Site site) {
 }
 
 static bool is_outer(Plan *plan, Site site) {
-  return !is_innermost(plan, site) && !is_unrolled_fully(plan, site);
+  return !site_is_innermost(plan, site) && !is_unrolled_fully(plan, site);
 }
 
 static bool unroll_innermost(Plan *plan, Site site) {
-  return is_innermost(plan, site) && unroll_nest(plan, site);
+  return site_is_innermost(plan, site) && unroll_nest(plan, site);
 }
 
 // The length of the rows that the loop walks along, in iterations; zero if there is none.
@@ -114,7 +111,7 @@ static void forget_flattening(Plan *plan, Site site) {
 
 static bool unroll_more(Plan *plan, Site site) {
   uint32_t *factor = &plan_at(plan, site)->unroll;
-  if (!site.is_hot || *factor >= MOST_COPIES || !is_innermost(plan, site))
+  if (!site.is_hot || *factor >= MOST_COPIES || !site_is_innermost(plan, site))
     return false;
   *factor = next_factor(site, *factor);
   forget_flattening(plan, site);
@@ -163,7 +160,7 @@ static bool interchange_and_fuse(Plan *plan, Site site) {
 }
 
 static bool forward_more(Plan *plan, Site site) {
-  return site.is_hot && site.traits.recurs_in_memory && is_innermost(plan, site) &&
+  return site.is_hot && site.traits.recurs_in_memory && site_is_innermost(plan, site) &&
          ++plan_at(plan, site)->forwarding <= DEEPEST_FORWARDING;
 }
 
@@ -184,7 +181,7 @@ static bool roll_up(Plan *plan, Site site) {
 
 static bool toggle_pipelining(Plan *plan, Site site) {
   plan_at(plan, site)->is_sequential ^= true;
-  return is_innermost(plan, site) && site.attitude != LAVISH &&
+  return site_is_innermost(plan, site) && site.attitude != LAVISH &&
          (site.attitude == THRIFTY || !site.is_hot || site.traits.has_recurrence ||
           facts_at(site)->likely_trips < LONGEST_INTERVAL);
 }
@@ -192,7 +189,7 @@ static bool toggle_pipelining(Plan *plan, Site site) {
 static bool toggle_own_multipliers(Plan *plan, Site site) {
   plan_at(plan, site)->keeps_multipliers ^= true;
   return site.attitude != LAVISH && site.traits.has_pools && plan->shares_multipliers &&
-         is_innermost(plan, site);
+         site_is_innermost(plan, site);
 }
 
 static bool double_interval(LoopPlan *loop) {
@@ -202,7 +199,7 @@ static bool double_interval(LoopPlan *loop) {
 
 static bool slow_down(Plan *plan, Site site) {
   return double_interval(plan_at(plan, site)) && site.attitude != LAVISH && site.traits.has_pools &&
-         plan->shares_multipliers && is_innermost(plan, site);
+         plan->shares_multipliers && site_is_innermost(plan, site);
 }
 
 static bool spend_less(Plan *plan, Site site) {
@@ -253,10 +250,18 @@ void pin_plan(const LoopForest *forest, Plan *plan) {
   }
 }
 
+static bool keeps_widths(const Plan *plan, const Plan *moved) {
+  for (uint32_t loop = 0; loop < plan->loop_count; loop++) {
+    LoopPlan before = plan->loops[loop], after = moved->loops[loop];
+    if (before.keeps_width && (before.unroll != after.unroll || before.lanes != after.lanes))
+      return false;
+  }
+  return true;
+}
+
 bool make_move(Arena *arena, Plan *plan, Move *move, Site site) {
-  Plan moved = *plan; // since a move that fails may have changed it
-  moved.loops = arena_copy(arena, moved.loops, moved.loop_count, sizeof *moved.loops);
-  if (!move(&moved, site))
+  Plan moved = plan_copy(arena, plan); // since a move that fails may have changed it
+  if (!move(&moved, site) || !keeps_widths(plan, &moved))
     return false;
   pin_plan(site.linearity->forest, &moved);
   *plan = moved;

@@ -16,6 +16,13 @@ typedef struct {
   Attitude attitude;
 } Site;
 
+typedef VECTOR(Site) SiteVector;
+
+enum { MOST_COPIES = 256, MOST_LANES = 64 };
+
+// Whether the plan leaves it a loop, with none inside.
+bool site_is_innermost(Plan *plan, Site site);
+
 // Changes the plan one notch; false if it can go no further.
 typedef bool Move(Plan *plan, Site site);
 

@@ -6,6 +6,7 @@
 #include "flow/budget.h"
 #include "flow/moves.h"
 #include "flow/random_plan.h"
+#include "flow/widths.h"
 #include "support/heap.h"
 #include "support/number.h"
 
@@ -39,8 +40,6 @@ static const Candidate *try_plan(Search *search, const Plan *plan) {
   PUSH(search->arena, &search->seen, candidate);
   return candidate;
 }
-
-typedef VECTOR(Site) SiteVector;
 
 // Whether the move could be made at any of the sites.
 static bool move_at(Arena *arena, Plan *plan, Move *move, SiteVector sites) {
@@ -243,6 +242,17 @@ static Plan walk_and_spill(Search *search, Plan plan, bool moves) {
   return choose_for_good(search)->plan;
 }
 
+// The goal's choice among the ways to meet --unroll.
+static Plan pin_widths(Search search, const Plan *plan) {
+  search.effort_left = EFFORT;
+  SiteVector sites = rank_sites(&search, try_plan(&search, plan), 1);
+  PlanVector plans = plans_of_width(search.arena, plan, sites, search.flow->settings->unroll);
+  search.seen.count = 0;
+  FOR_EACH (widened, plans)
+    try_plan(&search, widened);
+  return choose(&search)->plan;
+}
+
 static bool wishes_an_interval(const Graph *graph) {
   FOR_EACH (block, graph->blocks)
     if (directive_is_on(loop_wishes(&block->loop)->pipeline))
@@ -274,6 +284,8 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
                prepared->nodes.count <= LARGEST_SEARCHED;
   if (moves && flow->settings->plan_seed)
     return random_plan(arena, &linearity, plan, flow->settings->plan_seed);
+  if (flow->settings->unroll && forest.loops.count && !prepared->is_verbatim)
+    plan = pin_widths(search, &plan);
   Area limits = budget_limits(flow->settings);
   return moves || isfinite(limits.dsp) || isfinite(limits.bram)
              ? walk_and_spill(&search, plan, moves)

@@ -11,7 +11,8 @@ typedef struct {
   Picoseconds clock;
   Goal goal;
   uint32_t unit_limits[UNIT_CLASS_COUNT]; // zero for no limit
-  Area budget;                            // INFINITY for no limit
+  uint32_t unroll; // copies of each hot loop body; zero leaves that to the search
+  Area budget;     // INFINITY for no limit
   bool has_budget, names_device;
   Scheduling scheduling;
   const char *dump_after; // a stage after which to print the graph, or NULL

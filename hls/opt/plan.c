@@ -1,5 +1,11 @@
 #include "opt/plan.h"
 
+Plan plan_copy(Arena *arena, const Plan *plan) {
+  Plan copy = *plan;
+  copy.loops = arena_copy(arena, plan->loops, plan->loop_count, sizeof *plan->loops);
+  return copy;
+}
+
 static bool loop_plans_equal(LoopPlan left, LoopPlan right) {
   return left.unroll == right.unroll && left.least_interval == right.least_interval &&
          left.flattens_otherwise == right.flattens_otherwise &&

@@ -20,6 +20,7 @@ typedef struct {
   bool flattens_otherwise; // than a rule of thumb says, its inner loop into it
   bool is_sequential;      // not pipelined
   bool keeps_multipliers;  // to itself, where others are shared
+  bool keeps_width;        // the search leaves `unroll` and `lanes` as they are
 } LoopPlan;
 
 typedef struct {
@@ -45,6 +46,8 @@ static inline LoopPlan plan_for_loop(const Plan *plan, uint32_t identity) {
   return identity < plan->loop_count ? plan->loops[identity] : (LoopPlan){0};
 }
 
+// One whose loops may be changed.
+Plan plan_copy(Arena *arena, const Plan *plan);
 bool plans_equal(const Plan *left, const Plan *right);
 
 // The copies of a loop's body that pragmas ask for, as in a plan; zero where they leave it open.

@@ -1,0 +1,23 @@
+#include "cli/input.h"
+
+#include "shell/shell.h"
+
+Settings load_settings(const Request *request) {
+  Settings settings = request->settings;
+  settings.library = library_load(request->arena, request->target, request->device);
+  if (!settings.clock)
+    settings.clock = settings.library->default_clock;
+  return settings;
+}
+
+Input read_input(const Request *request, const Settings *settings, bool keeps_graphs) {
+  Input input = {.source = request->source};
+  input.source.is_verbatim = settings->library->is_stepwise;
+  input.source.keeps_graphs = keeps_graphs;
+  static const uint32_t duplication[] = {
+      [GOAL_BALANCED] = 500, [GOAL_SPEED] = 5000, [GOAL_AREA] = 40};
+  input.source.most_duplication = input.source.is_verbatim ? 0 : duplication[settings->goal];
+  input.program = read_program(request->arena, &input.source);
+  shell_check(input.program.graph->interface);
+  return input;
+}
