@@ -13,7 +13,6 @@ BUTTERFLY = REPOSITORY / "examples/graphs/butterfly.dot"
 WRONG_USAGE = {
     "": "usage: weft COMMAND",
     "biuld f.c": "unknown command 'biuld'\n  help: the commands are build, sim",
-    "explore f.c": "`weft explore` is not supported yet",
     "build": "no input file",
     "build f.c --clok 5": "no option '--clok'\n  help: its options are --top, -o,",
     "build f.c -x": "no option '-x'",
@@ -68,7 +67,7 @@ def test_version(weft):
     assert re.fullmatch(r"weft \d+\.\d+\.\d+\n", weft("--version").stdout)
 
 
-@pytest.mark.parametrize("command", ["build", "sim", "compare"])
+@pytest.mark.parametrize("command", ["build", "sim", "compare", "explore"])
 def test_help_has_an_example_and_the_manual_has_its_options(sanitized_weft, command):
     assert f"\n  {command} " in sanitized_weft("--help").stdout
     text = sanitized_weft(command, "--help").stdout

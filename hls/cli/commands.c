@@ -3,6 +3,7 @@
 
 #include "cli/compare.h"
 #include "cli/depfile.h"
+#include "cli/explore.h"
 #include "cli/input.h"
 #include "flow/budget.h"
 #include "flow/clock.h"
@@ -48,6 +49,8 @@ static void write_outputs(const Request *request, const Report *report) {
                      .set = outputs_begin(arena, request->directory)};
   design_print_verilog(add_output(&outputs, ".v"), design);
   report_print_json(add_output(&outputs, ".json"), report);
+  if (request->wants_figures)
+    comparison_print_figures(arena, add_output(&outputs, FIGURES_SUFFIX), report);
   if (request->wants_constraints)
     constraints_print(add_output(&outputs, constraints_extension(library)), report->settings);
   if (request->wants_template)
@@ -150,14 +153,6 @@ static int run_synth(const Request *request) {
   return EXIT_SUCCESS;
 }
 
-static int run_compare(const Request *request) {
-  Settings settings = load_settings(request);
-  Input input = read_input(request, &settings, true);
-  compare_schedulers(request->arena, &input.source, &input.program, settings);
-  graph_destroy(input.program.graph);
-  return EXIT_SUCCESS;
-}
-
 const Subcommand command_table[] = {
     {"build", run_build, OPTIONS_DESIGN | OPTIONS_BUILD,
      "Compile C or a data-flow graph to Verilog and a report",
@@ -167,9 +162,11 @@ const Subcommand command_table[] = {
     {"synth", run_synth, OPTIONS_DESIGN | OPTIONS_BUILD | OPTIONS_SYNTHESIS,
      "Build, then measure area and timing with Yosys and nextpnr",
      "fir.c --target ice40 --clock 20 --close-timing"},
-    {"compare", run_compare, OPTIONS_DESIGN, "Tabulate what each scheduler makes of a design",
+    {"compare", run_compare, OPTIONS_DESIGN | OPTIONS_COMPARISON,
+     "Tabulate schedulers, goals, targets or saved reports",
      "diffeq.dot --target textbook --units mul=2,alu=1"},
-    {.name = "explore"},
+    {"explore", run_explore, OPTIONS_DESIGN | OPTIONS_EXPLORATION,
+     "Find the Pareto front of area against time", "fir.c --synth -o front"},
     {.name = "graph"},
     {0},
 };

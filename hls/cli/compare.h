@@ -1,9 +1,7 @@
-// `weft compare`: builds one program under every scheduler, and writes no file.
+// `weft compare`: builds one program in several ways, or reads saved reports, and writes no file.
 #pragma once
 
-#include "flow/settings.h"
-#include "front/front.h"
+#include "cli/request.h"
 
-// If no scheduler meets the constraints, that ends the program with an error.
-void compare_schedulers(Arena *arena, const Source *source, const Program *program,
-                        Settings settings);
+// If no row meets the constraints, that ends the program with an error.
+int run_compare(const Request *request);

@@ -11,11 +11,14 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <wordexp.h>
 
 #define SHORTEST_CLOCK_NS 0.1
 #define LONGEST_CLOCK_NS 100000.0
 #define LONGEST_LATENCY 1000000
 #define WIDEST_UNROLLING 256
+#define MOST_JOBS 400 // each holds two files open
+#define MOST_POINTS 1000
 #define MOST_STALL_PERCENT 95
 #define DEEPEST_STACK (1 << 20)
 #define LARGEST_HEAP (1 << 24)
@@ -67,11 +70,6 @@ static void set_clock(Request *request, OptionValue value) {
     fail_usage("--clock takes a period from %g to %g ns, not '%s'\nfor 200 MHz, say --clock 5",
                SHORTEST_CLOCK_NS, LONGEST_CLOCK_NS, value.text);
   request->settings.clock = (Picoseconds)lround(period * 1000);
-}
-
-static const char *goal_name(uint32_t index) {
-  return (const char *[]){
-      [GOAL_BALANCED] = "balanced", [GOAL_SPEED] = "speed", [GOAL_AREA] = "area", NULL}[index];
 }
 
 static void set_goal(Request *request, OptionValue value) {
@@ -245,11 +243,62 @@ static void set_close_timing(Request *request, OptionValue value) {
   request->closes_timing = true;
 }
 
+static void set_figures(Request *request, OptionValue value) {
+  (void)value;
+  request->wants_figures = true;
+}
+
+static const char *comparison_name(uint32_t index) {
+  return (const char *[]){
+      [BY_SCHEDULER] = "scheduler", [BY_GOAL] = "goal", [BY_TARGET] = "target", NULL}[index];
+}
+
+static void set_comparison(Request *request, OptionValue value) {
+  request->compares_by = (ComparisonKind)value.choice;
+}
+
+static const char *comparison_form_name(uint32_t index) {
+  return (const char *[]){
+      [FORM_TABLE] = "table", [FORM_CSV] = "csv", [FORM_JSON] = "json", [FORM_CHART] = "svg", NULL}
+      [index];
+}
+
+static void set_comparison_form(Request *request, OptionValue value) {
+  request->comparison_form = (ComparisonForm)value.choice;
+}
+
+static void set_points(Request *request, OptionValue value) {
+  request->exploration.most_points = (uint32_t)whole_number(value, 1, MOST_POINTS);
+}
+
+static void set_jobs(Request *request, OptionValue value) {
+  request->exploration.jobs = (uint32_t)whole_number(value, 1, MOST_JOBS);
+}
+
+static void set_launcher(Request *request, OptionValue value) {
+  wordexp_t split;
+  if (wordexp(value.text, &split, WRDE_NOCMD) != 0 || !split.we_wordc)
+    fail_usage("--launcher takes a program and its arguments, not '%s'\n"
+               "close each quote; for a pipe, a redirection or $(...), write a script",
+               value.text);
+  StringVector words = {0};
+  for (size_t index = 0; index < split.we_wordc; index++)
+    PUSH(request->arena, &words, text_format(request->arena, "%s", split.we_wordv[index]));
+  wordfree(&split);
+  request->exploration.launcher = words;
+}
+
+static void set_synth(Request *request, OptionValue value) {
+  (void)value;
+  request->exploration.synthesizes = true;
+}
+
 const Option option_table[] = {
     {"--top", "NAME", OPTIONS_DESIGN, set_top,
      .help = "the top function and the module's name, if not the only candidate or a graph's "
              "file name"},
-    {"-o", "DIR", OPTIONS_BUILD, set_directory, "where the outputs go", .preset = "weft-out"},
+    {"-o", "DIR", OPTIONS_BUILD | OPTIONS_EXPLORATION, set_directory, "where the outputs go",
+     .preset = "weft-out"},
     {"-I", "DIR", OPTIONS_DESIGN, add_compiler_flag, .help = "search DIR for C headers"},
     {"-D", "NAME[=VALUE]", OPTIONS_DESIGN, add_compiler_flag, .help = "define a C macro"},
     {"--reassociate", NULL, OPTIONS_DESIGN, set_reassociate,
@@ -269,8 +318,8 @@ const Option option_table[] = {
      .help = "use at most N function units of a class, as in mul=2,alu=3"},
     {"--unroll", "N", OPTIONS_DESIGN, set_unroll,
      .help = "make N copies of each hot loop body, by unrolling or jamming; 1 for none"},
-    {"--scheduler", "NAME", OPTIONS_BUILD, set_scheduler, "the scheduler", .preset = "auto",
-     .choice = scheduler_name},
+    {"--scheduler", "NAME", OPTIONS_BUILD | OPTIONS_COMPARISON | OPTIONS_EXPLORATION, set_scheduler,
+     "the scheduler", .preset = "auto", .choice = scheduler_name},
     {"--latency", "N", OPTIONS_DESIGN, set_latency,
      .help = "finish each block within N steps, on the cheapest units"},
     {"--pipeline", NULL, OPTIONS_DESIGN, set_pipeline,
@@ -289,6 +338,8 @@ const Option option_table[] = {
      .help = "also write TOP_wrapper.v, which holds the array arguments' RAMs"},
     {"--depfile", NULL, OPTIONS_BUILD, set_depfile,
      .help = "also write TOP.d, which tells make what the outputs depend on"},
+    {"--figures", NULL, OPTIONS_BUILD, set_figures,
+     .help = "also write TOP.figures.json, the design's row in a comparison"},
     {"--dump-after", "STAGE", OPTIONS_BUILD, set_dump_stage, "print the IR after a stage",
      .choice = flow_stage_name},
     {"--verify", NULL, OPTIONS_DESIGN, set_verify,
@@ -310,6 +361,16 @@ const Option option_table[] = {
     {"--vcd", NULL, OPTIONS_SIMULATION, set_waveform, .help = "write a waveform"},
     {"--close-timing", NULL, OPTIONS_SYNTHESIS, set_close_timing,
      .help = "if the clock is missed, schedule more tightly until it is met"},
+    {"--by", "WHAT", OPTIONS_COMPARISON, set_comparison, "what differs from row to row",
+     .preset = "scheduler", .choice = comparison_name},
+    {"--format", "FORMAT", OPTIONS_COMPARISON | OPTIONS_EXPLORATION, set_comparison_form,
+     "what to print", .preset = "table", .choice = comparison_form_name},
+    {"--points", "N", OPTIONS_EXPLORATION, set_points, "build at most N points", .preset = "40"},
+    {"--synth", NULL, OPTIONS_EXPLORATION, set_synth, .help = "measure the front with Yosys"},
+    {"--jobs", "N", OPTIONS_EXPLORATION, set_jobs,
+     .help = "build N points at a time, if not one on each core"},
+    {"--launcher", "COMMAND", OPTIONS_EXPLORATION, set_launcher,
+     .help = "put COMMAND before that of each point, as in 'srun -n1'"},
     {"--help", NULL, OPTIONS_DESIGN, set_help, .help = "print this help"},
     {0},
 };
@@ -345,4 +406,11 @@ void option_apply(Request *request, const Option *option, const char *text) {
     check_value(request->arena, option, text);
   uint32_t choice = option->choice ? find_choice(request->arena, option, text) : 0;
   option->apply(request, (OptionValue){option, text, choice});
+}
+
+bool request_gives(const Request *request, const char *name) {
+  FOR_EACH (given, request->given)
+    if (strcmp(given->name, name) == 0)
+      return true;
+  return false;
 }

@@ -4,12 +4,14 @@
 
 #include "cli/request.h"
 
-// What to make, what only a single build has, and how to simulate and synthesise it.
+// What to make, what only a single build has, and what each other command adds.
 typedef enum {
   OPTIONS_DESIGN = 1,
   OPTIONS_BUILD = 2,
   OPTIONS_SIMULATION = 4,
-  OPTIONS_SYNTHESIS = 8
+  OPTIONS_SYNTHESIS = 8,
+  OPTIONS_COMPARISON = 16,
+  OPTIONS_EXPLORATION = 32
 } OptionGroup;
 
 typedef struct Option Option;
@@ -24,7 +26,7 @@ typedef struct {
 struct Option {
   const char *name;       // with its dashes: one before a letter, two before a word
   const char *value_name; // NULL where it takes no value
-  OptionGroup group;
+  unsigned group;         // one or more of OptionGroup
   void (*apply)(Request *request, OptionValue value);
   const char *help;
   const char *preset;                    // the value that it has unless given, or NULL
@@ -40,3 +42,4 @@ extern const Option option_table[];
 StringVector option_choices(Arena *arena, const Option *option);
 // Checks the value and enters it in the request.
 void option_apply(Request *request, const Option *option, const char *text);
+bool request_gives(const Request *request, const char *name);

@@ -74,6 +74,9 @@ static void take_option(Request *request, const Subcommand *command, int code, c
   if (code == '?')
     fail_usage("%s takes no value", option->name);
   option_apply(request, option, code == ':' ? NULL : optarg);
+  bool shapes_design = option->group & OPTIONS_DESIGN || strcmp(option->name, "--scheduler") == 0;
+  PUSH(request->arena, &request->given,
+       (GivenOption){option->name, option->value_name ? optarg : NULL, shapes_design});
 }
 
 Request parse_request(Arena *arena, const Subcommand *command, int word_count, char **words) {

@@ -1,17 +1,28 @@
 // What the command line asks for.
 #pragma once
 
+#include "explore/explore.h"
 #include "flow/settings.h"
 #include "sim/sim.h"
 
 typedef struct {
+  const char *name, *text; // the latter is NULL where it takes no value
+  bool shapes_design;      // so `weft build` takes it too
+} GivenOption;
+
+typedef struct {
   Arena *arena;
+  VECTOR(GivenOption) given; // in order
   Source source;
   const char *directory;
   const char *target, *device;
   Settings settings;     // without the library, and with a zero clock for the target's own
   Simulation simulation; // only what options set
   bool wants_constraints, wants_template, wants_wrapper, wants_depfile;
+  bool wants_figures;
   bool closes_timing;
+  ComparisonKind compares_by;
+  ComparisonForm comparison_form;
+  Exploration exploration; // only what options set
   bool wants_help;
 } Request;

@@ -6,6 +6,12 @@
 
 typedef enum { GOAL_BALANCED, GOAL_SPEED, GOAL_AREA } Goal;
 
+// NULL after the last.
+static inline const char *goal_name(uint32_t index) {
+  return (const char *[]){
+      [GOAL_BALANCED] = "balanced", [GOAL_SPEED] = "speed", [GOAL_AREA] = "area", NULL}[index];
+}
+
 typedef struct {
   const Library *library;
   Picoseconds clock;

@@ -1,9 +1,10 @@
 // Takes the figures of a row from a design.
 #include "report/comparison.h"
 
+#include "flow/budget.h"
 #include "flow/constraints.h"
 #include "report/facts.h"
-#include "support/number.h"
+#include "report/pragmas.h"
 
 static void count_datapath(Arena *arena, const Netlist *netlist, ComparisonRow *row) {
   const bool *is_live = netlist_find_live_nodes(arena, netlist);
@@ -17,24 +18,84 @@ static void count_datapath(Arena *arena, const Netlist *netlist, ComparisonRow *
 static const char *find_remark(Arena *arena, const Report *report) {
   if (design_overrun(report->design, report->settings))
     return "misses --latency";
-  if (design_find_breach(arena, report->design, report->settings))
-    return "exceeds --units";
-  return report_verdict(report).is_proven ? "proven optimal" : NULL;
+  if (budget_excess(report->design->cost.area, budget_limits(report->settings)) > 0)
+    return report->settings->has_budget ? "exceeds --budget" : "exceeds --device";
+  return design_find_breach(arena, report->design, report->settings) ? "exceeds --units" : NULL;
+}
+
+static void derive_area_and_time(ComparisonRow *row, const Library *weights) {
+  double cycles = isnan(row->likely_cycles) ? row->least_cycles : row->likely_cycles;
+  row->time = cycles * fmax(row->clock, row->period);
+  row->area = weights ? round(library_weigh(weights, row->resources)) : NAN;
+}
+
+void comparison_row_estimate(ComparisonRow *row, const Library *weights) {
+  derive_area_and_time(row, weights);
+  row->estimated_area = row->area;
+  row->estimated_time = row->time;
+}
+
+void comparison_row_measure(ComparisonRow *row, const Library *weights, Area used, double period) {
+  row->is_measured = true;
+  row->resources = used;
+  row->period = isnan(period) ? row->period : period;
+  derive_area_and_time(row, weights);
+}
+
+static void take_latency(Arena *arena, const Report *report, ComparisonRow *row) {
+  Latency latency = report->design->latency;
+  if (latency.minimum == UNKNOWN_CYCLES)
+    return;
+  row->least_cycles = (double)latency.minimum;
+  row->most_cycles = latency.maximum == UNKNOWN_CYCLES ? NAN : (double)latency.maximum;
+  Latency hinted;
+  double likely = report_hinted_latency(arena, report, &hinted) ? hinted.likely : latency.likely;
+  row->likely_cycles = fmax(fmin(round(likely), row->most_cycles), row->least_cycles);
+}
+
+static void take_units(Arena *arena, const Report *report, ComparisonRow *row) {
+  uint32_t counts[UNIT_CLASS_COUNT] = {0};
+  report_count_units(report, counts);
+  for (UnitClass kind = UNIT_NONE; kind < UNIT_CLASS_COUNT; kind++)
+    row->units[kind] = counts[kind];
+  row->registers = row->multiplexer_inputs = 0;
+  count_datapath(arena, report->design->netlist, row);
 }
 
 ComparisonRow comparison_row(const Report *report) {
   Arena *arena = arena_create();
   const Design *design = report->design;
-  ComparisonRow row = {.name = scheduler_table[report->settings->scheduling.scheduler].name,
-                       .least_cycles = design->latency.minimum,
-                       .most_cycles = design->latency.maximum,
-                       .area = library_weigh(report->settings->library, design->cost.area),
-                       .remark = find_remark(arena, report)};
+  const Library *library = report->settings->library;
+  ComparisonRow row = comparison_blank_row();
+  row.top = report->program->graph->interface->module;
+  row.target = library->name;
+  row.remark = find_remark(arena, report);
+  row.clock = report->settings->clock / 1000.0;
+  row.period = report_shortest_period(report);
   for (BlockId block = 0; block < design->graph->blocks.count; block++)
-    row.steps = MAX(row.steps, design->schedule->blocks[block].length);
+    row.steps = fmax(row.steps, design->schedule->blocks[block].length);
   row.states = report_count_states(report);
-  report_count_units(report, row.units);
-  count_datapath(arena, design->netlist, &row);
+  take_latency(arena, report, &row);
+  take_units(arena, report, &row);
+  Area area = design->cost.area;
+  row.resources = (Area){round(area.lut), round(area.ff), round(area.dsp), round(area.bram)};
+  comparison_row_estimate(&row, library);
+  const Measurement *measured = report->measurement;
+  if (measured) {
+    comparison_row_measure(&row, library, measured->area,
+                           measured->excess ? NAN : measured->period / 1000.0);
+    row.remark = measured->excess ? "does not fit" : row.remark;
+  }
   arena_destroy(arena);
   return row;
+}
+
+void comparison_print(Arena *arena, FILE *stream, const Comparison *comparison,
+                      ComparisonForm form) {
+  static void (*const printers[])(Arena *, FILE *,
+                                  const Comparison *) = {[FORM_TABLE] = comparison_print_table,
+                                                         [FORM_CSV] = comparison_print_csv,
+                                                         [FORM_JSON] = comparison_print_json,
+                                                         [FORM_CHART] = comparison_print_chart};
+  printers[form](arena, stream, comparison);
 }

@@ -1,11 +1,23 @@
 #include "support/diagnostic.h"
 
+#include <ctype.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { LONGEST_SHOWN_LINE = 400 };
+
+// A file's name or text must not steer the terminal.
+static void put_inert(const char *text, size_t length) {
+  for (const char *end = text + length; text < end; text++) {
+    bool is_c1_control = (uint8_t)text[0] == 0xc2 && ((uint8_t)text[1] & 0xe0) == 0x80;
+    bool is_control = iscntrl((uint8_t)*text) && *text != '\t' && *text != '\n';
+    fputc(is_control || is_c1_control ? '?' : *text, stderr);
+    text += is_c1_control;
+  }
+}
 
 static void show_caret(const char *line, uint32_t column) {
   fprintf(stderr, "      | ");
@@ -34,7 +46,9 @@ char *location_read_line(Location location) {
 static void show_source(Location location) {
   char *line = location_read_line(location);
   if (line && strlen(line) <= LONGEST_SHOWN_LINE) {
-    fprintf(stderr, "%5u | %.*s\n", location.line, (int)strcspn(line, "\r\n"), line);
+    fprintf(stderr, "%5u | ", location.line);
+    put_inert(line, strcspn(line, "\r\n"));
+    fputc('\n', stderr);
     show_caret(line, location.column ? location.column : (uint32_t)strspn(line, " \t") + 1);
   }
   free(line);
@@ -45,16 +59,23 @@ static void report(Location location, const char *severity, const char *format, 
   if (vasprintf(&message, format, arguments) < 0)
     return;
   fflush(stdout);
-  fprintf(stderr, "%s:", location.file ? location.file : "weft");
+  const char *origin = location.file ? location.file : "weft";
+  put_inert(origin, strlen(origin));
+  fputc(':', stderr);
   if (location.file && location.line)
     fprintf(stderr, "%u:", location.line);
   if (location.file && location.line && location.column)
     fprintf(stderr, "%u:", location.column);
   size_t headline = strcspn(message, "\n");
-  fprintf(stderr, " %s: %.*s\n", severity, (int)headline, message);
+  fprintf(stderr, " %s: ", severity);
+  put_inert(message, headline);
+  fputc('\n', stderr);
   show_source(location);
-  if (message[headline])
-    fprintf(stderr, "  help: %s\n", message + headline + 1);
+  if (message[headline]) {
+    fputs("  help: ", stderr);
+    put_inert(message + headline + 1, strlen(message + headline + 1));
+    fputc('\n', stderr);
+  }
   free(message);
 }
 

@@ -63,7 +63,7 @@ const char *path_stem(Arena *arena, const char *path) {
   return text_copy(arena, name, strlen(name) - strlen(path_extension(path)));
 }
 
-static bool is_directory(const char *path) {
+bool is_directory(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }

@@ -12,6 +12,7 @@ char *file_read_text(Arena *arena, const char *path);
 const char *path_stem(Arena *arena, const char *path);
 const char *path_extension(const char *path);
 
+bool is_directory(const char *path);
 // Makes a directory and its parents.
 void directory_make(Arena *arena, const char *path);
 

@@ -18,6 +18,14 @@
 
 enum { SIGNAL_STATUS = 128, GRACE_MILLISECONDS = 1000 };
 
+typedef struct {
+  pid_t id;
+  int output, errors;
+  uint32_t index; // of its command, where there are several
+} Child;
+
+typedef VECTOR(Child) ChildVector;
+
 void command_add(Arena *arena, Command *command, ...) {
   va_list words;
   va_start(words, command);
@@ -105,14 +113,18 @@ static void stop_group(pid_t group) {
     continue;
 }
 
-// Returns the signal that cut the wait short, or zero.
-static int await(pid_t child, const sigset_t *signals, int *status) {
-  while (waitpid(child, status, WNOHANG) == 0) {
+// Waits for one of them to end. Returns the signal that cut the wait short, or zero.
+static int await(ChildVector children, const sigset_t *signals, Child **ended, int *status) {
+  for (;;) {
+    FOR_EACH (child, children)
+      if (waitpid(child->id, status, WNOHANG) != 0) {
+        *ended = child;
+        return 0;
+      }
     int received = sigwaitinfo(signals, NULL);
     if (received > 0 && received != SIGCHLD)
       return received;
   }
-  return 0;
 }
 
 static char *take_captured(Arena *arena, int file, size_t *size) {
@@ -123,33 +135,74 @@ static char *take_captured(Arena *arena, int file, size_t *size) {
   return text;
 }
 
-CommandResult command_run(Arena *arena, const Command *command) {
-  ASSERT(command->words.count > 0);
-  int output = checked(memfd_create("output", MFD_CLOEXEC));
-  int errors = checked(memfd_create("errors", MFD_CLOEXEC));
-  sigset_t signals = awaited_signals(), earlier;
+// Returns the signals that were blocked before.
+static sigset_t begin_waiting(const sigset_t *signals) {
+  sigset_t earlier;
   signal(SIGCHLD, SIG_DFL);
-  prctl(PR_SET_CHILD_SUBREAPER, 1); // so that orphans of the group can be waited for
-  sigprocmask(SIG_BLOCK, &signals, &earlier);
+  prctl(PR_SET_CHILD_SUBREAPER, 1); // so that orphans of a group can be waited for
+  sigprocmask(SIG_BLOCK, signals, &earlier);
+  return earlier;
+}
 
-  pid_t child = start(arena, command, output, errors);
+static Child start_child(Arena *arena, const Command *command, uint32_t index) {
+  ASSERT(command->words.count > 0);
+  Child child = {.output = checked(memfd_create("output", MFD_CLOEXEC)),
+                 .errors = checked(memfd_create("errors", MFD_CLOEXEC)),
+                 .index = index};
+  child.id = start(arena, command, child.output, child.errors);
+  return child;
+}
+
+static CommandResult end_child(Arena *arena, Child child, int status) {
+  stop_group(child.id);
+  CommandResult result = {.status = WIFEXITED(status) ? WEXITSTATUS(status)
+                                                      : SIGNAL_STATUS + WTERMSIG(status)};
+  size_t errors_size;
+  result.output = take_captured(arena, child.output, &result.output_size);
+  result.errors = take_captured(arena, child.errors, &errors_size);
+  return result;
+}
+
+CommandResult command_run(Arena *arena, const Command *command) {
+  sigset_t signals = awaited_signals(), earlier = begin_waiting(&signals);
+  Child child = start_child(arena, command, 0);
   alarm(command->timeout_seconds);
   int status = SIGTERM; // stays so if the wait is cut short
-  int interruption = await(child, &signals, &status);
+  Child *ended;
+  int interruption = await((ChildVector){&child, 1, 1}, &signals, &ended, &status);
   alarm(0);
-  stop_group(child);
+  CommandResult result = end_child(arena, child, status);
   signal(SIGALRM, SIG_IGN); // drops an alarm that came as the child ended
   sigprocmask(SIG_SETMASK, &earlier, NULL);
   signal(SIGALRM, SIG_DFL);
   if (interruption && interruption != SIGALRM)
     raise(interruption);
-
-  CommandResult result = {
-      .status = WIFEXITED(status) ? WEXITSTATUS(status) : SIGNAL_STATUS + WTERMSIG(status),
-      .timed_out = interruption == SIGALRM,
-  };
-  size_t errors_size;
-  result.output = take_captured(arena, output, &result.output_size);
-  result.errors = take_captured(arena, errors, &errors_size);
+  result.timed_out = interruption == SIGALRM;
   return result;
+}
+
+int commands_run(Arena *arena, CommandVector commands, uint32_t jobs, CommandFinisher *finish,
+                 void *context) {
+  sigset_t signals = awaited_signals(), earlier = begin_waiting(&signals);
+  ChildVector running = {0};
+  int interruption = 0;
+  for (uint32_t next = 0; next < commands.count || running.count;) {
+    for (; next < commands.count && running.count < jobs; next++)
+      PUSH(arena, &running, start_child(arena, &commands.items[next], next));
+    Child *ended;
+    int status;
+    interruption = await(running, &signals, &ended, &status);
+    if (interruption)
+      break;
+    Child child = *ended;
+    *ended = POP(&running);
+    if (!finish(context, child.index, end_child(arena, child, status)))
+      break;
+  }
+  FOR_EACH (child, running) // so that they all stop at once
+    kill(-child->id, SIGTERM);
+  FOR_EACH (child, running)
+    end_child(arena, *child, SIGTERM);
+  sigprocmask(SIG_SETMASK, &earlier, NULL);
+  return interruption;
 }

@@ -22,3 +22,12 @@ typedef struct {
 // Appends words, up to a NULL.
 void command_add(Arena *arena, Command *command, ...) __attribute__((sentinel));
 CommandResult command_run(Arena *arena, const Command *command);
+
+typedef VECTOR(Command) CommandVector;
+// Is told of each command as it ends; false stops all the others.
+typedef bool CommandFinisher(void *context, uint32_t index, CommandResult result);
+
+// Runs up to `jobs` at a time, in order and without timeouts. A request to stop ends them all; it
+// is returned, for the caller to raise once it has tidied up. Otherwise this returns zero.
+int commands_run(Arena *arena, CommandVector commands, uint32_t jobs, CommandFinisher *finish,
+                 void *context);

@@ -60,6 +60,7 @@ typedef struct {
   struct LibraryTables *tables;
 } Library;
 
+bool is_built_in_target(Arena *arena, const char *target);
 // `target` is the name of a built-in library or the path of a file. `device` is NULL for the
 // library's first.
 const Library *library_load(Arena *arena, const char *target, const char *device);

@@ -141,6 +141,8 @@ static const char *built_in_text(Arena *arena, const char *name) {
   return embedded_text(text_format(arena, "%s%s", built_in_folder, name));
 }
 
+bool is_built_in_target(Arena *arena, const char *target) { return built_in_text(arena, target); }
+
 static const char *built_in_names(Arena *arena) {
   const char *names = NULL;
   for (const EmbeddedFile *file = embedded_files; file->path; file++) {
