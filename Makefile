@@ -23,6 +23,7 @@ BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz
 SIMULATION_PACKAGES := verilator iverilog g++ ccache libclang-rt-19-dev
 SYNTHESIS_PACKAGES := yosys nextpnr-ice40 fpga-icestorm
 TEST_PACKAGES := $(SYNTHESIS_PACKAGES) clang-format-19 clang-tidy-19 python3-venv csmith libcsmith-dev \
+  chromium \
   groff-base
 INSTALL_PACKAGES := sh tools/install_packages.sh
 

@@ -84,7 +84,7 @@ def test_outputs_are_named_by_the_module_and_repeat(weft, tmp_path):
     assert "deep/first out/my_mac.v" in result.stdout
     weft("build", "--scheduler=auto", "--style", "static", "--top=my mac", "--", MAC)
     outputs = files_in(tmp_path / "weft-out")
-    assert {"my_mac.v", "my_mac.json"} <= outputs.keys()
+    assert {"my_mac.v", "my_mac.json", "my_mac.html"} <= outputs.keys()
     assert outputs == files_in(tmp_path / "deep/first out")
 
 

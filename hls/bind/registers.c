@@ -171,8 +171,10 @@ void bind_registers(Binder *shared) {
                            .graph = graph,
                            .binding = shared->binding,
                            .finder = source_finder_begin(scratch, graph),
-                           .last_uses = NEW_ARRAY(scratch, uint32_t, graph->nodes.count),
-                           .is_needed_after = NEW_ARRAY(scratch, bool, graph->nodes.count)};
+                           .last_uses = NEW_ARRAY(shared->arena, uint32_t, graph->nodes.count),
+                           .is_needed_after = NEW_ARRAY(shared->arena, bool, graph->nodes.count)};
+  shared->binding->last_use = binder.last_uses;
+  shared->binding->outlasts_block = binder.is_needed_after;
   FOR_EACH (block, graph->blocks) {
     note_uses(&binder, block->nodes);
     note_uses(&binder, block->exits);

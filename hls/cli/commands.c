@@ -47,8 +47,9 @@ static void write_outputs(const Request *request, const Report *report) {
   Outputs outputs = {.request = request,
                      .module = design_top(design)->module,
                      .set = outputs_begin(arena, request->directory)};
-  design_print_verilog(add_output(&outputs, ".v"), design);
-  report_print_json(add_output(&outputs, ".json"), report);
+  FILE *verilog = add_output(&outputs, ".v");
+  FILE *json = add_output(&outputs, ".json");
+  report_print_files(verilog, json, add_output(&outputs, ".html"), report);
   if (request->wants_figures)
     comparison_print_figures(arena, add_output(&outputs, FIGURES_SUFFIX), report);
   if (request->wants_constraints)

@@ -74,17 +74,22 @@ void design_retrace(const Design *design, const Graph *graph, const Settings *se
 
 static void add_shell(Design *design, const Interface *interface, const Library *library) {
   design->shell = shell_build(interface, library, design->netlist);
-  Area area = netlist_cost(design->shell, library, design->budget).area;
-  design->cost.area = area_add(design->cost.area, area);
+  NetlistCost cost = netlist_cost(design->shell, library, design->budget);
+  design->cost.area = area_add(design->cost.area, cost.area);
+  design->shell_charges = cost.charges;
   netlist_avoid_yosys_faults(design->shell, library);
 }
 
-void design_print_verilog(FILE *stream, const Design *design) {
+void design_print_indexed_verilog(FILE *stream, const Design *design, VerilogIndex *index) {
   if (design->shell) {
     verilog_print(stream, design->shell);
     fputc('\n', stream);
   }
-  verilog_print(stream, design->netlist);
+  verilog_print_indexed(stream, design->netlist, index);
+}
+
+void design_print_verilog(FILE *stream, const Design *design) {
+  design_print_indexed_verilog(stream, design, NULL);
 }
 
 Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {

@@ -4,6 +4,7 @@
 #include "bind/binding.h"
 #include "flow/settings.h"
 #include "rtl/netlist_cost.h"
+#include "rtl/verilog.h"
 #include "schedule/latency.h"
 
 #include <stdio.h>
@@ -18,6 +19,7 @@ typedef struct {
   Netlist *netlist;
   Netlist *shell;   // around that, or NULL; only `synthesize` builds it
   NetlistCost cost; // the area includes the shell's
+  Charges shell_charges;
   Latency latency;
   uint32_t longest_block; // in steps, which is what a deadline bounds
 } Design;
@@ -33,6 +35,8 @@ static inline const Netlist *design_top(const Design *design) {
 }
 // All of TOP.v.
 void design_print_verilog(FILE *stream, const Design *design);
+// The same, with an index of the core.
+void design_print_indexed_verilog(FILE *stream, const Design *design, VerilogIndex *index);
 
 // Is shown the graph after each stage.
 typedef struct {

@@ -23,6 +23,12 @@ const char *report_resource_name(const Report *report, uint32_t resource) {
   return name ? name : "an array";
 }
 
+bool report_lists(const Report *report, NodeId node) {
+  const Graph *graph = report->design->graph;
+  return node_kind(graph, node) != KIND_WIRING &&
+         (node_width(graph, node) || node_is_access(graph, node));
+}
+
 UnitClass report_class(const Report *report, NodeId node) {
   const Graph *graph = report->design->graph;
   if (node_kind(graph, node) == KIND_WIRING || node_kind(graph, node) == KIND_EFFECT ||

@@ -1,4 +1,4 @@
-// What both forms of the report say about a design.
+// What all forms of the report say about a design.
 #pragma once
 
 #include "report/report.h"
@@ -13,6 +13,8 @@ Verdict report_verdict(const Report *report);
 // A class of units, or the array whose ports these are.
 const char *report_resource_name(const Report *report, uint32_t resource);
 
+// Whether the reports list the node among the operations.
+bool report_lists(const Report *report, NodeId node);
 // UNIT_NONE for a node that needs no function unit.
 UnitClass report_class(const Report *report, NodeId node);
 // Whether the node is the first on its unit, or has logic of its own.

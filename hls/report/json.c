@@ -144,8 +144,7 @@ static void put_operations(Arena *arena, FILE *stream, const Report *report) {
   for (BlockId block = 0; block < graph->blocks.count; block++) {
     const char *label = block_label(arena, graph, block);
     FOR_EACH (node, graph_block(graph, block)->nodes)
-      if (node_kind(graph, *node) != KIND_WIRING &&
-          (node_width(graph, *node) || node_is_access(graph, *node))) {
+      if (report_lists(report, *node)) {
         fputs(separator, stream);
         put_operation(arena, stream, report, *node, label);
         separator = ",\n";

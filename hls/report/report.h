@@ -16,3 +16,5 @@ typedef struct {
 
 void report_print_summary(FILE *stream, const Report *report);
 void report_print_json(FILE *stream, const Report *report);
+// TOP.v, TOP.json and TOP.html. The last holds the other two, so they are printed together.
+void report_print_files(FILE *verilog, FILE *json, FILE *html, const Report *report);

@@ -74,8 +74,8 @@ void declare_channels(Generator *generator) {
 static void connect_operands(Generator *generator, NodeId store, Net is_on) {
   const Net *pins = pins_of(generator, store);
   Roles roles = roles_of(generator, store);
-  netlist_assign(generator->netlist, pins[roles.data], is_on,
-                 operand_net(generator, store, STORED_VALUE));
+  feed(generator, store, pins[roles.data],
+       (Assignment){is_on, operand_net(generator, store, STORED_VALUE)});
   if (pins[roles.address])
     netlist_assign(generator->netlist, pins[roles.address], is_on,
                    build_resize(&generator->builder, operand_net(generator, store, INDEX),
@@ -99,6 +99,8 @@ void connect_channels(Generator *generator) {
     if (node_opcode(graph, *access) == OP_STORE)
       connect_operands(generator, *access, is_on);
     PUSH(generator->arena, &causes[pins[roles.strobe]], is_on);
+    PUSH(generator->netlist->arena, &generator->netlist->provenance.feeds,
+         (Feed){*access, pins[roles.strobe], NO_NODE});
     if (may_starve(generator, *access))
       PUSH(generator->arena, &causes[generator->starved[graph_node(graph, *access)->block]],
            build_and(builder, operand_net(generator, *access, PREDICATE), is_held));

@@ -40,6 +40,16 @@ static void add_end(Flattener *flattener, NodeId id, Picoseconds setup, Location
   PUSH(flattener->arena, &flattener->flat.ends, (PathEnd){id, setup, location});
 }
 
+static void add_block(Flattener *flattener, Charge charge) {
+  PUSH(flattener->arena, &flattener->flat.blocks, charge);
+}
+
+// Of the nodes that were built since the last call.
+static void note_origin(Flattener *flattener, NodeId origin) {
+  while (flattener->flat.origins.count < flattener->flat.graph->nodes.count)
+    PUSH(flattener->arena, &flattener->flat.origins, origin);
+}
+
 // The pins of an array argument are the ports that are named like a RAM's.
 static bool is_ram_pin(const Signal *port) {
   static const char *const roles[] = {"_address", "_ce", "_we", "_d", "_q"};
@@ -101,19 +111,19 @@ static void add_ram(Flattener *flattener, const Ram *ram) {
                     .length = ram->memory.length,
                     .is_in_luts = ram->is_in_luts,
                     .output_registers = ram->output_registers};
-  bool is_live = false;
+  NodeId live_output = NO_NODE;
   FOR_EACH (port, ram->ports) {
-    is_live |= flattener->is_live[port->read_data];
+    live_output = flattener->is_live[port->read_data] ? port->read_data : live_output;
     shape.shared_ports += port->read_data && port->write_data;
     shape.read_ports += port->read_data && !port->write_data;
     shape.write_ports += !port->read_data;
   }
-  if (!is_live)
+  if (!live_output)
     return;
   Cost cost = ram_cost(flattener->library, shape);
   if (ram->style == RAM_DISTRIBUTED && !shape.write_ports && !shape.shared_ports)
     cost.area = table_area(flattener, ram);
-  flattener->flat.block_area = area_add(flattener->flat.block_area, cost.area);
+  add_block(flattener, (Charge){live_output, false, cost.area});
   FOR_EACH (port, ram->ports) {
     NodeId pins[] = {port->enable, port->address, port->write_enable, port->write_data};
     for (uint32_t index = 0; index < COUNT_OF(pins); index++)
@@ -125,12 +135,13 @@ static void add_ram(Flattener *flattener, const Ram *ram) {
 }
 
 static void add_instance(Flattener *flattener, const Instance *instance) {
-  bool is_live = false;
+  NodeId live_output = NO_NODE;
   FOR_EACH (connection, instance->connections)
-    is_live |= connection->is_output && flattener->is_live[connection->node];
-  if (!is_live)
+    if (connection->is_output && flattener->is_live[connection->node])
+      live_output = connection->node;
+  if (!live_output)
     return;
-  flattener->flat.block_area = area_add(flattener->flat.block_area, instance->cost.area);
+  add_block(flattener, (Charge){live_output, false, instance->cost.area});
   FOR_EACH (connection, instance->connections) {
     if (connection->is_output)
       flattener->drivers[connection->node].delay = instance->cost.output_delay;
@@ -154,7 +165,7 @@ static NodeId build_any(Builder *builder, NodeVector terms, uint32_t group) {
 static NodeId summarise_choice(Flattener *flattener, const Signal *signal) {
   const Node *node = graph_node(flattener->netlist->logic, signal->node);
   Cost cost = multiplexer_cost(flattener->library, signal->assignments.count, node->width);
-  flattener->flat.block_area = area_add(flattener->flat.block_area, cost.area);
+  add_block(flattener, (Charge){signal->node, true, cost.area});
   NodeId start = graph_add_node(flattener->flat.graph, node);
   PUSH(flattener->arena, &flattener->flat.starts,
        (PathStart){.node = start, .delay = cost.input_delay});
@@ -264,6 +275,7 @@ static void copy_required(Flattener *flattener) {
       flattener->pending.count--;
       if (!flattener->copies[id])
         flattener->copies[id] = copy_node(flattener, id);
+      note_origin(flattener, id);
       continue;
     }
     flattener->is_open[id] = true;
@@ -278,6 +290,7 @@ static void copy_required(Flattener *flattener) {
 
 static void keep(Flattener *flattener, NodeId value) {
   build_output(&flattener->builder, 0, build_bit(&flattener->builder, true), value);
+  note_origin(flattener, NO_NODE);
 }
 
 // The condition under which the flip-flops' own set or reset takes the place of an assignment,
@@ -308,6 +321,7 @@ static void copy_register_input(Flattener *flattener, uint32_t index) {
   flat->bits = mask_count(bits, node_width(flattener->netlist->logic, id));
   flat->has_reset = signal.reset || clears;
   flat->input = build_choice(flattener, &signal);
+  note_origin(flattener, id);
   if (!flat->has_reset && node_is_constant(flattener->flat.graph, flat->input))
     flat->bits = 0;
   keep(flattener, build_masked(flattener, flat->input, flattener->bits.read[id]));
@@ -349,6 +363,7 @@ FlatLogic flatten_logic(const Netlist *netlist, const Library *library) {
     PUSH(arena, &ends, end->node);
   flattener.bits = live_bits_find(arena, netlist, ends);
   RESERVE(arena, &graph->nodes, 2 * (uint64_t)count);
+  RESERVE(arena, &flattener.flat.origins, 2 * (uint64_t)count);
   FOR_EACH (end, flattener.flat.ends) {
     require(&flattener, end->node);
     copy_required(&flattener);

@@ -2,7 +2,7 @@
 // the choices among assignments have become gates, and the unused bits of registers are gone.
 #pragma once
 
-#include "rtl/netlist.h"
+#include "rtl/netlist_cost.h"
 
 // Where a path ends: at a register, a port, a RAM or an instance.
 typedef struct {
@@ -31,7 +31,8 @@ typedef struct {
   VECTOR(PathStart) starts;
   VECTOR(PathEnd) ends;
   VECTOR(FlatRegister) registers;
-  Area block_area; // of the RAMs and instances
+  Charges blocks;     // the RAMs, the instances, and the multiplexers that are not built
+  NodeVector origins; // for each node, the netlist's that it was built for; NO_NODE for an enable
 } FlatLogic;
 
 // The caller destroys the graph, in whose arena all of this lives.

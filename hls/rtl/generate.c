@@ -10,13 +10,32 @@ Net add_signal(Generator *generator, SignalKind kind, Part part, uint32_t width,
     part = PART_UNIT;
     name = text_format(generator->netlist->arena, "%s_%s", generator->unit, name);
   }
-  Signal signal = {
-      .kind = kind, .part = part, .name = name, .location = generator->builder.location};
+  Signal signal = {.kind = kind,
+                   .part = part,
+                   .name = name,
+                   .owner = generator->unit,
+                   .location = generator->builder.location};
   return netlist_add_signal(generator->netlist, width, signal);
+}
+
+Net add_signal_of(Generator *generator, const char *owner, SignalKind kind, Part part,
+                  uint32_t width, const char *role) {
+  Net net = add_signal(generator, kind, part, width,
+                       text_format(generator->netlist->arena, "%s_%s", owner, role));
+  if (!generator->unit)
+    netlist_signal(generator->netlist, net)->owner = owner;
+  return net;
 }
 
 void drive(Generator *generator, Net signal, Net value) {
   netlist_assign(generator->netlist, signal, build_bit(&generator->builder, true), value);
+}
+
+void feed(Generator *generator, NodeId operation, Net signal, Assignment assignment) {
+  Netlist *netlist = generator->netlist;
+  netlist_assign(netlist, signal, assignment.condition, assignment.value);
+  if (!generator->unit) // a routine's operations are of another graph
+    PUSH(netlist->arena, &netlist->provenance.feeds, (Feed){operation, signal, assignment.value});
 }
 
 Net any_of(Generator *generator, NodeVector bits) {
@@ -226,8 +245,9 @@ Netlist *netlist_generate(const Schedule *schedule, const Binding *binding, cons
                          .target = target,
                          .netlist = netlist,
                          .builder = {netlist->logic, ENTRY_BLOCK, NOWHERE},
-                         .registers = NEW_ARRAY(arena, Net, binding->registers.count),
-                         .nets = NEW_ARRAY(arena, Net, graph->nodes.count)};
+                         .registers = NEW_ARRAY(netlist->arena, Net, binding->registers.count),
+                         .nets = NEW_ARRAY(netlist->arena, Net, graph->nodes.count)};
+  netlist->provenance = (Provenance){.results = generator.nets, .registers = generator.registers};
   add_ports(&generator);
   declare_states(&generator);
   declare_registers(&generator);

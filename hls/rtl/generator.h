@@ -43,8 +43,13 @@ typedef struct {
 } Generator;
 
 Net add_signal(Generator *generator, SignalKind kind, Part part, uint32_t width, const char *name);
+// One that is part of a unit or RAM, whose name must last as long as the netlist.
+Net add_signal_of(Generator *generator, const char *owner, SignalKind kind, Part part,
+                  uint32_t width, const char *role);
 // Gives a wire or register a value in every cycle.
 void drive(Generator *generator, Net signal, Net value);
+// Gives an input of a unit or a port the value that an operation needs there.
+void feed(Generator *generator, NodeId operation, Net signal, Assignment assignment);
 // The `or` of any number of bits.
 Net any_of(Generator *generator, NodeVector bits);
 

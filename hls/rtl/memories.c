@@ -9,10 +9,8 @@ static MemoryId memory_of(const Generator *generator, NodeId access) {
 
 static Net add_pin(Generator *generator, const Ram *ram, const char *role, SignalKind kind,
                    uint32_t width) {
-  const char *name =
-      text_format(generator->netlist->arena, "%s_%s%u", ram->memory.name ? ram->memory.name : "ram",
-                  role, ram->ports.count);
-  return add_signal(generator, kind, PART_MEMORY, width, name);
+  return add_signal_of(generator, ram->memory.name ? ram->memory.name : "ram", kind, PART_MEMORY,
+                       width, text_format(generator->arena, "%s%u", role, ram->ports.count));
 }
 
 static Pins add_ram_port(Generator *generator, Ram *ram, NodeVector accesses) {
@@ -94,11 +92,11 @@ static void connect_port(Generator *generator, const MemoryPort *port) {
     generator->builder.location = graph_node(generator->graph, *access)->location;
     index = build_resize(&generator->builder, index, node_width(netlist->logic, pins[PORT_ADDRESS]),
                          false);
-    netlist_assign(netlist, pins[PORT_ADDRESS], is_active, index);
+    feed(generator, *access, pins[PORT_ADDRESS], (Assignment){is_active, index});
     PUSH(generator->arena, &enables, happens(generator, *access));
     if (node_opcode(generator->graph, *access) == OP_STORE) {
-      netlist_assign(netlist, pins[PORT_WRITE_DATA], is_active,
-                     operand_net(generator, *access, STORED_VALUE));
+      feed(generator, *access, pins[PORT_WRITE_DATA],
+           (Assignment){is_active, operand_net(generator, *access, STORED_VALUE)});
       PUSH(generator->arena, &writes, LAST(enables));
     } else {
       add_waiting_steps(generator, *access, &enables);

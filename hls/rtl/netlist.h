@@ -26,6 +26,7 @@ typedef struct {
   bool is_port;        // an output unless it is a SIGNAL_INPUT; ports keep their names and order
   const char *name;    // for others only a wish: the printer makes it legal and unique
   const char *comment; // or NULL
+  const char *owner;   // the unit or RAM that it is part of, or NULL
   Location location;
   NodeId node;              // that reads it
   NodeId reset;             // the constant that ap_rst gives a register, or NO_NODE
@@ -74,6 +75,19 @@ typedef struct {
   bool is_kept; // even if no output port depends on it
 } Instance;
 
+// An assignment that feeds an operation to its unit or port.
+typedef struct {
+  NodeId operation;     // of the scheduled graph
+  NodeId signal, value; // without a value, all of the signal
+} Feed;
+
+// What became of the scheduled graph, for reports.
+typedef struct {
+  const NodeId *results;   // for each operation, or NO_NODE
+  const NodeId *registers; // for each of the binding's
+  VECTOR(Feed) feeds;
+} Provenance;
+
 typedef struct {
   Arena *arena; // the logic's
   const char *module;
@@ -84,6 +98,7 @@ typedef struct {
   VECTOR(Ram) rams;
   VECTOR(Instance) instances;
   Map hidden; // the sums and products that are printed as `~(~x)`, to keep them out of a DSP block
+  Provenance provenance;
 } Netlist;
 
 Netlist *netlist_create(const char *module);

@@ -8,6 +8,7 @@
 
 typedef struct {
   const Library *library;
+  Arena *lasting; // the netlist's
   FlatLogic flat;
   GraphCosts costs;
   // By node of the flat logic.
@@ -39,8 +40,19 @@ static void count_uses(Estimator *estimator) {
   }
 }
 
-static void add_area(Estimator *estimator, Area area) {
-  estimator->total.area = area_add(estimator->total.area, area);
+static void add_charge(Estimator *estimator, Charge charge) {
+  Charges *charges = &estimator->total.charges;
+  estimator->total.area = area_add(estimator->total.area, charge.area);
+  if (charges->count && LAST(*charges).node == charge.node &&
+      LAST(*charges).is_logic == charge.is_logic)
+    LAST(*charges).area = area_add(LAST(*charges).area, charge.area);
+  else
+    PUSH(estimator->lasting, charges, charge);
+}
+
+static void add_area(Estimator *estimator, NodeId flat_node, bool is_logic, Area area) {
+  if (area.lut != 0 || area.ff != 0 || area.dsp != 0 || area.bram != 0)
+    add_charge(estimator, (Charge){estimator->flat.origins.items[flat_node], is_logic, area});
 }
 
 // The register before this one in a chain that can be a shift register, or NULL.
@@ -81,10 +93,10 @@ static void price_chain(Estimator *estimator, const FlatRegister *last) {
   // A chain with an enable stays in flip-flops; see yosys_faults.c.
   if (shifters->count && !last->enable && length >= shifters->items[0].keys.of[0]) {
     Cost shifter = table_read(library, TABLE_SHIFT_REGISTER, length);
-    add_area(estimator, area_scale(shifter.area, last->bits));
+    add_area(estimator, last->output, false, area_scale(shifter.area, last->bits));
     estimator->finish[last->output] = shifter.output_delay;
   } else {
-    add_area(estimator, register_area(library, length * last->bits));
+    add_area(estimator, last->output, false, register_area(library, length * last->bits));
   }
 }
 
@@ -120,7 +132,7 @@ static void price_logic(Estimator *estimator) {
         finish[id] = MAX(finish[id], finish[node->operands[index]] -
                                          graph_costs_overlap(&estimator->costs, id, index));
       finish[id] += estimator->costs.of_node[id].input_delay;
-      add_area(estimator, estimator->costs.of_node[id].area);
+      add_area(estimator, id, true, estimator->costs.of_node[id].area);
     }
   }
 }
@@ -168,14 +180,16 @@ NetlistCost netlist_cost(const Netlist *netlist, const Library *library, Picosec
   uint32_t count = flat.graph->nodes.count;
   // A netlist's operators are plain logic however slow they are: its registers are explicit.
   Estimator estimator = {.library = &measured,
+                         .lasting = netlist->arena,
                          .flat = flat,
                          .costs = graph_costs(arena, flat.graph, &measured, INT32_MAX),
                          .uses = NEW_ARRAY(arena, uint32_t, count),
                          .block_uses = NEW_ARRAY(arena, uint32_t, count),
                          .registers = NEW_ARRAY(arena, const FlatRegister *, count),
                          .finish = NEW_ARRAY(arena, int64_t, count),
-                         .longest = NEW_ARRAY(arena, int64_t, count),
-                         .total.area = flat.block_area};
+                         .longest = NEW_ARRAY(arena, int64_t, count)};
+  FOR_EACH (block, flat.blocks)
+    add_charge(&estimator, *block);
   count_uses(&estimator);
   price_registers(&estimator);
   price_logic(&estimator);

@@ -3,8 +3,18 @@
 
 #include "rtl/netlist.h"
 
+// A piece of the area, and the node of the netlist that it is for: NO_NODE for registers' enables.
+typedef struct {
+  NodeId node;
+  bool is_logic; // for a signal, its multiplexer; else its flip-flops, RAM or instance
+  Area area;
+} Charge;
+
+typedef VECTOR(Charge) Charges;
+
 typedef struct {
   Area area;
+  Charges charges;          // add up to that, and last as long as the netlist
   Picoseconds longest_path; // to be held against the logic budget
   Location slowest;         // where that path ends
   Map late_places;          // lasts as long as the netlist

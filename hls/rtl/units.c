@@ -50,10 +50,9 @@ static Operator unit_shape(const Generator *generator, const Unit *unit, bool *h
 
 static Net add_part(Generator *generator, uint32_t unit, const char *role, SignalKind kind,
                     uint32_t width) {
-  Arena *arena = generator->netlist->arena;
-  const char *name = text_format(
-      arena, "%s_%s", unit_name(arena, generator->schedule, generator->binding, unit), role);
-  return add_signal(generator, kind, PART_UNIT, width, name);
+  const char *owner =
+      unit_name(generator->netlist->arena, generator->schedule, generator->binding, unit);
+  return add_signal_of(generator, owner, kind, PART_UNIT, width, role);
 }
 
 static Net result_of(Generator *generator, NodeId node, Net result, Operator shape) {
@@ -97,7 +96,7 @@ static void connect_operands(Generator *generator, uint32_t number, Operator sha
           opcode_is_signed(node->opcode) && !(operand && opcode_is_shift(node->opcode));
       Net value =
           build_resize(&generator->builder, operand_net(generator, *id, operand), width, is_signed);
-      netlist_assign(generator->netlist, inputs[input], active_net(generator, *id), value);
+      feed(generator, *id, inputs[input], (Assignment){active_net(generator, *id), value});
     }
   }
 }
@@ -203,7 +202,8 @@ static Net build_unit(Generator *generator, uint32_t number) {
         generator,
         &generator->target
              ->routine_units[graph_node(generator->graph, unit->operations.items[0])->attribute],
-        unit_name(generator->arena, generator->schedule, generator->binding, number), inputs);
+        unit_name(generator->netlist->arena, generator->schedule, generator->binding, number),
+        inputs);
   Net result = has_one_function ? build_function(generator, shape.opcode, shape.width, inputs)
                                 : build_functions(generator, number, shape.width, inputs, latency);
   for (uint32_t stage = 1; stage < latency; stage++)

@@ -3,6 +3,9 @@
 
 #include "ir/identifier.h"
 #include "rtl/verilog_module.h"
+#include "support/text.h"
+
+#include <string.h>
 
 enum { MOST_UNUSED_PIECES = 500 }; // in one concatenation, which tools take apart by recursion
 
@@ -170,11 +173,25 @@ static void print_unused(Module *module) {
   }
 }
 
+static void index_names(const Module *module, VerilogIndex *index) {
+  index->names = NEW_ARRAY(index->arena, const char *, module->netlist->signals.count);
+  const char **kept = index->names;
+  FOR_EACH (signal, module->netlist->signals) {
+    const char *name = module->nets[signal->node].name;
+    *kept++ = name ? text_copy(index->arena, name, strlen(name)) : NULL;
+  }
+}
+
 void verilog_print(FILE *stream, const Netlist *netlist) {
+  verilog_print_indexed(stream, netlist, NULL);
+}
+
+void verilog_print_indexed(FILE *stream, const Netlist *netlist, VerilogIndex *index) {
   Arena *arena = arena_create();
   Module module = {.stream = stream,
                    .arena = arena,
                    .netlist = netlist,
+                   .index = index,
                    .logic = netlist->logic,
                    .is_live = netlist_find_live_nodes(arena, netlist)};
   module_plan(&module);
@@ -187,5 +204,7 @@ void verilog_print(FILE *stream, const Netlist *netlist) {
   new_paragraph(&module);
   print_line(&module, "endmodule");
   print_templates(&module);
+  if (index)
+    index_names(&module, index);
   arena_destroy(arena);
 }

@@ -5,4 +5,20 @@
 
 #include <stdio.h>
 
+// The lines that work out a node, or that assign a value to a signal. Without a value, a signal's
+// are the first of its statement, or all of its RAM or instance.
+typedef struct {
+  NodeId node, value;
+  long start, end; // offsets in the stream
+} Passage;
+
+// Where a netlist stands in its Verilog.
+typedef struct {
+  Arena *arena;             // set by the caller
+  VECTOR(Passage) passages; // in the order of their ends
+  const char **names;       // for each signal, or NULL if it is not printed
+} VerilogIndex;
+
 void verilog_print(FILE *stream, const Netlist *netlist);
+// Also fills in the index, unless that is NULL.
+void verilog_print_indexed(FILE *stream, const Netlist *netlist, VerilogIndex *index);

@@ -302,6 +302,8 @@ static void put_not(Module *module, NodeId id) {
 static void put_definition(Module *module, NodeId id) {
   const Node *node = graph_node(module->logic, id);
   bool is_hidden = map_get(&module->netlist->hidden, id);
+  if (node_kind(module->logic, id) > KIND_WIRING)
+    index_line(module, id, NO_NODE);
   if (is_hidden)
     put(module, "~(~(");
   switch (node->opcode) {
@@ -356,7 +358,9 @@ static void put_definition(Module *module, NodeId id) {
 void print_wire(Module *module, NodeId id) {
   const Node *node = graph_node(module->logic, id);
   if (opcode_is_divide(node->opcode)) {
+    long start = stream_offset(module);
     print_division(module, id);
+    index_lines_since(module, id, start);
     return;
   }
   put(module, "wire ");

@@ -44,6 +44,8 @@ static const char *name_instance(Module *module, const Instance *instance) {
 }
 
 void print_instance(Module *module, const Instance *instance) {
+  long start = stream_offset(module);
+  NodeId output = NO_NODE;
   new_paragraph(module);
   put(module, "%s_%s ", module->netlist->module, instance->template);
   FOR_EACH (parameter, instance->parameters)
@@ -53,6 +55,7 @@ void print_instance(Module *module, const Instance *instance) {
   end_line_with(module, NULL, instance->location);
   module->depth++;
   FOR_EACH (connection, instance->connections) {
+    output = connection->is_output ? connection->node : output;
     put(module, ".%s(", connection->port);
     if (connection->is_output)
       put(module, "%s", module->nets[connection->node].name);
@@ -62,6 +65,7 @@ void print_instance(Module *module, const Instance *instance) {
   }
   module->depth--;
   print_line(module, ");");
+  index_lines_since(module, output, start);
 }
 
 static void need_template(Module *module, StringVector *needed, const char *template) {

@@ -51,6 +51,28 @@ static size_t find_break(const char *text, size_t length, size_t room) {
   return best;
 }
 
+long stream_offset(const Module *module) { return module->index ? ftell(module->stream) : 0; }
+
+void index_line(Module *module, NodeId node, NodeId value) {
+  if (!module->index)
+    return;
+  PUSH(module->index->arena, &module->index->passages,
+       (Passage){node, value, .start = stream_offset(module)});
+  module->open_passages++;
+}
+
+static void close_passages(Module *module) {
+  long end = module->open_passages ? stream_offset(module) : 0;
+  for (; module->open_passages; module->open_passages--)
+    module->index->passages.items[module->index->passages.count - module->open_passages].end = end;
+}
+
+void index_lines_since(Module *module, NodeId node, long start) {
+  if (module->index)
+    PUSH(module->index->arena, &module->index->passages,
+         (Passage){node, NO_NODE, start, stream_offset(module)});
+}
+
 void new_paragraph(Module *module) { module->owes_blank_line = true; }
 
 static void begin_line(Module *module) {
@@ -80,6 +102,7 @@ void end_line(Module *module) {
   begin_line(module);
   print_wrapped(module);
   fputc('\n', module->stream);
+  close_passages(module);
 }
 
 // Tools take a comment that starts with one of these words as an order.
@@ -128,6 +151,7 @@ void end_line_with(Module *module, const char *comment, Location location) {
   fputc('\n', module->stream);
   if (module->line.count)
     end_line(module);
+  close_passages(module);
 }
 
 void print_line(Module *module, const char *format, ...) {

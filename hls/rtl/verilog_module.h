@@ -5,7 +5,7 @@
 // quotients and arithmetic shifts break that rule, so they stand only at the root of an assignment.
 #pragma once
 
-#include "rtl/netlist.h"
+#include "rtl/verilog.h"
 
 #include <stdio.h>
 
@@ -46,6 +46,8 @@ typedef struct {
   VECTOR(char) line;
   uint32_t depth; // of indentation
   bool owes_blank_line;
+  VerilogIndex *index;    // or NULL
+  uint32_t open_passages; // at its end, which last until this line does
 } Module;
 
 static inline NodeId source_of(const Module *module, NodeId id) { return module->nets[id].source; }
@@ -80,6 +82,11 @@ void end_line_with(Module *module, const char *comment, Location location);
 void print_line(Module *module, const char *format, ...) PRINTF_LIKE(2);
 // A line that is not indented.
 void print_directive(Module *module, const char *text);
+// Enters the line that is being put in the index.
+void index_line(Module *module, NodeId node, NodeId value);
+// Enters all that was printed since `stream_offset` gave that start.
+void index_lines_since(Module *module, NodeId node, long start);
+long stream_offset(const Module *module);
 // Leaves a blank line before the next, however often it is asked for.
 void new_paragraph(Module *module);
 

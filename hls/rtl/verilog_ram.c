@@ -277,6 +277,7 @@ static void print_slice(const Array *array, const Ram *ram) {
 void print_ram(Module *module, const Ram *ram) {
   const Memory *memory = &ram->memory;
   const char *wish = memory->name ? memory->name : "memory";
+  long start = stream_offset(module);
   new_paragraph(module);
   end_line_with(module,
                 text_format(module->arena, "%s: %" PRIu64 " x %u bits in %s", wish, memory->length,
@@ -290,4 +291,8 @@ void print_ram(Module *module, const Ram *ram) {
                 ram);
   if (ram->style == RAM_BLOCK)
     print_first_reads(module, ram);
+  NodeId output = NO_NODE;
+  FOR_EACH (port, ram->ports)
+    output = MAX(output, port->read_data);
+  index_lines_since(module, output, start);
 }

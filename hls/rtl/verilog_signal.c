@@ -54,6 +54,7 @@ static void print_masked_values(Module *module, const Signal *signal) {
   end_line(module);
   module->depth += 2;
   for (uint32_t i = 0; i < terms.count; i++) {
+    index_line(module, signal->node, terms.items[i].value);
     open_groups(module, i, terms.count);
     put_masked(module, terms.items[i]);
     close_groups(module, i, terms.count);
@@ -73,6 +74,7 @@ static void print_chain(Module *module, const Signal *signal) {
   module->depth += indent;
   for (uint32_t i = 0; i + 1 < signal->assignments.count; i++) {
     Assignment assignment = signal->assignments.items[i];
+    index_line(module, signal->node, assignment.value);
     put_arm(module, assignment.condition);
     put(module, " ? ");
     put_arm(module, assignment.value);
@@ -80,6 +82,7 @@ static void print_chain(Module *module, const Signal *signal) {
     if (is_listed)
       end_line_with(module, NULL, value_location(module, assignment.value));
   }
+  index_line(module, signal->node, LAST(signal->assignments).value);
   put_value(module, LAST(signal->assignments).value);
   put(module, ";");
   end_line_with(module, NULL, value_location(module, LAST(signal->assignments).value));
@@ -87,6 +90,7 @@ static void print_chain(Module *module, const Signal *signal) {
 }
 
 void print_assignment(Module *module, const Signal *signal) {
+  index_line(module, signal->node, NO_NODE);
   put(module, "assign %s =", module->nets[signal->node].name);
   if (signal->assignments.count > LONGEST_CHAIN) {
     print_masked_values(module, signal);
@@ -115,6 +119,7 @@ typedef struct {
 } Group;
 
 static void print_transfer(Module *module, Transfer transfer) {
+  index_line(module, transfer.target, transfer.value);
   put(module, "%s <= ", module->nets[transfer.target].name);
   put_value(module, transfer.value);
   put(module, ";");
@@ -152,6 +157,7 @@ static void print_wide_register(Module *module, const Signal *signal) {
   }
   end_line(module);
   module->depth++;
+  index_line(module, signal->node, NO_NODE);
   put(module, "%s <=", module->nets[signal->node].name);
   print_masked_values(module, signal);
   module->depth--;

@@ -1,0 +1,48 @@
+// Shows the view that the address names, so that Back and bookmarks work.
+
+const VIEWS = new Map([
+  ["summary", { title: "Summary", build: overviewView }],
+  ["area", { title: "Area", build: areaView }],
+  ["schedule", { title: "Schedule", build: scheduleView }],
+  ["registers", { title: "Registers", build: lifetimesView }],
+  ["distribution", { title: "Distribution", build: demandView }],
+  ["fsm", { title: "FSM", build: () => pictureView(data.fsm) }],
+  ["datapath", { title: "Datapath", build: () => pictureView(data.datapath) }],
+]);
+
+let shownView = null;
+const wantedView = () => (VIEWS.has(location.hash.slice(1)) ? location.hash.slice(1) : "summary");
+
+function showView() {
+  shownView = wantedView();
+  for (const link of document.querySelectorAll("nav a")) {
+    if (link.hash === `#${shownView}`) link.setAttribute("aria-current", "page");
+    else link.removeAttribute("aria-current");
+  }
+  refill(document.querySelector("main"), VIEWS.get(shownView).build());
+}
+
+function goTo(view) {
+  location.hash = view;
+  showView();
+}
+
+document.title = `${report.top}: weft report`;
+document.querySelector("h1").append(report.top);
+document
+  .getElementById("built-for")
+  .append(`${report.target} at ${formatted(report.clock_ns)} ns, scheduler ${report.scheduler}`);
+refill(
+  document.querySelector("nav"),
+  [...VIEWS].map(([name, { title }]) => html("a", { href: `#${name}` }, title)),
+);
+addEventListener("hashchange", () => {
+  if (wantedView() === shownView) return;
+  closeInspector();
+  showView();
+});
+addEventListener("keydown", (event) => event.key === "Escape" && closeInspector());
+document.addEventListener("selection", () =>
+  document.querySelector(".viewport")?.dispatchEvent(new Event("selection")),
+);
+showView();

@@ -1,0 +1,98 @@
+// Joins TOP.json with the rows of html_data.c into objects that point to each other.
+
+const embedded = (id) => document.getElementById(id).content.textContent;
+const report = JSON.parse(embedded("json"));
+const data = JSON.parse(embedded("data"));
+const verilogLines = embedded("verilog").split("\n");
+
+const sum = (things, measure) => things.reduce((total, thing) => total + measure(thing), 0);
+const greatest = (things, measure) =>
+  things.reduce((most, thing) => Math.max(most, measure(thing)), 0);
+
+function groupBy(things, keyOf) {
+  const groups = new Map();
+  for (const thing of things) {
+    const key = keyOf(thing);
+    if (!groups.has(key)) groups.set(key, []);
+    groups.get(key).push(thing);
+  }
+  return groups;
+}
+
+const excerptTexts = embedded("excerpts").split("\n");
+const excerpts = data.excerpts.map(([file, line], index) => ({
+  file: data.files[file] ?? "source",
+  line,
+  text: excerptTexts[index],
+}));
+const placeName = (excerpt) => `${excerpt.file}:${excerpt.line}`;
+
+const RESOURCES = { lut: "LUT", ff: "flip-flop", dsp: "DSP block", bram: "block RAM" };
+const weigh = (area) => sum(Object.keys(RESOURCES), (key) => area[key] * data.target.weights[key]);
+
+const items = data.items.map(([group, name, count, lut, ff, dsp, bram, lines]) => {
+  const area = { lut, ff, dsp, bram };
+  return { group, name: name ?? "unnamed", count, area, weight: weigh(area), lines };
+});
+
+const operations = [];
+
+function addOperation(block, row) {
+  const [excerpt, column, latency, occupancy, resource, item, sources, lines] = row;
+  const listed = report.operations[operations.length];
+  const operation = Object.assign(listed, {
+    name: listed.name ?? listed.opcode,
+    block,
+    excerpt: excerpts[excerpt - 1],
+    column,
+    steps: Math.max(latency, occupancy, 1),
+    occupancy: Math.max(occupancy, 1),
+    pool: data.resources[resource - 1] ?? listed.class,
+    item: items[item - 1],
+    sources,
+    users: [],
+    lines,
+  });
+  operations.push(operation);
+  return operation;
+}
+
+// The longest chains of dependences are those with the least mobility. That is zero unless the
+// block waits for units or ports.
+function markCritical(block) {
+  const least = block.operations.reduce((low, each) => Math.min(low, each.mobility), Infinity);
+  for (const operation of block.operations) operation.isCritical = operation.mobility === least;
+}
+
+const blocks = report.blocks.map((block, index) => {
+  const { interval, lifetimes, operations: rows } = data.blocks[index];
+  Object.assign(block, { name: block.name ?? `block ${index}`, interval, lifetimes });
+  block.operations = rows.map((row) => addOperation(block, row));
+  markCritical(block);
+  return block;
+});
+
+for (const operation of operations) {
+  operation.sources = [...new Set(operation.sources)].map((number) => operations[number - 1]);
+  for (const source of operation.sources) source.users.push(operation);
+}
+
+const loops = report.loops.map((loop, index) => {
+  const [header, excerpt] = data.loops[index];
+  return { ...loop, block: blocks[header], excerpt: excerpts[excerpt - 1] };
+});
+
+const CLASS_HUES = { alu: 0, logic: 1, memory: 4, mul: 3, div: 5 };
+const classHue = (name) => (Object.hasOwn(CLASS_HUES, name) ? CLASS_HUES[name] : 2);
+
+// What the views share, and keep while another is shown.
+const state = {
+  block: blocks.reduce((most, block) =>
+    block.operations.length > most.operations.length ? block : most,
+  ),
+  operation: null,
+  hiddenClasses: new Set(),
+  groupsByUnit: false,
+  showsOnlyCritical: false,
+  showsContext: false,
+};
