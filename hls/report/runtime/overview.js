@@ -155,9 +155,12 @@ function measurementCard({ device, area, period_ns: period, fits, path, notes })
 function tableCard(title, headings, things, rowOf) {
   const MOST_ROWS = 12;
   if (!things.length) return null;
-  const whole = table(headings, things.map(rowOf));
-  if (things.length <= MOST_ROWS) return card(title, whole);
-  return card(title, html("details", {}, html("summary", {}, `All ${formatted(things.length)}`), whole));
+  const first = table(headings, things.slice(0, MOST_ROWS).map(rowOf));
+  const more = button(`${formatted(things.length - MOST_ROWS)} more`, () => {
+    first.replaceWith(table(headings, things.map(rowOf)));
+    more.remove();
+  });
+  return card(title, first, things.length > MOST_ROWS && more);
 }
 
 function overviewView() {
