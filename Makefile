@@ -18,7 +18,7 @@ MAKEFLAGS += --no-builtin-rules
 
 # Debian packages
 
-BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev libjansson-dev \
+BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev graphviz libjansson-dev \
   libcadical-dev
 SIMULATION_PACKAGES := verilator iverilog g++ ccache libclang-rt-19-dev
 SYNTHESIS_PACKAGES := yosys nextpnr-ice40 fpga-icestorm

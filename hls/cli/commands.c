@@ -4,6 +4,7 @@
 #include "cli/compare.h"
 #include "cli/depfile.h"
 #include "cli/explore.h"
+#include "cli/graph.h"
 #include "cli/input.h"
 #include "flow/budget.h"
 #include "flow/clock.h"
@@ -29,9 +30,7 @@ typedef struct {
 
 static void note_output(Outputs *outputs, const char *name) {
   Arena *arena = outputs->request->arena;
-  const char *directory = outputs->request->directory;
-  const char *slash = directory[strlen(directory) - 1] == '/' ? "" : "/";
-  PUSH(arena, &outputs->paths, text_format(arena, "%s%s%s", directory, slash, name));
+  PUSH(arena, &outputs->paths, path_join(arena, outputs->request->directory, name));
 }
 
 static FILE *add_output(Outputs *outputs, const char *suffix) {
@@ -94,13 +93,17 @@ typedef struct {
   Design design;
 } Build;
 
-static void run_flow(const Request *request, Build *build) {
+static void build_design(const Request *request, Build *build) {
   Settings *settings = &build->settings;
   *settings = load_settings(request);
   build->input = read_input(request, settings, scheduler_is_named(&settings->scheduling));
   build->design = design_within_constraints(request, &build->input, settings);
   require_clock(request->arena, build->input.program.graph, settings, &build->design);
-  write_outputs(request, &(Report){&build->input.program, settings, &build->design, NULL});
+}
+
+static void run_flow(const Request *request, Build *build) {
+  build_design(request, build);
+  write_outputs(request, &(Report){&build->input.program, &build->settings, &build->design, NULL});
 }
 
 static void build_destroy(Build *build) {
@@ -154,6 +157,19 @@ static int run_synth(const Request *request) {
   return EXIT_SUCCESS;
 }
 
+static int run_graph(const Request *request) {
+  graph_check_options(&request->picture);
+  if (!graph_needs_design(&request->picture)) {
+    draw_source(request);
+    return EXIT_SUCCESS;
+  }
+  Build build;
+  build_design(request, &build);
+  draw_design(request, &(Report){&build.input.program, &build.settings, &build.design, NULL});
+  build_destroy(&build);
+  return EXIT_SUCCESS;
+}
+
 const Subcommand command_table[] = {
     {"build", run_build, OPTIONS_DESIGN | OPTIONS_BUILD,
      "Compile C or a data-flow graph to Verilog and a report",
@@ -168,6 +184,8 @@ const Subcommand command_table[] = {
      "diffeq.dot --target textbook --units mul=2,alu=1"},
     {"explore", run_explore, OPTIONS_DESIGN | OPTIONS_EXPLORATION,
      "Find the Pareto front of area against time", "fir.c --synth -o front"},
-    {.name = "graph"},
+    {"graph", run_graph, OPTIONS_DESIGN | OPTIONS_GRAPH,
+     "Draw the code, the schedule, the datapath or the controller",
+     "gcd.c --kind cdfg --open all --format svg"},
     {0},
 };

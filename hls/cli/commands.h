@@ -5,7 +5,7 @@
 
 typedef struct {
   const char *name;
-  int (*run)(const Request *request); // gives the exit status; NULL where not supported yet
+  int (*run)(const Request *request); // gives the exit status
   unsigned option_groups;
   const char *summary;
   const char *example; // its arguments

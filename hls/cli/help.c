@@ -47,8 +47,8 @@ const char *const exit_status_meanings[] = {
 void help_print_overview(Arena *arena, FILE *stream) {
   fputs(HELP_DESCRIPTION "\n\nusage: weft COMMAND FILE... [options]\n\ncommands:\n", stream);
   for (const Subcommand *command = command_table; command->name; command++)
-    if (command->run)
-      print_entry(stream, command->name, command->summary);
+
+    print_entry(stream, command->name, command->summary);
   for (const Query *query = query_table; query->name; query++)
     print_entry(stream, query->name, query->summary);
   fputs("\nexit status:\n", stream);

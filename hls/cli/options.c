@@ -1,6 +1,7 @@
 // One row for each option, and a function that checks its value and enters it in the request.
 #include "cli/options.h"
 
+#include "cli/graph.h"
 #include "flow/flow.h"
 #include "support/text.h"
 
@@ -293,12 +294,31 @@ static void set_synth(Request *request, OptionValue value) {
   request->exploration.synthesizes = true;
 }
 
+static void set_picture_kind(Request *request, OptionValue value) {
+  request->picture.kind = value.choice;
+}
+
+static void set_picture_format(Request *request, OptionValue value) {
+  request->picture.format = value.choice;
+}
+
+static void set_slice(Request *request, OptionValue value) { request->picture.slice = value.text; }
+
+static void add_opened_block(Request *request, OptionValue value) {
+  PUSH(request->arena, &request->picture.opened, value.text);
+}
+
+static void set_optimized(Request *request, OptionValue value) {
+  (void)value;
+  request->picture.is_optimized = true;
+}
+
 const Option option_table[] = {
     {"--top", "NAME", OPTIONS_DESIGN, set_top,
      .help = "the top function and the module's name, if not the only candidate or a graph's "
              "file name"},
-    {"-o", "DIR", OPTIONS_BUILD | OPTIONS_EXPLORATION, set_directory, "where the outputs go",
-     .preset = "weft-out"},
+    {"-o", "DIR", OPTIONS_BUILD | OPTIONS_EXPLORATION | OPTIONS_GRAPH, set_directory,
+     "where the outputs go", .preset = "weft-out"},
     {"-I", "DIR", OPTIONS_DESIGN, add_compiler_flag, .help = "search DIR for C headers"},
     {"-D", "NAME[=VALUE]", OPTIONS_DESIGN, add_compiler_flag, .help = "define a C macro"},
     {"--reassociate", NULL, OPTIONS_DESIGN, set_reassociate,
@@ -318,7 +338,8 @@ const Option option_table[] = {
      .help = "use at most N function units of a class, as in mul=2,alu=3"},
     {"--unroll", "N", OPTIONS_DESIGN, set_unroll,
      .help = "make N copies of each hot loop body, by unrolling or jamming; 1 for none"},
-    {"--scheduler", "NAME", OPTIONS_BUILD | OPTIONS_COMPARISON | OPTIONS_EXPLORATION, set_scheduler,
+    {"--scheduler", "NAME",
+     OPTIONS_BUILD | OPTIONS_COMPARISON | OPTIONS_EXPLORATION | OPTIONS_GRAPH, set_scheduler,
      "the scheduler", .preset = "auto", .choice = scheduler_name},
     {"--latency", "N", OPTIONS_DESIGN, set_latency,
      .help = "finish each block within N steps, on the cheapest units"},
@@ -371,6 +392,16 @@ const Option option_table[] = {
      .help = "build N points at a time, if not one on each core"},
     {"--launcher", "COMMAND", OPTIONS_EXPLORATION, set_launcher,
      .help = "put COMMAND before that of each point, as in 'srun -n1'"},
+    {"--kind", "KIND", OPTIONS_GRAPH, set_picture_kind, "what to draw", .preset = "dfg",
+     .choice = graph_kind_name},
+    {"--format", "FORMAT", OPTIONS_GRAPH, set_picture_format, "the picture's format",
+     .preset = "dot", .choice = graph_format_name},
+    {"--slice", "NAME", OPTIONS_GRAPH, set_slice,
+     .help = "draw only what feeds a variable, a version of one, an output or return"},
+    {"--open", "BLOCK", OPTIONS_GRAPH, add_opened_block,
+     .help = "draw a block of the cdfg, or all, as its data-flow graph"},
+    {"--optimized", NULL, OPTIONS_GRAPH, set_optimized,
+     .help = "draw the code as it is scheduled, not as it is written"},
     {"--help", NULL, OPTIONS_DESIGN, set_help, .help = "print this help"},
     {0},
 };

@@ -11,7 +11,8 @@ typedef enum {
   OPTIONS_SIMULATION = 4,
   OPTIONS_SYNTHESIS = 8,
   OPTIONS_COMPARISON = 16,
-  OPTIONS_EXPLORATION = 32
+  OPTIONS_EXPLORATION = 32,
+  OPTIONS_GRAPH = 64
 } OptionGroup;
 
 typedef struct Option Option;

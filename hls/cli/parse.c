@@ -15,19 +15,13 @@ typedef struct {
 } Syntax;
 
 const Subcommand *parse_command(Arena *arena, const char *name) {
-  const Subcommand *found = NULL;
   StringVector names = {0};
   for (const Subcommand *command = command_table; command->name; command++) {
     if (strcmp(command->name, name) == 0)
-      found = command;
-    if (command->run)
-      PUSH(arena, &names, command->name);
+      return command;
+    PUSH(arena, &names, command->name);
   }
-  if (found && found->run)
-    return found;
-  fail_usage(found ? "`weft %s` is not supported yet\nthe commands are %s"
-                   : "unknown command '%s'\nthe commands are %s",
-             name, text_join(arena, names, ", "));
+  fail_usage("unknown command '%s'\nthe commands are %s", name, text_join(arena, names, ", "));
 }
 
 static int option_code(const Option *option) {

@@ -11,6 +11,13 @@ typedef struct {
 } GivenOption;
 
 typedef struct {
+  uint32_t kind, format; // as cli/graph.h numbers them
+  const char *slice;
+  StringVector opened;
+  bool is_optimized;
+} PictureRequest;
+
+typedef struct {
   Arena *arena;
   VECTOR(GivenOption) given; // in order
   Source source;
@@ -18,6 +25,7 @@ typedef struct {
   const char *target, *device;
   Settings settings;     // without the library, and with a zero clock for the target's own
   Simulation simulation; // only what options set
+  PictureRequest picture;
   bool wants_constraints, wants_template, wants_wrapper, wants_depfile;
   bool wants_figures;
   bool closes_timing;

@@ -7,6 +7,7 @@
 #include "front/llvm_debug.h"
 #include "front/llvm_entry.h"
 #include "front/llvm_float.h"
+#include "front/llvm_listing.h"
 #include "front/llvm_lower.h"
 #include "front/llvm_objects.h"
 #include "front/llvm_passes.h"
@@ -105,10 +106,31 @@ static void warn_of_directives(const Interface *interface) {
       warn_at(directive->location, "%s", directive->remark);
 }
 
-Program read_c(Arena *arena, const Source *source) {
+static Unit unit_create(Arena *arena, const Source *source) {
   Unit unit = {
       .arena = arena, .scratch = arena_create(), .source = source, .context = LLVMContextCreate()};
   unit.builder = LLVMCreateBuilderInContext(unit.context);
+  return unit;
+}
+
+static void unit_destroy(Unit *unit) {
+  LLVMDisposeBuilder(unit->builder);
+  LLVMContextDispose(unit->context);
+  arena_destroy(unit->scratch);
+}
+
+Listing list_c(Arena *arena, const Source *source) {
+  Unit unit = unit_create(arena, source);
+  read_files(&unit, source);
+  interface_name_ports(arena, unit.interface);
+  make_plain(&unit, source);
+  Listing listing = list_top(&unit);
+  unit_destroy(&unit);
+  return listing;
+}
+
+Program read_c(Arena *arena, const Source *source) {
+  Unit unit = unit_create(arena, source);
   bool is_top_llvm = read_files(&unit, source);
   Program program = {.language = LANGUAGE_C,
                      .symbol = text_format(arena, "%s", value_name(unit.top)),
@@ -141,8 +163,6 @@ Program read_c(Arena *arena, const Source *source) {
   attach_loop_wishes(arena, program.graph);
   settle_sequences(program.graph);
   split_arguments(arena, program.graph);
-  LLVMDisposeBuilder(unit.builder);
-  LLVMContextDispose(unit.context);
-  arena_destroy(unit.scratch);
+  unit_destroy(&unit);
   return program;
 }

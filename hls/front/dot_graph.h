@@ -39,6 +39,7 @@ void dot_sort(DotGraph *dot);
 // Settles which edge is which operand, and which nodes are exported.
 void dot_connect(DotGraph *dot);
 Program dot_build(Arena *arena, const DotGraph *dot, const Source *source);
+Listing dot_list(Arena *arena, const DotGraph *dot, const char *module);
 
 // NULL where the node has no edge for that operand.
 const DotEdge *dot_operand(const DotNode *node, uint32_t operand);

@@ -8,15 +8,16 @@
 typedef struct {
   const char *extension, *contents;
   Program (*read)(Arena *arena, const Source *source); // NULL where not supported yet
+  Listing (*list)(Arena *arena, const Source *source);
 } InputKind;
 
 static const InputKind input_kinds[] = {
-    {".c", "C", read_c},
-    {".dot", "a data-flow graph", read_dot},
-    {".gv", "a data-flow graph", read_dot},
-    {".ll", "LLVM IR", read_c},
-    {".xml", "an SDF3 network", NULL},
-    {".sure", "a system of recurrence equations", NULL},
+    {".c", "C", read_c, list_c},
+    {".dot", "a data-flow graph", read_dot, list_dot},
+    {".gv", "a data-flow graph", read_dot, list_dot},
+    {".ll", "LLVM IR", read_c, list_c},
+    {".xml", "an SDF3 network", .read = NULL},
+    {".sure", "a system of recurrence equations", .read = NULL},
 };
 
 #define SUPPORTED_INPUTS "weft reads C (.c), LLVM IR (.ll) and data-flow graphs (.dot or .gv)"
@@ -35,7 +36,7 @@ static const InputKind *input_kind(const char *path) {
 
 bool is_llvm_file(const char *path) { return !strcasecmp(path_extension(path), ".ll"); }
 
-Program read_program(Arena *arena, const Source *source) {
+static const InputKind *common_kind(const Source *source) {
   const char *first = source->files.items[0];
   const InputKind *kind = input_kind(first);
   FOR_EACH (path, source->files) {
@@ -44,5 +45,13 @@ Program read_program(Arena *arena, const Source *source) {
       fail_usage("%s is %s, but %s is %s\nbuild them one at a time", first, kind->contents, *path,
                  other->contents);
   }
-  return kind->read(arena, source);
+  return kind;
+}
+
+Program read_program(Arena *arena, const Source *source) {
+  return common_kind(source)->read(arena, source);
+}
+
+Listing read_listing(Arena *arena, const Source *source) {
+  return common_kind(source)->list(arena, source);
 }

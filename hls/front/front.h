@@ -1,7 +1,7 @@
 // From the user's files to a graph.
 #pragma once
 
-#include "ir/graph.h"
+#include "ir/listing.h"
 
 typedef struct {
   StringVector files;
@@ -38,7 +38,11 @@ bool is_llvm_file(const char *path);
 
 // Chooses the front end by the files' extension. What outlives the graph goes into the arena.
 Program read_program(Arena *arena, const Source *source);
+// The same files as their author wrote them, for pictures.
+Listing read_listing(Arena *arena, const Source *source);
 
 // C, LLVM IR, or both.
 Program read_c(Arena *arena, const Source *source);
+Listing list_c(Arena *arena, const Source *source);
 Program read_dot(Arena *arena, const Source *source);
+Listing list_dot(Arena *arena, const Source *source);

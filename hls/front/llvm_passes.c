@@ -62,6 +62,12 @@ static bool inline_fixed_point(const Unit *unit) {
   return has_any;
 }
 
+static void mark_all_for_inlining(const Unit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module)
+    if (!LLVMIsDeclaration(function))
+      mark_for_inlining(unit, function);
+}
+
 static void prepare_functions(Unit *unit) {
   link_library(unit);
   hide_definitions(unit);
@@ -74,9 +80,7 @@ static void prepare_functions(Unit *unit) {
     if (!LLVMIsDeclaration(function))
       mark_missing_return(unit, function);
   bool has_fixed_point = inline_fixed_point(unit);
-  FOR_EACH_FUNCTION (function, unit->module)
-    if (!LLVMIsDeclaration(function))
-      mark_for_inlining(unit, function);
+  mark_all_for_inlining(unit);
   run_passes(unit, "function(" PROMOTE ",lower-expect)");
   if (has_fixed_point)
     run_passes(unit, "function(sccp,instsimplify,dce)");
@@ -89,9 +93,7 @@ static void prepare_functions(Unit *unit) {
 
 static void inline_library(const Unit *unit) {
   hide_definitions(unit);
-  FOR_EACH_FUNCTION (function, unit->module)
-    if (!LLVMIsDeclaration(function))
-      mark_for_inlining(unit, function);
+  mark_all_for_inlining(unit);
   run_passes(unit, "always-inline,globaldce,function(" PROMOTE ")");
 }
 
@@ -110,6 +112,18 @@ void flatten_program(Unit *unit) {
     inline_library(unit);
   LLVMValueRef failure = LLVMGetNamedFunction(unit->module, FAILURE_MARKER);
   unit->interface->may_fail = failure && LLVMGetFirstUse(failure);
+}
+
+void choose_inlined_as_written(Unit *unit) {
+  LLVMValueRef top = unit->top;
+  hide_definitions(unit);
+  FOR_EACH_FUNCTION (function, unit->module)
+    if (function != top && !LLVMIsDeclaration(function) && name_starts_with(function, "weft_"))
+      LLVMSetLinkage(function, LLVMAvailableExternallyLinkage);
+  run_passes(unit, "elim-avail-extern,globaldce");
+  mark_all_for_inlining(unit);
+  choose_subroutines(unit);
+  unit->top = top; // a recursive one is shown without the wrapper that it has just got
 }
 
 #define COMBINE "instcombine<no-verify-fixpoint>,simplifycfg"

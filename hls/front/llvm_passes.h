@@ -9,3 +9,5 @@ void flatten_program(Unit *unit);
 void simplify_program(const Unit *unit);
 // `passes` is a pipeline as `opt -passes` takes it.
 void run_passes(const Unit *unit, const char *passes);
+// For a listing: marks the user's functions for inlining, and leaves those of weft's headers calls.
+void choose_inlined_as_written(Unit *unit);

@@ -35,10 +35,6 @@ StatementId listing_object(Listing *listing, const char *name) {
   return *object;
 }
 
-void listing_add_operand(Listing *listing, StatementId user, StatementId operand) {
-  PUSH(listing->arena, &listing_statement(listing, user)->operands, operand);
-}
-
 void listing_add_edge(Listing *listing, BlockId from, BlockId to, const char *label) {
   PUSH(listing->arena, &listing->blocks.items[from].edges, (ListingEdge){to, label});
 }
@@ -82,8 +78,9 @@ const char *listing_expression(const Listing *listing, StatementId id) {
 const char *listing_line(const Listing *listing, StatementId id) {
   const Statement *statement = listing_statement(listing, id);
   const char *expression = listing_expression(listing, id);
-  return statement->is_void ? expression
-                            : text_format(listing->arena, "%s = %s", statement->name, expression);
+  return statement->is_void || statement->kind == STATEMENT_WIRING
+             ? expression
+             : text_format(listing->arena, "%s = %s", statement->name, expression);
 }
 
 const char *listing_condition(const Listing *listing, StatementId id) {
@@ -93,8 +90,7 @@ const char *listing_condition(const Listing *listing, StatementId id) {
 
 typedef struct {
   Listing *listing;
-  StringMap is_taken;
-  StringMap assignments, versions; // of each variable: how many there are, and how many are named
+  StringMap is_taken; // how often, which for a variable is once for each assignment
   uint32_t temporaries;
 } Namer;
 
@@ -102,18 +98,47 @@ static bool take_name(Namer *namer, const char *name) {
   return !(*string_map_slot(namer->listing->arena, &namer->is_taken, name))++;
 }
 
-// A version that would be another variable's name gets underscores before its number.
-static const char *name_version(Namer *namer, const char *variable) {
+static const char *version_text(const Namer *namer, const char *stem, uint32_t version) {
+  return text_format(namer->listing->arena, "%s%u", stem, version);
+}
+
+// Underscores part a variable from its numbers where one of them would make another's name.
+static const char *take_stem(Namer *namer, const char *variable, uint32_t count) {
   Arena *arena = namer->listing->arena;
-  if (string_map_get(&namer->assignments, variable) == 1)
-    return variable;
-  uint32_t version = ++*string_map_slot(arena, &namer->versions, variable);
   bool ends_in_digit = *variable && isdigit((unsigned char)variable[strlen(variable) - 1]);
-  for (const char *stem = text_format(arena, "%s%s", variable, ends_in_digit ? "_" : "");;
-       stem = text_format(arena, "%s_", stem)) {
-    const char *name = text_format(arena, "%s%u", stem, version);
-    if (take_name(namer, name))
-      return name;
+  const char *stem = text_format(arena, "%s%s", variable, ends_in_digit ? "_" : "");
+  for (uint32_t version = 1; version <= count; version++)
+    if (string_map_get(&namer->is_taken, version_text(namer, stem, version))) {
+      stem = text_format(arena, "%s_", stem);
+      version = 0;
+    }
+  for (uint32_t version = 1; version <= count; version++)
+    take_name(namer, version_text(namer, stem, version));
+  return stem;
+}
+
+static void name_versions(Namer *namer) {
+  Listing *listing = namer->listing;
+  StringMap numbers = {0};
+  VECTOR(IndexVector) variables = {0}; // the assignments of each
+  FOR_EACH (block, listing->blocks)
+    FOR_EACH (id, block->statements) {
+      const char *variable = listing_statement(listing, *id)->variable;
+      uint32_t *number = variable ? string_map_slot(listing->arena, &numbers, variable) : NULL;
+      if (number && !*number) {
+        PUSH(listing->arena, &variables, (IndexVector){0});
+        *number = variables.count;
+      }
+      if (number)
+        PUSH(listing->arena, &variables.items[*number - 1], *id);
+    }
+  FOR_EACH (versions, variables) {
+    const char *variable = listing_statement(listing, versions->items[0])->variable;
+    bool is_alone = string_map_get(&namer->is_taken, variable) == 1;
+    const char *stem = is_alone ? NULL : take_stem(namer, variable, versions->count);
+    for (uint32_t index = 0; index < versions->count; index++)
+      listing_statement(listing, versions->items[index])->name =
+          stem ? version_text(namer, stem, index + 1) : variable;
   }
 }
 
@@ -128,7 +153,7 @@ static const char *name_temporary(Namer *namer, StatementId id) {
   }
   const char *name;
   do
-    name = text_format(listing->arena, "t%u", ++namer->temporaries);
+    name = version_text(namer, "t", ++namer->temporaries);
   while (!take_name(namer, name));
   return name;
 }
@@ -153,10 +178,8 @@ static void reserve_names(Namer *namer) {
     if (statement_is_leaf(statement))
       statement->name = statement->symbol;
     const char *name = statement_is_leaf(statement) ? statement->symbol : statement->variable;
-    if (name) {
+    if (name && statement->kind != STATEMENT_LITERAL)
       take_name(namer, name);
-      ++*string_map_slot(namer->listing->arena, &namer->assignments, name);
-    }
   }
 }
 
@@ -164,15 +187,14 @@ void listing_name_values(Listing *listing) {
   Namer namer = {.listing = listing};
   find_tests(listing);
   reserve_names(&namer);
+  name_versions(&namer);
   uint32_t nameless_blocks = 0;
   FOR_EACH (block, listing->blocks) {
     if (!block->name)
       block->name = text_format(listing->arena, "B%u", ++nameless_blocks);
     FOR_EACH (id, block->statements) {
       Statement *statement = listing_statement(listing, *id);
-      if (statement->variable)
-        statement->name = name_version(&namer, statement->variable);
-      else if (!statement->is_void && !statement->is_test)
+      if (!statement->name && !statement->is_void && !statement->is_test)
         statement->name = name_temporary(&namer, *id);
     }
   }

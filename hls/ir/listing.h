@@ -10,15 +10,16 @@ typedef enum {
   // These three belong to no block, and are known by their symbol.
   STATEMENT_LITERAL,
   STATEMENT_INPUT,
-  STATEMENT_OBJECT, // an array, a function or a field: a name, but no value that flows
+  STATEMENT_OBJECT, // an array or a function: a name, but no value that flows
   STATEMENT_OPERATION,
-  STATEMENT_WIRING, // moves bits, and is spelled out where it is used
+  STATEMENT_WIRING, // moves or gates single bits, and is spelled out where it is used
   STATEMENT_COPY,
   STATEMENT_PHI,
   STATEMENT_DELAY, // a value of an earlier call
   STATEMENT_LOAD,
-  STATEMENT_STORE,  // the operand last in its pattern is the value; also a call that may write
-  STATEMENT_OUTPUT, // likewise; its symbol is the port, or "return"
+  STATEMENT_STORE,
+  STATEMENT_CALL,   // that is given pointers, so it may both load and store
+  STATEMENT_OUTPUT, // its symbol is the port, or "return"
 } StatementKind;
 
 typedef struct {
@@ -65,7 +66,6 @@ StatementId listing_add(Listing *listing, BlockId block, Statement statement);
 StatementId listing_add_literal(Listing *listing, const char *text);
 // The same one for the same name.
 StatementId listing_object(Listing *listing, const char *name);
-void listing_add_operand(Listing *listing, StatementId user, StatementId operand);
 void listing_add_edge(Listing *listing, BlockId from, BlockId to, const char *label);
 
 static inline Statement *listing_statement(const Listing *listing, StatementId id) {
@@ -73,6 +73,9 @@ static inline Statement *listing_statement(const Listing *listing, StatementId i
 }
 static inline bool statement_is_leaf(const Statement *statement) {
   return statement->kind <= STATEMENT_OBJECT;
+}
+static inline bool statement_writes(const Statement *statement) {
+  return statement->kind == STATEMENT_STORE || statement->kind == STATEMENT_CALL;
 }
 
 // The pattern of so many operands between brackets, after a head that is a pattern too.

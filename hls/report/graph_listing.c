@@ -57,7 +57,7 @@ static Statement describe_effect(Lister *lister, NodeId id) {
     const char *memory = graph_memory(lister->graph, node->attribute)->name;
     memory = memory ? memory : text_format(arena, "ram%u", node->attribute);
     statement.kind = node->width ? STATEMENT_LOAD : STATEMENT_STORE;
-    statement.symbol = text_format(arena, "%s[ ]", memory);
+    statement.symbol = text_format(arena, "%s[ ]%s", memory, node->width ? "" : " =");
     statement.pattern = node->width ? "@[@]" : "@[@] = @";
     statement.object = listing_object(lister->listing, memory);
     PUSH(arena, &statement.operands, statement.object);
@@ -96,6 +96,11 @@ static Statement describe_operation(Lister *lister, const Node *node) {
     statement = statement_of_opcode(lister->arena, node->opcode);
   }
   take_operands(lister, &statement, node, 0);
+  if (node->width == 1 && opcode_traits[node->opcode].kind == KIND_LOGIC && !node->name) {
+    statement.kind = STATEMENT_WIRING;
+    if (node->operand_count > 1)
+      statement.pattern = text_format(lister->arena, "(%s)", statement.pattern);
+  }
   return statement;
 }
 

@@ -27,6 +27,9 @@ typedef enum {
   EDGE_HIDDEN,  // only keeps its head below its tail
 } EdgeStyle;
 
+// Where an edge meets its head, if the order of operands matters.
+typedef enum { SIDE_ANY, SIDE_LEFT, SIDE_RIGHT } Side;
+
 // Nodes, groups and ranks are named by one more than their index, so zero is none.
 typedef struct {
   const char *label;
@@ -42,6 +45,7 @@ typedef struct {
   const char *label; // or NULL
   EdgeStyle style;
   bool leaves_group, enters_group; // it ends at the frame of that node's group
+  Side side;
 } PictureEdge;
 
 typedef struct {
@@ -64,7 +68,10 @@ static inline uint32_t picture_add_group(Picture *picture, const char *title) {
   return picture->groups.count;
 }
 
-// These take time linear in the design, and use the names that the Verilog has.
+// The title of a block's frame. The interval is zero unless it is a pipeline.
+const char *block_title(Arena *arena, const Graph *graph, BlockId block, uint32_t interval);
+
+// These take time linear in the design, and use the Verilog's names, before it numbers equal ones.
 // The first node is the idle state. The states of a pipeline are a group.
 Picture fsm_picture(Arena *arena, const Design *design);
 Picture datapath_picture(Arena *arena, const Design *design);

@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
   PictureNode node;
   VECTOR(Pin) inputs;
+  bool is_shared;
   uint32_t part; // once it is drawn
 } Component;
 
@@ -29,6 +30,8 @@ typedef struct {
   NodeVector pending;          // nets whose parts lack their inputs
   Map is_wired;                // for two parts and a label
   VECTOR(Component *) outside; // the arrays of arguments
+  Map is_shared;               // for a unit
+  Map feeds_register;          // for a multiplexer
   uint32_t controller;
 } Drawing;
 
@@ -64,9 +67,9 @@ static PictureNode describe_net(const Drawing *drawing, NodeId net) {
     return describe_operation(drawing, net);
   if (signal->kind == SIGNAL_WIRE)
     return (PictureNode){"mux", SHAPE_MULTIPLEXER, .location = signal->location};
-  return (PictureNode){
-      text_format(drawing->picture.arena, "%s [%u]", signal->name, node_width(drawing->logic, net)),
-      SHAPE_REGISTER, .location = signal->location};
+  const char *width =
+      text_format(drawing->picture.arena, "%u bits", node_width(drawing->logic, net));
+  return (PictureNode){signal->name, SHAPE_REGISTER, width, .location = signal->location};
 }
 
 static uint32_t part_of(Drawing *drawing, NodeId net) {
@@ -75,21 +78,36 @@ static uint32_t part_of(Drawing *drawing, NodeId net) {
   if (*part)
     return *part;
   PUSH(drawing->picture.arena, &drawing->pending, net);
-  return *part = is_control(drawing, net)
-                     ? drawing->controller
-                     : picture_add_node(&drawing->picture,
-                                        component ? component->node : describe_net(drawing, net));
+  if (is_control(drawing, net))
+    return *part = drawing->controller;
+  *part =
+      picture_add_node(&drawing->picture, component ? component->node : describe_net(drawing, net));
+  if (component && component->is_shared)
+    *map_slot(drawing->picture.arena, &drawing->is_shared, *part) = true;
+  return *part;
+}
+
+// Data flows down from the variables' registers through the units, and results go back up.
+static EdgeStyle wire_style(const Drawing *drawing, uint32_t from, uint32_t to) {
+  if (from == drawing->controller || to == drawing->controller)
+    return EDGE_CONTROL;
+  PictureShape source = drawing->picture.nodes.items[from - 1].shape;
+  bool is_loaded = source == SHAPE_TEXT || source == SHAPE_INPUT;
+  if (map_get(&drawing->feeds_register, to))
+    return is_loaded ? EDGE_PLAIN : EDGE_BACK;
+  return map_get(&drawing->is_shared, from) &&
+                 drawing->picture.nodes.items[to - 1].shape == SHAPE_REGISTER
+             ? EDGE_BACK
+             : EDGE_PLAIN;
 }
 
 static void add_wire(Drawing *drawing, uint32_t from, uint32_t to, const char *label) {
   Picture *picture = &drawing->picture;
-  bool is_status = from == drawing->controller || to == drawing->controller;
-  if (from == to && is_status)
-    return;
   uint64_t key = hash_combine(hash_combine(1, pair_key(from, to)), label ? *label : 0);
-  if (!(*map_slot(picture->arena, &drawing->is_wired, key))++)
-    picture_add_edge(
-        picture, (PictureEdge){from, to, label, .style = is_status ? EDGE_CONTROL : EDGE_PLAIN});
+  if ((from != to || to != drawing->controller) &&
+      !(*map_slot(picture->arena, &drawing->is_wired, key))++)
+    picture_add_edge(picture,
+                     (PictureEdge){from, to, label, .style = wire_style(drawing, from, to)});
 }
 
 // What a net only passes on: through a wire of one value, or the two inversions of a fence.
@@ -137,6 +155,7 @@ static void connect_signal(Drawing *drawing, const Signal *signal, uint32_t part
     uint32_t multiplexer = picture_add_node(&drawing->picture, node);
     add_wire(drawing, multiplexer, part, NULL);
     part = multiplexer;
+    *map_slot(drawing->picture.arena, &drawing->feeds_register, part) = true;
   }
   FOR_EACH (assignment, signal->assignments) {
     connect_value(drawing, assignment->value, part, NULL);
@@ -200,6 +219,7 @@ static void find_unit(Drawing *drawing, const Design *design, const Unit *unit) 
   Component *component = drawing->components[result] = new_component(
       drawing, (PictureNode){name, SHAPE_UNIT, unit_functions(arena, design->graph, unit),
                              .location = as_signal(drawing, result)->location});
+  component->is_shared = unit->operations.count > 1;
   for (uint32_t input = 0; input < UNIT_INPUTS; input++)
     add_pin(drawing, component,
             string_map_get(&drawing->signals, text_format(arena, "%s_%s", name, inputs[input])),

@@ -21,10 +21,16 @@ typedef struct {
   Location location;
 } Work;
 
+const char *block_title(Arena *arena, const Graph *graph, BlockId block, uint32_t interval) {
+  const char *label = block_label(arena, graph, block);
+  return interval ? text_format(arena, "%s: pipelined, interval %u", label, interval) : label;
+}
+
 static void note_work(Machine *machine, Work *steps, NodeId node) {
   const Listing *listing = &machine->code.listing;
   StatementId id = machine->code.statements[node];
-  if (!id || node_kind(machine->graph, node) == KIND_WIRING)
+  if (node_kind(machine->graph, node) == KIND_WIRING ||
+      listing_statement(listing, id)->kind == STATEMENT_WIRING)
     return;
   Work *work = &steps[machine->schedule->nodes[node].start];
   if (!work->location.line)
@@ -41,14 +47,8 @@ static void add_states(Machine *machine, BlockId id) {
   Work *steps = NEW_ARRAY(arena, Work, schedule->length);
   FOR_EACH (node, block->nodes)
     note_work(machine, steps, *node);
-  FOR_EACH (exit, block->exits)
-    if (block->exits.count == 1)
-      note_work(machine, steps, *exit);
-  uint32_t group =
-      schedule->interval
-          ? picture_add_group(&machine->picture, text_format(arena, "%s: pipelined, interval %u",
-                                                             label, schedule->interval))
-          : 0;
+  const char *title = block_title(arena, machine->graph, id, schedule->interval);
+  uint32_t group = schedule->interval ? picture_add_group(&machine->picture, title) : 0;
   machine->first_states[id] = machine->picture.nodes.count + 1;
   for (uint32_t step = 0; step < schedule->length; step++) {
     Work *work = &steps[step];
@@ -64,13 +64,10 @@ static void add_states(Machine *machine, BlockId id) {
 
 // NULL for an exit that is always taken.
 static const char *condition_text(const Machine *machine, NodeId exit) {
-  const Listing *listing = &machine->code.listing;
   NodeId predicate = node_operand(machine->graph, exit, PREDICATE);
-  StatementId id = machine->code.statements[predicate];
-  if (node_is_constant(machine->graph, predicate))
-    return NULL;
-  return node_opcode(machine->graph, predicate) == OP_NOT ? listing_expression(listing, id)
-                                                          : listing_statement(listing, id)->name;
+  return node_is_constant(machine->graph, predicate)
+             ? NULL
+             : listing_condition(&machine->code.listing, machine->code.statements[predicate]);
 }
 
 static void add_exit(Machine *machine, BlockId block, NodeId exit) {
@@ -82,7 +79,9 @@ static void add_exit(Machine *machine, BlockId block, NodeId exit) {
                       node->opcode == OP_JUMP ? machine->first_states[node->attribute] : IDLE,
                       .label = condition_text(machine, exit)};
   if (node->opcode == OP_RETURN) {
-    edge.label = edge.label ? text_format(arena, "%s / ap_done", edge.label) : "/ ap_done";
+    const char *action = listing_line(&machine->code.listing, machine->code.statements[exit]);
+    edge.label = edge.label ? text_format(arena, "%s\n/ %s", edge.label, action)
+                            : text_format(arena, "/ %s", action);
   } else if (interval && node->attribute == block) {
     edge.from = first + interval - 1;
     edge.label = text_format(arena, "next iteration%s%s", edge.label ? "\nwhile " : "",
@@ -97,7 +96,7 @@ static void add_transitions(Machine *machine, BlockId block) {
   uint32_t first = machine->first_states[block];
   bool *may_leave = NEW_ARRAY(machine->picture.arena, bool, schedule->length);
   FOR_EACH (exit, graph_block(machine->graph, block)->exits) {
-    may_leave[machine->schedule->nodes[*exit].start] = true;
+    may_leave[machine->schedule->nodes[*exit].start] = !schedule->interval;
     add_exit(machine, block, *exit);
   }
   for (uint32_t step = 0; step + 1 < schedule->length; step++)

@@ -63,6 +63,11 @@ const char *path_stem(Arena *arena, const char *path) {
   return text_copy(arena, name, strlen(name) - strlen(path_extension(path)));
 }
 
+const char *path_join(Arena *arena, const char *directory, const char *name) {
+  const char *slash = directory[strlen(directory) - 1] == '/' ? "" : "/";
+  return text_format(arena, "%s%s%s", directory, slash, name);
+}
+
 bool is_directory(const char *path) {
   struct stat status;
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);

@@ -11,6 +11,7 @@ char *file_read_text(Arena *arena, const char *path);
 // The last component of a path without its extension, and the extension with its dot (or "").
 const char *path_stem(Arena *arena, const char *path);
 const char *path_extension(const char *path);
+const char *path_join(Arena *arena, const char *directory, const char *name);
 
 bool is_directory(const char *path);
 // Makes a directory and its parents.

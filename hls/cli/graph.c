@@ -1,0 +1,69 @@
+#include "cli/graph.h"
+
+#include "report/graph_listing.h"
+#include "report/picture_dot.h"
+#include "report/picture_kinds.h"
+#include "support/file.h"
+#include "support/text.h"
+
+#include <sys/stat.h>
+
+enum { FORMAT_DOT };
+
+const char *graph_kind_name(uint32_t index) { return picture_kinds[index].name; }
+
+const char *graph_format_name(uint32_t index) {
+  static const char *const names[] = {[FORMAT_DOT] = "dot", "svg", "png", NULL};
+  return names[index];
+}
+
+void graph_check_options(const PictureRequest *picture) {
+  const PictureKind *kind = &picture_kinds[picture->kind];
+  if (picture->slice && !kind->slices)
+    fail_usage("--kind %s has no values to slice\nleave out --slice", kind->name);
+  if (picture->opened.count && !kind->opens_blocks)
+    fail_usage("--kind %s has no blocks to open\nuse --kind cdfg", kind->name);
+}
+
+bool graph_needs_design(const PictureRequest *picture) {
+  return picture_kinds[picture->kind].shows_hardware || picture->is_optimized;
+}
+
+static void refuse_input_as_output(const Request *request, const char *path) {
+  struct stat output, input;
+  FOR_EACH (file, request->source.files)
+    if (stat(path, &output) == 0 && stat(*file, &input) == 0 && output.st_dev == input.st_dev &&
+        output.st_ino == input.st_ino)
+      fail_usage("the picture would overwrite the input %s\nchoose another directory with -o",
+                 *file);
+}
+
+static void write_picture(const Request *request, const Listing *listing, const Report *report) {
+  Arena *arena = request->arena;
+  const PictureKind *kind = &picture_kinds[request->picture.kind];
+  const char *format = graph_format_name(request->picture.format);
+  const char *name = text_format(arena, "%s_%s.%s", listing->module, kind->name, format);
+  const char *path = path_join(arena, request->directory, name);
+  refuse_input_as_output(request, path);
+  Picture picture = kind->draw(
+      &(Subject){arena, listing, report, request->picture.slice, request->picture.opened});
+  OutputSet *outputs = outputs_begin(arena, request->directory);
+  if (request->picture.format == FORMAT_DOT)
+    picture_print_dot(outputs_add(outputs, name), &picture, listing->module);
+  else
+    picture_render(outputs_add(outputs, name), &picture, listing->module, format,
+                   kind->slices ? "draw a part with --slice NAME, or use --format dot"
+                                : "use --format dot");
+  outputs_commit(outputs);
+  printf("wrote %s\n", path);
+}
+
+void draw_source(const Request *request) {
+  Listing listing = read_listing(request->arena, &request->source);
+  write_picture(request, &listing, NULL);
+}
+
+void draw_design(const Request *request, const Report *report) {
+  GraphListing code = list_graph(request->arena, report->design->graph);
+  write_picture(request, &code.listing, report);
+}
