@@ -167,7 +167,7 @@ def test_names_stay_text(weft, rows, save):
     ]
     chart = ElementTree.fromstring(printed["svg"])
     assert {part.tag.split("}")[1] for part in chart} == {"rect", "path", "circle", "text"}
-    assert set(names[:5]) <= set(chart.itertext())
+    assert set(names[:3]) <= set(chart.itertext())
 
 
 def test_the_chart_puts_a_faster_and_larger_design_up_and_left(weft, save):

@@ -117,10 +117,10 @@ def test_latency_that_the_data_decides_goes_by_the_guess(weft):
 
 
 def test_a_point_that_cannot_be_built_is_noted_and_remembered(weft, dot, tmp_path):
-    library = (EXAMPLES.parent / "techlib/xc7").read_text().replace("clock 10000", "clock 6000")
+    library = (EXAMPLES.parent / "techlib/xc7").read_text().replace("clock 10000", "clock 4600")
     (tmp_path / "fast").write_text(library)
-    options = ("--target=fast", "--optimize=area", "--unroll=1", "--points=2")
-    assert "not built: area-3ns: no schedule" in weft("explore", dot, *options).stdout
+    options = ("--target=fast", "--optimize=area", "--unroll=1", "--units=mul=1", "--points=2")
+    assert "not built: area-2.3ns: no schedule" in weft("explore", dot, *options).stdout
     assert weft("explore", dot, *options).stderr.count("(reused)") == 2
     result = weft("explore", dot, "--budget=lut=1", "--points=2", status=1)
     assert "dot.c: error: no point can be built: the design needs" in result.stderr

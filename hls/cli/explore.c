@@ -37,8 +37,8 @@ int run_explore(const Request *request) {
   exploration.varies_goal = !request_gives(request, "--optimize");
   exploration.varies_clock = !request->settings.clock && !is_stepwise;
   exploration.varies_units = !settings_limit_units(&settings) && !settings.scheduling.deadline;
-  exploration.varies_unrolling =
-      !settings.unroll && !is_stepwise && loops_find(request->arena, graph).loops.count;
+  exploration.has_loops = !is_stepwise && loops_find(request->arena, graph).loops.count;
+  exploration.varies_unrolling = exploration.has_loops && !settings.unroll;
   explore(request->arena, &exploration, request->comparison_form);
   graph_destroy(graph);
   return EXIT_SUCCESS;

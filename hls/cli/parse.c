@@ -93,8 +93,9 @@ Request parse_request(Arena *arena, const Subcommand *command, int word_count, c
     else
       take_option(&request, command, code, word);
   }
-  for (int index = optind; index < word_count; index++) // those after `--`
-    PUSH(arena, &request.source.files, words[index]);
+  for (int index = optind; index < word_count; index++) // after `--`; no tool may see an option
+    PUSH(arena, &request.source.files,
+         text_format(arena, "%s%s", *words[index] == '-' ? "./" : "", words[index]));
   if (!request.source.files.count && !request.wants_help)
     fail_usage("no input file\nfor example: weft %s %s", command->name, command->example);
   const Scheduling *scheduling = &request.settings.scheduling;

@@ -14,6 +14,7 @@ typedef struct {
   const char *target;       // as it was given
   const char *module, *directory;
   StringVector options; // the user's words, which every point gets
+  bool has_loops;       // that may be unrolled and pipelined
   bool varies_goal, varies_clock, varies_units, varies_unrolling;
 } Exploration;
 

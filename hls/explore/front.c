@@ -95,16 +95,19 @@ static void reject_false_savings(Entries entries) {
     for (const Entry *larger = entry + 1; larger < entry_end && !entry->rejected; larger++)
       if (!larger->rejected && area_of(larger->point) < SLIGHTLY * area_of(entry->point) &&
           MUCH * time_of(larger->point) < time_of(entry->point))
-        entry->rejected = "near a better point";
+        entry->rejected = "near another point";
 }
 
-// Of two that are near, the one with less area x time stays.
+// The smallest stays. Of two others that are near, the one with less area x time does.
 static void reject_near_ties(Entries entries) {
-  sort_entries(entries, by_product);
+  Entries larger = entries;
+  for (bool is_kept = false; larger.count && !is_kept; larger.items++, larger.count--)
+    is_kept = !larger.items->rejected;
+  sort_entries(larger, by_product);
   FOR_EACH (entry, entries)
     for (const Entry *better = entries.items; better < entry && !entry->rejected; better++)
       if (!better->rejected && are_near(better->point, entry->point))
-        entry->rejected = "near a better point";
+        entry->rejected = "near another point";
   sort_entries(entries, by_area);
 }
 

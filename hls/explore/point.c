@@ -24,10 +24,7 @@ static void add_option(Arena *arena, StringVector *words, const char *name, cons
 void point_add_words(Arena *arena, const Exploration *exploration, const Coordinates *at,
                      StringVector *words) {
   FOR_EACH (file, exploration->source->files)
-    if (**file != '-')
-      PUSH(arena, words, *file);
-    else
-      PUSH(arena, words, text_format(arena, "./%s", *file));
+    PUSH(arena, words, *file);
   FOR_EACH (word, exploration->options)
     PUSH(arena, words, *word);
   if (exploration->varies_goal)

@@ -11,7 +11,7 @@
 #include "support/printable.h"
 
 // Of the target's own clock.
-static const double clock_shares[] = {0.25, 0.35, 0.5, 0.7, 1, 1.4, 2};
+static const double clock_shares[] = {0.25, 0.35, 0.5, 0.7, 1, 1.4};
 
 enum { OWN_CLOCK = 4, CLOCK_COUNT = COUNT_OF(clock_shares), LEAST_ROUND = 6, ROUNDS = 6 };
 
@@ -119,6 +119,14 @@ static bool take_units(const Strategy *strategy, const Point *from, uint32_t kin
   return used > 1;
 }
 
+// Half of them serve a pipeline at twice its interval, with none idle.
+static bool halve_units(const Strategy *strategy, const Point *from, uint32_t kind,
+                        Coordinates *at) {
+  (void)strategy;
+  at->units[kind] = (uint32_t)divide_up(units_used(from, kind), 2);
+  return units_used(from, kind) > 1;
+}
+
 static bool add_units(const Strategy *strategy, const Point *from, uint32_t kind, Coordinates *at) {
   (void)strategy;
   uint32_t limit = at->units[kind];
@@ -138,7 +146,8 @@ static void list_steps(Strategy *strategy) {
   add_step(strategy, exploration->varies_unrolling, scale_unrolling, 4);
   add_step(strategy, exploration->varies_unrolling, scale_unrolling, 1);
   for (UnitClass kind = UNIT_CLASS_COUNT - 1; kind > UNIT_NONE; kind--) {
-    add_step(strategy, exploration->varies_units, take_units, kind);
+    add_step(strategy, exploration->varies_units, exploration->has_loops ? halve_units : take_units,
+             kind);
     add_step(strategy, exploration->varies_units, add_units, kind);
   }
   add_step(strategy, exploration->varies_goal, set_goal, GOAL_SPEED);
