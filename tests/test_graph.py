@@ -37,6 +37,7 @@ LISTINGS = {
     ),
     "int f(int n) { return f(n - 1); }": "t1 = n - 1; t2 = f(t1); return t2",
     "int f(int a) { return a; never: a++; goto never; }": "return a",
+    'void f(void) { __asm__(""); }': "asm(); return",
     "void f(void) { for (;;) {} }": "",
 }
 

@@ -83,6 +83,8 @@ StatementId operand_statement(Transcript *transcript, LLVMValueRef value, bool i
       LLVMIsAGlobalVariable(value) ? global_variable(transcript->unit, value).name : NULL;
   if (variable || LLVMIsAGlobalValue(value) || LLVMIsAAllocaInst(value))
     return object_named(transcript, variable ? variable : value_name(value));
+  if (LLVMIsAInlineAsm(value))
+    return object_named(transcript, "asm");
   if (LLVMIsAConstant(value))
     return listing_add_literal(transcript->listing,
                                number_text(transcript->unit->arena, value, is_signed));
