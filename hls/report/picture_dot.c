@@ -94,12 +94,13 @@ static void print_group(FILE *stream, const Picture *picture, IndexVector member
   }
 }
 
-// Graphviz finds the back edges of control by itself, from the entry. Those of data are written
-// from head to tail, with the arrow at their start, so that it ranks their ends the right way
-// round.
-static bool carries_control(PictureShape shape) {
-  return shape == SHAPE_BLOCK || shape == SHAPE_DECISION || shape == SHAPE_JUNCTION ||
-         shape == SHAPE_STATE;
+// Graphviz finds the back edges of control by itself, from the entry, unless there are frames.
+// Others are written from head to tail, with the arrow at their start, to rank their ends rightly.
+static bool must_turn(const Picture *picture, const PictureEdge *edge) {
+  PictureShape shape = picture->nodes.items[edge->to - 1].shape;
+  bool is_control = shape == SHAPE_BLOCK || shape == SHAPE_DECISION || shape == SHAPE_STATE;
+  return edge->style == EDGE_BACK && edge->from != edge->to &&
+         (!is_control || picture->groups.count);
 }
 
 static void print_edge(FILE *stream, const Picture *picture, const PictureEdge *edge) {
@@ -111,8 +112,7 @@ static void print_edge(FILE *stream, const Picture *picture, const PictureEdge *
       [SIDE_ANY] = "", [SIDE_LEFT] = ", headport=nw", [SIDE_RIGHT] = ", headport=ne"};
   uint32_t from = picture->nodes.items[edge->from - 1].group,
            to = picture->nodes.items[edge->to - 1].group;
-  bool is_turned =
-      edge->style == EDGE_BACK && !carries_control(picture->nodes.items[edge->to - 1].shape);
+  bool is_turned = must_turn(picture, edge);
   fprintf(stream, "  n%u -> n%u [%s%s", is_turned ? edge->to : edge->from,
           is_turned ? edge->from : edge->to, styles[edge->style],
           is_turned ? ", dir=back" : sides[edge->side]);
@@ -120,9 +120,9 @@ static void print_edge(FILE *stream, const Picture *picture, const PictureEdge *
       picture->nodes.items[edge->from - 1].rank != picture->nodes.items[edge->to - 1].rank)
     fputs(", weight=100", stream); // keeps the heads of rows in a column
   if (edge->leaves_group && from != to)
-    fprintf(stream, ", ltail=cluster%u", from);
+    fprintf(stream, ", %s=cluster%u", is_turned ? "lhead" : "ltail", from);
   if (edge->enters_group && from != to)
-    fprintf(stream, ", lhead=cluster%u", to);
+    fprintf(stream, ", %s=cluster%u", is_turned ? "ltail" : "lhead", to);
   if (edge->label) {
     fputs(", ", stream);
     print_label(stream, edge->label);
