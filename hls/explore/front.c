@@ -7,6 +7,8 @@
 // The least ratios between neighbours on the front. The estimate of area errs by less, as a rule.
 #define AREA_APART 1.25
 #define TIME_APART 1.1
+// Besides, synthesis may move an adder and its register into a DSP block unforeseen.
+#define ABSORBED_AREA 40
 // Ratios that make a slightly larger design much faster.
 #define SLIGHTLY 1.08
 #define MUCH 1.25
@@ -85,7 +87,10 @@ static void reject_dominated(Entries entries) {
 }
 
 static bool are_near(const Point *left, const Point *right) {
-  return fabs(log(area_of(left) / area_of(right))) < log(AREA_APART) ||
+  if (area_of(left) > area_of(right))
+    return are_near(right, left);
+  double doubt = right->row.resources.dsp > 0 ? ABSORBED_AREA : 0;
+  return area_of(right) - doubt < AREA_APART * area_of(left) ||
          fabs(log(time_of(left) / time_of(right))) < log(TIME_APART);
 }
 
