@@ -23,11 +23,13 @@ typedef struct {
   SourceFinder finder;
 } Collector;
 
-static json_t *numbers_json(IndexVector numbers) {
-  json_t *list = json_array();
+// A JSON value for each number would make the build of a large design a fifth slower.
+json_t *numbers_json(Arena *arena, IndexVector numbers) {
+  enum { LONGEST = sizeof "4294967295," };
+  char *text = NEW_ARRAY(arena, char, (size_t)numbers.count *LONGEST + 1), *end = text;
   FOR_EACH (number, numbers)
-    json_array_append_new(list, json_integer(*number));
-  return list;
+    end += snprintf(end, LONGEST, end == text ? "%u" : ",%u", *number);
+  return json_string(text);
 }
 
 static void number_operations(Collector *collector) {
@@ -42,40 +44,47 @@ static void number_operations(Collector *collector) {
       collector->items[feed->operation] = collector->area.item_of[feed->signal];
 }
 
-static json_t *sources_json(Collector *collector, const Node *node) {
-  json_t *list = json_array();
+static void add_sources(Collector *collector, const Node *node, IndexVector *rows) {
   for (uint32_t index = 0; index < node->operand_count; index++) {
     NodeVector sources = sources_of(&collector->finder, node->operands[index]);
     FOR_EACH (source, sources)
       if (collector->numbers[*source])
-        json_array_append_new(list, json_integer(collector->numbers[*source]));
+        PUSH(collector->arena, rows, collector->numbers[*source]);
   }
-  return list;
 }
 
-static json_t *operation_json(Collector *collector, NodeId id) {
+// Six numbers, then its sources and its lines, each of which lists ends with a zero.
+static void add_operation(Collector *collector, NodeId id, IndexVector *rows) {
   const Design *design = collector->report->design;
   const Node *node = graph_node(design->graph, id);
   const Operation *timing = &design->schedule->allocation.of_node[id];
-  return json_pack("[iiiiiioo]", (int)excerpts_add(collector->excerpts, node->location),
-                   (int)node->location.column, (int)timing->latency, (int)timing->occupancy,
-                   timing->resource == NO_RESOURCE ? 0 : (int)timing->resource + 1,
-                   (int)collector->items[id], sources_json(collector, node),
-                   numbers_json(collector->lines.of_operation[id]));
+  uint32_t row[] = {excerpts_add(collector->excerpts, node->location),
+                    node->location.column,
+                    timing->latency,
+                    timing->occupancy,
+                    timing->resource == NO_RESOURCE ? 0 : timing->resource + 1,
+                    collector->items[id]};
+  for (uint32_t index = 0; index < COUNT_OF(row); index++)
+    PUSH(collector->arena, rows, row[index]);
+  add_sources(collector, node, rows);
+  PUSH(collector->arena, rows, 0);
+  FOR_EACH (line, collector->lines.of_operation[id])
+    PUSH(collector->arena, rows, *line);
+  PUSH(collector->arena, rows, 0);
 }
 
 static json_t *blocks_json(Collector *collector) {
   const Design *design = collector->report->design;
   json_t *list = json_array();
   for (BlockId id = 0; id < design->graph->blocks.count; id++) {
-    json_t *operations = json_array();
+    IndexVector operations = {0};
     FOR_EACH (node, graph_block(design->graph, id)->nodes)
       if (collector->numbers[*node])
-        json_array_append_new(operations, operation_json(collector, *node));
+        add_operation(collector, *node, &operations);
     json_array_append_new(
         list,
         json_pack("{sisoso}", "interval", (int)design->schedule->blocks[id].interval, "operations",
-                  operations, "lifetimes",
+                  numbers_json(collector->arena, operations), "lifetimes",
                   lifetimes_json(collector->report, collector->index, id, collector->numbers)));
   }
   return list;
@@ -85,10 +94,10 @@ static json_t *items_json(const Collector *collector) {
   json_t *list = json_array();
   const IndexVector *lines = collector->lines.of_item;
   FOR_EACH (item, collector->area.items)
-    json_array_append_new(list, json_pack("[ioiIIIIo]", (int)item->group, text_or_null(item->name),
-                                          (int)item->count, llround(item->area.lut),
-                                          llround(item->area.ff), llround(item->area.dsp),
-                                          llround(item->area.bram), numbers_json(*lines++)));
+    json_array_append_new(
+        list, json_pack("[ioiIIIIo]", (int)item->group, text_or_null(item->name), (int)item->count,
+                        llround(item->area.lut), llround(item->area.ff), llround(item->area.dsp),
+                        llround(item->area.bram), numbers_json(collector->arena, *lines++)));
   return list;
 }
 
@@ -127,13 +136,16 @@ static json_t *resources_json(const Report *report) {
 
 // A file goes by its last component, since the rest may say where the user keeps things.
 static void add_excerpts(json_t *data, const Excerpts *excerpts) {
-  json_t *files = json_array(), *places = json_array();
+  json_t *files = json_array();
+  IndexVector places = {0};
   FOR_EACH (file, excerpts->files)
     json_array_append_new(files, text_or_null(basename(*file)));
-  FOR_EACH (excerpt, excerpts->lines)
-    json_array_append_new(places, json_pack("[ii]", (int)excerpt->file, (int)excerpt->line));
+  FOR_EACH (excerpt, excerpts->lines) {
+    PUSH(excerpts->arena, &places, excerpt->file);
+    PUSH(excerpts->arena, &places, excerpt->line);
+  }
   json_object_set_new(data, "files", files);
-  json_object_set_new(data, "excerpts", places);
+  json_object_set_new(data, "excerpts", numbers_json(excerpts->arena, places));
 }
 
 json_t *html_data(const Report *report, const char *verilog, const VerilogIndex *index,

@@ -11,6 +11,9 @@
 json_t *html_data(const Report *report, const char *verilog, const VerilogIndex *index,
                   Excerpts *excerpts);
 
+// One string, with commas between them.
+json_t *numbers_json(Arena *arena, IndexVector numbers);
+
 // Its parts that have files of their own.
 json_t *lifetimes_json(const Report *report, const VerilogIndex *index, BlockId block,
                        const uint32_t *operation_numbers);

@@ -55,10 +55,34 @@ static bool add_lines(Finder *finder, IndexVector *lines, NodeId node, NodeId va
   return count;
 }
 
+// A select may have become the register's enable or reset, and is then all of its assignments.
 static void add_capture(Finder *finder, IndexVector *lines, uint32_t held_in, NodeId value) {
-  NodeId target = held_in ? finder->netlist->provenance.registers[held_in - 1] : NO_NODE;
-  if (target && add_lines(finder, lines, target, value))
+  enum { MOST_ASSIGNMENTS = 8 };
+  const Netlist *netlist = finder->netlist;
+  NodeId target = held_in ? netlist->provenance.registers[held_in - 1] : NO_NODE;
+  if (!target || !value)
+    return;
+  if (add_lines(finder, lines, target, value)) {
     add_lines(finder, lines, target, NO_NODE);
+    return;
+  }
+  const Signal *signal = netlist_signal(netlist, target);
+  if (node_opcode(netlist->logic, value) == OP_SELECT &&
+      signal->assignments.count <= MOST_ASSIGNMENTS)
+    FOR_EACH (assignment, signal->assignments)
+      add_lines(finder, lines, target, assignment->value);
+}
+
+static void add_arguments(Finder *finder, const Design *design, NodeId exit,
+                          IndexVector *of_operation) {
+  NodeVector parameters =
+      graph_block(design->graph, graph_node(design->graph, exit)->attribute)->parameters;
+  for (uint32_t position = 0; position < parameters.count; position++) {
+    NodeId value = node_operand(design->graph, exit, FIRST_ARGUMENT + position);
+    add_capture(finder, &of_operation[value],
+                design->binding->parameter_register[parameters.items[position]],
+                finder->netlist->provenance.results[value]);
+  }
 }
 
 static void add_operation(Finder *finder, const Report *report, NodeId id, IndexVector *lines) {
@@ -68,7 +92,6 @@ static void add_operation(Finder *finder, const Report *report, NodeId id, Index
     return;
   add_lines(finder, lines, net, NO_NODE);
   add_capture(finder, lines, binding->value_register[id], result);
-  add_capture(finder, lines, binding->parameter_register[binding->carrier[id]], result);
 }
 
 VerilogLines report_verilog_lines(Arena *arena, const Report *report, const char *verilog,
@@ -85,9 +108,12 @@ VerilogLines report_verilog_lines(Arena *arena, const Report *report, const char
     add_lines(&finder, &lines.of_operation[feed->operation], feed->signal, NO_NODE);
     add_lines(&finder, &lines.of_operation[feed->operation], feed->signal, feed->value);
   }
-  FOR_EACH (block, graph->blocks)
+  FOR_EACH (block, graph->blocks) {
     FOR_EACH (node, block->nodes)
       add_operation(&finder, report, *node, &lines.of_operation[*node]);
+    FOR_EACH (exit, block->exits)
+      add_arguments(&finder, report->design, *exit, lines.of_operation);
+  }
 
   bool *is_shared = NEW_ARRAY(arena, bool, area->items.count + 1);
   FOR_EACH (signal, finder.netlist->signals)

@@ -30,11 +30,11 @@ function sourceListing(excerpt, column) {
 
 // From pairs of a first and a last line.
 function lineNumbers(spans) {
-  const numbers = [];
+  const numbers = new Set();
   for (let index = 0; index < spans.length; index += 2) {
-    for (let line = spans[index]; line <= spans[index + 1]; line++) numbers.push(line);
+    for (let line = spans[index]; line <= spans[index + 1]; line++) numbers.add(line);
   }
-  return numbers;
+  return [...numbers];
 }
 
 function linesThat(test) {

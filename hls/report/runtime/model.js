@@ -19,8 +19,28 @@ function groupBy(things, keyOf) {
   return groups;
 }
 
+const numbersIn = (text) => JSON.parse(`[${text}]`);
+
+function rowsIn(text, length) {
+  const numbers = numbersIn(text);
+  const row = (_, index) => numbers.slice(index * length, (index + 1) * length);
+  return Array.from({ length: numbers.length / length }, row);
+}
+
+// Each is six numbers and two lists that end with a zero.
+function* operationRows(text) {
+  const numbers = numbersIn(text);
+  for (let start = 0; start < numbers.length; ) {
+    const middle = numbers.indexOf(0, start + 6);
+    const end = numbers.indexOf(0, middle + 1);
+    const lists = [numbers.slice(start + 6, middle), numbers.slice(middle + 1, end)];
+    yield [...numbers.slice(start, start + 6), ...lists];
+    start = end + 1;
+  }
+}
+
 const excerptTexts = embedded("excerpts").split("\n");
-const excerpts = data.excerpts.map(([file, line], index) => ({
+const excerpts = rowsIn(data.excerpts, 2).map(([file, line], index) => ({
   file: data.files[file] ?? "source",
   line,
   text: excerptTexts[index],
@@ -32,7 +52,7 @@ const weigh = (area) => sum(Object.keys(RESOURCES), (key) => area[key] * data.ta
 
 const items = data.items.map(([group, name, count, lut, ff, dsp, bram, lines]) => {
   const area = { lut, ff, dsp, bram };
-  return { group, name: name ?? "unnamed", count, area, weight: weigh(area), lines };
+  return { group, name: name ?? "unnamed", count, area, weight: weigh(area), lines: numbersIn(lines) };
 });
 
 const operations = [];
@@ -67,7 +87,7 @@ function markCritical(block) {
 const blocks = report.blocks.map((block, index) => {
   const { interval, lifetimes, operations: rows } = data.blocks[index];
   Object.assign(block, { name: block.name ?? `block ${index}`, interval, lifetimes });
-  block.operations = rows.map((row) => addOperation(block, row));
+  block.operations = Array.from(operationRows(rows), (row) => addOperation(block, row));
   markCritical(block);
   return block;
 });

@@ -9,21 +9,21 @@ const SHAPE_HUES = { state: 5, unit: 0, operator: 0, register: 2, multiplexer: 3
 
 const shortened = (text) => (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text);
 
-function readPicture({ nodes: rows, edges: links, groups }) {
-  const nodes = rows.map(([label, shape, detail, number, excerpt]) => {
+function readPicture({ nodes: rows, edges: links, texts }) {
+  const nodes = rowsIn(rows, 5).map((row) => {
+    const [label, shape, detail, group] = row.map((number) => texts[number - 1]);
     const name = label ?? "";
-    const group = groups[number - 1];
     const lines = [name, ...[group, ...(detail?.split("\n") ?? [])].filter(Boolean)].map(shortened);
     const width = CHARACTER_WIDTH * greatest(lines, (line) => line.length) + 28;
     const height = TEXT_HEIGHT * lines.length + 12;
-    const node = { name, shape, group, lines, width, height, excerpt: excerpts[excerpt - 1] };
+    const node = { name, shape, group, lines, width, height, excerpt: excerpts[row.at(-1) - 1] };
     return { ...node, neighbours: [], opensCycles: shape === "register" };
   });
-  const edges = links.map(([tail, head, isControl, label]) => {
+  const edges = rowsIn(links, 4).map(([tail, head, isControl, label]) => {
     const [from, to] = [nodes[tail - 1], nodes[head - 1]];
     from.neighbours.push(to);
     to.neighbours.push(from);
-    return { from, to, isControl, label: label?.replaceAll("\n", " ") };
+    return { from, to, isControl, label: texts[label - 1]?.replaceAll("\n", " ") };
   });
   return { nodes, edges };
 }
