@@ -161,6 +161,35 @@ def test_every_view_draws_and_the_area_adds_up(open_report, tmp_path, design):
     assert page.locator(".group", has_text="Bus adapters").count() == (design == "buses")
 
 
+def test_the_loop_that_takes_the_most_cycles_is_named(open_report):
+    """The loop of line 6 is as long, but has one loop fewer around it."""
+    page = open_report(ROOT / "examples/kernels/q_gemm.c")
+    expect(page.locator(".card", has_text="What holds it back")).to_contain_text("q_gemm.c:9")
+
+
+def test_a_measurement_takes_the_place_of_the_estimate(open_report):
+    measured = {
+        "device": "xc7z020",
+        "area": {"lut": 1234, "ff": 5, "dsp": 6, "bram": 0},
+        "fits": True,
+        "period_ns": 12.5,
+        "path": [{"name": "sum", "file": "f.c", "line": 3}],
+        "notes": [],
+    }
+    page = open_report(DIFFEQ)
+    page.evaluate("measured => { report.measured = measured; showView(); }", measured)
+    expect(page.locator(".figure").last).to_have_text("1,234 LUTs, measured")
+    expect(page.locator("main")).to_contain_text("Misses the clock: measured to allow 12.5 ns")
+    expect(page.locator("main")).to_contain_text("sum (f.c:3)")
+
+
+def test_datapath_leads_to_a_units_verilog(open_report, tmp_path):
+    page = open_report(DIFFEQ, *TEXTBOOK)
+    show(page, "Datapath")
+    page.locator(".node", has_text="mul0").click()
+    assert re.search(r"assign mul0_result = .* \* ", own_verilog(page, tmp_path))
+
+
 def test_llvm_ir_without_debug_information_has_its_verilog(open_report, tmp_path):
     (tmp_path / "f.ll").write_text(
         "define i32 @f(i32 %a, i32 %b) {\n  %total = add i32 %a, %b\n  ret i32 %total\n}\n"
@@ -178,7 +207,7 @@ def assert_stays_text(page):
 
 
 def test_source_text_and_file_names_stay_text(open_report, tmp_path):
-    name = "=cmd <script>alert(\"2\") '&amp;<!--.c"
+    name = '=cmd <script>alert("2") \'&amp;<!--.c'
     line = f'int total = a + b; // "{ATTACK}" \u2028 '.encode() + b"\xe9\xff<b>"
     (tmp_path / name).write_bytes(b"int f(int a, int b) {\n" + line + b"\nreturn total; }\n")
     page = open_report(name)

@@ -122,7 +122,8 @@ static json_t *loops_json(Collector *collector) {
   LoopReports loops = report_loops(collector->arena, collector->report);
   json_t *list = json_array();
   FOR_EACH (loop, loops)
-    json_array_append_new(list, json_pack("[ii]", (int)loop->header,
+    json_array_append_new(list, json_pack("[iii]", (int)loop->header,
+                                          loop->outer == NO_BLOCK ? -1 : (int)loop->outer,
                                           (int)excerpts_add(collector->excerpts, loop->location)));
   return list;
 }

@@ -105,6 +105,7 @@ LoopReports report_loops(Arena *arena, const Report *report) {
                        .is_labelled = graph_block(graph, header)->name,
                        .location = graph_block(graph, header)->location,
                        .header = header,
+                       .outer = (*each)->parent ? (*each)->parent->header : NO_BLOCK,
                        .facts = *loop_facts(graph, *each)};
     NodeId jump = (*each)->blocks.count == 1 ? block_self_jump(graph, header) : NO_NODE;
     if (jump) {

@@ -8,6 +8,7 @@ typedef struct {
   bool is_labelled; // by the source, or as a loop of weft's own
   Location location;
   BlockId header;
+  BlockId outer; // the header of the loop around it, or NO_BLOCK
   LoopFacts facts;
   uint32_t interval; // cycles from one iteration to the next; zero if the loop has several blocks
   uint32_t depth;    // cycles of one iteration, likewise

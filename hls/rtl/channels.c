@@ -99,8 +99,7 @@ void connect_channels(Generator *generator) {
     if (node_opcode(graph, *access) == OP_STORE)
       connect_operands(generator, *access, is_on);
     PUSH(generator->arena, &causes[pins[roles.strobe]], is_on);
-    PUSH(generator->netlist->arena, &generator->netlist->provenance.feeds,
-         (Feed){*access, pins[roles.strobe], NO_NODE});
+    note_feed(generator, (Feed){*access, pins[roles.strobe], NO_NODE});
     if (may_starve(generator, *access))
       PUSH(generator->arena, &causes[generator->starved[graph_node(graph, *access)->block]],
            build_and(builder, operand_net(generator, *access, PREDICATE), is_held));

@@ -31,11 +31,14 @@ void drive(Generator *generator, Net signal, Net value) {
   netlist_assign(generator->netlist, signal, build_bit(&generator->builder, true), value);
 }
 
+void note_feed(Generator *generator, Feed fed) {
+  if (fed.signal && !generator->unit) // a routine's operations are of another graph
+    PUSH(generator->netlist->arena, &generator->netlist->provenance.feeds, fed);
+}
+
 void feed(Generator *generator, NodeId operation, Net signal, Assignment assignment) {
-  Netlist *netlist = generator->netlist;
-  netlist_assign(netlist, signal, assignment.condition, assignment.value);
-  if (!generator->unit) // a routine's operations are of another graph
-    PUSH(netlist->arena, &netlist->provenance.feeds, (Feed){operation, signal, assignment.value});
+  netlist_assign(generator->netlist, signal, assignment.condition, assignment.value);
+  note_feed(generator, (Feed){operation, signal, assignment.value});
 }
 
 Net any_of(Generator *generator, NodeVector bits) {

@@ -50,6 +50,8 @@ Net add_signal_of(Generator *generator, const char *owner, SignalKind kind, Part
 void drive(Generator *generator, Net signal, Net value);
 // Gives an input of a unit or a port the value that an operation needs there.
 void feed(Generator *generator, NodeId operation, Net signal, Assignment assignment);
+// Only records one, for a strobe that is driven elsewhere. Without a signal it does nothing.
+void note_feed(Generator *generator, Feed fed);
 // The `or` of any number of bits.
 Net any_of(Generator *generator, NodeVector bits);
 

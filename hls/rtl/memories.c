@@ -94,10 +94,12 @@ static void connect_port(Generator *generator, const MemoryPort *port) {
                          false);
     feed(generator, *access, pins[PORT_ADDRESS], (Assignment){is_active, index});
     PUSH(generator->arena, &enables, happens(generator, *access));
+    note_feed(generator, (Feed){*access, pins[PORT_ENABLE], NO_NODE});
     if (node_opcode(generator->graph, *access) == OP_STORE) {
       feed(generator, *access, pins[PORT_WRITE_DATA],
            (Assignment){is_active, operand_net(generator, *access, STORED_VALUE)});
       PUSH(generator->arena, &writes, LAST(enables));
+      note_feed(generator, (Feed){*access, pins[PORT_WRITE_ENABLE], NO_NODE});
     } else {
       add_waiting_steps(generator, *access, &enables);
     }

@@ -19,7 +19,10 @@ const areaGroups = data.groups
 function areaStack() {
   const piece = ({ name, group, weight }) =>
     html("div", { style: `flex: ${weight}; ${hue(group)}`, title: name });
-  const entry = ({ name, group, weight }) => [swatch(group), `${name} ${percent(weight, totalWeight)}`];
+  const entry = ({ name, group, weight }) => [
+    swatch(group),
+    `${name} ${percent(weight, totalWeight)}`,
+  ];
   return [html("div", { class: "stack" }, areaGroups.map(piece)), legend(...areaGroups.map(entry))];
 }
 

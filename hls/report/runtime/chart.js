@@ -21,7 +21,7 @@ function packRows(label, bars) {
 class Chart {
   // `linksOf(bar)` gives the lines to draw: a `from` and a `to` operation, and `isCritical`.
   constructor({ name, rows, stepNames, linksOf = () => [] }) {
-    Object.assign(this, { rows, stepNames, linksOf, barOf: new Map(), current: null });
+    Object.assign(this, { rows, stepNames, linksOf, barOf: new Map(), current: null, top: 0 });
     rows.forEach((row, index) => {
       for (const bar of row.bars) {
         bar.row = index;
@@ -29,8 +29,12 @@ class Chart {
       }
     });
     this.sheet = html("div", { class: "sheet" });
-    this.element = html("div", { class: "viewport", tabindex: 0, role: "listbox", "aria-label": name }, this.sheet);
-    this.element.addEventListener("scroll", () => this.draw());
+    this.element = html(
+      "div",
+      { class: "viewport", tabindex: 0, role: "listbox", "aria-label": name },
+      this.sheet,
+    );
+    this.element.addEventListener("scroll", () => this.scrolled());
     this.element.addEventListener("keydown", (event) => this.move(event));
     this.element.addEventListener("selection", () => this.follow());
     new ResizeObserver(() => this.follow()).observe(this.element);
@@ -52,17 +56,34 @@ class Chart {
   // Brings the selection into view.
   follow() {
     const view = this.element;
-    if ((this.current?.operation ?? null) !== state.operation) this.current = this.barOf.get(state.operation);
+    if ((this.current?.operation ?? null) !== state.operation)
+      this.current = this.barOf.get(state.operation);
     this.width = this.stepWidth;
     this.sheet.style.width = `${this.x(this.stepNames.length)}px`;
     this.sheet.style.height = `${this.y(this.rows.length)}px`;
     if (this.current) {
       const clamp = (value, least, most) => Math.min(Math.max(value, least), most);
       const { start, row } = this.current;
-      view.scrollLeft = clamp(view.scrollLeft, this.x(start + 1) - view.clientWidth, this.x(start) - SIDE_WIDTH);
+      view.scrollLeft = clamp(
+        view.scrollLeft,
+        this.x(start + 1) - view.clientWidth,
+        this.x(start) - SIDE_WIDTH,
+      );
       view.scrollTop = clamp(view.scrollTop, this.y(row + 1) - view.clientHeight, this.y(row - 1));
     }
     this.draw();
+  }
+
+  // A long schedule runs diagonally, so scrolling down would soon show nothing but empty steps.
+  scrolled() {
+    const view = this.element;
+    const hasMovedRows = view.scrollTop !== this.top;
+    this.top = view.scrollTop;
+    this.draw();
+    const row = this.rows[Math.ceil(this.top / ROW_HEIGHT)];
+    if (hasMovedRows && row && !this.sheet.querySelector(".bar")) {
+      view.scrollLeft = (row.bars[0].start - 1) * this.width;
+    }
   }
 
   choose(bar) {
@@ -80,7 +101,8 @@ class Chart {
       this.rows[Math.min(Math.max(index, 0), this.rows.length - 1)].bars.reduce((best, bar) =>
         distance(bar) < distance(best) ? bar : best,
       );
-    const beside = (offset) => this.rows[row]?.bars[this.rows[row].bars.indexOf(this.current) + offset];
+    const beside = (offset) =>
+      this.rows[row]?.bars[this.rows[row].bars.indexOf(this.current) + offset];
     const page = Math.floor(this.element.clientHeight / ROW_HEIGHT) - 1;
     const bar = {
       ArrowUp: () => nearest(row - 1),
@@ -135,20 +157,40 @@ class Chart {
     const firstRow = Math.floor(top / ROW_HEIGHT);
     const rows = this.rows.slice(firstRow, firstRow + Math.ceil(clientHeight / ROW_HEIGHT));
     const first = Math.floor(left / this.width);
-    const names = this.stepNames.slice(first, first + Math.ceil(clientWidth / this.width));
+    const names = this.stepNames.slice(
+      first,
+      first + Math.ceil((clientWidth - SIDE_WIDTH) / this.width) + 1,
+    );
     const isInView = ([start, end]) => end > first && start < first + names.length;
     const all = rows.flatMap((row) => row.bars);
     const bars = all.filter((bar) => isInView([bar.start, bar.end]));
-    const frame = (bar) => html("div", { class: "frame", style: this.place(bar.row, ...bar.frame) + hue(bar.hue) });
+    const frame = (bar) =>
+      html("div", { class: "frame", style: this.place(bar.row, ...bar.frame) + hue(bar.hue) });
     const head = (kind, text, x, y, width) =>
-      html("div", { class: `head ${kind}`, title: text, style: `left: ${x}px; top: ${y}px; width: ${width}px` }, text);
+      html(
+        "div",
+        {
+          class: `head ${kind}`,
+          title: text,
+          style: `left: ${x}px; top: ${y}px; width: ${width}px`,
+        },
+        text,
+      );
     refill(
       this.sheet,
-      names.map((_, index) => html("div", { class: "step", style: `left: ${this.x(first + index)}px` })),
+      names.map((_, index) =>
+        html("div", { class: "step", style: `left: ${this.x(first + index)}px` }),
+      ),
       all.filter((bar) => bar.frame && isInView(bar.frame)).map(frame),
-      svg("svg", {}, bars.flatMap(this.linksOf).map((link) => this.linkElement(link))),
+      svg(
+        "svg",
+        {},
+        bars.flatMap(this.linksOf).map((link) => this.linkElement(link)),
+      ),
       bars.map((bar) => this.barElement(bar)),
-      rows.map((row, index) => head("side", row.label, left, this.y(firstRow + index), SIDE_WIDTH - 12)),
+      rows.map((row, index) =>
+        head("side", row.label, left, this.y(firstRow + index), SIDE_WIDTH - 12),
+      ),
       names.map((name, index) => head("top", name, this.x(first + index), top, this.width)),
       head("top", "step", left, top, SIDE_WIDTH),
     );

@@ -36,7 +36,10 @@ function demandCard(block, pool, members) {
   const stride = Math.ceil(block.steps / MOST_TICKS);
   const tick = (name, step) => {
     const style = `flex: ${Math.min(stride, block.steps - step)} 0 0; min-width: 0;`;
-    return step % stride === 0 && html("span", { style: style + (stride > 1 ? "" : "text-align: center") }, name);
+    return (
+      step % stride === 0 &&
+      html("span", { style: style + (stride > 1 ? "" : "text-align: center") }, name)
+    );
   };
   const viewBox = `0 0 ${block.steps} ${top}`;
   const title = `${pool}: at most ${mostUsed} used and ${formatted(mostExpected)} expected`;
@@ -44,7 +47,14 @@ function demandCard(block, pool, members) {
     title,
     svg(
       "svg",
-      { class: "plot", role: "img", "aria-label": title, viewBox, preserveAspectRatio: "none", style: hue(classHue(members[0].class)) },
+      {
+        class: "plot",
+        role: "img",
+        "aria-label": title,
+        viewBox,
+        preserveAspectRatio: "none",
+        style: hue(classHue(members[0].class)),
+      },
       used.map(column),
       svg("path", { class: "expected", d: line }),
     ),
@@ -54,9 +64,17 @@ function demandCard(block, pool, members) {
 
 function demandView() {
   const { block } = state;
-  const pools = groupBy(block.operations.filter((each) => each.class !== "logic"), (each) => each.pool);
+  const pools = groupBy(
+    block.operations.filter((each) => each.class !== "logic"),
+    (each) => each.pool,
+  );
   return [
-    toolbar(blockMenu(), faint("Bars are the units or ports used in each step. The line is the demand to expect from the operations' mobility.")),
+    toolbar(
+      blockMenu(),
+      faint(
+        "Bars are the units or ports used in each step. The line is the demand to expect from the operations' mobility.",
+      ),
+    ),
     [...pools].map(([pool, members]) => demandCard(block, pool, members)),
     !pools.size && note("This block needs no function unit and no port."),
   ];

@@ -37,7 +37,11 @@ const swatch = (number) => html("span", { class: "swatch", style: hue(number) })
 const button = (label, onclick) => html("button", { type: "button", onclick }, label);
 const toolbar = (...children) => html("div", { class: "toolbar" }, children);
 const legend = (...entries) =>
-  html("div", { class: "legend" }, entries.map((entry) => html("span", {}, entry)));
+  html(
+    "div",
+    { class: "legend" },
+    entries.map((entry) => html("span", {}, entry)),
+  );
 
 function checkbox(label, checked, change) {
   const onchange = (event) => change(event.target.checked);
@@ -46,8 +50,15 @@ function checkbox(label, checked, change) {
 
 function menu(label, options, chosen, change) {
   const onchange = (event) => change(event.target.selectedIndex);
-  const entries = options.map((text, index) => html("option", { selected: index === chosen }, text));
-  return html("label", {}, faint(label), html("select", { "aria-label": label, onchange }, entries));
+  const entries = options.map((text, index) =>
+    html("option", { selected: index === chosen }, text),
+  );
+  return html(
+    "label",
+    {},
+    faint(label),
+    html("select", { "aria-label": label, onchange }, entries),
+  );
 }
 
 // Calls `find` with the lower-case text, at each Enter.
@@ -73,7 +84,16 @@ function table(headings, rows) {
   const cell = (tag, column, content) =>
     html(tag, { class: headings[column].startsWith("#") && "number" }, content);
   const line = (tag, cells) =>
-    html("tr", {}, cells.map((content, column) => cell(tag, column, content)));
+    html(
+      "tr",
+      {},
+      cells.map((content, column) => cell(tag, column, content)),
+    );
   const titles = headings.map((heading) => heading.replace(/^#/, ""));
-  return html("table", {}, line("th", titles), rows.map((row) => line("td", row)));
+  return html(
+    "table",
+    {},
+    line("th", titles),
+    rows.map((row) => line("td", row)),
+  );
 }

@@ -15,7 +15,11 @@ function markedText(text, column) {
   const before = new TextDecoder().decode(new TextEncoder().encode(text).subarray(0, column - 1));
   const rest = text.slice(before.length, before.length + LONGEST_LINE);
   const [token] = rest.match(/^(\w+|[-+*/%&|^<>=!]+|.?)/u);
-  return [before.trimStart().slice(-LONGEST_LINE), html("mark", {}, token), rest.slice(token.length)];
+  return [
+    before.trimStart().slice(-LONGEST_LINE),
+    html("mark", {}, token),
+    rest.slice(token.length),
+  ];
 }
 
 function sourceListing(excerpt, column) {
@@ -41,7 +45,11 @@ function linesThat(test) {
   return verilogLines.flatMap((text, index) => (test(text) ? [index + 1] : []));
 }
 
-const linesCiting = (excerpt) => linesThat((text) => text.endsWith(` ${placeName(excerpt)}`));
+function linesCiting({ file, line }) {
+  return linesThat(
+    (text) => text.endsWith(` ${file}:${line}`) || text.endsWith(`"${file}":${line}`),
+  );
+}
 
 function linesNaming(name) {
   return linesThat((text) => text.includes(name) && text.split(/\W+/).includes(name));
@@ -60,7 +68,7 @@ function verilogListing(title, own, shared) {
   return [
     html("h2", {}, `${report.top}.v: ${title}`),
     lines.map((line) => codeLine(line, verilogLines[line - 1], kindOf(line))),
-    !lines.length && note("It needs no Verilog of its own."),
+    !lines.length && note("There are none."),
     leftOut > 0 && note(`and ${counted(leftOut, "more line")}`),
   ];
 }
@@ -109,7 +117,10 @@ function neighbourList(title, neighbours) {
 // The builder may have merged an operation into others. Its source line then leads to them.
 function verilogOf({ lines, item, excerpt }) {
   if (!lines.length && excerpt) {
-    return { title: "merged into other logic; the lines from its source line", own: linesCiting(excerpt) };
+    return {
+      title: "merged into other logic; the lines from its source line",
+      own: linesCiting(excerpt),
+    };
   }
   const title = item ? `its own lines, highlighted, and those of ${item.name}` : "what computes it";
   return { title, own: lineNumbers(lines), shared: lineNumbers(item?.lines ?? []) };
@@ -139,7 +150,13 @@ function inspectOperation(operation) {
 
 function inspectPlace(name, facts, excerpt) {
   const own = excerpt ? linesCiting(excerpt) : [];
-  inspect({ name, facts, source: sourceListing(excerpt), title: "the lines from that source line", own });
+  inspect({
+    name,
+    facts,
+    source: sourceListing(excerpt),
+    title: "the lines from that source line",
+    own,
+  });
 }
 
 function inspectSignal(name, facts, excerpt) {
@@ -152,6 +169,12 @@ function inspectSignal(name, facts, excerpt) {
     title: owned ? "its lines" : "the lines that name it",
     own: owned ? lineNumbers(owned.lines) : linesNaming(name),
   });
+}
+
+function inspectNamesakes(name, excerpt) {
+  const hasStem = (word) => word.replace(/_\d+$/, "") === name;
+  const own = linesThat((text) => text.includes(name) && text.split(/\W+/).some(hasStem));
+  inspect({ name, source: sourceListing(excerpt), title: "all the registers of that name", own });
 }
 
 function placeButton(excerpt) {

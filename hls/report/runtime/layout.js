@@ -36,13 +36,16 @@ function forwardOrder(nodes, allEdges) {
 
 function assignLayers(nodes, edges) {
   const order = forwardOrder(nodes, edges);
-  order.forEach((node, position) => Object.assign(node, { position, layer: 0, above: [], below: [] }));
+  order.forEach((node, position) =>
+    Object.assign(node, { position, layer: 0, above: [], below: [] }),
+  );
   for (const edge of edges) {
     edge.isReversed = edge.from.position > edge.to.position;
     [edge.upper, edge.lower] = edge.isReversed ? [edge.to, edge.from] : [edge.from, edge.to];
   }
   const [down, up] = ["upper", "lower"].map((end) => groupBy(edges, (edge) => edge[end]));
-  for (const node of order) node.layer = greatest(up.get(node) ?? [], (edge) => edge.upper.layer + 1);
+  for (const node of order)
+    node.layer = greatest(up.get(node) ?? [], (edge) => edge.upper.layer + 1);
   for (const node of order.reverse()) {
     const outgoing = down.get(node) ?? [];
     if (outgoing.length > (up.get(node)?.length ?? 0)) {
@@ -68,7 +71,9 @@ function addBends(edge) {
 function settle(layer, neighboursOf) {
   for (const node of layer) {
     const neighbours = neighboursOf(node);
-    node.wish = neighbours.length ? sum(neighbours, (other) => other.x) / neighbours.length : node.x;
+    node.wish = neighbours.length
+      ? sum(neighbours, (other) => other.x) / neighbours.length
+      : node.x;
   }
   layer.sort((one, other) => one.wish - other.wish);
   const packed = (nodes, direction) => {
@@ -100,10 +105,12 @@ function layOut(nodes, edges) {
     .map(([, layer]) => layer);
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (const layer of layers) settle(layer, (node) => node.above);
-    for (const layer of layers.toReversed()) settle(layer, (node) => [...node.below, ...node.above]);
+    for (const layer of layers.toReversed())
+      settle(layer, (node) => [...node.below, ...node.above]);
   }
   for (let sweep = 0; sweep < STRAIGHTENING_SWEEPS; sweep++) {
-    for (const layer of layers) settle(layer, (point) => (point.edge ? [outermostBend(point.edge)] : []));
+    for (const layer of layers)
+      settle(layer, (point) => (point.edge ? [outermostBend(point.edge)] : []));
   }
   let top = 0;
   for (const layer of layers) {

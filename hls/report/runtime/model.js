@@ -52,7 +52,14 @@ const weigh = (area) => sum(Object.keys(RESOURCES), (key) => area[key] * data.ta
 
 const items = data.items.map(([group, name, count, lut, ff, dsp, bram, lines]) => {
   const area = { lut, ff, dsp, bram };
-  return { group, name: name ?? "unnamed", count, area, weight: weigh(area), lines: numbersIn(lines) };
+  return {
+    group,
+    name: name ?? "unnamed",
+    count,
+    area,
+    weight: weigh(area),
+    lines: numbersIn(lines),
+  };
 });
 
 const operations = [];
@@ -98,8 +105,10 @@ for (const operation of operations) {
 }
 
 const loops = report.loops.map((loop, index) => {
-  const [header, excerpt] = data.loops[index];
-  return { ...loop, block: blocks[header], excerpt: excerpts[excerpt - 1] };
+  const [header, outer, excerpt] = data.loops[index];
+  const block = blocks[header];
+  block.loop = { ...loop, block, outer: blocks[outer], excerpt: excerpts[excerpt - 1] };
+  return block.loop;
 });
 
 const CLASS_HUES = { alu: 0, logic: 1, memory: 4, mul: 3, div: 5 };

@@ -1,6 +1,7 @@
 // The first screen: how fast, how big and what holds it back; then loops, pragmas and interfaces.
 
-const figure = (value, unit) => html("div", { class: "figure" }, value, " ", html("small", {}, unit));
+const figure = (value, unit) =>
+  html("div", { class: "figure" }, value, " ", html("small", {}, unit));
 const verdict = (...children) => html("div", { class: "verdict" }, children);
 const paragraph = (...children) => html("p", {}, children);
 const outcome = (isGood, text) => html("span", { class: isGood ? "good" : "bad" }, text);
@@ -14,9 +15,11 @@ function cycleRange({ min, max }) {
 
 function duration(cycles) {
   const nanoseconds = cycles * report.clock_ns;
-  const [scale, unit] = [[1e9, "s"], [1e6, "ms"], [1e3, "µs"]].find(
-    ([least]) => nanoseconds >= least,
-  ) ?? [1, "ns"];
+  const [scale, unit] = [
+    [1e9, "s"],
+    [1e6, "ms"],
+    [1e3, "µs"],
+  ].find(([least]) => nanoseconds >= least) ?? [1, "ns"];
   return `${formatted(nanoseconds / scale)} ${unit}`;
 }
 
@@ -71,16 +74,27 @@ function sizeCard() {
   );
 }
 
-// The cycles of one run of a loop that is one block. One of unknown length is taken to be long.
-const loopCycles = (loop) => ((loop.trip_count ?? 1e6) - 1) * loop.interval + loop.depth;
+// The cycles that a call spends in a loop of one block. One of unknown length is taken to be long.
+const ASSUMED_TRIPS = 1000;
+const tripsOf = (loop) => loop.trip_count ?? ASSUMED_TRIPS;
+const runsOf = ({ outer }) => (outer ? tripsOf(outer.loop) * runsOf(outer.loop) : 1);
+const loopCycles = (loop) => runsOf(loop) * ((tripsOf(loop) - 1) * loop.interval + loop.depth);
 const loopPlace = (loop) => (loop.excerpt ? placeButton(loop.excerpt) : loop.name);
 
 function loopObstacle(loop) {
   const trips = loop.trip_count ? counted(loop.trip_count, "iteration") : "iterations";
   const pace = loop.interval ? `one ${every(loop.interval)}` : "one after another";
-  const runs = paragraph("The loop at ", loopPlace(loop), ` starts its ${trips} ${pace}.`);
+  const runs = paragraph(
+    "The loop at ",
+    loopPlace(loop),
+    ` starts its ${trips} ${pace}${loop.outer ? ", in each round of the loops around it" : ""}.`,
+  );
   if (!loop.limit) {
-    return [verdict("The number of iterations"), runs, note("To do more in a cycle, unroll it, or try --optimize speed.")];
+    return [
+      verdict("The number of iterations"),
+      runs,
+      note("Only unrolling would do more in a cycle."),
+    ];
   }
   return [verdict(sentence(loop.limit)), runs, note(`To lift that: ${loop.remedy}.`)];
 }
@@ -88,7 +102,10 @@ function loopObstacle(loop) {
 function blockObstacle(block) {
   const needed = block.steps - (block.operations.find((each) => each.isCritical)?.mobility ?? 0);
   const link = button("See the schedule", () => showBlock(block));
-  const waiting = groupBy(block.operations.filter((each) => each.start > each.asap), (each) => each.pool);
+  const waiting = groupBy(
+    block.operations.filter((each) => each.start > each.asap),
+    (each) => each.pool,
+  );
   const isLimited = (pool) => data.resources.includes(pool);
   const pools = [...waiting.keys()].filter(isLimited);
   if (needed === block.steps) {
@@ -96,7 +113,9 @@ function blockObstacle(block) {
     return [verdict("The critical path"), paragraph(text, link)];
   }
   const text = `It takes ${counted(block.steps, "step")}, where dependences alone need ${needed}. `;
-  const cause = pools.length ? `The units or ports of ${pools.slice(0, 3).join(", ")}` : "The steps allowed";
+  const cause = pools.length
+    ? `The units or ports of ${pools.slice(0, 3).join(", ")}`
+    : "The steps allowed";
   return [verdict(cause), paragraph(text, link)];
 }
 
@@ -104,7 +123,10 @@ function obstacle() {
   if (report.critical_cycle) {
     const steps = formatted(report.iteration_bound);
     const cycle = code(report.critical_cycle.slice(0, 12).join(" → "));
-    return [verdict("A recurrence"), paragraph(`${steps} steps an iteration, on the cycle `, cycle)];
+    return [
+      verdict("A recurrence"),
+      paragraph(`${steps} steps an iteration, on the cycle `, cycle),
+    ];
   }
   const inner = loops.filter((loop) => loop.interval);
   const [longest] = inner.sort((one, other) => loopCycles(other) - loopCycles(one));
@@ -122,7 +144,11 @@ function loopRow(loop) {
   ];
   const count = (number) => (number === null ? "–" : formatted(number));
   return [
-    [button(loop.name ?? "loop", () => showBlock(loop.block)), " ", faint(changes.filter(Boolean).join(", "))],
+    [
+      button(loop.name ?? "loop", () => showBlock(loop.block)),
+      " ",
+      faint(changes.filter(Boolean).join(", ")),
+    ],
     loop.excerpt && code(`${loop.line}: ${loop.excerpt.text.trim().slice(0, 60)}`),
     ...[loop.trip_count, loop.interval, loop.depth].map(count),
     loop.limit ? [loop.limit, note(`To lift that: ${loop.remedy}`)] : faint("nothing"),
@@ -141,7 +167,10 @@ function measurementCard({ device, area, period_ns: period, fits, path, notes })
     data.target.capacity[key],
   ]);
   rows.push(["period, ns", report.estimated_period_ns, period, report.clock_ns]);
-  const shown = ([name, ...figures]) => [name, ...figures.map((each) => (each === null ? "–" : formatted(each)))];
+  const shown = ([name, ...figures]) => [
+    name,
+    ...figures.map((each) => (each === null ? "–" : formatted(each))),
+  ];
   const steps = path.map(({ name, file, line }) => `${name} (${file}:${line})`);
   return card(
     `Measured for the ${device}`,
@@ -165,18 +194,44 @@ function tableCard(title, headings, things, rowOf) {
 
 function overviewView() {
   const interfaceRow = ([name, direction, shape, protocol, ports]) => [
-    ...[code(name), direction, shape, protocol].map((text) => html("span", { class: "unbroken" }, text)),
+    ...[code(name), direction, shape, protocol].map((text) =>
+      html("span", { class: "unbroken" }, text),
+    ),
     code(ports),
   ];
   const sharingRow = (pool) => [pool.class, pool.operations, pool.units, pool.reason];
-  const printed = [html("summary", {}, "The summary as it was printed"), html("pre", {}, embedded("printed"))];
+  const printed = [
+    html("summary", {}, "The summary as it was printed"),
+    html("pre", {}, embedded("printed")),
+  ];
   return [
-    html("div", { class: "columns" }, speedCard(), sizeCard(), card("What holds it back", obstacle())),
+    html(
+      "div",
+      { class: "columns" },
+      speedCard(),
+      sizeCard(),
+      card("What holds it back", obstacle()),
+    ),
     report.measured && measurementCard(report.measured),
-    tableCard("Loops", ["Loop", "Source", "#Iterations", "#Interval", "#Depth", "Limited by"], loops, loopRow),
+    tableCard(
+      "Loops",
+      ["Loop", "Source", "#Iterations", "#Interval", "#Depth", "Limited by"],
+      loops,
+      loopRow,
+    ),
     tableCard("Pragmas", ["#Line", "Pragma", "Outcome", "Note"], report.pragmas, pragmaRow),
-    tableCard("Function units", ["Class", "#Operations", "#Units", "Why"], report.sharing, sharingRow),
-    tableCard("Interfaces", ["Argument", "Direction", "Data", "Protocol", "Ports"], data.interfaces, interfaceRow),
+    tableCard(
+      "Function units",
+      ["Class", "#Operations", "#Units", "Why"],
+      report.sharing,
+      sharingRow,
+    ),
+    tableCard(
+      "Interfaces",
+      ["Argument", "Direction", "Data", "Protocol", "Ports"],
+      data.interfaces,
+      interfaceRow,
+    ),
     html("details", { class: "card" }, printed),
   ];
 }

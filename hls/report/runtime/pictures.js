@@ -1,13 +1,24 @@
 // The FSM and the datapath. A large one is shown around one node at a time.
 
 const MOST_NODES_WHOLE = 120;
-const MOST_NODES_AROUND = 36;
+const MOST_NODES_AROUND = 24;
+const MOST_ON_A_SIDE = 5;
 const CHARACTER_WIDTH = 7.3;
 const TEXT_HEIGHT = 15;
 const LONGEST_LABEL = 40;
-const SHAPE_HUES = { state: 5, unit: 0, operator: 0, register: 2, multiplexer: 3, memory: 4, port: 6, other: 1 };
+const SHAPE_HUES = {
+  state: 5,
+  unit: 0,
+  operator: 0,
+  register: 2,
+  multiplexer: 3,
+  memory: 4,
+  port: 6,
+  other: 1,
+};
 
-const shortened = (text) => (text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text);
+const shortened = (text) =>
+  text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text;
 
 function readPicture({ nodes: rows, edges: links, texts }) {
   const nodes = rowsIn(rows, 5).map((row) => {
@@ -17,12 +28,12 @@ function readPicture({ nodes: rows, edges: links, texts }) {
     const width = CHARACTER_WIDTH * greatest(lines, (line) => line.length) + 28;
     const height = TEXT_HEIGHT * lines.length + 12;
     const node = { name, shape, group, lines, width, height, excerpt: excerpts[row.at(-1) - 1] };
-    return { ...node, neighbours: [], opensCycles: shape === "register" };
+    return { ...node, sources: [], targets: [], opensCycles: shape === "register" };
   });
   const edges = rowsIn(links, 4).map(([tail, head, isControl, label]) => {
     const [from, to] = [nodes[tail - 1], nodes[head - 1]];
-    from.neighbours.push(to);
-    to.neighbours.push(from);
+    from.targets.push(to);
+    to.sources.push(from);
     return { from, to, isControl, label: texts[label - 1]?.replaceAll("\n", " ") };
   });
   return { nodes, edges };
@@ -34,8 +45,8 @@ function neighbourhood(centre) {
   const queue = [centre];
   while (queue.length && found.size < MOST_NODES_AROUND) {
     const node = queue.shift();
-    const fresh = node.neighbours.filter((other) => !found.has(other));
-    for (const other of fresh.slice(0, MOST_NODES_AROUND / 6)) {
+    const fresh = (side) => side.filter((other) => !found.has(other)).slice(0, MOST_ON_A_SIDE);
+    for (const other of [...fresh(node.sources), ...fresh(node.targets)]) {
       found.add(other);
       queue.push(other);
     }
@@ -46,7 +57,8 @@ function neighbourhood(centre) {
 function outline({ shape, width, height }) {
   const [x, y] = [width / 2, height / 2];
   if (shape === "multiplexer") return `M${-x},${-y}H${x}L${x - 10},${y}H${10 - x}Z`;
-  const radius = shape === "state" || shape === "operator" || shape === "port" ? Math.min(y, 13) : 2;
+  const radius =
+    shape === "state" || shape === "operator" || shape === "port" ? Math.min(y, 13) : 2;
   const corner = (dx, dy) => `a${radius},${radius} 0 0 1 ${dx * radius},${dy * radius}`;
   return (
     `M${radius - x},${-y}H${x - radius}${corner(1, 1)}V${y - radius}${corner(-1, 1)}` +
@@ -56,7 +68,11 @@ function outline({ shape, width, height }) {
 
 function nodeElement(node, kind, choose) {
   const line = (text, index) =>
-    svg("text", { class: index > 0 && "detail", y: 17 + index * TEXT_HEIGHT - node.height / 2 }, text);
+    svg(
+      "text",
+      { class: index > 0 && "detail", y: 17 + index * TEXT_HEIGHT - node.height / 2 },
+      text,
+    );
   return svg(
     "g",
     {
@@ -77,7 +93,10 @@ function nodeElement(node, kind, choose) {
 function anchor(node, towards, side, isReversed) {
   const reach = node.width / 2 - 12;
   const lean = (towards.x - node.x) / 5 + (isReversed ? 16 : 0);
-  return { x: node.x + Math.min(Math.max(lean, -reach), reach), y: node.y + (side * node.height) / 2 };
+  return {
+    x: node.x + Math.min(Math.max(lean, -reach), reach),
+    y: node.y + (side * node.height) / 2,
+  };
 }
 
 function edgeCourse({ from, to, upper, lower, bends, isReversed }) {
@@ -85,7 +104,8 @@ function edgeCourse({ from, to, upper, lower, bends, isReversed }) {
     const x = from.x + from.width / 2;
     return { d: `M${x},${from.y - 6}c22,-14 22,26 0,12`, x: x + 26, y: from.y + 4 };
   }
-  const through = (bend) => [-1, 1].map((side) => ({ x: bend.x, y: bend.y + (side * bend.layerHeight) / 2 }));
+  const through = (bend) =>
+    [-1, 1].map((side) => ({ x: bend.x, y: bend.y + (side * bend.layerHeight) / 2 }));
   const points = [
     anchor(upper, bends[0] ?? lower, 1, isReversed),
     ...bends.flatMap(through),
@@ -103,35 +123,59 @@ function edgeCourse({ from, to, upper, lower, bends, isReversed }) {
   return { d, x, y: (start.y + next.y) / 2 + (isReversed ? 12 : -4), isLeftwards };
 }
 
-function edgeElement(edge) {
-  const { d, x, y, isLeftwards } = edgeCourse(edge);
-  const label = edge.label && svg("text", { x, y, class: isLeftwards && "leftwards" }, shortened(edge.label));
-  return svg("g", { class: edge.isControl ? "edge control" : "edge" }, svg("path", { d }), label);
+function edgeLine(edge) {
+  const kinds = `edge ${edge.isControl ? "control" : ""} ${edge.isReversed ? "back" : ""}`;
+  return svg("path", { class: kinds, d: edgeCourse(edge).d });
+}
+
+function edgeLabel(edge) {
+  const { x, y, isLeftwards } = edgeCourse(edge);
+  return svg(
+    "text",
+    { x, y, class: isLeftwards ? "label leftwards" : "label" },
+    shortened(edge.label),
+  );
 }
 
 function diagram(shown, allEdges, centre, choose) {
   const nodes = [...shown];
   const edges = allEdges.filter(({ from, to }) => shown.has(from) && shown.has(to));
-  const points = layOut(nodes, edges.filter(({ from, to }) => from !== to));
-  const margin = 24 + CHARACTER_WIDTH * greatest(edges, (edge) => shortened(edge.label ?? "").length);
+  const points = layOut(
+    nodes,
+    edges.filter(({ from, to }) => from !== to),
+  );
+  const margin =
+    24 + CHARACTER_WIDTH * greatest(edges, (edge) => shortened(edge.label ?? "").length);
   const left = -greatest(points, (point) => point.width / 2 - point.x) - margin;
   const width = greatest(points, (point) => point.x + point.width / 2) + margin + 24 - left;
   const height = greatest(points, (point) => point.y + point.height / 2) + 48;
-  const kindOf = (node) => (node === centre ? "centre" : node.neighbours.every((other) => shown.has(other)) ? "" : "cut");
-  const arrow = { id: "arrow", viewBox: "0 0 8 8", refX: 8, refY: 4, markerWidth: 7, markerHeight: 7, orient: "auto" };
+  const isCut = (node) => [...node.sources, ...node.targets].some((other) => !shown.has(other));
+  const kindOf = (node) => `${node === centre ? "centre" : ""} ${isCut(node) ? "cut" : ""}`;
+  const arrow = {
+    id: "arrow",
+    viewBox: "0 0 8 8",
+    refX: 8,
+    refY: 4,
+    markerWidth: 7,
+    markerHeight: 7,
+    orient: "auto",
+  };
   return svg(
     "svg",
     { class: "diagram", width, height, viewBox: `${left} -24 ${width} ${height}` },
     svg("marker", arrow, svg("path", { d: "M0,0L8,4L0,8Z" })),
-    edges.map(edgeElement),
+    edges.map(edgeLine),
+    edges.filter((edge) => edge.label).map(edgeLabel),
     nodes.map((node) => nodeElement(node, kindOf(node), () => choose(node))),
   );
 }
 
-// A register's label has its width after its name. Operators and multiplexers have no name.
-function inspectNode({ name, shape, group, excerpt }) {
+// Operators and multiplexers have no name. Registers may share one, which the Verilog then numbers.
+function inspectNode({ name, shape, group, excerpt }, nodes) {
+  const hasNamesake = nodes.filter((node) => node.name === name).length > 1;
   if (["operator", "multiplexer", "other"].includes(shape)) inspectPlace(name, [shape], excerpt);
-  else inspectSignal(name.replace(/ \[\d+\]$/, ""), [shape, group], excerpt);
+  else if (shape === "register" && hasNamesake) inspectNamesakes(name, excerpt);
+  else inspectSignal(name, [shape, group], excerpt);
 }
 
 function pictureView(rows) {
@@ -140,11 +184,18 @@ function pictureView(rows) {
   const isWhole = nodes.length <= MOST_NODES_WHOLE;
   const viewport = html("div", { class: "viewport centred" });
   const draw = (centre) => {
-    refill(viewport, diagram(isWhole ? new Set(nodes) : neighbourhood(centre), edges, centre, choose));
-    requestAnimationFrame(() => viewport.querySelector(".centre")?.scrollIntoView({ block: "center", inline: "center" }));
+    refill(
+      viewport,
+      diagram(isWhole ? new Set(nodes) : neighbourhood(centre), edges, centre, choose),
+    );
+    requestAnimationFrame(() =>
+      viewport.querySelector(".centre")?.scrollIntoView({ block: "center", inline: "center" }),
+    );
   };
+  // Each click on a node brings the next few of its neighbours.
   const choose = (node) => {
-    inspectNode(node);
+    for (const side of [node.sources, node.targets]) side.push(...side.splice(0, MOST_ON_A_SIDE));
+    inspectNode(node, nodes);
     draw(node);
     viewport.querySelector(".centre").focus({ preventScroll: true });
   };
@@ -157,7 +208,7 @@ function pictureView(rows) {
   const shapes = [...new Set(nodes.map((node) => node.shape))].filter((shape) => shape !== "other");
   const advice = isWhole
     ? "Click a node for its Verilog."
-    : `The neighbours of one of ${formatted(nodes.length)} nodes. A dashed one has more: click it to go there.`;
+    : `The neighbours of one of ${formatted(nodes.length)} nodes. A dashed one has more: click it for the next few.`;
   return [
     toolbar(
       searchBox("Find by name", find),

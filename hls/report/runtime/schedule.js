@@ -17,7 +17,15 @@ function blockMenu() {
 function operationBar(operation, steps, label) {
   const { start, isCritical } = operation;
   const choose = () => inspectOperation(operation);
-  return { operation, start, end: start + steps, label, isCritical, hue: classHue(operation.class), choose };
+  return {
+    operation,
+    start,
+    end: start + steps,
+    label,
+    isCritical,
+    hue: classHue(operation.class),
+    choose,
+  };
 }
 
 function rowsByOperation(shown) {
@@ -46,10 +54,15 @@ function rowsByUnit(shown) {
 // The selection's dependences, and those that make up the critical path.
 function dependenceLinks({ operation: to }) {
   if (to === state.operation) {
-    return [...to.sources.map((from) => ({ from, to })), ...to.users.map((user) => ({ from: to, to: user }))];
+    return [
+      ...to.sources.map((from) => ({ from, to })),
+      ...to.users.map((user) => ({ from: to, to: user })),
+    ];
   }
   const isTight = (from) => from.isCritical && to.asap <= from.asap + from.steps;
-  return to.isCritical ? to.sources.filter(isTight).map((from) => ({ from, to, isCritical: true })) : [];
+  return to.isCritical
+    ? to.sources.filter(isTight).map((from) => ({ from, to, isCritical: true }))
+    : [];
 }
 
 const isShown = (operation) =>
@@ -59,7 +72,8 @@ function scheduleChart() {
   const shown = state.block.operations.filter(isShown);
   const rows = state.groupsByUnit ? rowsByUnit(shown) : rowsByOperation(shown);
   const names = stepNames(state.block);
-  return new Chart({ name: "Operations", rows, stepNames: names, linksOf: dependenceLinks }).element;
+  return new Chart({ name: "Operations", rows, stepNames: names, linksOf: dependenceLinks })
+    .element;
 }
 
 function scheduleView() {
@@ -68,7 +82,12 @@ function scheduleView() {
     change(isOn);
     chart.replaceWith((chart = scheduleChart()));
   };
-  const option = (label, key) => checkbox(label, state[key], redrawAfter((isOn) => (state[key] = isOn)));
+  const option = (label, key) =>
+    checkbox(
+      label,
+      state[key],
+      redrawAfter((isOn) => (state[key] = isOn)),
+    );
   const classBox = ([name, members]) =>
     checkbox(
       html("span", {}, swatch(classHue(name)), `${name} `, faint(formatted(members.length))),
@@ -90,7 +109,10 @@ function scheduleView() {
     ),
     chart,
     legend(
-      [html("span", { class: "key frame" }), "mobility, from ASAP to ALAP; by unit, until the result is there"],
+      [
+        html("span", { class: "key frame" }),
+        "mobility, from ASAP to ALAP; by unit, until the result is there",
+      ],
       [html("span", { class: "key critical" }), "critical path"],
       "Click an operation, or use the arrow keys, for its source and its Verilog.",
     ),
@@ -103,7 +125,8 @@ function showBlock(block) {
 }
 
 function showOperation(operation) {
-  const isThere = location.hash === "#schedule" && operation.block === state.block && isShown(operation);
+  const isThere =
+    location.hash === "#schedule" && operation.block === state.block && isShown(operation);
   state.hiddenClasses.delete(operation.class);
   state.showsOnlyCritical &&= operation.isCritical;
   if (!isThere) showBlock(operation.block);
