@@ -19,7 +19,7 @@ MAKEFLAGS += --no-builtin-rules
 # Debian packages
 
 BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev graphviz libjansson-dev \
-  libcadical-dev
+  libcadical-dev libxml2-dev
 SIMULATION_PACKAGES := verilator iverilog g++ ccache libclang-rt-19-dev
 SYNTHESIS_PACKAGES := yosys nextpnr-ice40 fpga-icestorm
 TEST_PACKAGES := $(SYNTHESIS_PACKAGES) clang-format-19 clang-tidy-19 python3-venv csmith libcsmith-dev \
@@ -72,11 +72,12 @@ $(ROUTER)/installed: $(ROUTER_REQUIREMENTS) | test-packages
 ask_llvm = $(shell $(LLVM_CONFIG) $(1) 2>/dev/null)
 LLVM_BINARIES := $(call ask_llvm,--bindir)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihls -isystem $(call ask_llvm,--includedir) \
+  $(patsubst -I%,-isystem %,$(shell xml2-config --cflags 2>/dev/null)) \
   -DWEFT_LLVM_BINARIES='"$(LLVM_BINARIES)"' \
   -DWEFT_INCLUDE_DIRECTORY='"$(abspath include)"' \
   -DWEFT_ROUTER_BINARIES='"$(abspath $(ROUTER))/bin"'
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
-LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lstdc++ -lm
+LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lxml2 -lstdc++ -lm
 
 SANITIZED := $(BUILD)/sanitized
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -22,6 +22,7 @@
 #define MOST_POINTS 1000
 #define MOST_STALL_PERCENT 95
 #define DEEPEST_STACK (1 << 20)
+#define MOST_PROCESSORS 64
 #define LARGEST_HEAP (1 << 24)
 
 static uint64_t whole_number(OptionValue value, uint64_t least, uint64_t most) {
@@ -54,6 +55,25 @@ static void set_stack_depth(Request *request, OptionValue value) {
 
 static void set_heap_size(Request *request, OptionValue value) {
   request->source.heap_size = (uint32_t)whole_number(value, 1, LARGEST_HEAP);
+}
+
+static void set_profile(Request *request, OptionValue value) { request->profile = value.text; }
+
+static void set_schedule(Request *request, OptionValue value) {
+  request->source.network.schedule = value.text;
+}
+
+static void set_processors(Request *request, OptionValue value) {
+  request->source.network.processors = (uint32_t)whole_number(value, 1, MOST_PROCESSORS);
+}
+
+static const char *assumption_name(uint32_t index) {
+  return (const char *[]){
+      [ASSUME_BEST] = "best", [ASSUME_WORST] = "worst", [ASSUME_MEAN] = "mean", NULL}[index];
+}
+
+static void set_assumption(Request *request, OptionValue value) {
+  request->source.network.assumption = (Assumption)value.choice;
 }
 
 static void set_target(Request *request, OptionValue value) { request->target = value.text; }
@@ -347,6 +367,15 @@ const Option option_table[] = {
      .help = "pipeline loops under a named scheduler too"},
     {"--style", "STYLE", OPTIONS_DESIGN, accept_only_choice, "the kind of circuit",
      .choice = style_name, .planned_choices = (const char *const[]){"elastic", "systolic", NULL}},
+    {"--profile", "TESTBENCH", OPTIONS_DESIGN, set_profile,
+     .help = "measure branches, loops and recursion with a testbench, and favour the likely paths"},
+    {"--schedule", "TEXT", OPTIONS_DESIGN, set_schedule,
+     .help = "the looped schedule of an actor network, as in 'A(2B(2C))'"},
+    {"--processors", "N", OPTIONS_DESIGN, set_processors,
+     .help = "run an actor network on N shared datapaths"},
+    {"--assume", "COUNT", OPTIONS_DESIGN, set_assumption,
+     "what the schedule on those datapaths takes a run-time count to be", .preset = "best",
+     .choice = assumption_name},
     {"--device", "PART", OPTIONS_DESIGN, set_device,
      .help = "the part to fit in, if not the target's first"},
     {"--budget", "RESOURCE=N,...", OPTIONS_DESIGN, set_budget,

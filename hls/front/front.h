@@ -3,6 +3,17 @@
 
 #include "ir/listing.h"
 
+// What a quasi-static schedule takes a count to be: whatever makes the expected time least, the
+// largest, or the mean.
+typedef enum { ASSUME_BEST, ASSUME_WORST, ASSUME_MEAN } Assumption;
+
+// What the user asks of an actor network.
+typedef struct {
+  const char *schedule; // a looped one, such as "A(2B(2C))"; or NULL
+  uint32_t processors;  // zero where not given
+  Assumption assumption;
+} NetworkWishes;
+
 typedef struct {
   StringVector files;
   StringVector compiler_flags; // -I and -D, each with its value in one word
@@ -13,6 +24,7 @@ typedef struct {
   // The operations that copies of a function may add before it is shared; zero for any number.
   uint32_t most_duplication;
   uint32_t stack_depth, heap_size; // in calls and bytes, where no bound is proven
+  NetworkWishes network;
 } Source;
 
 typedef enum { LANGUAGE_C, LANGUAGE_DOT } Language;
@@ -32,6 +44,8 @@ typedef struct {
   StringVector notes; // what the summary should say about how the input was read
   const char *symbol; // of the top function
   GlobalVector globals;
+  const struct TaskSystem *tasks;      // to build in place of the graph, which they agree with
+  const struct NetworkReport *network; // where the input was one
 } Program;
 
 bool is_llvm_file(const char *path);
