@@ -13,12 +13,12 @@ enum { BUDGET = 1000 };
 
 static const double unit_costs[RESOURCE_COUNT] = {1, 8, 3, 0};
 
-// Resource, latency, occupancy, input delay, output delay, whether opaque, width.
+// Resource, latency, occupancy, input delay, output delay, whether opaque, width, whether eager.
 static const Operation kinds[] = {
-    {ADDERS, 0, 1, 300, 0, false, 8},       {ADDERS, 0, 1, BUDGET, 400, true, 8},
-    {MULTIPLIERS, 2, 1, 200, 600, true, 8}, {DIVIDERS, 3, 4, 100, 100, true, 8},
-    {PORTS, 1, 1, 50, 350, true, 8},        {NO_RESOURCE, 0, 1, 250, 0, false, 8},
-    {NO_RESOURCE, 0, 1, 1200, 0, false, 8}, {NO_RESOURCE, 0, 1, 0, 0, false, 0},
+    {ADDERS, 0, 1, 300, 0, false, 8, false},       {ADDERS, 0, 1, BUDGET, 400, true, 8, false},
+    {MULTIPLIERS, 2, 1, 200, 600, true, 8, false}, {DIVIDERS, 3, 4, 100, 100, true, 8, false},
+    {PORTS, 1, 1, 50, 350, true, 8, false},        {NO_RESOURCE, 0, 1, 250, 0, false, 8, false},
+    {NO_RESOURCE, 0, 1, 1200, 0, false, 8, false}, {NO_RESOURCE, 0, 1, 0, 0, false, 0, false},
 };
 
 static Problem seeded_problem(Arena *arena, uint64_t seed, uint32_t count, bool limits_units) {
