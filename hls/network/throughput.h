@@ -1,0 +1,24 @@
+// How fast a network runs when each actor has hardware of its own, and the queues that takes.
+#pragma once
+
+#include "network/network.h"
+
+// A firing starts once its tokens are there, there is room for its results, and the actor's last
+// firing has ended. It takes Actor.cycles, and at least one. The room that it frees and the tokens
+// that it makes are seen `queue_delay` cycles after its end. Hardware that is never later than
+// this is at least as fast, and as free of deadlock.
+typedef struct {
+  uint32_t queue_delay;
+  bool moves_tokens_singly; // a firing takes at least as many cycles as its highest rate
+} TimingModel;
+
+typedef struct {
+  double period;          // cycles an iteration, with queues of any depth
+  bool is_exact;          // else the network is too large, and the period is a lower bound
+  IndexVector bottleneck; // one actor, or the actors of a cycle in order
+  uint64_t *depths; // by arc, initial tokens included: they reach the period, without deadlock
+} Throughput;
+
+// Of a network that network_schedules accepts.
+Throughput network_throughput(Arena *arena, const Network *network, const uint64_t *repetitions,
+                              TimingModel model);
