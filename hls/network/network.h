@@ -1,7 +1,7 @@
-// A dataflow network: actors joined by queues, with subnetworks already opened.
+// A dataflow network: actors joined by queues.
 #pragma once
 
-#include "ir/interface.h"
+#include "front/dot_file.h"
 
 typedef uint32_t ActorId;
 typedef uint32_t ArcId;
@@ -9,16 +9,40 @@ typedef uint32_t ArcId;
 #define NO_ACTOR UINT32_MAX
 
 typedef enum {
-  ACTOR_PLAIN,  // the same rates in every firing
-  ACTOR_INPUT,  // a stream into the design, a token a firing
-  ACTOR_OUTPUT, // and one out of it
+  ACTOR_PLAIN,      // the same rates in every firing
+  ACTOR_INPUT,      // a stream into the design, a token a firing
+  ACTOR_OUTPUT,     // and one out of it
+  ACTOR_SUBNETWORK, // once subnetworks are opened, only one that contains itself
 } ActorKind;
+
+// A token moves as one or more words: a matrix by rows, and a very wide struct in pieces.
+typedef struct {
+  ValueType word; // without a width where the type is unknown
+  uint64_t words;
+  uint32_t alignment;   // in bytes
+  const char *spelling; // in C, for messages
+  const char *identity; // equal for equal types
+} TokenType;
+
+// A parameter of an actor's function, or its result, which is named "return".
+typedef struct {
+  const char *name;
+  bool is_output;
+  uint64_t rate;
+  TokenType type;
+  Location location;
+} ActorPort;
 
 typedef struct {
   const char *name; // within a subnetwork, such as "left.filter"
   ActorKind kind;
   const char *function; // in C; NULL where the actor has no code
-  uint64_t cycles;      // that a firing takes; zero where unknown
+  uint64_t cycles;      // from the start of a firing to that of the next; zero where unknown
+  uint64_t latency;     // from the start of a firing to its end, where firings overlap; else zero
+  struct Network *body; // of a subnetwork. Its input and output nodes are the actor's ports.
+  DotAttributes attributes;
+  VECTOR(ActorPort) ports; // in the order of the declaration, the result last
+  IndexVector inputs, outputs; // arcs in the order written; see network_list_arcs
   Location location;
 } Actor;
 
@@ -26,13 +50,23 @@ typedef struct {
   ActorId actor;
   const char *port; // the name of a parameter, or NULL
   uint64_t rate;    // tokens a firing
+  bool is_rate_given;
+  uint32_t port_index; // among the actor's ports, where it has any
 } ArcEnd;
+
+// A run of initial tokens as one edge states it. An arc through a subnetwork's port has several.
+typedef struct {
+  uint64_t count;
+  DotAttribute values; // without a text for zeros
+} InitialRun;
 
 typedef struct {
   ArcEnd source, target;
   uint64_t initial_tokens;
-  StringVector initial_values; // as C initialisers; the tokens beyond them are zero
-  ValueType type;              // of a token; without a width where there is no code
+  VECTOR(InitialRun) initial_runs; // in the order in which they are consumed
+  const uint64_t *initial_words;   // as a Link has them, once the type is known
+  TokenType type;
+  DotAttributes attributes;
   Location location;
 } Arc;
 
@@ -42,3 +76,6 @@ typedef struct Network {
   VECTOR(Arc) arcs;
   Location location;
 } Network;
+
+// Fills in each actor's inputs and outputs.
+void network_list_arcs(Arena *arena, Network *network);

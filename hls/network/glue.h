@@ -1,0 +1,33 @@
+// Writes the C that fires actors and moves their tokens, and turns it into graphs.
+#pragma once
+
+#include "front/c_session.h"
+#include "ir/task_system.h"
+#include "network/network.h"
+
+typedef struct Glue Glue;
+
+Glue *glue_begin(Arena *arena, CSession *session);
+// Appends a line of C, which reports and errors take to stand at that place in the user's file.
+void glue_line(Glue *glue, Location location, const char *format, ...) PRINTF_LIKE(3);
+
+// The name of a C type that holds one word. It has the layout of the user's type, not its members.
+const char *glue_word_type(Glue *glue, TokenType type);
+// A C initialiser for an array of such words, from limbs as a Link has them.
+const char *glue_words(Glue *glue, TokenType type, const uint64_t *limbs, uint64_t count);
+// A statement that fires the actor once. `places` has, for each of its ports, an expression for the
+// address of rate * words words. Firings of one Actor share state, in the native build too.
+const char *glue_firing(Glue *glue, const Actor *actor, StringVector places);
+
+// Starts a function that becomes a graph. Its streams are added, and its body is written with
+// glue_line, before the next starts. It moves words with `weft_stream_take(STREAM, address, size)`
+// and `weft_stream_put`, and may ask `weft_stream_has_word(STREAM, size)`.
+Interface *glue_function(Glue *glue, const char *name, Location location);
+// Returns the name by which the body knows it. `name` is that of its ports.
+const char *glue_stream(Glue *glue, const char *name, TokenType type, bool is_written,
+                        Location location);
+
+// Runs clang once. Returns a graph for each function, in order.
+Graph **glue_build(Glue *glue);
+// The program whose graph is the first function, and the source that runs it natively.
+Program glue_program(Glue *glue, Graph *first, Source *native);
