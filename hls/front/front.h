@@ -45,6 +45,7 @@ typedef struct {
   const char *symbol; // of the top function
   GlobalVector globals;
   const struct TaskSystem *tasks;      // to build in place of the graph, which they agree with
+  const struct Split *split;           // how C was made into those, or why not
   const struct NetworkReport *network; // where the input was one
 } Program;
 

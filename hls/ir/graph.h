@@ -45,6 +45,13 @@ typedef struct {
 
 enum { DEEPEST_NEST = 5 }; // of loops flattened into one
 
+// A call that was inlined. Each has one of these, so addresses tell calls apart.
+typedef struct InlinedCall {
+  const char *function;
+  Location location;                // of the call
+  const struct InlinedCall *caller; // NULL in the top function
+} InlinedCall;
+
 // What is known of the loop that a block heads. It outlives the code that it was worked out from.
 typedef struct {
   uint32_t identity;   // the same in every copy and version of the loop; zero until numbered
@@ -59,6 +66,7 @@ typedef struct {
   uint32_t depth;                     // in the nest, when subscripts were recorded
   uint32_t levels;                    // loops inside it that were flattened into it since
   uint64_t level_trips[DEEPEST_NEST]; // the trip count that each of those had, innermost first
+  const InlinedCall *call;            // that the loop is written in; NULL in the top function
 } LoopFacts;
 
 static inline const LoopWishes *loop_wishes(const LoopFacts *facts) {
@@ -88,6 +96,7 @@ typedef enum {
   CHANNEL_REQUESTS, // a store asks the same argument's bus for so many words from that index on
 } Channel;
 
+// A stream may be a variable too, without limit. A store to its status empties it.
 enum { STREAM_WORD, STREAM_STATUS };
 
 // Memories never overlap.
