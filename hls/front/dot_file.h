@@ -14,11 +14,13 @@ typedef VECTOR(DotAttribute) DotAttributes;
 typedef struct {
   const char *name;
   DotAttributes attributes;
+  bool has_shuffled_group; // `{b a} -> node`, where cgraph has lost the order written
   Location location;
 } DotFileNode;
 
 typedef struct {
   uint32_t tail, head;
+  bool is_grouped;          // written with a group, as in `a -> {b c}`
   DotAttributes attributes; // the ports are `tailport` and `headport`
   Location location;
 } DotFileEdge;
@@ -28,6 +30,9 @@ typedef struct {
   VECTOR(DotFileNode) nodes; // in the order of their first mention
   VECTOR(DotFileEdge) edges; // in the order written
 } DotFile;
+
+bool is_dot_file(const char *path);
+bool is_c_file(const char *path);
 
 typedef enum { DOT_OF_GRAPH, DOT_OF_NODE, DOT_OF_EDGE } DotOwner;
 

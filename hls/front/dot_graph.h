@@ -1,6 +1,7 @@
 // A data-flow graph on its way from DOT text to the IR, and the steps that take it there.
 #pragma once
 
+#include "front/dot_file.h"
 #include "front/dot_label.h"
 #include "front/front.h"
 
@@ -25,7 +26,7 @@ typedef struct {
   bool is_exported;        // its value is an output of the design
 } DotNode;
 
-typedef struct {
+typedef struct DotGraph {
   Arena *arena; // for what the IR does not need afterwards
   const char *path, *text;
   VECTOR(DotNode) nodes; // in the order of their first mention
@@ -46,6 +47,8 @@ const DotEdge *dot_operand(const DotNode *node, uint32_t operand);
 
 // Gives the nodes what cgraph loses: locations, shuffled groups, and names that start with `%`.
 void dot_locate_nodes(Arena *arena, DotGraph *dot);
+// An edge to or from a group has the location of its head.
+void dot_locate_edges(const DotGraph *dot, DotFileEdge *edges, uint32_t count);
 // These read the text again, so they are for errors only. The tail is NO_DOT_NODE for a node's
 // attribute. Without a value, it finds the first attribute of that name.
 Location dot_locate_attribute(const DotGraph *dot, uint32_t tail, uint32_t head, const char *name,

@@ -66,11 +66,14 @@ static bool is_word_character(unsigned char character) {
   return isalnum(character) || character == '_' || character == '.' || character >= 0x80;
 }
 
+static bool token_is_in_any_case(Token token, const char *text) {
+  return strlen(text) == token.length && strncasecmp(text, token.text, token.length) == 0;
+}
+
 static bool is_keyword(Token token) {
   static const char *const keywords[] = {"node", "edge", "graph", "digraph", "subgraph", "strict"};
   for (size_t index = 0; index < COUNT_OF(keywords); index++)
-    if (strlen(keywords[index]) == token.length &&
-        strncasecmp(keywords[index], token.text, token.length) == 0)
+    if (token_is_in_any_case(token, keywords[index]))
       return true;
   return false;
 }
@@ -191,13 +194,17 @@ typedef struct {
   Token tail, head;
 } Subject;
 
-static bool is_about(const DotGraph *dot, const Scanner *scanner, Subject *subject, uint32_t tail,
-                     uint32_t head) {
+static void follow_subject(const Scanner *scanner, Subject *subject) {
   if (scanner->current.kind == TOKEN_KEYWORD)
     *subject = (Subject){0};
   if (is_at_node(scanner))
     *subject = (Subject){scanner->previous.kind == TOKEN_ARROW ? subject->head : (Token){0},
                          scanner->current};
+}
+
+static bool is_about(const DotGraph *dot, const Scanner *scanner, Subject *subject, uint32_t tail,
+                     uint32_t head) {
+  follow_subject(scanner, subject);
   return token_names(dot, subject->tail, tail) && token_names(dot, subject->head, head);
 }
 
@@ -226,6 +233,47 @@ Location dot_locate_edge(const DotGraph *dot, const DotEdge *edge) {
     if (is_about(dot, &scanner, &subject, edge->tail, edge->head))
       return subject.tail.location;
   return dot->nodes.items[edge->head].location;
+}
+
+static const char *ends_key(Arena *arena, Token tail, Token head) {
+  return text_format(arena, "%.*s\n%.*s", (int)tail.length, tail.text, (int)head.length, head.text);
+}
+
+void dot_locate_edges(const DotGraph *dot, DotFileEdge *edges, uint32_t count) {
+  // For each pair of nodes, a list of the edges not yet met, by their index plus one.
+  StringMap first = {0};
+  uint32_t *next = NEW_ARRAY(dot->arena, uint32_t, count);
+  for (uint32_t index = count; index--;) {
+    const DotNode *tail = &dot->nodes.items[edges[index].tail];
+    const DotNode *head = &dot->nodes.items[edges[index].head];
+    uint32_t *slot = string_map_slot(dot->arena, &first,
+                                     text_format(dot->arena, "%s\n%s", tail->name, head->name));
+    next[index] = *slot;
+    *slot = index + 1;
+    edges[index].location = head->location;
+    edges[index].is_grouped = true;
+  }
+  Subject subject = {0};
+  for (Scanner scanner = start_scanner(dot); advance(&scanner);) {
+    follow_subject(&scanner, &subject);
+    if (!is_at_node(&scanner) || !subject.tail.text)
+      continue;
+    uint32_t *slot =
+        string_map_slot(dot->arena, &first, ends_key(dot->arena, subject.tail, subject.head));
+    if (*slot) {
+      edges[*slot - 1].location = subject.tail.location;
+      edges[*slot - 1].is_grouped = false;
+      *slot = next[*slot - 1];
+    }
+  }
+}
+
+bool dot_text_sets(const char *text, const char *const *names, size_t name_count) {
+  for (Scanner scanner = start_scanner(&(DotGraph){.text = text}); advance(&scanner);)
+    for (size_t index = 0; scanner.current.kind == '=' && index < name_count; index++)
+      if (scanner.next.length && token_is_in_any_case(scanner.previous, names[index]))
+        return true;
+  return false;
 }
 
 Location dot_locate_text(const DotGraph *dot, uint32_t line, const char *text) {

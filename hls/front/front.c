@@ -1,6 +1,7 @@
 // Chooses a front end by the extension of the input files.
 #include "front/front.h"
 
+#include "front/dot_file.h"
 #include "support/file.h"
 
 #include <strings.h>
@@ -35,6 +36,12 @@ static const InputKind *input_kind(const char *path) {
 }
 
 bool is_llvm_file(const char *path) { return !strcasecmp(path_extension(path), ".ll"); }
+
+bool is_c_file(const char *path) { return !strcasecmp(path_extension(path), ".c"); }
+
+bool is_dot_file(const char *path) {
+  return !strcasecmp(path_extension(path), ".dot") || !strcasecmp(path_extension(path), ".gv");
+}
 
 static const InputKind *common_kind(const Source *source) {
   const char *first = source->files.items[0];

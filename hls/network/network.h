@@ -41,7 +41,7 @@ typedef struct {
   uint64_t latency;     // from the start of a firing to its end, where firings overlap; else zero
   struct Network *body; // of a subnetwork. Its input and output nodes are the actor's ports.
   DotAttributes attributes;
-  VECTOR(ActorPort) ports; // in the order of the declaration, the result last
+  VECTOR(ActorPort) ports;     // in the order of the declaration, the result last
   IndexVector inputs, outputs; // arcs in the order written; see network_list_arcs
   Location location;
 } Actor;
@@ -51,6 +51,7 @@ typedef struct {
   const char *port; // the name of a parameter, or NULL
   uint64_t rate;    // tokens a firing
   bool is_rate_given;
+  bool is_order_lost;  // written with a group of nodes, so its place among the arcs says nothing
   uint32_t port_index; // among the actor's ports, where it has any
 } ArcEnd;
 
@@ -76,6 +77,10 @@ typedef struct Network {
   VECTOR(Arc) arcs;
   Location location;
 } Network;
+
+static inline bool actor_is_boundary(const Actor *actor) {
+  return actor->kind == ACTOR_INPUT || actor->kind == ACTOR_OUTPUT;
+}
 
 // Fills in each actor's inputs and outputs.
 void network_list_arcs(Arena *arena, Network *network);
