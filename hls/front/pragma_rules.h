@@ -8,6 +8,7 @@ typedef enum {
   VALUE_KEYWORD,  // one of the choices, which may also stand bare
   VALUE_NUMBER,   // a constant expression, or one of the choices
   VALUE_NAME,     // an identifier
+  VALUE_TEXT,     // anything, after the preprocessor
   VALUE_VARIABLE, // one that is in scope
 } ValueKind;
 

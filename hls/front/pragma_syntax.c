@@ -256,6 +256,8 @@ static DirectiveValue read_value(Arena *arena, Pragma *pragma, const PragmaOptio
     value = (DirectiveValue){.is_given = !option->name || strchr("t1", *value.word)};
   } else if (rule->value == VALUE_NAME) {
     value.word = is_identifier(option->expanded) ? option->expanded : option->value;
+  } else if (rule->value == VALUE_TEXT) {
+    value.word = option->expanded;
   } else if (rule->value == VALUE_VARIABLE) {
     value.word = option->expanded;
     if (!is_identifier(value.word))

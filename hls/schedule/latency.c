@@ -136,10 +136,11 @@ static Latency time_call(Arena *arena, const Schedule *schedule, bool takes_hint
   Paths call = over_edges(&timer, timer.forest.incoming[ENTRY_BLOCK]);
   if (!timer.forest.is_reducible)
     return (Latency){whole_cycles(shortest_call(arena, schedule)), UNKNOWN_CYCLES,
-                     fmax(call.mean, 1), of_loop};
+                     fmax(call.mean, 1), of_loop, 0};
   if (call.chance == 0)
-    return (Latency){UNKNOWN_CYCLES, UNKNOWN_CYCLES, endless_pace(&timer.forest, of_loop), of_loop};
-  return (Latency){whole_cycles(call.least), whole_cycles(call.most), call.mean, of_loop};
+    return (Latency){UNKNOWN_CYCLES, UNKNOWN_CYCLES, endless_pace(&timer.forest, of_loop), of_loop,
+                     0};
+  return (Latency){whole_cycles(call.least), whole_cycles(call.most), call.mean, of_loop, 0};
 }
 
 Latency latency_find(Arena *arena, const Schedule *schedule) {

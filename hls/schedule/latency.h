@@ -9,6 +9,7 @@ typedef struct {
   uint64_t minimum, maximum; // the maximum may be UNKNOWN_CYCLES
   double likely;             // with guesses for what is unknown
   double *of_loop; // for each header, the likely cycles of a call that are spent in its loop
+  double expected; // the mean by distributions or a profile; zero where they do not give it
 } Latency;
 
 Latency latency_find(Arena *arena, const Schedule *schedule);

@@ -17,11 +17,11 @@ Distribution distribution_uniform(uint64_t least, uint64_t most) {
 }
 
 static int by_count(const void *left, const void *right) {
-  uint64_t first = ((const Outcome *)left)->count, second = ((const Outcome *)right)->count;
+  uint64_t first = ((const CountChance *)left)->count, second = ((const CountChance *)right)->count;
   return (first > second) - (first < second);
 }
 
-Distribution distribution_of_outcomes(Outcome *outcomes, uint32_t count) {
+Distribution distribution_of_outcomes(CountChance *outcomes, uint32_t count) {
   double total = 0;
   for (uint32_t index = 0; index < count; index++)
     total += outcomes[index].chance;
@@ -29,7 +29,7 @@ Distribution distribution_of_outcomes(Outcome *outcomes, uint32_t count) {
   qsort(outcomes, count, sizeof *outcomes, by_count);
   uint32_t kept = 0;
   for (uint32_t index = 0; index < count; index++) {
-    Outcome outcome = {outcomes[index].count, outcomes[index].chance / total};
+    CountChance outcome = {outcomes[index].count, outcomes[index].chance / total};
     if (kept && outcomes[kept - 1].count == outcome.count)
       outcomes[kept - 1].chance += outcome.chance;
     else
@@ -55,8 +55,8 @@ double distribution_chance(const Distribution *distribution, uint64_t count) {
   if (distribution->kind == DISTRIBUTION_GEOMETRIC)
     return (1 - distribution->continuing) *
            pow(distribution->continuing, (double)(count - distribution->least));
-  const Outcome *found = bsearch(&(Outcome){count, 0}, distribution->outcomes.items,
-                                 distribution->outcomes.count, sizeof(Outcome), by_count);
+  const CountChance *found = bsearch(&(CountChance){count, 0}, distribution->outcomes.items,
+                                     distribution->outcomes.count, sizeof(CountChance), by_count);
   return found ? found->chance : 0;
 }
 

@@ -9,13 +9,13 @@ typedef enum { DISTRIBUTION_GEOMETRIC, DISTRIBUTION_UNIFORM, DISTRIBUTION_TABLE 
 typedef struct {
   uint64_t count;
   double chance;
-} Outcome;
+} CountChance;
 
-typedef struct {
+typedef struct Distribution {
   DistributionKind kind;
-  uint64_t least, most;     // the latter is UINT64_MAX for a geometric one
-  double continuing;        // of a geometric one: the chance of a count above any that is reached
-  VECTOR(Outcome) outcomes; // of a table, by rising count; the chances add up to one
+  uint64_t least, most; // the latter is UINT64_MAX for a geometric one
+  double continuing;    // of a geometric one: the chance of a count above any that is reached
+  VECTOR(CountChance) outcomes; // of a table, by rising count; the chances add up to one
 } Distribution;
 
 #define LARGEST_COUNT UINT64_C(4294967295) // that a user may write
@@ -23,7 +23,7 @@ typedef struct {
 Distribution distribution_geometric(uint64_t least, double continuing);
 Distribution distribution_uniform(uint64_t least, uint64_t most);
 // From outcomes in any order, whose chances are in proportion and not all zero. It keeps the items.
-Distribution distribution_of_outcomes(Outcome *outcomes, uint32_t count);
+Distribution distribution_of_outcomes(CountChance *outcomes, uint32_t count);
 // Each line of the file has a count and its probability or, for branches, the probability alone.
 // `named_at` is where the user named the file.
 Distribution distribution_read_table(Arena *arena, const char *path, bool is_of_branches,

@@ -72,14 +72,14 @@ static bool is_heading(const char *line) {
   return !strpbrk(line, "0123456789") && line[strspn(line, " \t,;:\"")];
 }
 
-static Outcome read_outcome(const char *words[2], uint32_t word_count, bool is_of_branches,
-                            uint32_t position, Location location) {
+static CountChance read_outcome(const char *words[2], uint32_t word_count, bool is_of_branches,
+                                uint32_t position, Location location) {
   if (word_count != (is_of_branches ? 1 : 2))
     fail_at(location, "a line of this table must hold %s\nwrite a line such as '%s0.25'",
             is_of_branches ? "one probability" : "a count and its probability",
             is_of_branches ? "" : "8 ");
   uint64_t count = is_of_branches ? position : read_count(words[0], location);
-  return (Outcome){count, read_chance(words[word_count - 1], location)};
+  return (CountChance){count, read_chance(words[word_count - 1], location)};
 }
 
 Distribution distribution_read_table(Arena *arena, const char *path, bool is_of_branches,
@@ -87,7 +87,7 @@ Distribution distribution_read_table(Arena *arena, const char *path, bool is_of_
   if (access(path, R_OK) != 0 || is_directory(path))
     fail_at(named_at, "cannot read the table %s: %s", path,
             strerror(is_directory(path) ? EISDIR : errno));
-  VECTOR(Outcome) outcomes = {0};
+  VECTOR(CountChance) outcomes = {0};
   double total = 0;
   bool may_be_heading = true;
   Location location = {path, 1, 0};
@@ -133,7 +133,8 @@ static Distribution parse_geometric(Arena *arena, char *arguments, bool is_of_br
   double chance = count ? read_chance(words[0], location) : DEFAULT_CONTINUING;
   if (is_of_branches)
     return distribution_of_outcomes(
-        arena_copy(arena, (Outcome[]){{0, 1 - chance}, {1, chance}}, 2, sizeof(Outcome)), 2);
+        arena_copy(arena, (CountChance[]){{0, 1 - chance}, {1, chance}}, 2, sizeof(CountChance)),
+        2);
   if (chance == 1)
     fail_at(location, "with a chance of 1 to continue, the count has no end\n"
                       "write a chance below 1");
