@@ -22,3 +22,5 @@ void looped_append(Arena *arena, LoopedSchedule *loop, LoopedSchedule part, uint
 uint64_t looped_appearances(const LoopedSchedule *schedule);
 // As --schedule reads it.
 const char *looped_text(Arena *arena, const Network *network, const LoopedSchedule *schedule);
+// A name with one of these, or that starts with a digit, is written in double quotes.
+#define SCHEDULE_PUNCTUATION "()\", \t\r\n"

@@ -1,7 +1,9 @@
 // Schedules of one iteration on one processor, by each algorithm, and the choice among them.
 #pragma once
 
-#include "network/buffers.h"
+#include "network/least_memory.h"
+
+enum { MAXIMUM_SCHEDULED_ACTORS = 10000, MAXIMUM_SCHEDULED_ARCS = 50000 };
 
 typedef struct {
   const char *algorithm;   // "apgan", "rpmc", "list" or "given"
@@ -13,6 +15,7 @@ typedef struct {
   uint64_t *repetitions; // by actor
   VECTOR(NetworkSchedule) all;
   NetworkSchedule chosen; // the given one, else that of fewest appearances, then of least memory
+  LeastMemory least;
 } NetworkSchedules;
 
 // `given` is the text of --schedule, or NULL. Inconsistent rates and deadlock are errors that name

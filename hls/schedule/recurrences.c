@@ -1,49 +1,20 @@
 #include "schedule/recurrences.h"
 
+#include "support/components.h"
 #include "support/number.h"
 
-// Operations in the order in which a depth-first search along the edges is done with them.
-static IndexVector finishing_order(Arena *arena, const Problem *problem) {
-  IndexVector finished = {0}, path = {0};
-  uint32_t *next_edges = NEW_ARRAY(arena, uint32_t, problem->operations.count); // from one
-  for (uint32_t root = 0; root < problem->operations.count; root++) {
-    if (!next_edges[root]) {
-      next_edges[root] = 1;
-      PUSH(arena, &path, root);
-    }
-    while (path.count) {
-      EdgeVector edges = edges_out_of(problem, LAST(path));
-      if (next_edges[LAST(path)] > edges.count) {
-        PUSH(arena, &finished, POP(&path));
-        continue;
-      }
-      uint32_t target = edges.items[next_edges[LAST(path)]++ - 1].to;
-      if (!next_edges[target]) {
-        next_edges[target] = 1;
-        PUSH(arena, &path, target);
-      }
-    }
-  }
-  return finished;
-}
-
-// Kosaraju's algorithm.
 uint32_t *find_components(Arena *arena, const Problem *problem) {
-  uint32_t *components = NEW_ARRAY(arena, uint32_t, problem->operations.count);
-  IndexVector finished = finishing_order(arena, problem), pending = {0};
-  FOR_EACH_REVERSE (root, finished) {
-    PUSH(arena, &pending, *root);
-    while (pending.count) {
-      uint32_t operation = POP(&pending);
-      if (components[operation])
-        continue;
-      components[operation] = *root + 1;
-      EdgeVector edges = edges_into(problem, operation);
-      FOR_EACH (edge, edges)
-        PUSH(arena, &pending, edge->from);
-    }
+  uint32_t count = problem->operations.count;
+  IndexVector *successors = NEW_ARRAY(arena, IndexVector, count);
+  for (uint32_t operation = 0; operation < count; operation++) {
+    EdgeVector edges = edges_out_of(problem, operation);
+    FOR_EACH (edge, edges)
+      PUSH(arena, &successors[operation], edge->to);
   }
-  return components;
+  Components found = strong_components(arena, count, successors);
+  for (uint32_t operation = 0; operation < count; operation++)
+    found.component_of[operation] = found.roots.items[found.component_of[operation]] + 1;
+  return found.component_of;
 }
 
 // Whether the starts of a recurrence settle at this interval, rather than drift for ever.
