@@ -8,6 +8,11 @@ void rate_graph_add(Arena *arena, RateGraph *graph, Queue queue) {
   PUSH(arena, &graph->queues, queue);
 }
 
+Queue queue_of_arc(const Network *network, const Arc *arc) {
+  return (Queue){arc->source.actor, arc->target.actor,   arc->source.rate,
+                 arc->target.rate,  arc->initial_tokens, .arc = arc - network->arcs.items};
+}
+
 RateGraph rate_graph_of(Arena *arena, const Network *network, const uint64_t *repetitions) {
   RateGraph graph = {.runs = 1};
   for (ActorId actor = 0; actor < network->actors.count; actor++)
@@ -15,10 +20,7 @@ RateGraph rate_graph_of(Arena *arena, const Network *network, const uint64_t *re
          (RateNode){.actor = actor, .repetitions = repetitions ? repetitions[actor] : 0});
   FOR_EACH (arc, network->arcs)
     if (arc->source.actor != arc->target.actor)
-      rate_graph_add(arena, &graph,
-                     (Queue){arc->source.actor, arc->target.actor, arc->source.rate,
-                             arc->target.rate, arc->initial_tokens,
-                             .arc = arc - network->arcs.items});
+      rate_graph_add(arena, &graph, queue_of_arc(network, arc));
   return graph;
 }
 

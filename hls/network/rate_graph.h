@@ -1,4 +1,4 @@
-// A network or a part of one as the analyses see it: rates and tokens, without self-loops.
+// A network or a part of one as the analyses see it: rates and tokens.
 #pragma once
 
 #include "network/network.h"
@@ -23,7 +23,8 @@ typedef struct {
   uint64_t runs; // its iterations in one of the graph that it is a part of
 } RateGraph;
 
-// Its nodes are numbered as the actors. Without repetitions, they are left zero.
+Queue queue_of_arc(const Network *network, const Arc *arc);
+// Its nodes are numbered as the actors, and self-loops are left out. `repetitions` may be NULL.
 RateGraph rate_graph_of(Arena *arena, const Network *network, const uint64_t *repetitions);
 // The same nodes, and no queues yet.
 RateGraph rate_graph_nodes(Arena *arena, const RateGraph *graph);

@@ -130,9 +130,9 @@ static void check_arc(const Balance *balance, const Arc *arc) {
   if (!arc->source.rate || !arc->target.rate)
     fail_at(arc->location, "the arc from %s to %s has a rate of 0\nrates are 1 or more",
             name_of(balance, source), name_of(balance, target));
-  if (source == target && arc->source.rate != arc->target.rate)
-    fail_on_cycle(balance, &(Queue){source, target, arc->source.rate, arc->target.rate,
-                                    .arc = arc - balance->network->arcs.items});
+  Queue queue = queue_of_arc(balance->network, arc);
+  if (source == target && queue.produced != queue.consumed)
+    fail_on_cycle(balance, &queue);
 }
 
 static void check_totals(const Balance *balance, const uint64_t *repetitions) {

@@ -42,12 +42,12 @@ static _Noreturn void fail_on_deadlock(const Scheduling *scheduling, const Queue
 }
 
 static void check_self_loops(const Scheduling *scheduling) {
-  FOR_EACH (arc, scheduling->network->arcs)
-    if (arc->source.actor == arc->target.actor && arc->initial_tokens < arc->target.rate)
-      fail_on_deadlock(
-          scheduling,
-          &(Queue){.consumed = arc->target.rate, .arc = arc - scheduling->network->arcs.items},
-          &arc->initial_tokens, (IndexVector){.items = &(uint32_t){0}, .count = 1});
+  FOR_EACH (arc, scheduling->network->arcs) {
+    Queue queue = queue_of_arc(scheduling->network, arc);
+    if (queue.source == queue.target && queue.initial < queue.consumed)
+      fail_on_deadlock(scheduling, &queue, &queue.initial,
+                       (IndexVector){.items = &(uint32_t){0}, .count = 1});
+  }
 }
 
 static LoopedSchedule schedule_tight(Scheduling *scheduling, const RateGraph *graph) {

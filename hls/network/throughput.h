@@ -3,10 +3,10 @@
 
 #include "network/network.h"
 
-// A firing starts once its tokens are there, there is room for its results, and the actor's last
-// firing has ended. It takes Actor.cycles, and at least one. The room that it frees and the tokens
-// that it makes are seen `queue_delay` cycles after its end. Hardware that is never later than
-// this is at least as fast, and as free of deadlock.
+// A firing starts once its tokens are there, there is room for its results, and Actor.cycles, at
+// least one, have passed since the last began. It ends that long or Actor.latency after its start.
+// The room that it frees and the tokens that it makes are seen `queue_delay` cycles after its end.
+// Hardware that is never later than this is at least as fast, and as free of deadlock.
 typedef struct {
   uint32_t queue_delay;
   bool moves_tokens_singly; // a firing takes at least as many cycles as its highest rate
