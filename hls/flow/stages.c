@@ -20,6 +20,14 @@ static bool form_regions(Optimizer *optimizer) {
   return run_pass(optimizer, count_loops);
 }
 
+static bool streams_into_rams(Optimizer *optimizer) {
+  if (run_pass(optimizer, buffer_streams)) {
+    run_pass(optimizer, promote_memories);
+    form_regions(optimizer);
+  }
+  return false;
+}
+
 // Unrolling one loop can make the loop around it innermost, or an array's indices constant.
 static bool unroll_short_loops(Optimizer *optimizer) {
   while (run_pass(optimizer, box_loops))
@@ -103,11 +111,12 @@ typedef struct {
 } Stage;
 
 // The first PREPARING_STAGES run once; the others run for each plan.
-enum { PREPARING_STAGES = 2 };
+enum { PREPARING_STAGES = 3 };
 
 static const Stage stages[] = {
     {"promote", promote_memories, ALWAYS},
     {"if-convert", form_regions, ALWAYS},
+    {"streams", streams_into_rams, ALWAYS},
     {"unroll", unroll_short_loops, IN_LOOPS},
     {"lift-loads", lift_loads, REWRITING},
     {"forward", forward_accesses, REWRITING},
@@ -179,6 +188,15 @@ Graph *flow_prepare(Arena *arena, const Flow *flow, const Graph *source) {
 Graph *flow_optimize(Arena *arena, const Flow *flow, Graph *graph, const Plan *plan) {
   Optimizer optimizer = {graph, &flow->target, plan, arena, NULL};
   run_stages(flow, &optimizer, PREPARING_STAGES, COUNT_OF(stages));
+  return optimizer.graph;
+}
+
+Graph *flow_run_stage(Arena *arena, const Flow *flow, Graph *graph, const Plan *plan,
+                      const char *name) {
+  Optimizer optimizer = {graph, &flow->target, plan, arena, NULL};
+  for (uint32_t index = 0; index < COUNT_OF(stages); index++)
+    if (!strcmp(stages[index].name, name))
+      run_stages(flow, &optimizer, index, index + 1);
   return optimizer.graph;
 }
 

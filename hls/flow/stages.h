@@ -15,5 +15,8 @@ typedef struct {
 Graph *flow_prepare(Arena *arena, const Flow *flow, const Graph *source);
 // The passes among the others. Takes the graph over.
 Graph *flow_optimize(Arena *arena, const Flow *flow, Graph *graph, const Plan *plan);
+// One stage alone. Takes the graph over.
+Graph *flow_run_stage(Arena *arena, const Flow *flow, Graph *graph, const Plan *plan,
+                      const char *name);
 // All the others, on a copy.
 Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan);

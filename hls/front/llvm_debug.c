@@ -114,14 +114,54 @@ const Directive *enclosing_pipeline(Unit *unit, LLVMValueRef instruction, bool o
   return outermost;
 }
 
-static Location loop_location(Unit *unit, LLVMValueRef branch) {
+bool is_in_dataflow(Unit *unit, LLVMValueRef instruction) {
+  FOR_EACH_DIRECTIVE (directive, unit->interface->directives, DIRECTIVE_DATAFLOW)
+    if (span_contains(directive->scope, value_location(unit, instruction)))
+      return true;
+  return false;
+}
+
+// NULL for a place that has lost its function.
+static const char *function_at(Unit *unit, LLVMMetadataRef place) {
+  enum { SCOPE_OPERAND = 1, FUNCTION_NAME_OPERAND = 2 };
+  LLVMValueRef scope = LLVMMetadataAsValue(unit->context, LLVMDILocationGetScope(place));
+  while (scope && !metadata_is(scope, LLVMDISubprogramMetadataKind))
+    scope = metadata_operand(unit, scope, SCOPE_OPERAND);
+  LLVMValueRef name = scope ? metadata_operand(unit, scope, FUNCTION_NAME_OPERAND) : NULL;
+  unsigned length = 0;
+  const char *characters = name ? LLVMGetMDString(name, &length) : NULL;
+  return keep_string(unit, characters, length);
+}
+
+static const InlinedCall *inlined_call(Unit *unit, LLVMMetadataRef place) {
+  const InlinedCall *first = NULL, **next = &first;
+  for (LLVMMetadataRef site; place && (site = LLVMDILocationGetInlinedAt(place)); place = site) {
+    uint32_t *number = map_slot(unit->scratch, &unit->call_numbers, address_key(site));
+    if (*number) {
+      *next = unit->calls.items[*number - 1];
+      break;
+    }
+    InlinedCall *call = NEW(unit->arena, InlinedCall);
+    *call = (InlinedCall){function_at(unit, place), place_location(unit, site), NULL};
+    PUSH(unit->scratch, &unit->calls, call);
+    *number = unit->calls.count;
+    *next = call;
+    next = &call->caller;
+  }
+  return first;
+}
+
+static LLVMMetadataRef loop_start(const Unit *unit, LLVMValueRef branch) {
   const char *kind = "llvm.loop";
   LLVMValueRef loop =
       LLVMGetMetadata(branch, LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind)));
   LLVMValueRef start = loop ? metadata_operand(unit, loop, LOOP_START_OPERAND) : NULL;
-  return metadata_is(start, LLVMDILocationMetadataKind)
-             ? place_location(unit, LLVMValueAsMetadata(start))
-             : NOWHERE;
+  return metadata_is(start, LLVMDILocationMetadataKind) ? LLVMValueAsMetadata(start) : NULL;
+}
+
+static Location loop_location(Unit *unit, LLVMValueRef branch) {
+  LLVMMetadataRef start = loop_start(unit, branch);
+  return start ? place_location(unit, start) : NOWHERE;
 }
 
 static const char *location_key(const Unit *unit, Location location) {
@@ -161,6 +201,7 @@ void describe_loop(Unit *unit, LLVMValueRef branch, Block *header) {
   if (!loop.file)
     return;
   header->location = loop;
+  header->loop.call = inlined_call(unit, loop_start(unit, branch));
   LoopWishes wishes = {.unrolled_by = enclosing_pipeline(unit, branch, true)};
   if (wishes.unrolled_by)
     header->loop.wishes = arena_copy(unit->arena, &wishes, 1, sizeof wishes);

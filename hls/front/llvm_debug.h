@@ -11,9 +11,13 @@ Location nearest_location(Unit *unit, LLVMValueRef instruction);
 // The PIPELINE of a loop or function that holds the instruction, or a call that it was inlined at.
 const Directive *enclosing_pipeline(Unit *unit, LLVMValueRef instruction, bool of_functions_only);
 
+// Whether it is written in a loop or function that has DATAFLOW.
+bool is_in_dataflow(Unit *unit, LLVMValueRef instruction);
+
 // LLVM's passes lose labels, so this notes beforehand which loops have one.
 void record_loop_labels(Unit *unit);
-// If the branch closes a `for`, `while` or `do`, gives the header that loop's place and label.
+// If the branch closes a `for`, `while` or `do`, gives the header that loop's place, call and
+// label.
 void describe_loop(Unit *unit, LLVMValueRef branch, Block *header);
 
 typedef struct {

@@ -29,8 +29,9 @@ typedef struct {
   bool is_recursive;     // a cycle of calls closes here
   bool has_loop;         // or a callee has
   bool allocates;        // or a callee does
-  bool may_decide_ports; // it may be given a pointer whose uses decide the top's ports
+  bool may_decide_ports; // it may be given a pointer whose uses decide ports or queues
   bool is_in_pipeline;   // of the user's, which a call of a subroutine would break
+  bool is_in_task;       // under DATAFLOW, where each call may run beside the others
   bool is_below_recursive_inline;
 } Function;
 
@@ -71,6 +72,7 @@ static void add_function(CallGraph *graph, LLVMValueRef value) {
       PUSH(scratch, &function.calls, instruction);
     function.own_size += operation_size(instruction);
     function.allocates |= is_allocation(instruction);
+    function.may_decide_ports |= is_call_to(instruction, "weft_stream_");
     if (!LLVMIsATerminatorInst(instruction))
       continue;
     *map_slot(scratch, &is_seen, address_key(LLVMGetInstructionParent(instruction))) = true;
@@ -199,7 +201,7 @@ static bool is_worth_sharing(const Unit *unit, const Function *function, CallWis
   bool is_asked_for = !has_attribute(function->function, "alwaysinline");
   if (duplication > HUGE_DUPLICATION)
     return true;
-  if (function->is_in_pipeline)
+  if (function->is_in_pipeline || function->is_in_task)
     return false;
   if (wishes.most_copies && function->copies > wishes.most_copies)
     return true;
@@ -262,11 +264,12 @@ static void decide(CallGraph *graph, Function *function) {
     function->copies = keep_function(unit, function);
   note_call_outcomes(unit, value,
                      (CallFacts){function->copies, function->is_kept, function->is_recursive,
-                                 function->is_in_pipeline});
+                                 function->is_in_pipeline, function->is_in_task});
   FOR_EACH (call, function->calls) {
     Function *callee = function_of(graph, called_function(*call));
     callee->copies += callee->is_kept ? 0 : function->copies;
     callee->is_in_pipeline |= function->is_in_pipeline || enclosing_pipeline(unit, *call, false);
+    callee->is_in_task |= function->is_in_task || is_in_dataflow(unit, *call);
     callee->is_below_recursive_inline |=
         function->is_below_recursive_inline || wishes.inlines_callees;
     callee->may_decide_ports |= may_decide_ports(function, *call);

@@ -3,6 +3,7 @@
 #include "front/llvm_arrays.h"
 #include "front/llvm_debug.h"
 #include "front/llvm_float.h"
+#include "front/llvm_local_streams.h"
 #include "front/llvm_records.h"
 #include "front/pragma_arrays.h"
 #include "support/number.h"
@@ -247,6 +248,9 @@ static void choose_words(const Unit *unit, Layout *layout, const Object *object,
 static Layout variable_layout(Unit *unit, const Object *object, const Usage *usage,
                               Variable variable) {
   LLVMValueRef value = object->value;
+  const Memory *stream = local_stream_of(unit, value);
+  if (stream)
+    return (Layout){.memory = *stream, .word_size = stream->width / 8, .size = stream->width / 4};
   bool is_global = LLVMIsAGlobalVariable(value);
   if (is_global)
     variable = global_variable(unit, value);

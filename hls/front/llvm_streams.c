@@ -2,6 +2,7 @@
 
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
+#include "front/llvm_local_streams.h"
 #include "front/llvm_passes.h"
 #include "front/llvm_points_to.h"
 
@@ -41,35 +42,42 @@ static void probe(const Unit *unit, LLVMValueRef call, bool asks_for_room) {
                          LLVMBuildIntCast2(unit->builder, status, LLVMTypeOf(call), false, ""));
 }
 
-// Returns whether there are any.
-static bool replace_stream_calls(const Unit *unit) {
-  bool has_any = false;
+static StreamCalls find_stream_calls(const Unit *unit) {
   static const struct {
     const char *name;
-    void (*replace)(const Unit *unit, LLVMValueRef call, bool is_writer);
-    bool is_writer;
-    unsigned argument_count; // of which the last is the word's size
-  } functions[] = {{"weft_stream_take", move_word, false, 3},
-                   {"weft_stream_put", move_word, true, 3},
-                   {"weft_stream_has_word", probe, false, 2},
-                   {"weft_stream_has_room", probe, true, 2}};
+    bool is_probe, is_writer;
+  } functions[] = {{"weft_stream_take", false, false},
+                   {"weft_stream_put", false, true},
+                   {"weft_stream_has_word", true, false},
+                   {"weft_stream_has_room", true, true}};
+  StreamCalls found = {0};
   for (size_t index = 0; index < COUNT_OF(functions); index++) {
     LLVMValueRef function = LLVMGetNamedFunction(unit->module, functions[index].name);
     ValueVector calls = function ? calls_of(unit, function) : (ValueVector){0};
     FOR_EACH (call, calls) {
       int64_t size;
-      unsigned count = functions[index].argument_count;
+      unsigned count = functions[index].is_probe ? 2 : 3;
       if (LLVMGetNumArgOperands(*call) != count ||
           !value_as_signed(LLVMGetOperand(*call, count - 1), &size) || size < 1 ||
           size > MAXIMUM_WIDTH / 8)
         continue; // and is refused as a call of an undefined function
-      position_before(unit, *call);
-      functions[index].replace(unit, *call, functions[index].is_writer);
-      LLVMInstructionEraseFromParent(*call);
-      has_any = true;
+      PUSH(unit->scratch, &found,
+           (StreamCall){*call, functions[index].is_probe, functions[index].is_writer});
     }
   }
-  return has_any;
+  return found;
+}
+
+// Returns whether there are any.
+static bool replace_stream_calls(Unit *unit) {
+  separate_local_streams(unit, find_stream_calls(unit));
+  StreamCalls calls = find_stream_calls(unit);
+  FOR_EACH (use, calls) {
+    position_before(unit, use->call);
+    (use->is_probe ? probe : move_word)(unit, use->call, use->is_writer);
+    LLVMInstructionEraseFromParent(use->call);
+  }
+  return calls.count;
 }
 
 bool is_stream_probe(const Unit *unit, LLVMValueRef load) {
@@ -115,10 +123,10 @@ static void visit_stream(Unit *unit, LLVMValueRef instruction, Access access, Of
   bool is_stream = argument && argument->kind == ARGUMENT_STREAM;
   bool is_marked = LLVMGetMetadata(instruction, stream_mark(unit));
   bool is_probe = is_marked && is_stream_probe(unit, instruction);
-  if (is_marked && !is_stream)
+  if (is_marked && argument && !is_stream)
     fail_at(nearest_location(unit, instruction),
-            "this stream is not an argument of the top function\n"
-            "within a design, hand values on in arrays");
+            "this stream lies within the argument '%s'\npass a pointer to the stream alone",
+            argument->name);
   if (!is_stream)
     return;
   if (!is_marked || offsets.stride || offsets.residue ||

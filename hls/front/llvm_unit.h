@@ -23,6 +23,9 @@ typedef struct {
   StringVector strings;
   StringMap loop_labels; // from where a loop is written to its label in `strings`
   VECTOR(ArrayWishes *) array_wishes;
+  VECTOR(Memory) local_streams;
+  Map call_numbers; // from where a call was inlined to its place in `calls`, counting from 1
+  VECTOR(const InlinedCall *) calls;
 } Unit;
 
 #define FOR_EACH_FUNCTION(function, module)                                                        \

@@ -1,5 +1,6 @@
 #include "front/llvm_volatile.h"
 
+#include "front/llvm_local_streams.h"
 #include "front/llvm_points_to.h"
 
 enum { TRANSFER_IS_VOLATILE = 3 };
@@ -19,10 +20,13 @@ static void make_plain(const Unit *unit, LLVMValueRef instruction) {
     LLVMSetVolatile(instruction, false);
 }
 
-// Returns whether there is any.
+// Returns whether there is any, or a stream.
 static bool mark_arguments(const Unit *unit, PointsTo *analysis, LLVMValueRef pointer) {
   Targets targets = targets_of(analysis, pointer);
   bool is_observed = false;
+  IndexVector objects = real_objects(targets);
+  FOR_EACH (object, objects)
+    is_observed |= local_stream_of(unit, analysis->objects.items[*object].value) != NULL;
   for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
     Argument *argument = &unit->interface->arguments.items[index];
     if (argument->kind != ARGUMENT_SCALAR &&

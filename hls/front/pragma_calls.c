@@ -73,6 +73,7 @@ static DirectiveOutcome judge_copies(Arena *arena, const Directive *directive, c
     return (DirectiveOutcome){
         false, text_format(arena, "'%s' has %.0f copies, since %s", name, facts.copies,
                            facts.is_in_pipeline ? "a pipeline cannot wait for a shared function"
+                           : facts.is_in_task   ? "tasks that run together cannot share one"
                            : facts.is_shared    ? "its calls are too many for one"
                                                 : "not all its calls match its definition")};
   if (!limit && facts.is_shared && directive->kind == DIRECTIVE_INLINE)

@@ -11,7 +11,7 @@ typedef struct {
 
 typedef struct {
   double copies;
-  bool is_shared, is_recursive, is_in_pipeline;
+  bool is_shared, is_recursive, is_in_pipeline, is_in_task;
 } CallFacts;
 
 // Sets aside the pragmas in all other functions, and those about them.

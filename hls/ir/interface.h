@@ -78,6 +78,8 @@ typedef struct {
   bool is_read, is_written;
   bool is_volatile; // some access of it is, and so all are seen on its ports
   bool is_probed;   // a stream that the code asks whether it is empty or full
+  // Of a task: a RAM that another task has too, or a queue whose words hand such a RAM over.
+  bool is_shared;
   Attachment attachment;
   const ArrayWishes *wishes; // or NULL
 

@@ -10,9 +10,11 @@ typedef struct {
   uint64_t *words;
   uint64_t length;
   uint32_t *written_in; // for a local memory, the number of the call that last wrote each word
+  uint64_t head, tail;  // for a stream variable, which words wait in it
 } Storage;
 
 struct Interpreter {
+  Arena *arena;
   const Graph *graph;
   InterpreterOptions options;
   NodeValues values;
@@ -44,7 +46,8 @@ static Storage make_storage(Arena *arena, const Memory *memory) {
 
 Interpreter *interpreter_create(Arena *arena, const Graph *graph, InterpreterOptions options) {
   Interpreter *interpreter = NEW(arena, Interpreter);
-  *interpreter = (Interpreter){.graph = graph,
+  *interpreter = (Interpreter){.arena = arena,
+                               .graph = graph,
                                .options = options,
                                .values = node_values_create(arena, graph),
                                .storage = NEW_ARRAY(arena, Storage, graph->memories.count)};
@@ -152,6 +155,41 @@ static bool run_store(Interpreter *interpreter, const Node *node, NodeId id) {
   return true;
 }
 
+static void grow_stream(Arena *arena, Storage *stream, uint32_t limbs) {
+  uint64_t count = stream->tail - stream->head, *words = stream->words;
+  if (2 * count > stream->length) {
+    stream->length *= 2;
+    words = NEW_ARRAY(arena, uint64_t, stream->length *limbs);
+  }
+  memmove(words, stream->words + (stream->head * limbs), count * limbs * sizeof *words);
+  *stream = (Storage){.words = words, .length = stream->length, .tail = count};
+}
+
+// Such a stream has no limit. To read it while it is empty is undefined.
+static bool run_on_stream_variable(Interpreter *interpreter, const Node *node, NodeId id) {
+  uint32_t width = graph_memory(interpreter->graph, node->attribute)->width;
+  uint32_t limbs = words_for_width(width);
+  Storage *stream = &interpreter->storage[node->attribute];
+  bool has_word = stream->head < stream->tail, is_load = node->opcode == OP_LOAD;
+  if (!is_on(interpreter, node))
+    return true;
+  if (node_is_probe(interpreter->graph, id) && is_load) {
+    copy_word(interpreter->values.of[id], bits_from_unsigned(width, has_word).words, width);
+  } else if (node_is_probe(interpreter->graph, id)) {
+    stream->head = stream->tail;
+  } else if (is_load) {
+    if (has_word)
+      copy_word(interpreter->values.of[id], stream->words + (stream->head++ * limbs), width);
+    return has_word;
+  } else {
+    if (stream->tail == stream->length)
+      grow_stream(interpreter->arena, stream, limbs);
+    copy_word(stream->words + (stream->tail++ * limbs),
+              interpreter->values.of[node->operands[STORED_VALUE]], width);
+  }
+  return true;
+}
+
 static void run_output(Interpreter *interpreter, const Node *node, NodeId id) {
   if (!is_on(interpreter, node))
     return;
@@ -167,7 +205,10 @@ static NodeId run_nodes(Interpreter *interpreter, const Block *block) {
   FOR_EACH (id, block->nodes) {
     const Node *node = graph_node(interpreter->graph, *id);
     bool is_defined = true;
-    if (node->opcode == OP_LOAD && node_is_probe(interpreter->graph, *id))
+    if (node_channel(interpreter->graph, *id) &&
+        graph_memory(interpreter->graph, node->attribute)->kind != MEMORY_ARGUMENT)
+      is_defined = run_on_stream_variable(interpreter, node, *id);
+    else if (node->opcode == OP_LOAD && node_is_probe(interpreter->graph, *id))
       run_probe(interpreter, node, *id);
     else if (node->opcode == OP_LOAD)
       is_defined = run_load(interpreter, node, *id);
@@ -231,6 +272,8 @@ static void begin_call(Interpreter *interpreter, ArgumentValue *arguments) {
     if (memory->kind == MEMORY_ARGUMENT)
       interpreter->storage[id] = (Storage){.words = arguments[memory->argument].words,
                                            .length = arguments[memory->argument].length};
+    else if (memory->kind == MEMORY_LOCAL)
+      interpreter->storage[id].head = interpreter->storage[id].tail = 0;
   }
 }
 
@@ -248,6 +291,9 @@ CallOutcome interpreter_call(Interpreter *interpreter, ArgumentValue *arguments,
       break;
     }
     const Node *exit = choose_exit(interpreter, id);
+    if (interpreter->options.see_exit)
+      interpreter->options.see_exit(interpreter->options.context,
+                                    (NodeId)(exit - graph->nodes.items));
     if (exit->opcode == OP_RETURN) {
       if (graph->interface->result.width)
         outcome.result =

@@ -37,8 +37,10 @@ typedef struct {
 typedef struct {
   // Loads give noise when they are off, out of bounds, or of a local word not yet written.
   uint64_t noise_seed;
-  bool is_strict;            // makes the last two undefined
-  const OutputWord *watched; // or NULL
+  bool is_strict;                               // makes the last two undefined
+  const OutputWord *watched;                    // or NULL
+  void (*see_exit)(void *context, NodeId exit); // is told each one that is taken; or NULL
+  void *context;
 } InterpreterOptions;
 
 typedef struct Interpreter Interpreter;

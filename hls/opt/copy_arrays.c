@@ -135,7 +135,8 @@ static uint64_t choose_arrays(const Optimizer *optimizer, Linearity *linearity,
       const Memory *memory = graph_memory(graph, id);
       if (memory->kind != MEMORY_ARGUMENT || stay_whole[id])
         continue;
-      BankingChoice choice = can_copy(optimizer, linearity->forest, memory)
+      bool is_own = !graph->interface->arguments.items[memory->argument].is_shared;
+      BankingChoice choice = is_own && can_copy(optimizer, linearity->forest, memory)
                                  ? choose_banking(linearity, traffic, id, stay_whole)
                                  : (BankingChoice){0};
       has_changed |= stay_whole[id] =

@@ -113,6 +113,21 @@ LoopFacts divided_facts(LoopFacts facts, uint64_t factor) {
   return facts;
 }
 
+MemoryId add_scalar_variable(Graph *graph, const char *name, uint32_t width, Location location) {
+  return graph_add_memory(
+      graph,
+      (Memory){.name = name, .width = width, .length = 1, .is_scalar = true, .location = location});
+}
+
+NodeId build_scalar_load(Builder *builder, MemoryId variable) {
+  return build_load(builder, variable, build_bit(builder, true),
+                    build_constant(builder, INDEX_WIDTH, 0));
+}
+
+void build_scalar_store(Builder *builder, MemoryId variable, NodeId predicate, NodeId value) {
+  build_store(builder, variable, predicate, build_constant(builder, INDEX_WIDTH, 0), value);
+}
+
 NodeId delay_by_iteration(Builder *builder, const Loop *loop, NodeId value, const char *name) {
   Graph *graph = builder->graph;
   uint32_t width = node_width(graph, value);

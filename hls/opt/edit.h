@@ -20,5 +20,9 @@ void merge_exits(Arena *scratch, Graph *graph, BlockId block);
 void cancel_effect(Graph *graph, NodeId effect);
 // Of a loop that now does so many iterations in each.
 LoopFacts divided_facts(LoopFacts facts, uint64_t factor);
+// A local memory of one word, which promote_memories makes a value that starts as zero.
+MemoryId add_scalar_variable(Graph *graph, const char *name, uint32_t width, Location location);
+NodeId build_scalar_load(Builder *builder, MemoryId variable);
+void build_scalar_store(Builder *builder, MemoryId variable, NodeId predicate, NodeId value);
 // A new parameter of a simple loop: the value as it was one iteration ago, and zero at first.
 NodeId delay_by_iteration(Builder *builder, const Loop *loop, NodeId value, const char *name);

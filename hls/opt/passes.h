@@ -40,6 +40,7 @@ Pass join_false_nests;
 Pass shape_loops;
 Pass convert_branches;
 Pass count_loops;
+Pass buffer_streams;
 Pass box_loops;
 Pass unroll_fully;
 Pass unroll_nests_fully;

@@ -190,7 +190,7 @@ static uint32_t *number_variables(Arena *arena, const Graph *graph) {
                                                    : MOST_WORDS;
     bool is_small = memory->length <= most && memory->length * memory->width <= MOST_BITS;
     bool qualifies =
-        first[id] &&
+        first[id] && !memory->channel &&
         (memory->kind == MEMORY_ARGUMENT ? is_pointer_argument(graph, memory) : is_small);
     first[id] = qualifies ? next : 0;
     next += qualifies ? (uint32_t)memory->length + 1 : 0;

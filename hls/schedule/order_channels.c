@@ -66,6 +66,27 @@ static void order_among_queues(const Ordering *ordering, IndexVector accesses) {
   }
 }
 
+static bool is_shared(const Ordering *ordering, uint32_t operation) {
+  const Graph *graph = ordering->graph;
+  NodeId node = node_of(ordering, operation);
+  const Memory *memory =
+      node_is_access(graph, node) ? graph_memory(graph, graph_node(graph, node)->attribute) : NULL;
+  return memory && memory->kind == MEMORY_ARGUMENT &&
+         graph->interface->arguments.items[memory->argument].is_shared;
+}
+
+// A task hands a RAM on only after its accesses. They need no edge from the word that handed it
+// over, since their indices are made from that.
+static void order_handovers(const Ordering *ordering, IndexVector on_queues) {
+  FOR_EACH (token, on_queues) {
+    if (!is_store(ordering, *token) || !is_shared(ordering, *token))
+      continue;
+    for (uint32_t access = 0; access < ordering->block->nodes.count; access++)
+      if (is_shared(ordering, access) && !node_channel(ordering->graph, node_of(ordering, access)))
+        add_order(ordering, access, *token, 1, access > *token);
+  }
+}
+
 // The accesses of one argument behind an AXI master.
 typedef struct {
   IndexVector requests, loads, stores;
@@ -139,6 +160,7 @@ void order_channels(Arena *arena, const Graph *graph, BlockProblem *block, bool 
       PUSH(arena, &on_queues, operation);
   }
   order_among_queues(&ordering, on_queues);
+  order_handovers(&ordering, on_queues);
   for (uint32_t index = 0; of_argument && index < graph->interface->arguments.count; index++) {
     const Argument *argument = &graph->interface->arguments.items[index];
     if (argument_is_on_master(argument))

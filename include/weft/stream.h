@@ -1,4 +1,4 @@
-// Streams: queues that become FIFO or AXI4-Stream ports.
+// Streams: queues that become FIFO or AXI4-Stream ports, or FIFOs between tasks.
 //
 //     typedef WEFT_STREAM(int) Numbers;
 //     void twice(Numbers *in, Numbers *out) { weft_write(out, 2 * weft_read(in)); }
@@ -64,6 +64,8 @@ void weft_stream_take(void *stream, void *word, size_t size);
 void weft_stream_put(void *stream, const void *word, size_t size);
 bool weft_stream_has_word(const void *stream, size_t size);
 bool weft_stream_has_room(const void *stream, size_t size);
+
+#define weft_free(stream) ((void)__builtin_memset(stream, 0, sizeof *(stream)))
 
 #else
 

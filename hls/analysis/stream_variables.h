@@ -1,0 +1,24 @@
+// What is known of a stream that is a variable.
+#pragma once
+
+#include "analysis/loops.h"
+
+static inline bool memory_is_stream_variable(const Memory *memory) {
+  return memory->kind != MEMORY_ARGUMENT && memory->channel == CHANNEL_STREAM;
+}
+
+// Whether it is a store that empties a stream.
+static inline bool node_empties_stream(const Graph *graph, NodeId id) {
+  return node_opcode(graph, id) == OP_STORE && node_is_probe(graph, id);
+}
+
+// For each memory, its accesses in the order of the forest's blocks.
+NodeVector *accesses_by_memory(Arena *arena, const LoopForest *forest);
+
+// The store that empties the stream on the way to each of its words' accesses, which all lie in
+// the same loop as it; else NO_NODE.
+NodeId stream_beginning(const LoopForest *forest, NodeVector accesses);
+// The most words that can wait in it, by the loops' bounds; zero where they do not say.
+uint64_t stream_word_bound(const LoopForest *forest, MemoryId memory, NodeVector accesses);
+// The last STREAM pragma about a stream or an array, or NULL.
+const Directive *stream_wish(const Graph *graph, MemoryId memory);
