@@ -96,3 +96,33 @@ double distribution_mean_groups(const Distribution *distribution, uint64_t done,
   double last = distribution_chance_above(distribution, next + ((terms - 1) * size));
   return (double)certain + ((double)terms * (first + last) / 2);
 }
+
+uint64_t distribution_quantile(const Distribution *distribution, double fraction) {
+  if (distribution->kind == DISTRIBUTION_UNIFORM)
+    return distribution->least + (uint64_t)(fraction * span_of(distribution));
+  if (distribution->kind == DISTRIBUTION_GEOMETRIC)
+    return distribution->least + (uint64_t)(log1p(-fraction) / log(distribution->continuing));
+  FOR_EACH (outcome, distribution->outcomes) {
+    fraction -= outcome->chance;
+    if (fraction < 0)
+      return outcome->count;
+  }
+  return distribution->most;
+}
+
+static uint64_t shifted_count(uint64_t count, int64_t shift) {
+  return (uint64_t)MAX((int64_t)count + shift, 1);
+}
+
+Distribution distribution_shifted(Arena *arena, const Distribution *distribution, int64_t shift) {
+  uint64_t least = shifted_count(distribution->least, shift);
+  if (distribution->kind == DISTRIBUTION_GEOMETRIC)
+    return distribution_geometric(least, distribution->continuing);
+  if (distribution->kind == DISTRIBUTION_UNIFORM)
+    return distribution_uniform(least, shifted_count(distribution->most, shift));
+  VECTOR(CountChance) kept = {0};
+  FOR_EACH (outcome, distribution->outcomes)
+    if ((int64_t)outcome->count + shift > 0)
+      PUSH(arena, &kept, (CountChance){shifted_count(outcome->count, shift), outcome->chance});
+  return distribution_of_outcomes(kept.items, kept.count);
+}

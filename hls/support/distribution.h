@@ -29,9 +29,10 @@ Distribution distribution_of_outcomes(CountChance *outcomes, uint32_t count);
 Distribution distribution_read_table(Arena *arena, const char *path, bool is_of_branches,
                                      Location named_at);
 // The written form: `geometric`, `geometric(Q)`, `geometric(Q, LEAST)`, `uniform`,
-// `uniform(LEAST, MOST)` or `table(FILE)`, a file beside the one that names it. That of branches is
-// always a table with an outcome for each: `geometric(Q)` gives Q to branch 1 and the rest to
-// branch 0, and `uniform` is refused.
+// `uniform(LEAST, MOST)`, `table(FILE)` for a file beside the one that names it, `list(LINE, ...)`
+// with the lines of a table, or a count alone. That of branches is always a table with an outcome
+// for each: `geometric(Q)` or Q alone gives Q to branch 1 and the rest to branch 0, and `uniform`
+// is refused.
 Distribution distribution_parse(Arena *arena, const char *text, bool is_of_branches,
                                 Location written_at);
 // Such as "geometric(0.8)" or "a table of 3 counts".
@@ -43,3 +44,7 @@ double distribution_chance_above(const Distribution *distribution, uint64_t coun
 // The mean of ceil(max(I - done, 0) / size): the groups of that size which the rest of a count
 // fills.
 double distribution_mean_groups(const Distribution *distribution, uint64_t done, uint64_t size);
+// The least count whose chance, with that of those below it, exceeds a fraction below one.
+uint64_t distribution_quantile(const Distribution *distribution, double fraction);
+// The law of I + shift, given that this is above zero, which it must be able to be.
+Distribution distribution_shifted(Arena *arena, const Distribution *distribution, int64_t shift);

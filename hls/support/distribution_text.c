@@ -15,7 +15,7 @@
 
 #define DEFAULT_CONTINUING 0.5
 #define ROUNDING_OF_A_SUM 0.0101 // so that three times 0.33 passes
-#define FORMS "write geometric(Q), uniform(LEAST, MOST) or table(FILE)"
+#define FORMS "write geometric(Q), uniform(LEAST, MOST), table(FILE) or list(...)"
 
 enum { DEFAULT_LEAST = 1, DEFAULT_MOST = 10, MOST_OUTCOMES = 100000, LONGEST_QUOTE = 40 };
 
@@ -68,18 +68,38 @@ static char *take_line(char **text) {
   return line;
 }
 
-static bool is_heading(const char *line) {
-  return !strpbrk(line, "0123456789") && line[strspn(line, " \t,;:\"")];
+typedef struct {
+  Arena *arena;
+  bool is_of_branches;
+  VECTOR(CountChance) outcomes;
+} Table;
+
+static void add_line(Table *table, char *line, Location location) {
+  const char *words[2];
+  uint32_t word_count = split_words(line, words);
+  if (!word_count)
+    return;
+  if (word_count != (table->is_of_branches ? 1 : 2))
+    fail_at(location, "each entry must be %s\nwrite one such as '%s0.25'",
+            table->is_of_branches ? "one probability" : "a count and its probability",
+            table->is_of_branches ? "" : "8: ");
+  if (table->outcomes.count == MOST_OUTCOMES)
+    fail_at(location, "this table has more than %d entries, the most that weft reads",
+            MOST_OUTCOMES);
+  uint64_t count = table->is_of_branches ? table->outcomes.count : read_count(words[0], location);
+  PUSH(table->arena, &table->outcomes,
+       (CountChance){count, read_chance(words[word_count - 1], location)});
 }
 
-static CountChance read_outcome(const char *words[2], uint32_t word_count, bool is_of_branches,
-                                uint32_t position, Location location) {
-  if (word_count != (is_of_branches ? 1 : 2))
-    fail_at(location, "a line of this table must hold %s\nwrite a line such as '%s0.25'",
-            is_of_branches ? "one probability" : "a count and its probability",
-            is_of_branches ? "" : "8 ");
-  uint64_t count = is_of_branches ? position : read_count(words[0], location);
-  return (CountChance){count, read_chance(words[word_count - 1], location)};
+static Distribution finish_table(const Table *table, const char *name, Location location) {
+  double total = 0;
+  FOR_EACH (outcome, table->outcomes)
+    total += outcome->chance;
+  if (!table->outcomes.count)
+    fail_at(location, "%s holds no probabilities", name);
+  if (fabs(total - 1) > ROUNDING_OF_A_SUM)
+    fail_at(location, "the probabilities in %s add up to %g, not to 1", name, total);
+  return distribution_of_outcomes(table->outcomes.items, table->outcomes.count);
 }
 
 Distribution distribution_read_table(Arena *arena, const char *path, bool is_of_branches,
@@ -87,30 +107,22 @@ Distribution distribution_read_table(Arena *arena, const char *path, bool is_of_
   if (access(path, R_OK) != 0 || is_directory(path))
     fail_at(named_at, "cannot read the table %s: %s", path,
             strerror(is_directory(path) ? EISDIR : errno));
-  VECTOR(CountChance) outcomes = {0};
-  double total = 0;
-  bool may_be_heading = true;
+  Table table = {.arena = arena, .is_of_branches = is_of_branches};
   Location location = {path, 1, 0};
   for (char *rest = file_read_text(arena, path); rest; location.line++) {
     char *line = take_line(&rest);
-    bool is_skipped = may_be_heading && is_heading(line);
-    const char *words[2];
-    uint32_t word_count = split_words(line, words);
-    may_be_heading &= !word_count;
-    if (is_skipped || !word_count)
-      continue;
-    if (outcomes.count == MOST_OUTCOMES)
-      fail_at(location, "this table has more than %d lines, the most that weft reads",
-              MOST_OUTCOMES);
-    PUSH(arena, &outcomes,
-         read_outcome(words, word_count, is_of_branches, outcomes.count, location));
-    total += LAST(outcomes).chance;
+    if (table.outcomes.count || strpbrk(line, "0123456789")) // else it is a heading
+      add_line(&table, line, location);
   }
-  if (!outcomes.count)
-    fail_at(named_at, "the table %s is empty", path);
-  if (fabs(total - 1) > ROUNDING_OF_A_SUM)
-    fail_at(named_at, "the probabilities in %s add up to %g, not to 1", path, total);
-  return distribution_of_outcomes(outcomes.items, outcomes.count);
+  return finish_table(&table, path, named_at);
+}
+
+static Distribution parse_list(Arena *arena, char *entries, bool is_of_branches,
+                               Location location) {
+  Table table = {.arena = arena, .is_of_branches = is_of_branches};
+  while (entries)
+    add_line(&table, strsep(&entries, ","), location);
+  return finish_table(&table, "this list", location);
 }
 
 static Distribution parse_table(Arena *arena, char *argument, bool is_of_branches,
@@ -174,6 +186,14 @@ Distribution distribution_parse(Arena *arena, const char *text, bool is_of_branc
     return parse_uniform(arguments, is_of_branches, written_at);
   if (strcasecmp(name, "table") == 0)
     return parse_table(arena, arguments, is_of_branches, written_at);
+  if (strcasecmp(name, "list") == 0)
+    return parse_list(arena, arguments, is_of_branches, written_at);
+  if (arguments == end && (isdigit((uint8_t)*name) || *name == '.')) {
+    if (is_of_branches)
+      return parse_geometric(arena, name, true, written_at);
+    uint64_t count = read_count(name, written_at);
+    return distribution_uniform(count, count);
+  }
   fail_at(written_at, "unknown distribution '%.*s'\n" FORMS, LONGEST_QUOTE, name);
 }
 
