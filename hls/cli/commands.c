@@ -73,14 +73,13 @@ static void write_outputs(const Request *request, const Report *report) {
 
 static Design design_within_constraints(const Request *request, const Input *input,
                                         const Settings *settings) {
-  Design design = synthesize(request->arena, input->program.graph, settings);
+  Design design = synthesize_program(request->arena, &input->program, settings);
   const char *breach = design_find_breach(request->arena, &design, settings);
   Location file = {.file = input->source.files.items[0]};
   Area area = design.cost.area;
   if (budget_excess(area, budget_limits(settings)) > 0)
-    breach =
-        budget_find_breach(request->arena, settings,
-                           budget_nearest(request->arena, input->program.graph, settings, area));
+    breach = budget_find_breach(request->arena, settings,
+                                budget_nearest(request->arena, &input->program, settings, area));
   if (breach)
     fail_at(file, "%s", breach);
   budget_warn_of_device(request->arena, settings, area, file);
@@ -98,7 +97,7 @@ static void build_design(const Request *request, Build *build) {
   *settings = load_settings(request);
   build->input = read_input(request, settings, scheduler_is_named(&settings->scheduling));
   build->design = design_within_constraints(request, &build->input, settings);
-  require_clock(request->arena, build->input.program.graph, settings, &build->design);
+  require_clock(request->arena, &build->input.program, settings, &build->design);
 }
 
 static void run_flow(const Request *request, Build *build) {
@@ -147,7 +146,7 @@ static int run_synth(const Request *request) {
       text_format(arena, "%s/%s_synth", request->directory, graph->interface->module);
   Measurement measurement = measure_design(arena, &design, &settings, directory);
   if (request->closes_timing)
-    close_timing(arena, graph, &settings, directory, &design, &measurement);
+    close_timing(arena, &input.program, &settings, directory, &design, &measurement);
 
   Report report = {&input.program, &settings, &design, &measurement};
   write_outputs(request, &report);

@@ -67,14 +67,14 @@ const char *budget_find_breach(Arena *arena, const Settings *settings, Area used
 
 // The search takes another path under other limits, so an area that it found may not be found
 // again.
-Area budget_nearest(Arena *arena, const Graph *graph, const Settings *settings, Area used) {
+Area budget_nearest(Arena *arena, const Program *program, const Settings *settings, Area used) {
   enum { MOST_TRIALS = 8 };
   Settings relaxed = *settings;
   relaxed.verifies = false;
   relaxed.dump_after = NULL;
   for (uint32_t trial = 0; trial < MOST_TRIALS && settings->has_budget; trial++) {
     relaxed.budget = combine(settings->budget, used, fmax);
-    Design design = synthesize(arena, graph, &relaxed);
+    Design design = synthesize_program(arena, program, &relaxed);
     Area found = design.cost.area;
     design_destroy(&design);
     if (budget_excess(found, relaxed.budget) == 0)

@@ -9,31 +9,32 @@ Picoseconds design_period(const Design *design, const Library *library) {
 }
 
 // A longer period gives another design, which has to be held to it in turn.
-static Picoseconds nearest_clock(Arena *arena, const Graph *graph, Settings settings,
+static Picoseconds nearest_clock(Arena *arena, const Program *program, Settings settings,
                                  Picoseconds period) {
   enum { MOST_TRIES = 8, GRAIN = 100 };
   settings.verifies = false;
   settings.dump_after = NULL;
   for (uint32_t tries = 0; tries < MOST_TRIES && period > settings.clock; tries++) {
     settings.clock = (Picoseconds)divide_up((uint64_t)period, GRAIN) * GRAIN;
-    Design design = synthesize(arena, graph, &settings);
+    Design design = synthesize_program(arena, program, &settings);
     period = design_period(&design, settings.library);
     design_destroy(&design);
   }
   return MAX(period, settings.clock);
 }
 
-void require_clock(Arena *arena, const Graph *graph, const Settings *settings,
+void require_clock(Arena *arena, const Program *program, const Settings *settings,
                    const Design *design) {
   Picoseconds period = design_period(design, settings->library);
-  Location place = design->cost.slowest.line ? design->cost.slowest : graph->interface->location;
+  Location place =
+      design->cost.slowest.line ? design->cost.slowest : design->graph->interface->location;
   if (design->cost.longest_path <= library_logic_budget(settings->library, settings->clock))
     return;
   if (period > TOLERATED_MISS * settings->clock)
     fail_at(place,
             "no schedule was found that meets a clock of %g ns\nthe nearest that can be met is "
             "--clock %g",
-            settings->clock / 1000.0, nearest_clock(arena, graph, *settings, period) / 1000.0);
+            settings->clock / 1000.0, nearest_clock(arena, program, *settings, period) / 1000.0);
   warn_at(place,
           "a path that ends here is estimated to need %.2f ns, and the clock is %g ns\n`weft "
           "synth` measures it",

@@ -8,5 +8,5 @@ Picoseconds design_period(const Design *design, const Library *library);
 
 // Warns of a miss that the estimate's own error could explain. A larger one is an error, which
 // names a period that can be met.
-void require_clock(Arena *arena, const Graph *graph, const Settings *settings,
+void require_clock(Arena *arena, const Program *program, const Settings *settings,
                    const Design *design);

@@ -20,13 +20,15 @@ const char *unit_limits_text(Arena *arena, const uint32_t limits[UNIT_CLASS_COUN
 static const char *find_unit_breach(Arena *arena, const Design *design, const Settings *settings) {
   Settings nearest = *settings;
   bool is_exceeded = false;
-  FOR_EACH (pool, design->schedule->allocation.resources) {
-    uint32_t *limit = &nearest.unit_limits[pool->unit_class];
-    if (*limit && pool->limit > *limit) {
-      *limit = pool->limit;
-      is_exceeded = true;
+  DesignParts parts = design_parts(design);
+  FOR_EACH (part, parts)
+    FOR_EACH (pool, part->schedule->allocation.resources) {
+      uint32_t *limit = &nearest.unit_limits[pool->unit_class];
+      if (*limit && pool->limit > *limit) {
+        *limit = pool->limit;
+        is_exceeded = true;
+      }
     }
-  }
   if (!is_exceeded)
     return NULL;
   return text_format(arena,

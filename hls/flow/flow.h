@@ -3,6 +3,7 @@
 
 #include "bind/binding.h"
 #include "flow/settings.h"
+#include "front/front.h"
 #include "rtl/netlist_cost.h"
 #include "rtl/verilog.h"
 #include "schedule/latency.h"
@@ -22,12 +23,27 @@ typedef struct {
   Charges shell_charges;
   Latency latency;
   uint32_t longest_block; // in steps, which is what a deadline bounds
+  // Where it is joined from tasks, or NULL. Its own graph is then empty, and has no schedule.
+  struct TaskDesign *tasks;
 } Design;
 
 // Leaves the graph as it is. The arena must outlive the design.
 // The design may miss a constraint; see flow/constraints.h.
 Design synthesize(Arena *arena, const Graph *graph, const Settings *settings);
+// The same for the program's tasks, if it has any that are required or that pay.
+Design synthesize_program(Arena *arena, const Program *program, const Settings *settings);
+// Without a shell, and not yet fit to be printed.
+Design synthesize_core(Arena *arena, const Graph *graph, const Settings *settings);
+Target settings_target(const Settings *settings);
 void design_destroy(Design *design);
+
+// What has a schedule: the design's tasks, or else the design itself.
+typedef struct {
+  const Design *items;
+  uint32_t count;
+} DesignParts;
+
+DesignParts design_parts(const Design *design);
 
 // The module whose ports the user sees.
 static inline const Netlist *design_top(const Design *design) {

@@ -2,6 +2,7 @@
 
 #include "bind/checker.h"
 #include "flow/routine_units.h"
+#include "flow/tasks.h"
 #include "ir/printer.h"
 #include "rtl/generate.h"
 #include "schedule/path_based.h"
@@ -245,6 +246,8 @@ Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan)
 }
 
 void design_destroy(Design *design) {
+  for (uint32_t task = 0; design->tasks && task < design->tasks->system->tasks.count; task++)
+    design_destroy(&design->tasks->parts[task]);
   if (design->shell)
     netlist_destroy(design->shell);
   netlist_destroy(design->netlist);

@@ -75,3 +75,12 @@ NodeId build_sum_or_difference(Builder *builder, NodeId base, NodeId subtracts, 
                      build_binary(builder, OP_SUBTRACT, left, build_concat(builder, flipped, adds)),
                      1, width);
 }
+
+NodeId build_next_in_cycle(Builder *builder, NodeId counter, uint64_t length) {
+  uint32_t width = node_width(builder->graph, counter);
+  NodeId next = build_immediate(builder, OP_ADD, counter, 1);
+  if (length == UINT64_C(1) << width)
+    return next;
+  NodeId is_last = build_immediate(builder, OP_EQUAL, counter, (int64_t)length - 1);
+  return build_select(builder, is_last, build_constant(builder, width, 0), next);
+}

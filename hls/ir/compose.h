@@ -18,5 +18,8 @@ NodeId build_tree(Builder *builder, Opcode opcode, const NodeId *values, uint32_
 // The value at an index; any of them for an index out of bounds.
 NodeId build_indexed(Builder *builder, const NodeId *values, uint32_t count, NodeId index);
 
+// The next value of a counter that runs from zero to below `length`, and round again.
+NodeId build_next_in_cycle(Builder *builder, NodeId counter, uint64_t length);
+
 // One adder that subtracts where a bit says so. The operands are narrower than MAXIMUM_WIDTH.
 NodeId build_sum_or_difference(Builder *builder, NodeId base, NodeId subtracts, NodeId value);

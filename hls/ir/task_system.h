@@ -39,10 +39,38 @@ typedef struct {
   Graph *graph;     // one task at most has a result, which is the top's
   VECTOR(Tie) ties; // for each argument of the graph's interface
   Location location;
+  uint64_t calls; // of its graph in each call of the top, pipelined if they can be; zero for one
 } Task;
+
+// Of one call of a task's graph that never waits.
+typedef struct {
+  bool is_known;    // else the next two are estimates
+  uint64_t interval; // the most cycles until the next can start
+  uint64_t latency;  // and until it is done
+  bool reads_late;  // calls overlap, and a queue is read after the first cycle of one
+  uint32_t under_way; // the most accesses of queues that a pipeline has begun at once
+} TaskTiming;
 
 typedef struct TaskSystem {
   const Interface *interface; // of the top
   VECTOR(Task) tasks;
   VECTOR(Link) links;
+  bool is_optional; // is built only if that serves the goal better than the program's graph
+  // Gives the expected cycles of a call from those of each task when it never waits, or a negative
+  // number where that is unknown. May be NULL.
+  double (*expect)(const void *context, const double *task_cycles);
+  // May change the depth of each link, once the tasks are scheduled. May be NULL.
+  void (*size_links)(const struct TaskSystem *system, const TaskTiming *timings, uint64_t *depths);
+  const void *context;
 } TaskSystem;
+
+static inline uint64_t task_calls(const Task *task) { return task->calls ? task->calls : 1; }
+
+#define NO_TASK UINT32_MAX
+
+// Where two tasks write a RAM, the second counts as its reader.
+typedef struct {
+  uint32_t writer, reader;
+} LinkEnds;
+
+LinkEnds *task_system_find_ends(Arena *arena, const TaskSystem *system);

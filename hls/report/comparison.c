@@ -72,8 +72,10 @@ ComparisonRow comparison_row(const Report *report) {
   row.remark = find_remark(arena, report);
   row.clock = report->settings->clock / 1000.0;
   row.period = report_shortest_period(report);
-  for (BlockId block = 0; block < design->graph->blocks.count; block++)
-    row.steps = fmax(row.steps, design->schedule->blocks[block].length);
+  DesignParts parts = design_parts(design);
+  FOR_EACH (part, parts)
+  for (BlockId block = 0; block < part->graph->blocks.count; block++)
+    row.steps = fmax(row.steps, part->schedule->blocks[block].length);
   row.states = report_count_states(report);
   take_latency(arena, report, &row);
   take_units(arena, report, &row);

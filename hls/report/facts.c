@@ -4,12 +4,16 @@
 #include "rtl/generate.h"
 #include "support/text.h"
 
+bool report_has_one_block(const Report *report) {
+  return !report->design->tasks && report->design->graph->blocks.count == 1;
+}
+
 Verdict report_verdict(const Report *report) {
-  const BlockSchedule *blocks = report->design->schedule->blocks;
-  uint32_t count = report->design->graph->blocks.count;
-  Verdict verdict = {true, count == 1 ? blocks->outcome.bound : 0};
-  for (BlockId block = 0; block < count; block++)
-    verdict.is_proven &= blocks[block].outcome.is_proven;
+  DesignParts parts = design_parts(report->design);
+  Verdict verdict = {true, report_has_one_block(report) ? parts.items->schedule->blocks->outcome.bound : 0};
+  FOR_EACH (part, parts)
+    for (BlockId block = 0; block < part->graph->blocks.count; block++)
+      verdict.is_proven &= part->schedule->blocks[block].outcome.is_proven;
   return verdict;
 }
 
@@ -44,33 +48,51 @@ bool report_opens_unit(const Report *report, NodeId node) {
 }
 
 void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT]) {
-  FOR_EACH (block, report->design->graph->blocks)
+  for (uint32_t index = 0; index < design_parts(report->design).count; index++) {
+    Report part = report_of_part(report, index);
+    FOR_EACH (block, part.design->graph->blocks)
+      FOR_EACH (node, block->nodes)
+        counts[report_class(&part, *node)] += report_opens_unit(&part, *node);
+  }
+}
+
+static void list_routine_units(Arena *arena, const Report *part, StringMap *places, UnitCounts *list) {
+  const Graph *graph = part->design->graph;
+  FOR_EACH (routine, graph->routines) {
+    uint32_t *place = string_map_slot(arena, places, (*routine)->interface->name);
+    if (!*place) {
+      *place = list->count;
+      PUSH(arena, list, (UnitCount){.name = (*routine)->interface->name});
+    }
+  }
+  FOR_EACH (block, graph->blocks)
     FOR_EACH (node, block->nodes)
-      counts[report_class(report, *node)] += report_opens_unit(report, *node);
+      if (node_opcode(graph, *node) == OP_APPLY) {
+        const Graph *routine = graph->routines.items[graph_node(graph, *node)->attribute];
+        list->items[string_map_get(places, routine->interface->name)].count += report_opens_unit(part, *node);
+      }
 }
 
 UnitCounts report_list_units(Arena *arena, const Report *report) {
-  const Graph *graph = report->design->graph;
   uint32_t counts[UNIT_CLASS_COUNT] = {0};
   UnitCounts list = {0};
   report_count_units(report, counts);
   for (UnitClass kind = UNIT_ALU; kind < UNIT_ROUTINE; kind++)
     PUSH(arena, &list, (UnitCount){unit_class_names[kind], counts[kind], kind != UNIT_DIV});
-  uint32_t first_routine = list.count;
-  FOR_EACH (routine, graph->routines)
-    PUSH(arena, &list, (UnitCount){.name = (*routine)->interface->name});
-  FOR_EACH (block, graph->blocks)
-    FOR_EACH (node, block->nodes)
-      if (node_opcode(graph, *node) == OP_APPLY)
-        list.items[first_routine + graph_node(graph, *node)->attribute].count +=
-            report_opens_unit(report, *node);
+  StringMap places = {0};
+  for (uint32_t index = 0; index < design_parts(report->design).count; index++) {
+    Report part = report_of_part(report, index);
+    list_routine_units(arena, &part, &places, &list);
+  }
   return list;
 }
 
 uint32_t report_count_states(const Report *report) {
   uint32_t states = 0;
-  for (BlockId block = 0; block < report->design->graph->blocks.count; block++)
-    states += report->design->schedule->blocks[block].length;
+  DesignParts parts = design_parts(report->design);
+  FOR_EACH (part, parts)
+    for (BlockId block = 0; block < part->graph->blocks.count; block++)
+      states += part->schedule->blocks[block].length;
   return states;
 }
 

@@ -9,6 +9,7 @@ typedef struct {
   double bound;   // of a lone block, in steps or under a deadline in cost; else zero
 } Verdict;
 
+bool report_has_one_block(const Report *report);
 Verdict report_verdict(const Report *report);
 // A class of units, or the array whose ports these are.
 const char *report_resource_name(const Report *report, uint32_t resource);

@@ -1,4 +1,5 @@
 // TOP.json. docs/reports.md describes its keys.
+#include "flow/tasks.h"
 #include "report/facts.h"
 #include "report/json_values.h"
 #include "report/loops.h"
@@ -7,6 +8,7 @@
 #include "report/pragmas.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
+#include "report/tasks.h"
 #include "rtl/generate.h"
 #include "support/number.h"
 #include "support/text.h"
@@ -96,13 +98,29 @@ static json_t *blocks_json(Arena *arena, const Report *report) {
   return list;
 }
 
+// The lists of all parts as one. Each entry of a task's says whose it is.
+static json_t *join_lists(Arena *arena, const Report *report, json_t *(*list_of)(Arena *, const Report *)) {
+  if (!report->design->tasks)
+    return list_of(arena, report);
+  json_t *all = json_array();
+  for (uint32_t index = 0; index < design_parts(report->design).count; index++) {
+    Report part = report_of_part(report, index);
+    json_t *list = list_of(arena, &part);
+    for (size_t entry = 0; entry < json_array_size(list); entry++)
+      json_object_set_new(json_array_get(list, entry), "task", text_or_null(report_task_name(report, index)));
+    json_array_extend(all, list);
+    json_decref(list);
+  }
+  return all;
+}
+
 static void put_scheduling(Arena *arena, FILE *stream, const Report *report) {
   Verdict verdict = report_verdict(report);
   put(stream, "scheduler",
       json_string(scheduler_table[report->settings->scheduling.scheduler].name));
   put(stream, "proven", json_boolean(verdict.is_proven));
   put(stream, "bound", bound_json(verdict.bound));
-  put(stream, "blocks", blocks_json(arena, report));
+  put(stream, "blocks", join_lists(arena, report, blocks_json));
 }
 
 static void put_text(FILE *stream, const char *text) {
@@ -112,7 +130,7 @@ static void put_text(FILE *stream, const char *text) {
 }
 
 static void put_operation(Arena *arena, FILE *stream, const Report *report, NodeId id,
-                          const char *block) {
+                          const char *block, const char *task) {
   const Design *design = report->design;
   const Node *node = graph_node(design->graph, id);
   const NodeSchedule *steps = &design->schedule->nodes[id];
@@ -134,21 +152,28 @@ static void put_operation(Arena *arena, FILE *stream, const Report *report, Node
   fprintf(stream, ", \"opcode\": \"%s\", \"width\": %u, \"line\": %u, \"block\": ", opcode,
           node->width, node->location.line);
   put_text(stream, block);
+  if (task) {
+    fprintf(stream, ", \"task\": ");
+    put_text(stream, task);
+  }
   fprintf(stream, "}");
 }
 
 static void put_operations(Arena *arena, FILE *stream, const Report *report) {
-  const Graph *graph = report->design->graph;
   const char *separator = "\n";
   fprintf(stream, "  \"operations\": [");
+  for (uint32_t index = 0; index < design_parts(report->design).count; index++) {
+  Report part = report_of_part(report, index);
+  const Graph *graph = part.design->graph;
   for (BlockId block = 0; block < graph->blocks.count; block++) {
     const char *label = block_label(arena, graph, block);
     FOR_EACH (node, graph_block(graph, block)->nodes)
-      if (report_lists(report, *node)) {
+      if (report_lists(&part, *node)) {
         fputs(separator, stream);
-        put_operation(arena, stream, report, *node, label);
+        put_operation(arena, stream, &part, *node, label, report_task_name(report, index));
         separator = ",\n";
       }
+  }
   }
   fprintf(stream, "\n  ]\n");
 }
@@ -174,6 +199,24 @@ static void put_recurrence(FILE *stream, RecurrenceReport recurrence) {
   }
 }
 
+static void put_tasks(Arena *arena, FILE *stream, const Report *report) {
+  const TaskDesign *design = report->design->tasks;
+  json_t *tasks = json_array();
+  for (uint32_t index = 0; index < design->system->tasks.count; index++) {
+    Report part = report_of_part(report, index);
+    json_t *task = task_json(report, index);
+    json_object_set_new(task, "latency", latency_json(part.design->latency, false));
+    json_object_set_new(task, "area", area_json(part.design->cost.area));
+    json_object_set_new(task, "units", units_json(arena, &part));
+    json_array_append_new(tasks, task);
+  }
+  if (design->window > 1)
+    put(stream, "interval", bound_json(design->interval));
+  put(stream, "bottleneck", text_or_null(report_task_name(report, design->bottleneck)));
+  put(stream, "tasks", tasks);
+  put(stream, "links", links_json(report));
+}
+
 void report_print_json(FILE *stream, const Report *report) {
   Arena *arena = arena_create();
   const Design *design = report->design;
@@ -183,22 +226,28 @@ void report_print_json(FILE *stream, const Report *report) {
   put(stream, "target", text_or_null(report->settings->library->name));
   put(stream, "clock_ns", json_real(report->settings->clock / 1000.0));
   put(stream, "estimated_period_ns", json_real(report_shortest_period(report)));
-  put(stream, "latency", latency_json(design->latency, false));
+  json_t *latency = latency_json(design->latency, false);
+  if (design->tasks && design->tasks->expected >= 0 && design->latency.minimum != design->latency.maximum)
+    json_object_set_new(latency, "expected", bound_json(design->tasks->expected));
+  put(stream, "latency", latency);
   Latency hinted;
   if (report_hinted_latency(arena, report, &hinted))
     put(stream, "hinted_latency", latency_json(hinted, true));
-  if (design->graph->blocks.count == 1)
+  if (report_has_one_block(report))
     put(stream, "steps", json_integer(design->schedule->blocks[ENTRY_BLOCK].length));
   put_scheduling(arena, stream, report);
   put(stream, "states", json_integer(report_count_states(report)));
-  put(stream, "paths", paths_json(arena, report));
+  put(stream, "paths", design->tasks ? json_null() : paths_json(arena, report));
   put(stream, "area", area_json(design->cost.area));
   if (report->measurement)
     put(stream, "measured", measurement_json(report));
   put(stream, "units", units_json(arena, report));
-  put(stream, "sharing", sharing_json(arena, report));
-  put_recurrence(stream, report_recurrence(arena, report));
-  put(stream, "loops", loops_json(arena, report));
+  put(stream, "sharing", join_lists(arena, report, sharing_json));
+  if (design->tasks)
+    put_tasks(arena, stream, report);
+  else
+    put_recurrence(stream, report_recurrence(arena, report));
+  put(stream, "loops", join_lists(arena, report, loops_json));
   put(stream, "pragmas", pragmas_json(arena, report));
   put(stream, "static_arrays", strings_json(report_static_arrays(arena, report)));
   put_operations(arena, stream, report);

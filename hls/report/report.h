@@ -14,6 +14,11 @@ typedef struct {
   const Measurement *measurement; // or NULL
 } Report;
 
+// Of one of design_parts, as if that were all.
+static inline Report report_of_part(const Report *report, uint32_t part) {
+  return (Report){report->program, report->settings, &design_parts(report->design).items[part], NULL};
+}
+
 void report_print_summary(FILE *stream, const Report *report);
 void report_print_json(FILE *stream, const Report *report);
 // TOP.v, TOP.json and TOP.html. The last holds the other two, so they are printed together.

@@ -6,6 +6,7 @@
 #include "report/pragmas.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
+#include "report/tasks.h"
 #include "support/text.h"
 
 #include <inttypes.h>
@@ -45,7 +46,7 @@ static void print_scheduling(FILE *stream, const Report *report) {
   Verdict verdict = report_verdict(report);
   fprintf(stream, "  schedule %s", scheduler_table[scheduling->scheduler].name);
   if (verdict.is_proven)
-    fprintf(stream, report->design->graph->blocks.count > 1 ? ", each block proven optimal"
+    fprintf(stream, !report_has_one_block(report) ? ", each block proven optimal"
                                                             : ", proven optimal");
   else if (verdict.bound > 0)
     fprintf(stream,
@@ -55,7 +56,7 @@ static void print_scheduling(FILE *stream, const Report *report) {
   else if (scheduling->scheduler == SCHEDULER_EXACT)
     fprintf(stream, ", not proven optimal; the JSON report has each block's bound");
   fprintf(stream, "\n");
-  if (report->design->graph->blocks.count == 1)
+  if (report_has_one_block(report))
     FOR_EACH (graph, report->design->schedule->blocks->outcome.distributions)
       print_distribution(stream, report, graph);
 }
@@ -97,10 +98,12 @@ static void print_recurrence(Arena *arena, FILE *stream, const Report *report) {
             recurrence.iteration_bound, text_join(arena, recurrence.critical_cycle, " -> "));
 }
 
-static void print_loop(FILE *stream, const LoopReport *loop) {
+static void print_loop(FILE *stream, const LoopReport *loop, const char *task) {
   fprintf(stream, "  loop     line %u", loop->location.line);
   if (loop->is_labelled)
     fprintf(stream, " (%s)", loop->name);
+  if (task)
+    fprintf(stream, " in %s", task);
   fputs(": ", stream);
   if (loop->facts.trip_count)
     fprintf(stream, "%" PRIu64 " iterations, ", loop->facts.trip_count);
@@ -117,23 +120,37 @@ static void print_loop(FILE *stream, const LoopReport *loop) {
   fputc('\n', stream);
 }
 
-void report_print_summary(FILE *stream, const Report *report) {
+static void print_loops(Arena *arena, FILE *stream, const Report *report) {
   enum { MOST_LOOPS = 12 };
+  uint32_t count = 0;
+  for (uint32_t index = 0; index < design_parts(report->design).count; index++) {
+    Report part = report_of_part(report, index);
+    LoopReports loops = report_loops(arena, &part);
+    FOR_EACH (loop, loops)
+      if (count++ < MOST_LOOPS)
+        print_loop(stream, loop, report_task_name(report, index));
+  }
+  if (count > MOST_LOOPS)
+    fprintf(stream, "  loop     and %u more, in the JSON report\n", count - MOST_LOOPS);
+}
+
+void report_print_summary(FILE *stream, const Report *report) {
   Arena *arena = arena_create();
   fprintf(stream, "%s for %s at %g ns\n", report->design->graph->interface->name,
           report->settings->library->name, report->settings->clock / 1000.0);
   print_latency(stream, report->design->latency);
   print_hinted_latency(arena, stream, report);
   print_scheduling(stream, report);
-  print_paths(arena, stream, report);
+  if (!report->design->tasks)
+    print_paths(arena, stream, report);
   print_hardware(arena, stream, report);
-  print_sharing(stream, report_sharing(arena, report));
-  print_recurrence(arena, stream, report);
-  LoopReports loops = report_loops(arena, report);
-  for (uint32_t index = 0; index < loops.count && index < MOST_LOOPS; index++)
-    print_loop(stream, &loops.items[index]);
-  if (loops.count > MOST_LOOPS)
-    fprintf(stream, "  loop     and %u more, in the JSON report\n", loops.count - MOST_LOOPS);
+  if (report->design->tasks) {
+    print_tasks(stream, report);
+  } else {
+    print_sharing(stream, report_sharing(arena, report));
+    print_recurrence(arena, stream, report);
+  }
+  print_loops(arena, stream, report);
   print_pragmas(arena, stream, report);
   StringVector statics = report_static_arrays(arena, report);
   if (statics.count)

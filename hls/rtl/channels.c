@@ -56,6 +56,7 @@ static void declare_access(Generator *generator, NodeId access) {
     generator->starved[node->block] =
         add_signal(generator, SIGNAL_WIRE, PART_CONTROLLER, 1,
                    text_format(names, "%s_starved", block_label(names, graph, node->block)));
+    PUSH(names, &generator->retries[node->block], generator->active[node->block][0]);
   }
   PUSH(generator->arena, &generator->transfers, access);
 }
@@ -63,6 +64,7 @@ static void declare_access(Generator *generator, NodeId access) {
 void declare_channels(Generator *generator) {
   const Graph *graph = generator->graph;
   generator->starved = NEW_ARRAY(generator->arena, Net, graph->blocks.count);
+  generator->retries = NEW_ARRAY(generator->arena, NodeVector, graph->blocks.count);
   FOR_EACH (block, graph->blocks)
     FOR_EACH (node, block->nodes)
       if (node_channel(graph, *node))
@@ -100,11 +102,17 @@ void connect_channels(Generator *generator) {
       connect_operands(generator, *access, is_on);
     PUSH(generator->arena, &causes[pins[roles.strobe]], is_on);
     note_feed(generator, (Feed){*access, pins[roles.strobe], NO_NODE});
-    if (may_starve(generator, *access))
-      PUSH(generator->arena, &causes[generator->starved[graph_node(graph, *access)->block]],
-           build_and(builder, operand_net(generator, *access, PREDICATE), is_held));
-    else
-      PUSH(generator->arena, &waits, build_and(builder, is_on, is_held));
+    Wait wait = {.operation = *access};
+    if (may_starve(generator, *access)) {
+      BlockId block = graph_node(graph, *access)->block;
+      wait.condition = build_and(builder, operand_net(generator, *access, PREDICATE), is_held);
+      wait.steps = generator->retries[block];
+      PUSH(generator->arena, &causes[generator->starved[block]], wait.condition);
+    } else {
+      wait.condition = build_and(builder, is_on, is_held);
+      PUSH(generator->arena, &waits, wait.condition);
+    }
+    PUSH(generator->netlist->arena, &generator->netlist->provenance.waits, wait);
   }
   for (Net net = 0; net < net_count; net++)
     if (causes[net].count)

@@ -109,6 +109,7 @@ static Net retry_starved(Generator *generator, BlockId block) {
     const char *label = block_label(names, generator->graph, block);
     Net later = add_state(generator, text_format(names, "%s_bubble%u", label, step), false);
     drive(generator, later, retry);
+    PUSH(names, &generator->retries[block], later);
     retry = later;
   }
   return retry;

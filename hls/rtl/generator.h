@@ -28,6 +28,8 @@ typedef struct {
   Net clock_enable; // the port ap_ce, or NO_NODE
   Net advances;     // low in a cycle in which everything stands still; NO_NODE if none does
   Net *starved; // for each pipeline that starts with a read of a queue, whether it lacks the word
+  NodeVector
+      *retries; // for each such pipeline, its first step and those in which it waits for that
   Pins (*argument_pins)[ARRAY_PORTS];
   VECTOR(MemoryPort) memory_ports;
   NodeVector transfers; // the accesses of channels that may have to wait

@@ -15,6 +15,10 @@ Netlist *netlist_create(const char *module) {
 
 void netlist_destroy(Netlist *netlist) { graph_destroy(netlist->logic); }
 
+void netlist_begin_group(Netlist *netlist, const char *title) {
+  PUSH(netlist->arena, &netlist->groups, (NodeGroup){title, netlist->logic->nodes.count});
+}
+
 NodeId netlist_add_signal(Netlist *netlist, uint32_t width, Signal signal) {
   Node node = {.opcode = OP_SIGNAL,
                .width = width,
@@ -151,17 +155,35 @@ static void mark_sources(Liveness *liveness, NodeId id) {
     mark(liveness, *pin);
 }
 
-bool *netlist_find_live_nodes(Arena *arena, const Netlist *netlist) {
+bool *netlist_find_sources(Arena *arena, const Netlist *netlist, NodeVector roots) {
   Liveness liveness = {arena, netlist, NEW_ARRAY(arena, bool, netlist->logic->nodes.count),
                        .driver_inputs = NEW_ARRAY(arena, NodeVector, netlist->signals.count)};
   find_drivers(&liveness);
-  FOR_EACH (signal, netlist->signals)
-    if (signal->is_port && signal->kind != SIGNAL_INPUT)
-      mark(&liveness, signal->node);
-  FOR_EACH (instance, netlist->instances)
-    FOR_EACH (connection, instance->connections)
-      mark(&liveness, instance->is_kept ? connection->node : NO_NODE);
+  FOR_EACH (root, roots)
+    mark(&liveness, *root);
   while (liveness.pending.count)
     mark_sources(&liveness, POP(&liveness.pending));
   return liveness.is_live;
+}
+
+static NodeVector find_outputs(Arena *arena, const Netlist *netlist) {
+  NodeVector outputs = {0};
+  FOR_EACH (signal, netlist->signals)
+    if (signal->is_port && signal->kind != SIGNAL_INPUT)
+      PUSH(arena, &outputs, signal->node);
+  FOR_EACH (instance, netlist->instances)
+    FOR_EACH (connection, instance->connections)
+      if (instance->is_kept)
+        PUSH(arena, &outputs, connection->node);
+  return outputs;
+}
+
+bool *netlist_find_live_nodes(Arena *arena, const Netlist *netlist) {
+  return netlist_find_sources(arena, netlist, find_outputs(arena, netlist));
+}
+
+bool *netlist_find_shown_nodes(Arena *arena, const Netlist *netlist) {
+  NodeVector roots = find_outputs(arena, netlist);
+  PUSH(arena, &roots, netlist->deadlock);
+  return netlist_find_sources(arena, netlist, roots);
 }

@@ -81,12 +81,26 @@ typedef struct {
   NodeId signal, value; // without a value, all of the signal
 } Feed;
 
+// An access of a channel waits while the condition is set and, if it has steps, one of them is.
+typedef struct {
+  NodeId operation; // of the scheduled graph
+  NodeId condition;
+  NodeVector steps;
+} Wait;
+
 // What became of the scheduled graph, for reports.
 typedef struct {
   const NodeId *results;   // for each operation, or NO_NODE
   const NodeId *registers; // for each of the binding's
   VECTOR(Feed) feeds;
+  VECTOR(Wait) waits;
 } Provenance;
+
+// The nodes from one on, which the Verilog shows together.
+typedef struct {
+  const char *title;
+  NodeId first;
+} NodeGroup;
 
 typedef struct {
   Arena *arena; // the logic's
@@ -99,11 +113,15 @@ typedef struct {
   VECTOR(Instance) instances;
   Map hidden; // the sums and products that are printed as `~(~x)`, to keep them out of a DSP block
   Provenance provenance;
+  VECTOR(NodeGroup) groups; // in order; none unless it has several tasks
+  NodeId deadlock;      // a wire that is set while all tasks wait. No hardware is made for it.
 } Netlist;
 
 Netlist *netlist_create(const char *module);
 void netlist_destroy(Netlist *netlist);
 
+// What is added from now on has this title.
+void netlist_begin_group(Netlist *netlist, const char *title);
 // Returns the node that reads the signal, which also stands for it.
 NodeId netlist_add_signal(Netlist *netlist, uint32_t width, Signal signal);
 Signal *netlist_signal(const Netlist *netlist, NodeId node);
@@ -114,3 +132,7 @@ void netlist_join_assignments(Netlist *netlist);
 
 // For each node of the logic, whether it can reach an output port. The rest is no hardware.
 bool *netlist_find_live_nodes(Arena *arena, const Netlist *netlist);
+// The same, and what only simulations look at.
+bool *netlist_find_shown_nodes(Arena *arena, const Netlist *netlist);
+// Whether it can reach one of these nodes.
+bool *netlist_find_sources(Arena *arena, const Netlist *netlist, NodeVector roots);

@@ -373,7 +373,7 @@ NetlistInterpreter *netlist_interpreter_create(Arena *arena, const Netlist *netl
                                       .direct_reads =
                                           NEW_ARRAY(arena, DirectRead, netlist->logic->nodes.count),
                                       .noise = noise_seed};
-  const bool *is_live = netlist_find_live_nodes(arena, netlist);
+  const bool *is_live = netlist_find_shown_nodes(arena, netlist);
   FOR_EACH (signal, netlist->signals) {
     if (signal->kind == SIGNAL_INPUT)
       PUSH(arena, &interpreter->inputs, signal->node);

@@ -193,7 +193,7 @@ void verilog_print_indexed(FILE *stream, const Netlist *netlist, VerilogIndex *i
                    .netlist = netlist,
                    .index = index,
                    .logic = netlist->logic,
-                   .is_live = netlist_find_live_nodes(arena, netlist)};
+                   .is_live = netlist_find_shown_nodes(arena, netlist)};
   module_plan(&module);
   const bool *is_variable = find_variables(&module);
   print_header(&module, is_variable);

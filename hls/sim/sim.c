@@ -25,7 +25,7 @@ enum {
 };
 
 static uint32_t stall_percent(const Simulation *simulation) {
-  return interface_can_stall(simulation->program->graph->interface) ? simulation->stall_percent : 0;
+  return interface_can_stall(simulation->design->graph->interface) ? simulation->stall_percent : 0;
 }
 
 // A step of the source may cost a pass through the longest block, each cycle of which may wait for
@@ -33,7 +33,7 @@ static uint32_t stall_percent(const Simulation *simulation) {
 static uint64_t cycle_limit(Arena *arena, const Simulation *simulation,
                             const Recording *recording) {
   uint32_t latency = 1;
-  MasterVector masters = interface_masters(arena, simulation->program->graph->interface);
+  MasterVector masters = interface_masters(arena, simulation->design->graph->interface);
   FOR_EACH (master, masters)
     latency = MAX(latency, master_latency(master));
   uint64_t cycles_per_step = MAX((uint32_t)CYCLES_PER_STEP, simulation->design->longest_block);
@@ -51,7 +51,7 @@ static bool reset_restores_state(const Graph *graph) {
 
 static void write_replay(Arena *arena, const Simulation *simulation, const Recording *recording,
                          const char *directory) {
-  const Interface *interface = simulation->program->graph->interface;
+  const Interface *interface = simulation->design->graph->interface;
   Bench bench = bench_plan(arena, interface, recording, !simulation->runs_netlist);
   const char *design = simulation->runs_netlist ? write_mapped_design(arena, simulation, directory)
                                                 : text_format(arena, "../%s.v", interface->module);
@@ -84,7 +84,7 @@ static CommandResult replay(Arena *arena, const Simulation *simulation, const Re
 
 static void keep_waveform(Arena *arena, const Simulation *simulation, const char *directory) {
   const char *path = text_format(arena, "%s/%s.vcd", simulation->directory,
-                                 simulation->program->graph->interface->module);
+                                 simulation->design->graph->interface->module);
   if (rename(text_format(arena, "%s/build/waveform.vcd", directory), path) != 0)
     fail_at(NOWHERE, "cannot write %s: %s", path, strerror(errno));
   printf("waveform: %s\n", path);
@@ -135,12 +135,12 @@ static Difference run_verilog(Arena *arena, const Simulation *simulation,
   printf("testbench: %s (rerun it there with `make verilator` or `make icarus`)\n", directory);
   if (result.status == 0 && strncmp(verdict, "PASS", strlen("PASS")) == 0)
     return (Difference){0};
-  return read_failure(verdict, simulation->program->graph->interface, recording->calls.count);
+  return read_failure(verdict, simulation->design->graph->interface, recording->calls.count);
 }
 
 static NetlistTrial netlist_trial(Arena *arena, const Simulation *simulation,
                                   const Recording *recording) {
-  return (NetlistTrial){simulation->design->netlist, simulation->program->graph->interface,
+  return (NetlistTrial){simulation->design->netlist, simulation->design->graph->interface,
                         simulation->design->latency, cycle_limit(arena, simulation, recording),
                         simulation->stall_percent};
 }
@@ -184,7 +184,7 @@ void simulation_check_options(const Simulation *simulation) {
 
 bool simulate(Arena *arena, const Simulation *simulation) {
   const char *directory = text_format(arena, "%s/%s_sim", simulation->directory,
-                                      simulation->program->graph->interface->module);
+                                      simulation->design->graph->interface->module);
   Recording recording =
       simulation->program->language == LANGUAGE_DOT
           ? record_graph(arena, simulation)

@@ -18,8 +18,8 @@ static Picoseconds tighter_budget(const Design *design, Picoseconds budget, Pico
   return (Picoseconds)(MIN(budget, design->cost.longest_path) * MARGIN * clock / period);
 }
 
-void close_timing(Arena *arena, const Graph *graph, const Settings *settings, const char *directory,
-                  Design *design, Measurement *measurement) {
+void close_timing(Arena *arena, const Program *program, const Settings *settings,
+                  const char *directory, Design *design, Measurement *measurement) {
   const Library *library = settings->library;
   if (measurement->excess || measurement_meets(measurement, settings->clock))
     return;
@@ -33,7 +33,7 @@ void close_timing(Arena *arena, const Graph *graph, const Settings *settings, co
     tighter.dump_after = NULL;
     fprintf(stderr, "%.2f ns is too slow; scheduling again as for %g ns\n", period / 1000.0,
             tighter.clock / 1000.0);
-    Design next = synthesize(arena, graph, &tighter);
+    Design next = synthesize_program(arena, program, &tighter);
     if (design_find_breach(arena, &next, &tighter)) {
       PUSH(arena, &measurement->notes, "a tighter schedule would break a constraint");
       design_destroy(&next);
