@@ -7,7 +7,9 @@
 
 static double call_cycles(const Design *part) {
   uint32_t interval = part->schedule->blocks[ENTRY_BLOCK].interval;
-  return interval ? interval : part->latency.likely;
+  return interval                     ? interval
+         : part->latency.expected > 0 ? part->latency.expected
+                                      : part->latency.likely;
 }
 
 double task_cycles(const TaskDesign *design, uint32_t task) {
@@ -35,7 +37,8 @@ static Design build_task(Arena *arena, const TaskSystem *system, const Task *tas
 static TaskTiming timing_of(const Design *part) {
   const BlockSchedule *blocks = part->schedule->blocks;
   TaskTiming timing = {.is_known = part->latency.maximum != UNKNOWN_CYCLES};
-  timing.latency = timing.is_known ? part->latency.maximum : (uint64_t)fmin(ceil(part->latency.likely), 0x1p53);
+  timing.latency =
+      timing.is_known ? part->latency.maximum : (uint64_t)fmin(ceil(part->latency.likely), 0x1p53);
   timing.interval = blocks[ENTRY_BLOCK].interval ? blocks[ENTRY_BLOCK].interval : timing.latency;
   for (BlockId block = 0; block < part->graph->blocks.count; block++) {
     if (!blocks[block].interval)
@@ -44,10 +47,13 @@ static TaskTiming timing_of(const Design *part) {
     FOR_EACH (node, graph_block(part->graph, block)->nodes) {
       bool is_on_queue = node_is_on_queue(part->graph, *node);
       accesses += is_on_queue;
-      timing.reads_late |= block == ENTRY_BLOCK && is_on_queue && node_opcode(part->graph, *node) == OP_LOAD &&
+      timing.reads_late |= block == ENTRY_BLOCK && is_on_queue &&
+                           node_opcode(part->graph, *node) == OP_LOAD &&
                            part->schedule->nodes[*node].start;
     }
-    timing.under_way = MAX(timing.under_way, accesses * (uint32_t)divide_up(blocks[block].length, blocks[block].interval));
+    timing.under_way =
+        MAX(timing.under_way,
+            accesses * (uint32_t)divide_up(blocks[block].length, blocks[block].interval));
   }
   return timing;
 }
@@ -87,8 +93,8 @@ Design synthesize_tasks(Arena *arena, const TaskSystem *system, const Settings *
   *tasks = (TaskDesign){.system = system,
                         .parts = NEW_ARRAY(design.arena, Design, system->tasks.count),
                         .depths = NEW_ARRAY(design.arena, uint64_t, system->links.count),
-                        .ends = task_system_find_ends(design.arena, system), .window = 1,
-                        .expected = -1};
+                        .ends = task_system_find_ends(design.arena, system),
+                        .window = 1};
   double total = 0;
   double *cycles = NEW_ARRAY(design.arena, double, system->tasks.count);
   design.latency.maximum = UNKNOWN_CYCLES;
@@ -103,7 +109,7 @@ Design synthesize_tasks(Arena *arena, const TaskSystem *system, const Settings *
   }
   design.latency.likely = tasks->interval = cycles[tasks->bottleneck];
   if (system->expect)
-    tasks->expected = system->expect(system->context, cycles);
+    design.latency.expected = fmax(system->expect(system->context, cycles), 0);
   if (overlaps_calls(system->interface))
     tasks->window = (uint32_t)ceil(total / tasks->interval) + 1;
   size_links(design.arena, tasks);

@@ -12,9 +12,8 @@ typedef struct TaskDesign {
   TaskNetlist joined; // whose netlist is the design's
   const LinkEnds *ends;
   uint32_t bottleneck;
-  bool is_exact; // no data changes when a word moves, so the interval is certain
+  bool is_exact;   // no data changes when a word moves, so the interval is certain
   double interval; // the likely cycles from call to call
-  double expected; // cycles of a call, by the system's own model; negative where unknown
 } TaskDesign;
 
 // As `synthesize_core`.

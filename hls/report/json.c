@@ -36,7 +36,9 @@ static json_t *latency_json(Latency latency, bool is_hinted) {
     expected = MAX((uint64_t)fmin(round(latency.likely), (double)latency.maximum), latency.minimum);
   return json_pack("{sososo}", "min", count_or_null(latency.minimum, UNKNOWN_CYCLES), "max",
                    count_or_null(latency.maximum, UNKNOWN_CYCLES), "expected",
-                   count_or_null(expected, UNKNOWN_CYCLES));
+                   latency.expected > 0 && latency.minimum != latency.maximum && !is_hinted
+                       ? json_real(round(100 * latency.expected) / 100)
+                       : count_or_null(expected, UNKNOWN_CYCLES));
 }
 
 static json_t *units_json(Arena *arena, const Report *report) {
@@ -99,7 +101,8 @@ static json_t *blocks_json(Arena *arena, const Report *report) {
 }
 
 // The lists of all parts as one. Each entry of a task's says whose it is.
-static json_t *join_lists(Arena *arena, const Report *report, json_t *(*list_of)(Arena *, const Report *)) {
+static json_t *join_lists(Arena *arena, const Report *report,
+                          json_t *(*list_of)(Arena *, const Report *)) {
   if (!report->design->tasks)
     return list_of(arena, report);
   json_t *all = json_array();
@@ -107,7 +110,8 @@ static json_t *join_lists(Arena *arena, const Report *report, json_t *(*list_of)
     Report part = report_of_part(report, index);
     json_t *list = list_of(arena, &part);
     for (size_t entry = 0; entry < json_array_size(list); entry++)
-      json_object_set_new(json_array_get(list, entry), "task", text_or_null(report_task_name(report, index)));
+      json_object_set_new(json_array_get(list, entry), "task",
+                          text_or_null(report_task_name(report, index)));
     json_array_extend(all, list);
     json_decref(list);
   }
@@ -163,17 +167,17 @@ static void put_operations(Arena *arena, FILE *stream, const Report *report) {
   const char *separator = "\n";
   fprintf(stream, "  \"operations\": [");
   for (uint32_t index = 0; index < design_parts(report->design).count; index++) {
-  Report part = report_of_part(report, index);
-  const Graph *graph = part.design->graph;
-  for (BlockId block = 0; block < graph->blocks.count; block++) {
-    const char *label = block_label(arena, graph, block);
-    FOR_EACH (node, graph_block(graph, block)->nodes)
-      if (report_lists(&part, *node)) {
-        fputs(separator, stream);
-        put_operation(arena, stream, &part, *node, label, report_task_name(report, index));
-        separator = ",\n";
-      }
-  }
+    Report part = report_of_part(report, index);
+    const Graph *graph = part.design->graph;
+    for (BlockId block = 0; block < graph->blocks.count; block++) {
+      const char *label = block_label(arena, graph, block);
+      FOR_EACH (node, graph_block(graph, block)->nodes)
+        if (report_lists(&part, *node)) {
+          fputs(separator, stream);
+          put_operation(arena, stream, &part, *node, label, report_task_name(report, index));
+          separator = ",\n";
+        }
+    }
   }
   fprintf(stream, "\n  ]\n");
 }
@@ -226,10 +230,7 @@ void report_print_json(FILE *stream, const Report *report) {
   put(stream, "target", text_or_null(report->settings->library->name));
   put(stream, "clock_ns", json_real(report->settings->clock / 1000.0));
   put(stream, "estimated_period_ns", json_real(report_shortest_period(report)));
-  json_t *latency = latency_json(design->latency, false);
-  if (design->tasks && design->tasks->expected >= 0 && design->latency.minimum != design->latency.maximum)
-    json_object_set_new(latency, "expected", bound_json(design->tasks->expected));
-  put(stream, "latency", latency);
+  put(stream, "latency", latency_json(design->latency, false));
   Latency hinted;
   if (report_hinted_latency(arena, report, &hinted))
     put(stream, "hinted_latency", latency_json(hinted, true));

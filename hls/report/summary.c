@@ -21,6 +21,8 @@ static void print_latency(FILE *stream, Latency latency) {
     fprintf(stream, "%" PRIu64 " or more cycles, as the data decides\n", latency.minimum);
   else
     fprintf(stream, "%" PRIu64 " to %" PRIu64 " cycles\n", latency.minimum, latency.maximum);
+  if (latency.expected > 0 && latency.minimum != latency.maximum)
+    fprintf(stream, "           %.1f cycles expected\n", latency.expected);
 }
 
 static void print_hinted_latency(Arena *arena, FILE *stream, const Report *report) {
@@ -30,7 +32,7 @@ static void print_hinted_latency(Arena *arena, FILE *stream, const Report *repor
             hinted.minimum, hinted.maximum);
 }
 
-static void print_distribution(FILE *stream, const Report *report, const Distribution *graph) {
+static void print_distribution(FILE *stream, const Report *report, const DistributionGraph *graph) {
   enum { MOST_STEPS = 12 };
   fprintf(stream, "  demand   %s by step:", report_resource_name(report, graph->resource));
   for (uint32_t step = 0; step < graph->length && step < MOST_STEPS; step++)
@@ -46,8 +48,8 @@ static void print_scheduling(FILE *stream, const Report *report) {
   Verdict verdict = report_verdict(report);
   fprintf(stream, "  schedule %s", scheduler_table[scheduling->scheduler].name);
   if (verdict.is_proven)
-    fprintf(stream, !report_has_one_block(report) ? ", each block proven optimal"
-                                                            : ", proven optimal");
+    fprintf(stream,
+            !report_has_one_block(report) ? ", each block proven optimal" : ", proven optimal");
   else if (verdict.bound > 0)
     fprintf(stream,
             scheduling->deadline ? ", not proven optimal; units cost at least %g"

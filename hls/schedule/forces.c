@@ -229,8 +229,8 @@ void forces_report(Arena *arena, Forces *forces, Outcome *outcome) {
     if (!load->steps.count)
       continue;
     refresh(forces, load);
-    Distribution graph = {resource, forces->latest.length,
-                          NEW_ARRAY(arena, double, forces->latest.length)};
+    DistributionGraph graph = {resource, forces->latest.length,
+                               NEW_ARRAY(arena, double, forces->latest.length)};
     for (uint32_t step = 0; step < graph.length; step++)
       graph.units[step] = load->steps.items[step].units;
     PUSH(arena, &outcome->distributions, graph);

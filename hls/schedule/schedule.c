@@ -163,8 +163,8 @@ static Outcome keep_outcome(Arena *arena, const Outcome *outcome) {
   Outcome kept = {.is_proven = outcome->is_proven, .bound = outcome->bound};
   FOR_EACH (graph, outcome->distributions)
     PUSH(arena, &kept.distributions,
-         (Distribution){graph->resource, graph->length,
-                        arena_copy(arena, graph->units, graph->length, sizeof *graph->units)});
+         (DistributionGraph){graph->resource, graph->length,
+                             arena_copy(arena, graph->units, graph->length, sizeof *graph->units)});
   return kept;
 }
 

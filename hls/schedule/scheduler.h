@@ -29,13 +29,13 @@ typedef struct {
 typedef struct {
   uint32_t resource, length;
   double *units;
-} Distribution;
+} DistributionGraph;
 
 typedef struct {
   Solution solution; // longer than the deadline if the scheduler could not meet it
   bool is_proven;    // to be the optimum
   double bound;      // below the optimum, in steps or in cost; zero where none was worked out
-  VECTOR(Distribution) distributions;
+  VECTOR(DistributionGraph) distributions;
 } Outcome;
 
 typedef Outcome Solver(Arena *arena, const Problem *problem, const Aim *aim);
