@@ -1,6 +1,8 @@
 #include "cli/graph.h"
 
+#include "ir/identifier.h"
 #include "report/graph_listing.h"
+#include "report/network.h"
 #include "report/picture_dot.h"
 #include "report/picture_kinds.h"
 #include "support/file.h"
@@ -38,32 +40,45 @@ static void refuse_input_as_output(const Request *request, const char *path) {
                  *file);
 }
 
-static void write_picture(const Request *request, const Listing *listing, const Report *report) {
+static void write_picture(const Request *request, const Picture *picture, const char *top,
+                          const PictureKind *kind) {
   Arena *arena = request->arena;
-  const PictureKind *kind = &picture_kinds[request->picture.kind];
   const char *format = graph_format_name(request->picture.format);
-  const char *name = text_format(arena, "%s_%s.%s", listing->module, kind->name, format);
+  const char *name = text_format(arena, "%s_%s.%s", top, kind->name, format);
   const char *path = path_join(arena, request->directory, name);
   refuse_input_as_output(request, path);
-  Picture picture = kind->draw(
-      &(Subject){arena, listing, report, request->picture.slice, request->picture.opened});
   OutputSet *outputs = outputs_begin(arena, request->directory);
   if (request->picture.format == FORMAT_DOT)
-    picture_print_dot(outputs_add(outputs, name), &picture, listing->module);
+    picture_print_dot(outputs_add(outputs, name), picture, top);
   else
-    picture_render(outputs_add(outputs, name), &picture, listing->module, format,
+    picture_render(outputs_add(outputs, name), picture, top, format,
                    kind->slices ? "draw a part with --slice NAME, or use --format dot"
                                 : "use --format dot");
   outputs_commit(outputs);
   printf("wrote %s\n", path);
 }
 
+static void draw_listing(const Request *request, const Listing *listing, const Report *report) {
+  const PictureKind *kind = &picture_kinds[request->picture.kind];
+  Picture picture = kind->draw(
+      &(Subject){request->arena, listing, report, request->picture.slice, request->picture.opened});
+  write_picture(request, &picture, listing->module, kind);
+}
+
+void draw_network(const Request *request, const Network *network) {
+  if (request->picture.slice || request->picture.opened.count)
+    fail_usage("an actor network is drawn whole\nleave out --slice and --open");
+  Picture picture = network_picture(request->arena, network);
+  write_picture(request, &picture, identifier_from_text(request->arena, network->name),
+                &(PictureKind){.name = "network"});
+}
+
 void draw_source(const Request *request) {
   Listing listing = read_listing(request->arena, &request->source);
-  write_picture(request, &listing, NULL);
+  draw_listing(request, &listing, NULL);
 }
 
 void draw_design(const Request *request, const Report *report) {
   GraphListing code = list_graph(request->arena, report->design->graph);
-  write_picture(request, &code.listing, report);
+  draw_listing(request, &code.listing, report);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/request.h"
+#include "network/network.h"
 #include "report/report.h"
 
 // The values of --kind and --format; NULL after the last.
@@ -10,5 +11,6 @@ const char *graph_format_name(uint32_t index);
 
 void graph_check_options(const PictureRequest *picture);
 bool graph_needs_design(const PictureRequest *picture);
+void draw_network(const Request *request, const Network *network);
 void draw_source(const Request *request);
 void draw_design(const Request *request, const Report *report);

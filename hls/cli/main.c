@@ -1,5 +1,6 @@
 // Finds the command, and runs it or prints its help.
 #include "cli/help.h"
+#include "cli/network.h"
 #include "cli/parse.h"
 
 #include <stdlib.h>
@@ -8,9 +9,10 @@
 static int run_command(Arena *arena, int word_count, char **words) {
   const Subcommand *command = parse_command(arena, words[0]);
   Request request = parse_request(arena, command, word_count, words);
-  if (!request.wants_help)
+  if (request.wants_help)
+    help_print_command(arena, stdout, command);
+  else if (!run_on_network_without_code(command, &request))
     return command->run(&request);
-  help_print_command(arena, stdout, command);
   return EXIT_SUCCESS;
 }
 

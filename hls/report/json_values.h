@@ -5,6 +5,8 @@
 
 #include <jansson.h>
 
+enum { REPORT_FORMAT = 1 }; // its `format`
+
 // Null for none, and for bytes that are not UTF-8.
 json_t *text_or_null(const char *text);
 json_t *area_json(Area area);

@@ -10,5 +10,8 @@
 // The `network` of TOP.json, which runtime/network.js shows.
 json_t *network_json(const NetworkReport *report);
 void network_print_summary(FILE *stream, const NetworkReport *report);
-// `repetitions` may be NULL.
-Picture network_picture(Arena *arena, const Network *network, const uint64_t *repetitions);
+
+Picture network_picture(Arena *arena, const Network *network);
+
+// TOP.json and TOP.html of a network that has no hardware.
+void network_print_files(FILE *json, FILE *html, const char *top, const NetworkReport *report);

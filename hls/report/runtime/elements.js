@@ -30,6 +30,9 @@ const hue = (number) => `--hue: var(--hue${number % 7});`;
 
 const card = (title, ...children) =>
   html("section", { class: "card" }, html("h2", {}, title), children);
+const figure = (value, unit) =>
+  html("div", { class: "figure" }, value, " ", html("small", {}, unit));
+const paragraph = (...children) => html("p", {}, children);
 const faint = (...children) => html("span", { class: "faint" }, children);
 const note = (...children) => html("p", { class: "faint" }, children);
 const code = (text) => html("code", {}, text);
@@ -96,4 +99,15 @@ function table(headings, rows) {
     line("th", titles),
     rows.map((row) => line("td", row)),
   );
+}
+
+function tableCard(title, headings, things, rowOf) {
+  const MOST_ROWS = 12;
+  if (!things.length) return null;
+  const first = table(headings, things.slice(0, MOST_ROWS).map(rowOf));
+  const more = button(`${formatted(things.length - MOST_ROWS)} more`, () => {
+    first.replaceWith(table(headings, things.map(rowOf)));
+    more.remove();
+  });
+  return card(title, first, things.length > MOST_ROWS && more);
 }

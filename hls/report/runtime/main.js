@@ -2,6 +2,7 @@
 
 const VIEWS = new Map([
   ["summary", { title: "Summary", build: overviewView }],
+  ["network", { title: "Network", build: () => networkView(report.network) }],
   ["area", { title: "Area", build: areaView }],
   ["schedule", { title: "Schedule", build: scheduleView }],
   ["registers", { title: "Registers", build: lifetimesView }],
@@ -9,6 +10,7 @@ const VIEWS = new Map([
   ["fsm", { title: "FSM", build: () => pictureView(data.fsm) }],
   ["datapath", { title: "Datapath", build: () => pictureView(data.datapath) }],
 ]);
+if (!report.network) VIEWS.delete("network");
 
 let shownView = null;
 const wantedView = () => (VIEWS.has(location.hash.slice(1)) ? location.hash.slice(1) : "summary");

@@ -1,23 +1,8 @@
 // Joins TOP.json with the rows of html_data.c into objects that point to each other.
 
-const embedded = (id) => document.getElementById(id).content.textContent;
 const report = JSON.parse(embedded("json"));
 const data = JSON.parse(embedded("data"));
 const verilogLines = embedded("verilog").split("\n");
-
-const sum = (things, measure) => things.reduce((total, thing) => total + measure(thing), 0);
-const greatest = (things, measure) =>
-  things.reduce((most, thing) => Math.max(most, measure(thing)), 0);
-
-function groupBy(things, keyOf) {
-  const groups = new Map();
-  for (const thing of things) {
-    const key = keyOf(thing);
-    if (!groups.has(key)) groups.set(key, []);
-    groups.get(key).push(thing);
-  }
-  return groups;
-}
 
 const numbersIn = (text) => JSON.parse(`[${text}]`);
 

@@ -1,9 +1,6 @@
 // The first screen: how fast, how big and what holds it back; then loops, pragmas and interfaces.
 
-const figure = (value, unit) =>
-  html("div", { class: "figure" }, value, " ", html("small", {}, unit));
 const verdict = (...children) => html("div", { class: "verdict" }, children);
-const paragraph = (...children) => html("p", {}, children);
 const outcome = (isGood, text) => html("span", { class: isGood ? "good" : "bad" }, text);
 const every = (cycles) => (cycles === 1 ? "every cycle" : `every ${formatted(cycles)} cycles`);
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
@@ -179,17 +176,6 @@ function measurementCard({ device, area, period_ns: period, fits, path, notes })
     steps.length > 0 && paragraph(faint("Longest path "), code(steps.join(" → "))),
     notes.map((text) => note(text)),
   );
-}
-
-function tableCard(title, headings, things, rowOf) {
-  const MOST_ROWS = 12;
-  if (!things.length) return null;
-  const first = table(headings, things.slice(0, MOST_ROWS).map(rowOf));
-  const more = button(`${formatted(things.length - MOST_ROWS)} more`, () => {
-    first.replaceWith(table(headings, things.map(rowOf)));
-    more.remove();
-  });
-  return card(title, first, things.length > MOST_ROWS && more);
 }
 
 function overviewView() {

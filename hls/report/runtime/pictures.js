@@ -20,15 +20,21 @@ const SHAPE_HUES = {
 const shortened = (text) =>
   text.length > LONGEST_LABEL ? `${text.slice(0, LONGEST_LABEL - 1)}…` : text;
 
+// The first of the texts is its name.
+function pictureNode(shape, texts) {
+  const lines = texts.map(shortened);
+  const width = CHARACTER_WIDTH * greatest(lines, (line) => line.length) + 28;
+  const height = TEXT_HEIGHT * lines.length + 12;
+  const opensCycles = shape === "register";
+  return { name: texts[0], shape, lines, width, height, sources: [], targets: [], opensCycles };
+}
+
 function readPicture({ nodes: rows, edges: links, texts }) {
   const nodes = rowsIn(rows, 5).map((row) => {
     const [label, shape, detail, group] = row.map((number) => texts[number - 1]);
-    const name = label ?? "";
-    const lines = [name, ...[group, ...(detail?.split("\n") ?? [])].filter(Boolean)].map(shortened);
-    const width = CHARACTER_WIDTH * greatest(lines, (line) => line.length) + 28;
-    const height = TEXT_HEIGHT * lines.length + 12;
-    const node = { name, shape, group, lines, width, height, excerpt: excerpts[row.at(-1) - 1] };
-    return { ...node, sources: [], targets: [], opensCycles: shape === "register" };
+    const details = [group, ...(detail?.split("\n") ?? [])].filter(Boolean);
+    const node = pictureNode(shape, [label ?? "", ...details]);
+    return { ...node, group, excerpt: excerpts[row.at(-1) - 1] };
   });
   const edges = rowsIn(links, 4).map(([tail, head, isControl, label]) => {
     const [from, to] = [nodes[tail - 1], nodes[head - 1]];
