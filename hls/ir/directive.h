@@ -22,6 +22,7 @@ typedef enum {
   DIRECTIVE_DATAFLOW,
   DIRECTIVE_STREAM,
   DIRECTIVE_INTERFACE,
+  DIRECTIVE_DISTRIBUTION,
   DIRECTIVE_KIND_COUNT,
 } DirectiveKind;
 
@@ -29,6 +30,7 @@ typedef enum {
 typedef enum {
   KEY_IGNORED, // any option of Vitis HLS that has no effect here
   KEY_AVERAGE,
+  KEY_BRANCH,
   KEY_BUNDLE,
   KEY_CLASS,
   KEY_CORE,
@@ -55,6 +57,7 @@ typedef enum {
   KEY_RECURSIVE,
   KEY_SKIP_EXIT_CHECK,
   KEY_STORAGE_TYPE,
+  KEY_TRIPS,
   KEY_TYPE,
   KEY_VARIABLE,
   KEY_WRITE_BURST,
@@ -99,6 +102,7 @@ typedef struct {
   Location function_location;
   Location loop;    // as the header's Block.location has it; without a file if no loop holds it
   SourceSpan scope; // that loop, or else the function
+  SourceSpan test;  // for DISTRIBUTION: its `if`, `switch` or loop, up to where the body starts
   DirectiveValue values[DIRECTIVE_KEY_COUNT];
   Declaration variable;
   VECTOR(SourceSpan) assignments; // to the variable, for BIND_OP

@@ -38,6 +38,7 @@ typedef struct {
     const uint64_t *words;             // of a constant
     const struct Subscript *subscript; // of a load or store, once recorded
     const struct Graph *routine;       // of an application
+    double traffic; // of an exit: the times that a call takes it; zero where unknown
   };
   const char *name; // of the variable or graph node that it came from, or NULL
   Location location;
@@ -58,8 +59,11 @@ typedef struct {
   uint64_t trip_count; // runs of the header each time the loop is entered; zero where unknown
   uint64_t trip_bound; // the most that there can be; zero where unknown
   double likely_trips; // an estimate of that; zero where there is none
-  uint32_t lanes;      // iterations of the source that each of its own stands for, if it was jammed
-  uint32_t copies;     // the same, if it was jammed or unrolled
+  const struct Distribution *law; // of the runs of the header before any unrolling, or NULL
+  bool is_foreseen;               // `likely_trips` follows from distributions or a profile
+  bool holds_rare_arms;           // it was put round a loop to take them out of its pipeline
+  uint32_t lanes;  // iterations of the source that each of its own stands for, if it was jammed
+  uint32_t copies; // the same, if it was jammed or unrolled
   bool is_interchanged, is_boxed;
   const LoopWishes *wishes;           // or NULL
   double hinted_least, hinted_most;   // trips, by LOOP_TRIPCOUNT, for reports; else zero
@@ -115,6 +119,14 @@ typedef struct {
   Location location;
 } Memory;
 
+// What the `traffic` of exits is worth; see analysis/traffic.h.
+typedef enum {
+  TRAFFIC_UNKNOWN,
+  TRAFFIC_AS_ODDS, // some exits have it, in proportion to the others of their block
+  TRAFFIC_GUESSED, // all have it, but how often some cycle of blocks runs is a guess
+  TRAFFIC_KNOWN,   // but for any loop that is not foreseen
+} TrafficKind;
+
 // Names, contents, routines and the interface are not the graph's own: they live as long as the
 // program.
 typedef struct Graph {
@@ -126,6 +138,7 @@ typedef struct Graph {
   VECTOR(const struct Graph *) routines;
   bool is_verbatim; // keeps each operation as written: the builder folds only wiring
   Map known_nodes;  // the builder's table of common subexpressions
+  TrafficKind traffic;
 } Graph;
 
 // A graph with an empty entry block, in an arena of its own.

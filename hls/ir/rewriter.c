@@ -47,6 +47,8 @@ NodeId rewriter_copy(Rewriter *rewriter, NodeId old, NodeId guard) {
   graph_name_node(builder->graph, copy, node.name);
   if (kind == KIND_EFFECT && node_is_access(builder->graph, copy))
     graph_node(builder->graph, copy)->subscript = node.subscript;
+  if (kind == KIND_EXIT && copy)
+    graph_node(builder->graph, copy)->traffic = node.traffic;
   return copy;
 }
 
@@ -118,6 +120,7 @@ static Graph *rewrite_unswept(const Graph *graph, RewriteStep *step, void *conte
                        graph->nodes.count,
                        NEW_ARRAY(arena, BlockId, graph->blocks.count),
                        context};
+  result->traffic = graph->traffic;
   RESERVE(result->arena, &result->nodes, graph->nodes.count + graph->nodes.count / 8);
   FOR_EACH (memory, graph->memories)
     graph_add_memory(result, *memory);
