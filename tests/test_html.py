@@ -247,3 +247,14 @@ def test_ten_thousand_operations_answer_a_click(open_report, run, tmp_path):
     expect(page.locator("#inspector strong")).to_have_text(name)
     expect(page.locator("#its-source code")).to_contain_text(f"{name} [label=")
     assert own_verilog(page, tmp_path)
+
+
+def test_a_network_without_code_is_shown_and_its_names_stay_text(open_report, tmp_path):
+    (tmp_path / "net.dot").write_text(
+        f'digraph {{ "{ATTACK}" -> B [produce=20, consume=10]; B -> C [produce=20, consume=10] }}'
+    )
+    page = open_report("net.dot")
+    expect(page.locator(".figure").first).to_have_text("40 tokens of buffer")
+    expect(page.locator(".diagram .node")).to_have_count(3)
+    expect(page.locator("td").get_by_text(ATTACK, exact=True)).to_have_count(1)
+    assert page.locator("script, img").count() == 1

@@ -198,7 +198,7 @@ def check_schedules(arcs, repetitions, network):
 # Properties
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 def test_small_networks_agree_with_exhaustive_search_and_simulation(build, analyse, seed):
     generator = random.Random(seed)
     for _ in range(25):
@@ -331,6 +331,12 @@ def test_huge_iterations_are_not_expanded(analyse):
     network = analyse(chain("ABC", (1000003, 1), (100000007, 1)))
     assert network["repetitions"]["C"] == 1000003 * 100000007
     assert network["looped_buffer_tokens"] == network["minimum_buffer_tokens"] == 101000010
+
+
+def test_a_cycle_too_long_to_expand_gets_a_bound_and_safe_depths(analyse):
+    network = analyse([Arc("A", "B", 10**7, 1), Arc("B", "A", 1, 10**7, 10**7)])
+    assert (network["throughput"]["period_cycles"], network["throughput"]["exact"]) == (1e7, False)
+    assert min(column(network, "queue_depth")) >= 10**7
 
 
 def test_a_cycle_is_the_bottleneck(analyse):

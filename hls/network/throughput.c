@@ -67,21 +67,18 @@ static Throughput busiest_actor(const Timing *timing, const RateGraph *graph) {
   return busiest;
 }
 
-// Raises the period until the component can keep it. NULL, or the starts of its firings.
-static const double *fit_component(Timing *timing, const RateGraph *component,
-                                   const FiringGraph *firings, Throughput *result) {
+// Raises the period until the component can keep it.
+static void fit_component(Timing *timing, const RateGraph *component, const FiringGraph *firings,
+                          Throughput *result) {
   double runs = (double)component->runs, period = result->period / runs;
-  while (firings->nodes.count) {
+  while (firings->nodes.count && timing->period_effort > 0) {
     Timetable timetable = find_timetable(firings, period, &timing->period_effort);
     if (!timetable.cycle.count)
-      return timetable.starts;
+      return;
     period = timetable.needed;
     result->period = period * runs;
     result->bottleneck = actors_on_cycle(timing, component, firings, timetable.cycle);
-    if (timing->period_effort <= 0)
-      break;
   }
-  return NULL;
 }
 
 // Without starts, a firing may be anywhere in its component's iteration, which rules out deadlock.

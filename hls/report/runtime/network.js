@@ -45,7 +45,7 @@ function networkDiagram({ repetitions, arcs, throughput }) {
   const edges = arcs.map(({ source, target, produce, consume, initial_tokens: initial }) => ({
     from: nodes.get(source),
     to: nodes.get(target),
-    label: `${produce}:${consume}${initial ? `, ${initial} initial` : ""}`,
+    label: source === target ? null : `${produce}:${consume}${initial ? `, ${initial} initial` : ""}`,
   }));
   return card(
     "Actors with their firings, and arcs with their rates",
