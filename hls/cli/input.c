@@ -1,5 +1,6 @@
 #include "cli/input.h"
 
+#include "network/build_network.h"
 #include "shell/shell.h"
 
 Settings load_settings(const Request *request) {
@@ -10,6 +11,14 @@ Settings load_settings(const Request *request) {
   return settings;
 }
 
+static Program read_network(Arena *arena, const Source *source, const Settings *settings) {
+  NetworkFiles files = read_dot_network(arena, source);
+  CSession *session = open_actor_code(arena, source, &files);
+  Program program = build_network(arena, files.network, session, source, settings);
+  c_session_close(session);
+  return program;
+}
+
 Input read_input(const Request *request, const Settings *settings, bool keeps_graphs) {
   Input input = {.source = request->source};
   input.source.is_verbatim = settings->library->is_stepwise;
@@ -17,7 +26,7 @@ Input read_input(const Request *request, const Settings *settings, bool keeps_gr
   static const uint32_t duplication[] = {
       [GOAL_BALANCED] = 500, [GOAL_SPEED] = 5000, [GOAL_AREA] = 40};
   input.source.most_duplication = input.source.is_verbatim ? 0 : duplication[settings->goal];
-  input.program = read_program(request->arena, &input.source);
+  input.program = source_is_network(request->arena, &input.source) ? read_network(request->arena, &input.source, settings) : read_program(request->arena, &input.source);
   shell_check(input.program.graph->interface);
   return input;
 }

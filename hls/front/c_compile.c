@@ -41,7 +41,7 @@ CommandResult *compile_sources(Arena *arena, const Source *source) {
   return results;
 }
 
-static LLVMModuleRef read_bitcode(const Unit *unit, CommandResult result, const char *file) {
+LLVMModuleRef read_bitcode(const Unit *unit, CommandResult result, const char *file) {
   if (result.status == 1)
     exit(EXIT_INPUT); // clang has said why
   if (result.status)
@@ -69,7 +69,11 @@ static void refuse_second_definition(Unit *unit, LLVMValueRef global) {
             value_location(unit, first).file);
 }
 
-static void link_module(Unit *unit, LLVMModuleRef module) {
+void link_module(Unit *unit, LLVMModuleRef module) {
+  if (!unit->module) {
+    unit->module = module;
+    return;
+  }
   FOR_EACH_FUNCTION (function, module)
     refuse_second_definition(unit, function);
   for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
@@ -78,8 +82,7 @@ static void link_module(Unit *unit, LLVMModuleRef module) {
     exit(EXIT_INPUT); // LLVM has said why
 }
 
-// A call through an alias, as C++ has for constructors, could not be inlined.
-static void resolve_aliases(LLVMModuleRef module) {
+void resolve_aliases(LLVMModuleRef module) {
   for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(module); alias;
        alias = LLVMGetNextGlobalAlias(alias))
     LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
@@ -95,10 +98,7 @@ const char *link_sources(Unit *unit, const Source *source, const CommandResult *
                                : read_bitcode(unit, compiled[file - source->files.items], *file);
     FOR_EACH_FUNCTION (function, module)
       LLVMAddTargetDependentFunctionAttr(function, FILE_ATTRIBUTE, *file);
-    if (unit->module)
-      link_module(unit, module);
-    else
-      unit->module = module;
+    link_module(unit, module);
   }
   resolve_aliases(unit->module);
   unit->layout = LLVMGetModuleDataLayout(unit->module);

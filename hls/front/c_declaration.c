@@ -31,21 +31,6 @@ static CXType read_dimensions(const Subject *subject, CXType type, Argument *arg
   return type;
 }
 
-static enum CXVisitorResult find_words(CXCursor member, CXClientData data) {
-  CXString name = clang_getCursorSpelling(member);
-  if (!strcmp(clang_getCString(name), "weft_words"))
-    *(CXType *)data = clang_getPointeeType(clang_getCanonicalType(clang_getCursorType(member)));
-  clang_disposeString(name);
-  return CXVisit_Break;
-}
-
-// The type of the words of a WEFT_STREAM; an invalid one for any other type.
-static CXType stream_word_type(CXType type) {
-  CXType word = {.kind = CXType_Invalid};
-  clang_Type_visitFields(clang_getCanonicalType(type), find_words, &word);
-  return word;
-}
-
 static ValueType read_element(const Subject *subject, CXType type, Argument *argument) {
   CXType word = stream_word_type(type);
   if (word.kind == CXType_Invalid)
@@ -168,15 +153,35 @@ DirectiveVector read_directives(Arena *arena, const Parser *parser) {
   return directives;
 }
 
-Interface *read_declaration(Arena *arena, Parser *parser, const char *file, const char *name) {
+static CXCursor definition_in(const Parser *parser, const char *file, const char *name) {
   Search search = {name, clang_getNullCursor()};
   clang_visitChildren(clang_getTranslationUnitCursor(parsed_file(parser, file)), find_definition,
                       &search);
-  if (clang_Cursor_isNull(search.found))
+  return search.found;
+}
+
+CXCursor parser_find_function(Arena *arena, const Parser *parser, const char *name, const char **file) {
+  CXCursor first = clang_getNullCursor();
+  FOR_EACH (path, parser->source->files) {
+    CXCursor found = definition_in(parser, *path, name);
+    if (clang_Cursor_isNull(found))
+      continue;
+    if (clang_Cursor_isNull(first)) {
+      first = found;
+      *file = *path;
+    } else if (!locations_share_line(cursor_location(arena, first), cursor_location(arena, found))) {
+      fail_at(cursor_location(arena, found), "%s has a function '%s' too\nrename the one that is not meant", *file, name);
+    }
+  }
+  return first;
+}
+
+Interface *read_declaration(Arena *arena, Parser *parser, const char *file, const char *name) {
+  CXCursor found = definition_in(parser, file, name);
+  if (clang_Cursor_isNull(found))
     fail_at((Location){.file = file},
             "no function is declared as '%s'\nremove the attribute or label that renames it", name);
-  Interface *interface = read_function(arena, search.found, name);
-  return interface;
+  return read_function(arena, found, name);
 }
 
 void parser_destroy(Parser *parser) {

@@ -4,6 +4,8 @@
 
 #include "front/front.h"
 
+#include <clang-c/Index.h>
+
 typedef struct Parser Parser;
 
 // Parses the C files on a thread of its own while clang runs.
@@ -15,5 +17,7 @@ void parser_destroy(Parser *parser);
 // Every plain pointer comes back as an ARGUMENT_POINTER that counts as written unless it is const.
 // Only the code can tell what it really is.
 Interface *read_declaration(Arena *arena, Parser *parser, const char *file, const char *name);
+// The one definition among all the files, or a null cursor. Sets the file that has it.
+CXCursor parser_find_function(Arena *arena, const Parser *parser, const char *name, const char **file);
 // The pragmas of all the files.
 DirectiveVector read_directives(Arena *arena, const Parser *parser);

@@ -1,5 +1,7 @@
 // The front end for C and LLVM IR, stage by stage: clang, LLVM's passes, pointer analysis, and the
 // graph.
+#include "front/c_front.h"
+
 #include "front/c_compile.h"
 #include "front/c_declaration.h"
 #include "front/llvm_arrays.h"
@@ -106,14 +108,14 @@ static void warn_of_directives(const Interface *interface) {
       warn_at(directive->location, "%s", directive->remark);
 }
 
-static Unit unit_create(Arena *arena, const Source *source) {
+Unit unit_create(Arena *arena, const Source *source) {
   Unit unit = {
       .arena = arena, .scratch = arena_create(), .source = source, .context = LLVMContextCreate()};
   unit.builder = LLVMCreateBuilderInContext(unit.context);
   return unit;
 }
 
-static void unit_destroy(Unit *unit) {
+void unit_destroy(Unit *unit) {
   LLVMDisposeBuilder(unit->builder);
   LLVMContextDispose(unit->context);
   arena_destroy(unit->scratch);
@@ -129,40 +131,57 @@ Listing list_c(Arena *arena, const Source *source) {
   return listing;
 }
 
+// Leaves one function, and settles its ports, so that they do not depend on what the optimiser
+// finds.
+static void settle_interface(Unit *unit, GlobalVector *globals, bool is_top_llvm) {
+  make_plain(unit, unit->source);
+  fit_top_to_interface(unit);
+  mark_array_members(unit);
+  flatten_program(unit);
+  keep_read_globals(unit, globals);
+  if (is_top_llvm)
+    finish_pointer_arguments(unit);
+  classify_streams(unit);
+  settle_volatile_accesses(unit);
+  classify_pointer_arguments(unit);
+  settle_records(unit);
+  classify_sequences(unit);
+  follow_array_pragmas(unit);
+  resolve_promised_pointers(unit);
+  settle_attachments(unit->arena, unit->interface);
+  interface_name_ports(unit->arena, unit->interface);
+}
+
+static Graph *build_graph(Unit *unit) {
+  if (!unit->source->is_verbatim)
+    simplify_program(unit);
+  expand_floats(unit);
+  check_instructions(unit);
+  show_debug_records(unit, true);
+  Graph *graph = graph_create(unit->interface, unit->source->is_verbatim);
+  lower_top(unit, graph);
+  attach_loop_wishes(unit->arena, graph);
+  settle_sequences(graph);
+  split_arguments(unit->arena, graph);
+  return graph;
+}
+
+Graph *build_generated_top(Unit *unit, bool warns) {
+  settle_interface(unit, &(GlobalVector){0}, false);
+  if (warns)
+    warn_of_directives(unit->interface);
+  return build_graph(unit);
+}
+
 Program read_c(Arena *arena, const Source *source) {
   Unit unit = unit_create(arena, source);
   bool is_top_llvm = read_files(&unit, source);
   Program program = {.language = LANGUAGE_C,
                      .symbol = text_format(arena, "%s", value_name(unit.top)),
                      .globals = list_globals(&unit)};
-  make_plain(&unit, source);
-  fit_top_to_interface(&unit);
-  mark_array_members(&unit);
-  flatten_program(&unit);
-  keep_read_globals(&unit, &program.globals);
-  if (is_top_llvm)
-    finish_pointer_arguments(&unit);
-  classify_streams(&unit);
-  settle_volatile_accesses(&unit);
-  // The ports are settled first, so that they do not depend on what the optimiser finds.
-  classify_pointer_arguments(&unit);
-  settle_records(&unit);
-  classify_sequences(&unit);
-  follow_array_pragmas(&unit);
-  resolve_promised_pointers(&unit);
-  settle_attachments(arena, unit.interface);
+  settle_interface(&unit, &program.globals, is_top_llvm);
   warn_of_directives(unit.interface);
-  interface_name_ports(arena, unit.interface);
-  if (!source->is_verbatim)
-    simplify_program(&unit);
-  expand_floats(&unit);
-  check_instructions(&unit);
-  show_debug_records(&unit, true);
-  program.graph = graph_create(unit.interface, source->is_verbatim);
-  lower_top(&unit, program.graph);
-  attach_loop_wishes(arena, program.graph);
-  settle_sequences(program.graph);
-  split_arguments(arena, program.graph);
+  program.graph = build_graph(&unit);
   unit_destroy(&unit);
   return program;
 }

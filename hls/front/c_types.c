@@ -25,6 +25,20 @@ bool is_array(CXType type) {
          type.kind == CXType_VariableArray;
 }
 
+static enum CXVisitorResult find_words(CXCursor member, CXClientData data) {
+  CXString name = clang_getCursorSpelling(member);
+  if (!strcmp(clang_getCString(name), "weft_words"))
+    *(CXType *)data = clang_getPointeeType(clang_getCanonicalType(clang_getCursorType(member)));
+  clang_disposeString(name);
+  return CXVisit_Break;
+}
+
+CXType stream_word_type(CXType type) {
+  CXType word = {.kind = CXType_Invalid};
+  clang_Type_visitFields(clang_getCanonicalType(type), find_words, &word);
+  return word;
+}
+
 static const char *spell(const Subject *subject, CXType type) {
   return take_string(subject->arena, clang_getTypeSpelling(type));
 }

@@ -16,6 +16,8 @@ typedef struct {
 ValueType read_value_type(const Subject *subject, CXType type);
 
 bool is_array(CXType type);
+// The type of the words of a WEFT_STREAM; an invalid one for any other type.
+CXType stream_word_type(CXType type);
 // Moves one of libclang's strings into the arena.
 const char *take_string(Arena *arena, CXString string);
 // Where the user sees it: after #line, and at the use of a macro.

@@ -31,9 +31,6 @@ typedef struct {
   VECTOR(DotFileEdge) edges; // in the order written
 } DotFile;
 
-bool is_dot_file(const char *path);
-bool is_c_file(const char *path);
-
 typedef enum { DOT_OF_GRAPH, DOT_OF_NODE, DOT_OF_EDGE } DotOwner;
 
 typedef struct {

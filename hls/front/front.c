@@ -1,7 +1,6 @@
 // Chooses a front end by the extension of the input files.
 #include "front/front.h"
 
-#include "front/dot_file.h"
 #include "support/file.h"
 
 #include <strings.h>

@@ -47,8 +47,11 @@ typedef struct {
   const struct TaskSystem *tasks;      // to build in place of the graph, which they agree with
   const struct Split *split;           // how C was made into those, or why not
   const struct NetworkReport *network; // where the input was one
+  const struct GeneratedCode *generated; // what runs natively in place of the files, or NULL
 } Program;
 
+bool is_c_file(const char *path);
+bool is_dot_file(const char *path);
 bool is_llvm_file(const char *path);
 
 // Chooses the front end by the files' extension. What outlives the graph goes into the arena.

@@ -84,9 +84,8 @@ static void pass_value(const Unit *unit, LLVMValueRef value, ValueType type, Val
 }
 
 // `slot` is where the callee has put the result, or NULL if it has returned it.
-static LLVMValueRef take_result(const Unit *unit, LLVMValueRef call, LLVMValueRef slot) {
+static LLVMValueRef take_result(const Unit *unit, LLVMValueRef call, ValueType type, LLVMValueRef slot) {
   LLVMBuilderRef builder = unit->builder;
-  ValueType type = unit->interface->result;
   LLVMTypeRef declared = declared_type(unit, type);
   if (type.is_float || is_plain_integer(unit, type, LLVMTypeOf(call)))
     return LLVMBuildTruncOrBitCast(builder, call, declared, "");
@@ -98,13 +97,29 @@ static LLVMValueRef take_result(const Unit *unit, LLVMValueRef call, LLVMValueRe
                         declared, "");
 }
 
+static LLVMValueRef begin_entry(const Unit *unit, const char *name, LLVMTypeRef type) {
+  LLVMValueRef entry = LLVMAddFunction(unit->module, name, type);
+  LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, entry, ""));
+  LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+  return entry;
+}
+
+static bool top_returns_nothing(const Unit *unit) {
+  return LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(unit->top))) == LLVMVoidTypeKind;
+}
+
+static LLVMValueRef call_top(const Unit *unit, ValueVector passed) {
+  ASSERT(passed.count == LLVMCountParams(unit->top));
+  LLVMValueRef call = LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(unit->top), unit->top, passed.items, passed.count, "");
+  LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(unit->top));
+  return call;
+}
+
 static void build_entry_body(const Unit *unit, LLVMValueRef entry) {
   const Interface *interface = unit->interface;
-  LLVMTypeRef signature = LLVMGlobalGetValueType(unit->top);
   ValueVector passed = {0};
   LLVMValueRef result_slot = NULL;
-  if (interface->result.width &&
-      LLVMGetTypeKind(LLVMGetReturnType(signature)) == LLVMVoidTypeKind) {
+  if (interface->result.width && top_returns_nothing(unit)) {
     result_slot = build_slot(unit, interface->result);
     PUSH(unit->scratch, &passed, result_slot);
   }
@@ -116,12 +131,9 @@ static void build_entry_body(const Unit *unit, LLVMValueRef entry) {
     else
       PUSH(unit->scratch, &passed, LLVMGetParam(entry, index));
   }
-  ASSERT(passed.count == LLVMCountParams(unit->top));
-  LLVMValueRef call =
-      LLVMBuildCall2(unit->builder, signature, unit->top, passed.items, passed.count, "");
-  LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(unit->top));
+  LLVMValueRef call = call_top(unit, passed);
   if (interface->result.width)
-    LLVMBuildRet(unit->builder, take_result(unit, call, result_slot));
+    LLVMBuildRet(unit->builder, take_result(unit, call, interface->result, result_slot));
   else
     LLVMBuildRetVoid(unit->builder);
 }
@@ -129,14 +141,48 @@ static void build_entry_body(const Unit *unit, LLVMValueRef entry) {
 void fit_top_to_interface(Unit *unit) {
   LLVMTypeRef signature = declared_signature(unit);
   if (signature != LLVMGlobalGetValueType(unit->top)) {
-    LLVMValueRef entry = LLVMAddFunction(unit->module, "weft.entry", signature);
-    LLVMPositionBuilderAtEnd(unit->builder,
-                             LLVMAppendBasicBlockInContext(unit->context, entry, ""));
-    LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+    LLVMValueRef entry = begin_entry(unit, "weft.entry", signature);
     build_entry_body(unit, entry);
     unit->top = entry;
   }
   for (uint32_t index = 0; index < unit->interface->arguments.count; index++)
     if (unit->interface->arguments.items[index].kind != ARGUMENT_SCALAR)
       add_attribute(unit, unit->top, (int)index + 1, "noalias");
+}
+
+// A struct of several words is so large that the ABI passes its address.
+static void pass_token(const Unit *unit, const Parameter *parameter, LLVMValueRef address, ValueVector *passed) {
+  if (!parameter->is_value || parameter->type.words > 1) {
+    PUSH(unit->scratch, passed, address);
+    return;
+  }
+  ValueType type = parameter->type.word;
+  LLVMValueRef stored = LLVMBuildLoad2(unit->builder, stored_type(unit, type), address, "");
+  LLVMSetAlignment(stored, parameter->type.alignment);
+  pass_value(unit, LLVMBuildTrunc(unit->builder, stored, declared_type(unit, type), ""), type, passed);
+}
+
+static void store_result(const Unit *unit, LLVMValueRef call, TokenType token, LLVMValueRef address) {
+  LLVMValueRef stored = LLVMBuildIntCast2(unit->builder, take_result(unit, call, token.word, NULL),
+                                          stored_type(unit, token.word), token.word.is_signed, "");
+  LLVMSetAlignment(LLVMBuildStore(unit->builder, stored, address), token.alignment);
+}
+
+void add_entry_by_address(const Unit *unit, const Signature *signature, const char *symbol) {
+  uint32_t count = signature->parameters.count;
+  LLVMTypeRef *types = NEW_ARRAY(unit->scratch, LLVMTypeRef, count);
+  for (uint32_t index = 0; index < count; index++)
+    types[index] = LLVMPointerTypeInContext(unit->context, 0);
+  LLVMValueRef entry = begin_entry(unit, symbol, LLVMFunctionType(LLVMVoidTypeInContext(unit->context), types, count, false));
+  const Parameter *last = count ? &LAST(signature->parameters) : NULL;
+  bool has_result = last && last->is_value && last->is_output;
+  ValueVector passed = {0};
+  if (has_result && top_returns_nothing(unit))
+    PUSH(unit->scratch, &passed, LLVMGetLastParam(entry));
+  for (uint32_t index = 0; index < count - has_result; index++)
+    pass_token(unit, &signature->parameters.items[index], LLVMGetParam(entry, index), &passed);
+  LLVMValueRef call = call_top(unit, passed);
+  if (has_result && !top_returns_nothing(unit))
+    store_result(unit, call, last->type, LLVMGetLastParam(entry));
+  LLVMBuildRetVoid(unit->builder);
 }

@@ -1,13 +1,21 @@
-// The C behind a network's actors: their ports, the types of the arcs, and a copy of each actor's
-// function with state of its own.
+// Ties a network to the C of its actors: their ports, and the rates and types of the arcs.
 #pragma once
 
 #include "front/c_session.h"
-#include "network/network.h"
+#include "network/dot_network.h"
 
-// Gives each actor with a function its ports. At such an actor each arc gets its port, rate and
-// type, and the types of an arc's ends must agree. Other ends are left as they are.
+// Compiles the C files. Refuses a network that has none.
+CSession *open_actor_code(Arena *arena, const Source *source, const NetworkFiles *files);
+
+// Gives an actor the ports of its function.
+void declare_ports(Arena *arena, CSession *session, Actor *actor);
+// Gives the arcs at its matched ports their rate and type. The types of an arc's ends must agree.
+void type_arcs(Network *network, Actor *actor);
+// These two around match_ports, for each actor with a function.
 void bind_actors(Arena *arena, CSession *session, Network *network);
-// Gives the arcs of input nodes the type of their readers, and all arcs their initial words.
+
+// Gives each input and output node one port, of its arcs' type, and each arc its initial words.
 // Refuses an arc that still has no type.
 void settle_tokens(Arena *arena, Network *network);
+
+static inline uint64_t port_words(const ActorPort *port) { return port->rate * port->type.words; }

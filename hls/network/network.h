@@ -1,6 +1,7 @@
 // A dataflow network: actors joined by queues.
 #pragma once
 
+#include "front/c_signature.h"
 #include "front/dot_file.h"
 
 typedef uint32_t ActorId;
@@ -15,20 +16,11 @@ typedef enum {
   ACTOR_SUBNETWORK, // once subnetworks are opened, only one that contains itself
 } ActorKind;
 
-// A token moves as one or more words: a matrix by rows, and a very wide struct in pieces.
-typedef struct {
-  ValueType word; // without a width where the type is unknown
-  uint64_t words;
-  uint32_t alignment;   // in bytes
-  const char *spelling; // in C, for messages
-  const char *identity; // equal for equal types
-} TokenType;
-
 // A parameter of an actor's function, or its result, which is named "return".
 typedef struct {
   const char *name;
   bool is_output;
-  uint64_t rate;
+  uint64_t rate; // zero until an arc or the default settles it
   TokenType type;
   Location location;
 } ActorPort;

@@ -3,6 +3,7 @@
 #include "front/c_includes.h"
 #include "sim/bench.h"
 #include "sim/intercept.h"
+#include "sim/native_actors.h"
 #include "sim/runtime_files.h"
 #include "support/file.h"
 #include "support/process.h"
@@ -27,7 +28,7 @@ typedef struct {
 } NativeBuild;
 
 static bool is_whole_program(const Simulation *simulation) {
-  return strcmp(simulation->program->graph->interface->name, "main") == 0;
+  return !simulation->program->generated && strcmp(simulation->program->graph->interface->name, "main") == 0;
 }
 
 bool native_draws_inputs(const Simulation *simulation) {
@@ -42,7 +43,7 @@ bool native_watches(const Argument *argument) {
 static Command clang_command(Arena *arena) {
   Command command = {.package = "clang-19"};
   command_add(arena, &command, WEFT_LLVM_BINARIES "/clang", "-w", "-fsigned-char",
-              "-ffp-contract=off", "-fno-builtin", "-isystem", WEFT_INCLUDE_DIRECTORY, NULL);
+              "-ffp-contract=off", "-fno-builtin", DEEP_BRACES, "-isystem", WEFT_INCLUDE_DIRECTORY, NULL);
   return command;
 }
 
@@ -98,7 +99,10 @@ static void add_unit(NativeBuild *build, const char *path, bool is_testbench) {
   CommandResult result = run_clang(build, &command);
   const char *name = text_format(arena, "source%u.i", build->units.count);
   FILE *out = outputs_add(build->outputs, name);
-  build->has_top |= intercept_top(arena, out, result.output, build->interface);
+  if (build->simulation->program->generated)
+    fputs(result.output, out);
+  else
+    build->has_top |= intercept_top(arena, out, result.output, build->interface);
   PUSH(arena, &build->units, text_format(arena, "%s/%s", build->directory, name));
   if (is_testbench) {
     PUSH(arena, &build->included, path);
@@ -108,11 +112,45 @@ static void add_unit(NativeBuild *build, const char *path, bool is_testbench) {
   }
 }
 
+static void add_sanitizers(Arena *arena, Command *command) {
+  // Shifting into or out of the sign bit wraps, natively as in hardware.
+  command_add(arena, command, "-gline-tables-only", "-fdebug-compilation-dir=.",
+              "-fsanitize=address,undefined", "-fsanitize-recover=address",
+              "-fno-sanitize=shift-base,function", "-fsanitize-coverage=bb,no-prune,trace-pc",
+              NULL);
+}
+
+// With the sanitizers' marks, which the copies keep, but before their passes.
+static void add_actors(NativeBuild *build, const GeneratedCode *code) {
+  Arena *arena = build->arena;
+  CommandResult *compiled = NEW_ARRAY(arena, CommandResult, code->files.count);
+  for (uint32_t index = 0; index < code->files.count; index++) {
+    Command command = clang_command(arena);
+    add_sanitizers(arena, &command);
+    FOR_EACH (flag, build->simulation->source->compiler_flags)
+      command_add(arena, &command, *flag, NULL);
+    command_add(arena, &command, "-femit-all-decls", "-fno-discard-value-names", "-Xclang", "-disable-llvm-passes",
+                "-emit-llvm", "-c", "-o", "-", "-x", "c", code->files.items[index], NULL);
+    compiled[index] = run_clang(build, &command);
+  }
+  write_native_actors(arena, outputs_add(build->outputs, "actors.ll"), code, compiled);
+  PUSH(arena, &build->units, path_join(arena, build->directory, "actors.ll"));
+}
+
+static void add_generated_code(NativeBuild *build, const GeneratedCode *code) {
+  add_actors(build, code);
+  build->has_top = write_native_network(build->arena, outputs_add(build->outputs, "network.c"), code, build->interface, build->simulation->testbench);
+  PUSH(build->arena, &build->units, path_join(build->arena, build->directory, "network.c"));
+}
+
 static void write_sources(NativeBuild *build) {
   const Simulation *simulation = build->simulation;
   build->outputs = outputs_begin(build->arena, build->directory);
   if (simulation->testbench)
     add_unit(build, simulation->testbench, true);
+  if (simulation->program->generated)
+    add_generated_code(build, simulation->program->generated);
+  else
   FOR_EACH (file, simulation->source->files)
     if (!is_in_testbench(build, *file))
       add_unit(build, *file, false);
@@ -143,11 +181,7 @@ static void compile_runtime(const NativeBuild *build, Command *link) {
 
 static void add_instrumentation(const NativeBuild *build, Command *command) {
   Arena *arena = build->arena;
-  // Shifting into or out of the sign bit wraps, natively as in hardware.
-  command_add(arena, command, "-gline-tables-only", "-fdebug-compilation-dir=.",
-              "-fsanitize=address,undefined", "-fsanitize-recover=address",
-              "-fno-sanitize=shift-base,function", "-fsanitize-coverage=bb,no-prune,trace-pc",
-              NULL);
+  add_sanitizers(arena, command);
   intercept_library(arena, command);
   // A testbench's uninitialised arrays then hold the same on every run.
   command_add(arena, command,

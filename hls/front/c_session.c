@@ -1,0 +1,160 @@
+#include "front/c_session.h"
+
+#include "front/c_compile.h"
+#include "front/c_declaration.h"
+#include "front/c_front.h"
+#include "front/llvm_instances.h"
+#include "front/pragma_loops.h"
+#include "support/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct CSession {
+  Source source;
+  Unit unit; // the user's files, linked
+  Parser *parser;
+  DirectiveVector directives;
+  StringMap signature_numbers; // by function, counting from 1
+  VECTOR(Signature *) signatures;
+  InstanceVector instances;
+  Map stateless_numbers;      // from a signature to its one instance, counting from 1
+  StringMap instance_numbers; // by symbol, likewise
+};
+
+CSession *c_session_open(Arena *arena, const Source *source) {
+  CSession *session = NEW(arena, CSession);
+  session->source = *source;
+  Unit *unit = &session->unit;
+  *unit = unit_create(arena, &session->source);
+  session->parser = parser_start(unit->scratch, unit->source);
+  Source whole = *source; // an actor may be a static function that nothing calls
+  whole.compiler_flags.capacity = whole.compiler_flags.count;
+  PUSH(arena, &whole.compiler_flags, "-femit-all-decls");
+  CommandResult *compiled = compile_sources(unit->scratch, &whole);
+  parser_wait(session->parser);
+  FOR_EACH (file, source->files)
+    link_actor_file(unit, read_bitcode(unit, compiled[file - source->files.items], *file), *file);
+  resolve_aliases(unit->module);
+  Interface all = {.directives = read_directives(arena, session->parser)};
+  refuse_repeated_directives(arena, &all);
+  session->directives = all.directives;
+  FOR_EACH (directive, session->directives)
+    if (directive->kind == DIRECTIVE_INTERFACE)
+      directive->refusal = "the ports of a network are its input and output nodes";
+  return session;
+}
+
+void c_session_close(CSession *session) {
+  parser_destroy(session->parser);
+  unit_destroy(&session->unit);
+}
+
+const Signature *c_session_signature(CSession *session, const char *function, Location use) {
+  Arena *arena = session->unit.arena;
+  uint32_t *number = string_map_slot(arena, &session->signature_numbers, function);
+  if (*number)
+    return session->signatures.items[*number - 1];
+  Signature *signature = read_actor_signature(arena, session->parser, function);
+  if (!signature)
+    fail_at(use, "there is no function '%s' in %s\ncheck its spelling, or give the file that defines it",
+            function, text_join(arena, session->source.files, ", "));
+  signature->has_state = actor_has_state(&session->unit, signature);
+  PUSH(arena, &session->signatures, signature);
+  *number = session->signatures.count;
+  return signature;
+}
+
+const char *c_session_add_instance(CSession *session, const Signature *signature) {
+  Arena *arena = session->unit.arena;
+  uint32_t *number = map_slot(arena, &session->stateless_numbers, address_key(signature));
+  if (!*number || signature->has_state) {
+    const char *symbol = text_format(arena, "weft_actor%u", session->instances.count);
+    PUSH(arena, &session->instances, (Instance){symbol, signature});
+    *number = *string_map_slot(arena, &session->instance_numbers, symbol) = session->instances.count;
+  }
+  return session->instances.items[*number - 1].symbol;
+}
+
+// From a file without a name, so nothing is left of it however the run ends.
+static LLVMModuleRef compile_text(const Unit *unit, const char *text) {
+  int file = memfd_create("generated", 0);
+  if (file < 0 || dprintf(file, "%s", text) < 0)
+    fail_at(NOWHERE, "cannot make a file for the network's C: %s", strerror(errno));
+  Source source = {0};
+  PUSH(unit->scratch, &source.compiler_flags, DEEP_BRACES);
+  PUSH(unit->scratch, &source.files, text_format(unit->scratch, "/dev/fd/%d", file));
+  CommandResult compiled = *compile_sources(unit->scratch, &source);
+  close(file);
+  if (compiled.status == 1)
+    fail_internal("clang refused the C that was written for the network");
+  return read_bitcode(unit, compiled, source.files.items[0]);
+}
+
+static LLVMModuleRef with_instances(const CSession *session, LLVMModuleRef module, ModuleVector instances) {
+  Arena *scratch = session->unit.scratch;
+  ModuleVector modules = {0};
+  PUSH(scratch, &modules, module);
+  FOR_EACH_FUNCTION (function, module) {
+    uint32_t number = string_map_get(&session->instance_numbers, value_name(function));
+    if (number)
+      PUSH(scratch, &modules, LLVMCloneModule(instances.items[number - 1]));
+  }
+  return join_modules(modules);
+}
+
+// A task's reports leave out the pragmas of other tasks.
+static DirectiveVector directives_for(const CSession *session, const Unit *unit, bool wants_all) {
+  StringMap functions = {0};
+  FOR_EACH_FUNCTION (function, unit->module) {
+    const char *name = value_name(function); // linking may have numbered it
+    *string_map_slot(unit->scratch, &functions, text_copy(unit->scratch, name, strcspn(name, "."))) = true;
+  }
+  DirectiveVector directives = {0};
+  FOR_EACH (directive, session->directives)
+    if (wants_all || (!directive->refusal && (!directive->function || string_map_get(&functions, directive->function))))
+      PUSH(unit->arena, &directives, *directive);
+  return directives;
+}
+
+static Graph *build_top(const CSession *session, LLVMModuleRef module, GeneratedTop top, bool is_first) {
+  const Unit *shared = &session->unit;
+  Unit unit = {.arena = shared->arena,
+               .scratch = arena_create(),
+               .source = shared->source,
+               .context = shared->context,
+               .module = module,
+               .layout = LLVMGetModuleDataLayout(module),
+               .builder = shared->builder,
+               .top = LLVMGetNamedFunction(module, top.symbol),
+               .interface = top.interface};
+  top.interface->directives = directives_for(session, &unit, is_first);
+  Graph *graph = build_generated_top(&unit, is_first);
+  LLVMClearInsertionPosition(unit.builder);
+  LLVMSetCurrentDebugLocation2(unit.builder, NULL);
+  LLVMDisposeModule(unit.module);
+  arena_destroy(unit.scratch);
+  return graph;
+}
+
+Graph **c_session_build(CSession *session, const char *text, const GeneratedTop *tops, uint32_t top_count) {
+  ModuleVector instances = make_instances(&session->unit, session->instances);
+  Unit generated = session->unit;
+  generated.module = compile_text(&generated, text);
+  StringVector symbols = {0};
+  for (uint32_t index = 0; index < top_count; index++)
+    PUSH(generated.scratch, &symbols, tops[index].symbol);
+  ModuleVector pieces = split_module(&generated, symbols);
+  Graph **graphs = NEW_ARRAY(generated.arena, Graph *, top_count);
+  for (uint32_t index = 0; index < top_count; index++)
+    graphs[index] = build_top(session, with_instances(session, pieces.items[index], instances), tops[index], index == 0);
+  return graphs;
+}
+
+const GeneratedCode *c_session_code(const CSession *session, const char *text, const char *top) {
+  GeneratedCode code = {session->source.files, session->instances, text, top};
+  return arena_copy(session->unit.arena, &code, 1, sizeof code);
+}
