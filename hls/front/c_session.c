@@ -20,7 +20,7 @@ struct CSession {
   DirectiveVector directives;
   StringMap signature_numbers; // by function, counting from 1
   VECTOR(Signature *) signatures;
-  InstanceVector instances;
+  ActorInstanceVector instances;
   Map stateless_numbers;      // from a signature to its one instance, counting from 1
   StringMap instance_numbers; // by symbol, likewise
 };
@@ -60,7 +60,8 @@ const Signature *c_session_signature(CSession *session, const char *function, Lo
     return session->signatures.items[*number - 1];
   Signature *signature = read_actor_signature(arena, session->parser, function);
   if (!signature)
-    fail_at(use, "there is no function '%s' in %s\ncheck its spelling, or give the file that defines it",
+    fail_at(use,
+            "there is no function '%s' in %s\ncheck its spelling, or give the file that defines it",
             function, text_join(arena, session->source.files, ", "));
   signature->has_state = actor_has_state(&session->unit, signature);
   PUSH(arena, &session->signatures, signature);
@@ -73,8 +74,9 @@ const char *c_session_add_instance(CSession *session, const Signature *signature
   uint32_t *number = map_slot(arena, &session->stateless_numbers, address_key(signature));
   if (!*number || signature->has_state) {
     const char *symbol = text_format(arena, "weft_actor%u", session->instances.count);
-    PUSH(arena, &session->instances, (Instance){symbol, signature});
-    *number = *string_map_slot(arena, &session->instance_numbers, symbol) = session->instances.count;
+    PUSH(arena, &session->instances, (ActorInstance){symbol, signature});
+    *number = *string_map_slot(arena, &session->instance_numbers, symbol) =
+        session->instances.count;
   }
   return session->instances.items[*number - 1].symbol;
 }
@@ -94,7 +96,8 @@ static LLVMModuleRef compile_text(const Unit *unit, const char *text) {
   return read_bitcode(unit, compiled, source.files.items[0]);
 }
 
-static LLVMModuleRef with_instances(const CSession *session, LLVMModuleRef module, ModuleVector instances) {
+static LLVMModuleRef with_instances(const CSession *session, LLVMModuleRef module,
+                                    ModuleVector instances) {
   Arena *scratch = session->unit.scratch;
   ModuleVector modules = {0};
   PUSH(scratch, &modules, module);
@@ -111,16 +114,19 @@ static DirectiveVector directives_for(const CSession *session, const Unit *unit,
   StringMap functions = {0};
   FOR_EACH_FUNCTION (function, unit->module) {
     const char *name = value_name(function); // linking may have numbered it
-    *string_map_slot(unit->scratch, &functions, text_copy(unit->scratch, name, strcspn(name, "."))) = true;
+    *string_map_slot(unit->scratch, &functions,
+                     text_copy(unit->scratch, name, strcspn(name, "."))) = true;
   }
   DirectiveVector directives = {0};
   FOR_EACH (directive, session->directives)
-    if (wants_all || (!directive->refusal && (!directive->function || string_map_get(&functions, directive->function))))
+    if (wants_all || (!directive->refusal &&
+                      (!directive->function || string_map_get(&functions, directive->function))))
       PUSH(unit->arena, &directives, *directive);
   return directives;
 }
 
-static Graph *build_top(const CSession *session, LLVMModuleRef module, GeneratedTop top, bool is_first) {
+static Graph *build_top(const CSession *session, LLVMModuleRef module, GeneratedTop top,
+                        bool is_first) {
   const Unit *shared = &session->unit;
   Unit unit = {.arena = shared->arena,
                .scratch = arena_create(),
@@ -140,7 +146,8 @@ static Graph *build_top(const CSession *session, LLVMModuleRef module, Generated
   return graph;
 }
 
-Graph **c_session_build(CSession *session, const char *text, const GeneratedTop *tops, uint32_t top_count) {
+Graph **c_session_build(CSession *session, const char *text, const GeneratedTop *tops,
+                        uint32_t top_count) {
   ModuleVector instances = make_instances(&session->unit, session->instances);
   Unit generated = session->unit;
   generated.module = compile_text(&generated, text);
@@ -150,7 +157,8 @@ Graph **c_session_build(CSession *session, const char *text, const GeneratedTop 
   ModuleVector pieces = split_module(&generated, symbols);
   Graph **graphs = NEW_ARRAY(generated.arena, Graph *, top_count);
   for (uint32_t index = 0; index < top_count; index++)
-    graphs[index] = build_top(session, with_instances(session, pieces.items[index], instances), tops[index], index == 0);
+    graphs[index] = build_top(session, with_instances(session, pieces.items[index], instances),
+                              tops[index], index == 0);
   return graphs;
 }
 

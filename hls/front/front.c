@@ -16,11 +16,12 @@ static const InputKind input_kinds[] = {
     {".dot", "a data-flow graph", read_dot, list_dot},
     {".gv", "a data-flow graph", read_dot, list_dot},
     {".ll", "LLVM IR", read_c, list_c},
-    {".xml", "an SDF3 network", .read = NULL},
     {".sure", "a system of recurrence equations", .read = NULL},
 };
 
-#define SUPPORTED_INPUTS "weft reads C (.c), LLVM IR (.ll) and data-flow graphs (.dot or .gv)"
+#define SUPPORTED_INPUTS                                                                           \
+  "weft reads C (.c), LLVM IR (.ll), data-flow graphs and actor networks (.dot or .gv), and SDF3 " \
+  "(.xml)"
 
 static const InputKind *input_kind(const char *path) {
   Location file = {.file = path};

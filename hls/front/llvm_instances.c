@@ -11,10 +11,6 @@
 #include <llvm-c/Linker.h>
 #include <string.h>
 
-const char *generated_parameter(Arena *arena, uint32_t index) {
-  return text_format(arena, "stream%u", index);
-}
-
 static const char *handle_name(const Unit *unit, const char *file, const char *function) {
   return text_format(unit->scratch, "weft.handle.%s.%s", function, file);
 }
@@ -23,15 +19,20 @@ static const char *handle_name(const Unit *unit, const char *file, const char *f
 void link_actor_file(Unit *unit, LLVMModuleRef module, const char *file) {
   FOR_EACH_FUNCTION (function, module)
     if (!LLVMIsDeclaration(function))
-      LLVMSetInitializer(LLVMAddGlobal(module, LLVMTypeOf(function), handle_name(unit, file, value_name(function))), function);
+      LLVMSetInitializer(LLVMAddGlobal(module, LLVMTypeOf(function),
+                                       handle_name(unit, file, value_name(function))),
+                         function);
   link_module(unit, module);
   unit->layout = LLVMGetModuleDataLayout(unit->module);
 }
 
 static LLVMValueRef actor_function(const Unit *unit, const Signature *signature) {
-  LLVMValueRef handle = LLVMGetNamedGlobal(unit->module, handle_name(unit, signature->file, signature->function));
+  LLVMValueRef handle =
+      LLVMGetNamedGlobal(unit->module, handle_name(unit, signature->file, signature->function));
   if (!handle)
-    fail_at(signature->location, "the actor '%s' has no code under that name\nremove `inline`, or the attribute that renames it",
+    fail_at(signature->location,
+            "the actor '%s' has no code under that name\nremove `inline`, or the attribute that "
+            "renames it",
             signature->function);
   return LLVMGetInitializer(handle);
 }
@@ -73,9 +74,11 @@ static void hide(LLVMValueRef global) {
 static void export_only(const Unit *unit, const char *const *functions, uint32_t count) {
   FOR_EACH_FUNCTION (function, unit->module)
     hide(function);
-  for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(unit->module); alias; alias = LLVMGetNextGlobalAlias(alias))
+  for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(unit->module); alias;
+       alias = LLVMGetNextGlobalAlias(alias))
     hide(alias);
-  for (LLVMValueRef global = LLVMGetFirstGlobal(unit->module); global; global = LLVMGetNextGlobal(global))
+  for (LLVMValueRef global = LLVMGetFirstGlobal(unit->module); global;
+       global = LLVMGetNextGlobal(global))
     if (!name_starts_with(global, "llvm."))
       hide(global);
   for (uint32_t index = 0; index < count; index++)
@@ -83,7 +86,8 @@ static void export_only(const Unit *unit, const char *const *functions, uint32_t
   run_passes(unit, "globaldce");
 }
 
-static void split_among(Unit unit, const char *const *functions, uint32_t count, ModuleVector *pieces) {
+static void split_among(Unit unit, const char *const *functions, uint32_t count,
+                        ModuleVector *pieces) {
   export_only(&unit, functions, count);
   if (count == 1) {
     PUSH(unit.scratch, pieces, unit.module);
@@ -109,7 +113,7 @@ LLVMModuleRef join_modules(ModuleVector modules) {
   return modules.items[0];
 }
 
-ModuleVector make_instances(const Unit *unit, InstanceVector instances) {
+ModuleVector make_instances(const Unit *unit, ActorInstanceVector instances) {
   Unit copy = *unit;
   copy.module = LLVMCloneModule(unit->module);
   StringVector entries = {0}; // the first instance of each function
@@ -127,7 +131,8 @@ ModuleVector make_instances(const Unit *unit, InstanceVector instances) {
   FOR_EACH (instance, instances) {
     uint32_t first = map_get(&numbers, address_key(instance->signature)) - 1;
     PUSH(unit->scratch, &modules, LLVMCloneModule(pieces.items[first]));
-    LLVMSetValueName2(LLVMGetNamedFunction(LAST(modules), entries.items[first]), instance->symbol, strlen(instance->symbol));
+    LLVMSetValueName2(LLVMGetNamedFunction(LAST(modules), entries.items[first]), instance->symbol,
+                      strlen(instance->symbol));
   }
   FOR_EACH (piece, pieces)
     LLVMDisposeModule(*piece);

@@ -1,6 +1,6 @@
 #include "network/glue.h"
 
-#include "front/llvm_instances.h"
+#include "front/generated_code.h"
 #include "ir/identifier.h"
 #include "support/bits.h"
 #include "support/number.h"
@@ -38,8 +38,11 @@ Glue *glue_begin(Arena *arena, CSession *session) {
 static const char *line_marker(Arena *arena, Location location) {
   StringVector pieces = {0};
   for (const char *at = location.file; *at; at++)
-    PUSH(arena, &pieces, text_format(arena, *at < ' ' || *at == '"' || *at == '\\' || *at == '?' ? "\\%03o" : "%c", (unsigned char)*at));
-  return text_format(arena, "#line %u \"%s\"\n", MAX(location.line, 1), text_join(arena, pieces, ""));
+    PUSH(arena, &pieces,
+         text_format(arena, *at < ' ' || *at == '"' || *at == '\\' || *at == '?' ? "\\%03o" : "%c",
+                     (unsigned char)*at));
+  return text_format(arena, "#line %u \"%s\"\n", MAX(location.line, 1),
+                     text_join(arena, pieces, ""));
 }
 
 void glue_line(Glue *glue, Location location, const char *format, ...) {
@@ -49,12 +52,14 @@ void glue_line(Glue *glue, Location location, const char *format, ...) {
   ASSERT(vasprintf(&text, format, arguments) >= 0);
   va_end(arguments);
   PUSH(glue->arena, &LAST(glue->functions).lines,
-       text_format(glue->arena, "%s%s\n", location.file ? line_marker(glue->arena, location) : "", text));
+       text_format(glue->arena, "%s%s\n", location.file ? line_marker(glue->arena, location) : "",
+                   text));
   free(text);
 }
 
 const char *glue_name(Glue *glue, const char *text) {
-  return text_format(glue->arena, "%.*s_%u", LONGEST_STEM, identifier_from_text(glue->arena, text), glue->name_count++);
+  return text_format(glue->arena, "%.*s_%u", LONGEST_STEM, identifier_from_text(glue->arena, text),
+                     glue->name_count++);
 }
 
 static bool is_new(Glue *glue, const char *name) {
@@ -71,13 +76,17 @@ const char *glue_word_type(Glue *glue, TokenType type) {
     return integer;
   const char *name = text_format(glue->arena, "WeftWord%uBy%u", size, piece);
   if (is_new(glue, name))
-    PUSH(glue->arena, &glue->declarations, text_format(glue->arena, "typedef struct { %s pieces[%u]; } %s;\n", integer, size / piece, name));
+    PUSH(glue->arena, &glue->declarations,
+         text_format(glue->arena, "typedef struct { %s pieces[%u]; } %s;\n", integer, size / piece,
+                     name));
   return name;
 }
 
-const char *glue_array(Glue *glue, Location location, const char *text, TokenType type, uint64_t words, bool is_static) {
+const char *glue_array(Glue *glue, Location location, const char *text, TokenType type,
+                       uint64_t words, bool is_static) {
   const char *name = glue_name(glue, text);
-  glue_line(glue, location, "%s_Alignas(%u) %s %s[%" PRIu64 "];", is_static || words * type.word.size > LARGEST_STACK_ARRAY ? "static " : "",
+  glue_line(glue, location, "%s_Alignas(%u) %s %s[%" PRIu64 "];",
+            is_static || words * type.word.size > LARGEST_STACK_ARRAY ? "static " : "",
             type.alignment, glue_word_type(glue, type), name, words);
   return name;
 }
@@ -88,15 +97,21 @@ const char *glue_words(Glue *glue, TokenType type, const uint64_t *limbs, uint64
   StringVector pieces = {0};
   for (uint64_t word = 0; limbs && word < count; word++)
     for (uint32_t low = 0; low < 8 * type.word.size; low += step)
-      PUSH(glue->arena, &pieces, text_format(glue->arena, "0x%" PRIx64, low / 64 < stride ? limbs[(word * stride) + (low / 64)] >> low % 64 & low_mask(step) : 0));
-  return text_format(glue->arena, "{%s}", pieces.count ? text_join(glue->arena, pieces, ", ") : "0");
+      PUSH(glue->arena, &pieces,
+           text_format(glue->arena, "0x%" PRIx64,
+                       low / 64 < stride
+                           ? limbs[(word * stride) + (low / 64)] >> low % 64 & low_mask(step)
+                           : 0));
+  return text_format(glue->arena, "{%s}",
+                     pieces.count ? text_join(glue->arena, pieces, ", ") : "0");
 }
 
 // Such as "void *stream0, void *stream1".
 static const char *pointer_list(Arena *arena, uint32_t count) {
   StringVector parameters = {0};
   while (parameters.count < count)
-    PUSH(arena, &parameters, text_format(arena, "void *%s", generated_parameter(arena, parameters.count)));
+    PUSH(arena, &parameters,
+         text_format(arena, "void *%s", generated_parameter(arena, parameters.count)));
   return count ? text_join(arena, parameters, ", ") : "void";
 }
 
@@ -104,14 +119,15 @@ const char *glue_firing(Glue *glue, const Actor *actor, StringVector places) {
   Arena *arena = glue->arena;
   const Signature *signature = c_session_signature(glue->session, actor->function, actor->location);
   ASSERT(places.count == signature->parameters.count);
-  uint32_t *number = map_slot(arena, &glue->symbol_numbers, address_key(actor));
+  uint32_t *number = map_slot(arena, &glue->symbol_numbers, (uintptr_t)actor);
   if (!*number) {
     PUSH(arena, &glue->symbols, c_session_add_instance(glue->session, signature));
     *number = glue->symbols.count;
   }
   const char *symbol = glue->symbols.items[*number - 1];
   if (is_new(glue, symbol))
-    PUSH(arena, &glue->declarations, text_format(arena, "void %s(%s);\n", symbol, pointer_list(arena, places.count)));
+    PUSH(arena, &glue->declarations,
+         text_format(arena, "void %s(%s);\n", symbol, pointer_list(arena, places.count)));
   return text_format(arena, "%s(%s);", symbol, text_join(arena, places, ", "));
 }
 
@@ -122,15 +138,22 @@ Interface *glue_function(Glue *glue, const char *name, Location location) {
   return interface;
 }
 
-const char *glue_stream(Glue *glue, const char *name, TokenType type, bool is_written, Location location) {
+const char *glue_stream(Glue *glue, const char *name, TokenType type, bool is_written,
+                        Location location) {
   Interface *interface = LAST(glue->functions).interface;
   PUSH(glue->arena, &interface->arguments,
-       (Argument){.name = name, .kind = ARGUMENT_STREAM, .type = type.word, .is_read = !is_written, .is_written = is_written, .location = location});
+       (Argument){.name = name,
+                  .kind = ARGUMENT_STREAM,
+                  .type = type.word,
+                  .is_read = !is_written,
+                  .is_written = is_written,
+                  .location = location});
   return generated_parameter(glue->arena, interface->arguments.count - 1);
 }
 
 const char *glue_move(Glue *glue, const char *stream, bool is_put, const char *word) {
-  return text_format(glue->arena, "weft_stream_%s(%s, &%s, sizeof %s);", is_put ? "put" : "take", stream, word, word);
+  return text_format(glue->arena, "weft_stream_%s(%s, &%s, sizeof %s);", is_put ? "put" : "take",
+                     stream, word, word);
 }
 
 static const char *function_symbol(Arena *arena, uint32_t index) {
@@ -145,8 +168,11 @@ static const char *text_of_first(const Glue *glue, uint32_t count) {
   for (uint32_t index = 0; index < count; index++) {
     const Function *function = &glue->functions.items[index];
     PUSH(arena, &parts,
-         text_format(arena, "%svoid %s(%s) {\n%s}\n", line_marker(arena, function->interface->location), function_symbol(arena, index),
-                     pointer_list(arena, function->interface->arguments.count), text_join(arena, function->lines, "")));
+         text_format(arena, "%svoid %s(%s) {\n%s}\n",
+                     line_marker(arena, function->interface->location),
+                     function_symbol(arena, index),
+                     pointer_list(arena, function->interface->arguments.count),
+                     text_join(arena, function->lines, "")));
   }
   return text_join(arena, parts, "");
 }
@@ -155,11 +181,15 @@ Graph **glue_build(Glue *glue) {
   uint32_t count = glue->functions.count;
   GeneratedTop *tops = NEW_ARRAY(glue->arena, GeneratedTop, count);
   for (uint32_t index = 0; index < count; index++)
-    tops[index] = (GeneratedTop){function_symbol(glue->arena, index), glue->functions.items[index].interface};
+    tops[index] =
+        (GeneratedTop){function_symbol(glue->arena, index), glue->functions.items[index].interface};
   return c_session_build(glue->session, text_of_first(glue, count), tops, count);
 }
 
 Program glue_program(Glue *glue, Graph *first) {
   const char *symbol = function_symbol(glue->arena, 0);
-  return (Program){.language = LANGUAGE_C, .graph = first, .symbol = symbol, .generated = c_session_code(glue->session, text_of_first(glue, 1), symbol)};
+  return (Program){.language = LANGUAGE_C,
+                   .graph = first,
+                   .symbol = symbol,
+                   .generated = c_session_code(glue->session, text_of_first(glue, 1), symbol)};
 }

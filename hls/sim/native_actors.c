@@ -2,9 +2,11 @@
 
 #include "front/c_compile.h"
 #include "front/c_front.h"
+#include "front/llvm_instances.h"
 #include "sim/intercept.h"
 
-void write_native_actors(Arena *arena, FILE *out, const GeneratedCode *code, const CommandResult *compiled) {
+void write_native_actors(Arena *arena, FILE *out, const GeneratedCode *code,
+                         const CommandResult *compiled) {
   if (!code->instances.count)
     return;
   Unit unit = unit_create(arena, NULL);
@@ -16,12 +18,16 @@ void write_native_actors(Arena *arena, FILE *out, const GeneratedCode *code, con
   unit_destroy(&unit);
 }
 
-bool write_native_network(Arena *arena, FILE *out, const GeneratedCode *code, const Interface *interface, bool has_testbench) {
+bool write_native_network(Arena *arena, FILE *out, const GeneratedCode *code,
+                          const Interface *interface, bool has_testbench) {
   Interface renamed = {.name = code->top};
   FOR_EACH (argument, interface->arguments)
-    PUSH(arena, &renamed.arguments, (Argument){.name = generated_parameter(arena, renamed.arguments.count), .kind = argument->kind});
+    PUSH(arena, &renamed.arguments,
+         (Argument){.name = generated_parameter(arena, renamed.arguments.count),
+                    .kind = argument->kind});
   bool has_top = intercept_top(arena, out, code->text, &renamed);
   if (has_testbench)
-    fprintf(out, "__typeof__(%s) weft_exported __asm__(\"%s\") __attribute__((alias(\"%s\")));\n", code->top, interface->module, code->top);
+    fprintf(out, "__typeof__(%s) weft_exported __asm__(\"%s\") __attribute__((alias(\"%s\")));\n",
+            code->top, interface->module, code->top);
   return has_top;
 }
