@@ -33,7 +33,7 @@ ABC = chain("ABC", (20, 10), (20, 10))
 def sdf3(arcs, cycles=None):
     """The XML of a network, with each actor and each channel on a line of its own."""
     cycles = cycles or {}
-    ports = {name: "" for name in cycles}
+    ports = dict.fromkeys(cycles, "")
     channels = ""
     for index, (source, target, produce, consume, initial) in enumerate(arcs):
         for name, kind, rate in (source, "out", produce), (target, "in", consume):
@@ -440,3 +440,12 @@ def test_a_network_is_drawn_even_if_its_rates_disagree(weft, tmp_path):
     picture = (tmp_path / "weft-out/net_network.dot").read_text()
     assert picture.count("20:10") == 2
     assert "3 initial" in picture
+
+
+def test_a_network_with_code_is_drawn_with_the_rates_of_its_functions(weft, tmp_path):
+    (tmp_path / "sum.c").write_text("int sum(const int x[3]) { return x[0] + x[1] + x[2]; }")
+    (tmp_path / "net.dot").write_text(
+        "digraph { x [label=input]; y [label=output]; s [function=sum]; x -> s -> y }"
+    )
+    weft("graph", "net.dot", "sum.c", "--format", "dot")
+    assert "1:3" in (tmp_path / "weft-out/net_network.dot").read_text()

@@ -1,6 +1,7 @@
 #include "cli/graph.h"
 
 #include "ir/identifier.h"
+#include "network/actor_code.h"
 #include "report/graph_listing.h"
 #include "report/network.h"
 #include "report/picture_dot.h"
@@ -73,7 +74,20 @@ void draw_network(const Request *request, const Network *network) {
                 &(PictureKind){.name = "network"});
 }
 
+// Its rates are in the C.
+static void draw_network_with_code(const Request *request) {
+  NetworkFiles files = read_dot_network(request->arena, &request->source);
+  CSession *session = open_actor_code(request->arena, &request->source, &files);
+  bind_actors(request->arena, session, files.network);
+  draw_network(request, files.network);
+  c_session_close(session);
+}
+
 void draw_source(const Request *request) {
+  if (source_is_network(request->arena, &request->source)) {
+    draw_network_with_code(request);
+    return;
+  }
   Listing listing = read_listing(request->arena, &request->source);
   draw_listing(request, &listing, NULL);
 }

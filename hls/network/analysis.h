@@ -7,5 +7,5 @@
 typedef struct NetworkReport {
   const Network *network;
   NetworkSchedules schedules;
-  Throughput throughput;
+  Throughput throughput; // all zero where the actors share one datapath
 } NetworkReport;

@@ -25,6 +25,7 @@ static _Noreturn void fail_on_deadlock(const Scheduling *scheduling, const Queue
   Arena *arena = scheduling->arena;
   const Network *network = scheduling->network;
   StringVector names = {0};
+  ASSERT(cycle.count);
   uint32_t start = 0;
   for (uint32_t step = 0; step < cycle.count; step++)
     if (queues[cycle.items[step]].source < queues[cycle.items[start]].source)

@@ -27,13 +27,14 @@ static json_t *schedule_json(Arena *arena, const NetworkReport *report,
 
 static json_t *arc_json(Arena *arena, const NetworkReport *report, ArcId index) {
   const Arc *arc = &report->network->arcs.items[index];
+  const uint64_t *depths = report->throughput.depths;
   return json_pack(
-      "{sososIsIsIsIsIsI}", "source", actor_json(arena, report, arc->source.actor), "target",
+      "{sososIsIsIsIsIso*}", "source", actor_json(arena, report, arc->source.actor), "target",
       actor_json(arena, report, arc->target.actor), "produce", (json_int_t)arc->source.rate,
       "consume", (json_int_t)arc->target.rate, "initial_tokens", (json_int_t)arc->initial_tokens,
       "looped_buffer_tokens", (json_int_t)report->schedules.chosen.buffers.of_arc[index],
       "minimum_buffer_tokens", (json_int_t)report->schedules.least.buffers.of_arc[index],
-      "queue_depth", (json_int_t)report->throughput.depths[index]);
+      "queue_depth", depths ? json_integer((json_int_t)depths[index]) : NULL);
 }
 
 // A whole number keeps all its digits.
@@ -44,6 +45,8 @@ static json_t *cycles_json(double cycles) {
 
 static json_t *throughput_json(Arena *arena, const NetworkReport *report) {
   const Throughput *throughput = &report->throughput;
+  if (!throughput->depths)
+    return NULL;
   json_t *bottleneck = json_array();
   FOR_EACH (actor, throughput->bottleneck)
     json_array_append_new(bottleneck, actor_json(arena, report, *actor));
@@ -72,7 +75,7 @@ json_t *network_json(const NetworkReport *report) {
   for (ArcId arc = 0; arc < network->arcs.count; arc++)
     json_array_append_new(arcs, arc_json(arena, report, arc));
   json_t *whole = json_pack(
-      "{sosssosIsIsIsosososo}", "repetitions", repetitions, "algorithm",
+      "{sosssosIsIsIso*sososo}", "repetitions", repetitions, "algorithm",
       schedules->chosen.algorithm, "looped_schedule",
       name_json(arena, looped_text(arena, network, &schedules->chosen.schedule)),
       "looped_buffer_tokens", (json_int_t)schedules->chosen.buffers.total, "minimum_buffer_tokens",

@@ -8,7 +8,7 @@
 
 enum { LONGEST_LIST = 200 };
 
-static void print_list(Arena *arena, FILE *stream, const char *text) {
+void network_print_list(Arena *arena, FILE *stream, const char *text) {
   size_t length = strlen(text);
   bool is_cut = length > LONGEST_LIST;
   if (is_cut)
@@ -26,7 +26,7 @@ static void print_repetitions(Arena *arena, FILE *stream, const NetworkReport *r
          text_format(arena, "%s %" PRIu64, network->actors.items[actor].name,
                      report->schedules.repetitions[actor]));
   fprintf(stream, "  firings  ");
-  print_list(arena, stream, text_join(arena, counts, ", "));
+  network_print_list(arena, stream, text_join(arena, counts, ", "));
 }
 
 static void print_buffers(FILE *stream, const NetworkSchedules *schedules) {
@@ -52,16 +52,17 @@ static void print_throughput(Arena *arena, FILE *stream, const NetworkReport *re
   fprintf(stream, "  period   %s%.12g cycle%s an iteration with concurrent actors, limited by %s",
           throughput->is_exact ? "" : "at least ", throughput->period,
           throughput->period == 1 ? "" : "s", is_cycle ? "the cycle " : "");
-  print_list(arena, stream, text_join(arena, names, " -> "));
+  network_print_list(arena, stream, text_join(arena, names, " -> "));
 }
 
 void network_print_summary(FILE *stream, const NetworkReport *report) {
   Arena *arena = arena_create();
   print_repetitions(arena, stream, report);
   fprintf(stream, "  looped   ");
-  print_list(arena, stream,
-             looped_text(arena, report->network, &report->schedules.chosen.schedule));
+  network_print_list(arena, stream,
+                     looped_text(arena, report->network, &report->schedules.chosen.schedule));
   print_buffers(stream, &report->schedules);
-  print_throughput(arena, stream, report);
+  if (report->throughput.depths)
+    print_throughput(arena, stream, report);
   arena_destroy(arena);
 }

@@ -38,7 +38,7 @@ function networkDiagram({ repetitions, arcs, throughput }) {
   const actors = Object.entries(repetitions);
   if (actors.length > MOST_NODES_WHOLE || arcs.length > MOST_ARCS_DRAWN) return null;
   const nodeOf = ([name, firings]) => {
-    const shape = throughput.bottleneck.includes(name) ? "state" : "operator";
+    const shape = throughput?.bottleneck.includes(name) ? "state" : "operator";
     return [name, pictureNode(shape, [name, `× ${formatted(firings)}`])];
   };
   const nodes = new Map(actors.map(nodeOf));
@@ -50,11 +50,12 @@ function networkDiagram({ repetitions, arcs, throughput }) {
   return card(
     "Actors with their firings, and arcs with their rates",
     html("div", { class: "scrolled" }, diagram(new Set(nodes.values()), edges, null, () => {})),
-    legend([swatch(SHAPE_HUES.state), "bottleneck"]),
+    throughput && legend([swatch(SHAPE_HUES.state), "bottleneck"]),
   );
 }
 
 function networkView(network) {
+  const { throughput } = network;
   const scheduleRow = (found) => [
     ALGORITHMS[found.algorithm],
     ...[found.buffer_tokens, found.appearances].map(formatted),
@@ -67,10 +68,12 @@ function networkView(network) {
   const arcRow = (arc) => [
     code(`${arc.source} → ${arc.target}`),
     ...[arc.produce, arc.consume, arc.initial_tokens].map(formatted),
-    ...[arc.looped_buffer_tokens, arc.minimum_buffer_tokens, arc.queue_depth].map(formatted),
+    ...[arc.looped_buffer_tokens, arc.minimum_buffer_tokens].map(formatted),
+    ...(throughput ? [formatted(arc.queue_depth)] : []),
   ];
+  const sizes = ["#Looped", "#Least", ...(throughput ? ["#At full throughput"] : [])];
   return [
-    html("div", { class: "columns" }, memoryCard(network), throughputCard(network.throughput)),
+    html("div", { class: "columns" }, memoryCard(network), throughput && throughputCard(throughput)),
     tableCard(
       "Schedules",
       ["Algorithm", "#Tokens", "#Appearances", "Schedule"],
@@ -86,7 +89,7 @@ function networkView(network) {
     ),
     tableCard(
       "Arcs, and the tokens that they hold",
-      ["Arc", "#Produce", "#Consume", "#Initial", "#Looped", "#Least", "#At full throughput"],
+      ["Arc", "#Produce", "#Consume", "#Initial", ...sizes],
       network.arcs,
       arcRow,
     ),
