@@ -51,7 +51,7 @@ void execution_add_tokens(Execution *execution, uint32_t queue, uint64_t count) 
 // As often as it can. Returns how often that is.
 static uint64_t fire(Execution *execution, uint32_t index) {
   const RateNode *node = &execution->graph->nodes.items[index];
-  const Queue *queues = execution->graph->queues.items;
+  const RateQueue *queues = execution->graph->queues.items;
   uint64_t count = execution->firings_left[index];
   FOR_EACH (input, node->inputs)
     if (execution->tokens[*input] < count * queues[*input].consumed)

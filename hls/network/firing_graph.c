@@ -17,7 +17,7 @@ static int64_t divide_down(int64_t dividend, int64_t divisor) {
 }
 
 // The firing of the source that makes the last token that this firing of the target takes.
-static int64_t supplier(const Queue *queue, int64_t firing) {
+static int64_t supplier(const RateQueue *queue, int64_t firing) {
   return divide_down((firing + 1) * (int64_t)queue->consumed - (int64_t)queue->initial - 1,
                      (int64_t)queue->produced);
 }
@@ -43,7 +43,7 @@ static void add_firings(FiringGraph *firings, const RateGraph *graph, const Firi
       PUSH(firings->arena, &firings->waits_at, firings->waits.count);
       add_wait(firings, node, firsts[index], firing - 1, times[node->actor].interval);
       FOR_EACH (input, node->inputs) {
-        const Queue *queue = &graph->queues.items[*input];
+        const RateQueue *queue = &graph->queues.items[*input];
         const RateNode *source = &graph->nodes.items[queue->source];
         int64_t awaited = supplier(queue, firing);
         if (awaited != supplier(queue, firing - 1))

@@ -87,7 +87,7 @@ static bool search(Sizing *sizing, Execution execution, uint32_t depth) {
     return false;
   IndexVector cycle = execution_starved_cycle(&execution, sizing->effort);
   FOR_EACH (index, cycle) {
-    const Queue *queue = &execution.graph->queues.items[*index];
+    const RateQueue *queue = &execution.graph->queues.items[*index];
     if (!queue->is_room)
       continue;
     *sizing->effort -= 2 * execution.graph->queues.count;

@@ -55,7 +55,7 @@ static void choose_split(const Nesting *nesting, uint32_t first, uint32_t last) 
 static void solve_stretches_to(const Nesting *nesting, uint32_t last) {
   const RateGraph *graph = nesting->graph;
   FOR_EACH (input, node_at(nesting, last)->inputs) {
-    const Queue *queue = &graph->queues.items[*input];
+    const RateQueue *queue = &graph->queues.items[*input];
     if (nesting->places[queue->source] < last)
       stretch_at(nesting, nesting->places[queue->source], last)->tokens +=
           queue_tokens(graph, queue);
@@ -78,7 +78,7 @@ static bool is_better_reversed(const Nesting *nesting, uint32_t first, uint32_t 
   int64_t saving = 0;
   for (uint32_t place = whole->split; place <= last; place++) {
     FOR_EACH (input, node_at(nesting, place)->inputs) {
-      const Queue *queue = &graph->queues.items[*input];
+      const RateQueue *queue = &graph->queues.items[*input];
       if (nesting->places[queue->source] < first || nesting->places[queue->source] >= whole->split)
         continue;
       if (queue->initial < queue_tokens(graph, queue) / whole->runs)
@@ -86,7 +86,7 @@ static bool is_better_reversed(const Nesting *nesting, uint32_t first, uint32_t 
       saving += (int64_t)queue_tokens(graph, queue);
     }
     FOR_EACH (output, node_at(nesting, place)->outputs) {
-      const Queue *queue = &graph->queues.items[*output];
+      const RateQueue *queue = &graph->queues.items[*output];
       if (nesting->places[queue->target] >= first && nesting->places[queue->target] < whole->split)
         saving -= (int64_t)queue_tokens(graph, queue);
     }

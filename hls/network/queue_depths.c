@@ -15,7 +15,7 @@ static ActorId actor_of(const Pacing *pacing, uint32_t node) {
   return pacing->graph->nodes.items[node].actor;
 }
 
-static double cycles_a_token(const Pacing *pacing, const Queue *queue) {
+static double cycles_a_token(const Pacing *pacing, const RateQueue *queue) {
   return pacing->period / (double)queue_tokens(pacing->graph, queue);
 }
 
@@ -27,7 +27,7 @@ static double lag(const Pacing *pacing, uint32_t source, uint32_t target) {
 }
 
 // How much later the target must start than it does; negative where it could start earlier.
-static double lateness(const Pacing *pacing, const Queue *queue) {
+static double lateness(const Pacing *pacing, const RateQueue *queue) {
   uint64_t step = greatest_common_divisor(queue->produced, queue->consumed);
   double awaited =
       (double)(queue->consumed - step) - (double)(queue->initial - queue->initial % step);
@@ -47,7 +47,7 @@ static Border border_of(const Pacing *pacing, IndexVector members, bool leaves) 
     const RateNode *node = &pacing->graph->nodes.items[*member];
     IndexVector queues = leaves ? node->outputs : node->inputs;
     FOR_EACH (index, queues) {
-      const Queue *queue = &pacing->graph->queues.items[*index];
+      const RateQueue *queue = &pacing->graph->queues.items[*index];
       if (component_of[queue->source] == component_of[queue->target])
         continue;
       border.lateness = fmax(border.lateness, lateness(pacing, queue));
@@ -116,7 +116,7 @@ void shrink_depths(Arena *arena, const Pacing *pacing, uint64_t *depths, int64_t
       heap_push(arena, &by_excess, -(int64_t)(depths[queue->arc] - queue_least_capacity(queue)),
                 queue - graph->queues.items);
   while (by_excess.count) {
-    const Queue *queue = &graph->queues.items[heap_pop(&by_excess).index];
+    const RateQueue *queue = &graph->queues.items[heap_pop(&by_excess).index];
     uint64_t step = greatest_common_divisor(queue->produced, queue->consumed);
     uint64_t low = queue_least_capacity(queue), high = depths[queue->arc];
     while (low < high && *effort > 0) {

@@ -2,15 +2,15 @@
 
 #include "support/number.h"
 
-void rate_graph_add(Arena *arena, RateGraph *graph, Queue queue) {
+void rate_graph_add(Arena *arena, RateGraph *graph, RateQueue queue) {
   PUSH(arena, &graph->nodes.items[queue.source].outputs, graph->queues.count);
   PUSH(arena, &graph->nodes.items[queue.target].inputs, graph->queues.count);
   PUSH(arena, &graph->queues, queue);
 }
 
-Queue queue_of_arc(const Network *network, const Arc *arc) {
-  return (Queue){arc->source.actor, arc->target.actor,   arc->source.rate,
-                 arc->target.rate,  arc->initial_tokens, .arc = arc - network->arcs.items};
+RateQueue queue_of_arc(const Network *network, const Arc *arc) {
+  return (RateQueue){arc->source.actor, arc->target.actor,   arc->source.rate,
+                     arc->target.rate,  arc->initial_tokens, .arc = arc - network->arcs.items};
 }
 
 RateGraph rate_graph_of(Arena *arena, const Network *network, const uint64_t *repetitions) {
@@ -37,12 +37,13 @@ RateGraph rate_graph_bounded(Arena *arena, const RateGraph *graph, const uint64_
     rate_graph_add(arena, &bounded, *queue);
   FOR_EACH (queue, graph->queues)
     rate_graph_add(arena, &bounded,
-                   (Queue){queue->target, queue->source, queue->consumed, queue->produced,
-                           capacities[queue->arc] - queue->initial, queue->arc, .is_room = true});
+                   (RateQueue){queue->target, queue->source, queue->consumed, queue->produced,
+                               capacities[queue->arc] - queue->initial, queue->arc,
+                               .is_room = true});
   return bounded;
 }
 
-uint64_t queue_least_capacity(const Queue *queue) {
+uint64_t queue_least_capacity(const RateQueue *queue) {
   uint64_t step = greatest_common_divisor(queue->produced, queue->consumed);
   return MAX(queue->initial, queue->produced + queue->consumed - step + queue->initial % step);
 }
@@ -113,7 +114,7 @@ RateGraph *rate_graph_split(Arena *arena, const RateGraph *graph, Components com
     uint32_t component = components.component_of[queue->source];
     if (component != components.component_of[queue->target])
       continue;
-    Queue inner = *queue;
+    RateQueue inner = *queue;
     inner.source = places[queue->source];
     inner.target = places[queue->target];
     rate_graph_add(arena, &parts[component], inner);
@@ -132,8 +133,8 @@ RateGraph rate_graph_contract(Arena *arena, const RateGraph *graph, Components c
     uint64_t tokens = queue_tokens(graph, queue);
     if (source != target)
       rate_graph_add(arena, &outer,
-                     (Queue){source, target, tokens / parts[source].runs,
-                             tokens / parts[target].runs, queue->initial, .arc = queue->arc});
+                     (RateQueue){source, target, tokens / parts[source].runs,
+                                 tokens / parts[target].runs, queue->initial, .arc = queue->arc});
   }
   return outer;
 }

@@ -14,8 +14,8 @@ typedef struct {
 } Fraction;
 
 typedef struct {
-  Fraction firings;       // zero until it is reached
-  const Queue *to_parent; // NULL at a root
+  Fraction firings;           // zero until it is reached
+  const RateQueue *to_parent; // NULL at a root
   uint32_t depth;
 } TreeNode;
 
@@ -51,7 +51,7 @@ static _Noreturn void fail_on_firings(const Balance *balance, ActorId actor) {
 }
 
 // The arc as one passes it to reach `actor`, and that actor.
-static const char *step_text(const Balance *balance, const Queue *queue, ActorId actor) {
+static const char *step_text(const Balance *balance, const RateQueue *queue, ActorId actor) {
   bool is_forward = queue->target == actor;
   return text_format(balance->arena, "%s(%" PRIu64 ":%" PRIu64 ")%s %s", is_forward ? "-" : "<-",
                      is_forward ? queue->produced : queue->consumed,
@@ -60,18 +60,18 @@ static const char *step_text(const Balance *balance, const Queue *queue, ActorId
 }
 
 // The cycle is the arc, then the way back through the tree.
-static _Noreturn void fail_on_cycle(const Balance *balance, const Queue *closing) {
+static _Noreturn void fail_on_cycle(const Balance *balance, const RateQueue *closing) {
   Arena *arena = balance->arena;
   StringVector steps = {0}, descent = {0};
   PUSH(arena, &steps, name_of(balance, closing->source));
   PUSH(arena, &steps, step_text(balance, closing, closing->target));
   for (ActorId head = closing->target, tail = closing->source; head != tail;) {
     if (balance->tree[head].depth >= balance->tree[tail].depth) {
-      const Queue *queue = balance->tree[head].to_parent;
+      const RateQueue *queue = balance->tree[head].to_parent;
       head = queue_other_end(queue, head);
       PUSH(arena, &steps, step_text(balance, queue, head));
     } else {
-      const Queue *queue = balance->tree[tail].to_parent;
+      const RateQueue *queue = balance->tree[tail].to_parent;
       PUSH(arena, &descent, step_text(balance, queue, tail));
       tail = queue_other_end(queue, tail);
     }
@@ -87,7 +87,7 @@ static _Noreturn void fail_on_cycle(const Balance *balance, const Queue *closing
 static void follow_queues(Balance *balance, ActorId here, IndexVector queues,
                           IndexVector *members) {
   FOR_EACH (index, queues) {
-    const Queue *queue = &balance->graph.queues.items[*index];
+    const RateQueue *queue = &balance->graph.queues.items[*index];
     ActorId there = queue_other_end(queue, here);
     Fraction own = balance->tree[here].firings, known = balance->tree[there].firings;
     Fraction wanted = queue->source == here ? scaled(own, queue->produced, queue->consumed)
@@ -130,7 +130,7 @@ static void check_arc(const Balance *balance, const Arc *arc) {
   if (!arc->source.rate || !arc->target.rate)
     fail_at(arc->location, "the arc from %s to %s has a rate of 0\nrates are 1 or more",
             name_of(balance, source), name_of(balance, target));
-  Queue queue = queue_of_arc(balance->network, arc);
+  RateQueue queue = queue_of_arc(balance->network, arc);
   if (source == target && queue.produced != queue.consumed)
     fail_on_cycle(balance, &queue);
 }

@@ -94,7 +94,7 @@ static void find_surpluses(Cutting *cutting) {
   }
   FOR_EACH (node, cutting->nodes)
     FOR_EACH (output, graph->nodes.items[*node].outputs) {
-      const Queue *queue = &graph->queues.items[*output];
+      const RateQueue *queue = &graph->queues.items[*output];
       if (cutting->sides[queue->target] == SIDE_OUTSIDE)
         continue;
       cutting->surpluses[*node] += (int64_t)queue_tokens(graph, queue);

@@ -20,7 +20,7 @@ typedef struct {
 } Scheduling;
 
 // Each of the queues has too few of `tokens`, which go by queue.
-static _Noreturn void fail_on_deadlock(const Scheduling *scheduling, const Queue *queues,
+static _Noreturn void fail_on_deadlock(const Scheduling *scheduling, const RateQueue *queues,
                                        const uint64_t *tokens, IndexVector cycle) {
   Arena *arena = scheduling->arena;
   const Network *network = scheduling->network;
@@ -44,7 +44,7 @@ static _Noreturn void fail_on_deadlock(const Scheduling *scheduling, const Queue
 
 static void check_self_loops(const Scheduling *scheduling) {
   FOR_EACH (arc, scheduling->network->arcs) {
-    Queue queue = queue_of_arc(scheduling->network, arc);
+    RateQueue queue = queue_of_arc(scheduling->network, arc);
     if (queue.source == queue.target && queue.initial < queue.consumed)
       fail_on_deadlock(scheduling, &queue, &queue.initial,
                        (IndexVector){.items = &(uint32_t){0}, .count = 1});
