@@ -159,7 +159,7 @@ static LLVMMetadataRef loop_start(const Unit *unit, LLVMValueRef branch) {
   return metadata_is(start, LLVMDILocationMetadataKind) ? LLVMValueAsMetadata(start) : NULL;
 }
 
-static Location loop_location(Unit *unit, LLVMValueRef branch) {
+Location loop_location(Unit *unit, LLVMValueRef branch) {
   LLVMMetadataRef start = loop_start(unit, branch);
   return start ? place_location(unit, start) : NOWHERE;
 }

@@ -14,6 +14,8 @@ const Directive *enclosing_pipeline(Unit *unit, LLVMValueRef instruction, bool o
 // Whether it is written in a loop or function that has DATAFLOW.
 bool is_in_dataflow(Unit *unit, LLVMValueRef instruction);
 
+// Of the `for`, `while` or `do` that a branch closes; NOWHERE if it closes none.
+Location loop_location(Unit *unit, LLVMValueRef branch);
 // LLVM's passes lose labels, so this notes beforehand which loops have one.
 void record_loop_labels(Unit *unit);
 // If the branch closes a `for`, `while` or `do`, gives the header that loop's place, call and

@@ -26,6 +26,7 @@ typedef struct {
   VECTOR(Memory) local_streams;
   Map call_numbers; // from where a call was inlined to its place in `calls`, counting from 1
   VECTOR(const InlinedCall *) calls;
+  struct Likelihoods *likelihoods; // see front/llvm_likelihoods.h; NULL where there are none
 } Unit;
 
 #define FOR_EACH_FUNCTION(function, module)                                                        \

@@ -13,7 +13,7 @@ static bool has_name(LLVMValueRef function, const char *name) {
   return name_starts_with(function, name) && (!own[strlen(name)] || own[strlen(name)] == '.');
 }
 
-static bool holds(Unit *unit, LLVMValueRef function, const Directive *directive) {
+bool function_holds(Unit *unit, LLVMValueRef function, const Directive *directive) {
   return has_name(function, directive->function) &&
          locations_share_line(value_location(unit, function), directive->function_location);
 }
@@ -27,7 +27,7 @@ static bool concerns(Unit *unit, LLVMValueRef function, const Directive *directi
     return false;
   return is_about_function(directive)
              ? has_name(function, directive->values[KEY_INSTANCES].word)
-             : directive->kind == DIRECTIVE_INLINE && holds(unit, function, directive);
+             : directive->kind == DIRECTIVE_INLINE && function_holds(unit, function, directive);
 }
 
 void refuse_unused_directives(Unit *unit, ValueVector used) {
@@ -36,7 +36,7 @@ void refuse_unused_directives(Unit *unit, ValueVector used) {
       continue;
     bool is_held = false, has_subject = !is_about_function(directive);
     FOR_EACH (function, used) {
-      is_held = is_held || holds(unit, *function, directive);
+      is_held = is_held || function_holds(unit, *function, directive);
       has_subject = has_subject || concerns(unit, *function, directive);
     }
     if (!is_held || !has_subject)

@@ -18,3 +18,5 @@ typedef struct {
 void refuse_unused_directives(Unit *unit, ValueVector used);
 CallWishes call_wishes(Unit *unit, LLVMValueRef function);
 void note_call_outcomes(Unit *unit, LLVMValueRef function, CallFacts facts);
+
+bool function_holds(Unit *unit, LLVMValueRef function, const Directive *directive);

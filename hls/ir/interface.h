@@ -78,6 +78,7 @@ typedef struct {
   bool is_read, is_written;
   bool is_volatile; // some access of it is, and so all are seen on its ports
   bool is_probed;   // a stream that the code asks whether it is empty or full
+  bool keeps_order; // a stream whose accesses stay in order with all such, across iterations too
   // Of a task: a RAM that another task has too, or a queue whose words hand such a RAM over.
   bool is_shared;
   Attachment attachment;

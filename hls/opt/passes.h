@@ -41,6 +41,8 @@ Pass shape_loops;
 Pass convert_branches;
 Pass count_loops;
 Pass buffer_streams;
+Pass estimate_traffic;
+Pass isolate_rare_arms;
 Pass box_loops;
 Pass unroll_fully;
 Pass unroll_nests_fully;

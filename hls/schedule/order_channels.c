@@ -64,6 +64,15 @@ static void order_among_queues(const Ordering *ordering, IndexVector accesses) {
     add_order(ordering, from, to,
               is_other_queue && is_store(ordering, from) && !is_store(ordering, to), 0);
   }
+  IndexVector strict = {0};
+  FOR_EACH (access, accesses) {
+    const Memory *memory =
+        graph_memory(graph, graph_node(graph, node_of(ordering, *access))->attribute);
+    if (graph->interface->arguments.items[memory->argument].keeps_order)
+      PUSH(ordering->arena, &strict, *access);
+  }
+  if (strict.count > 1)
+    add_order(ordering, LAST(strict), strict.items[0], 1, 1);
 }
 
 static bool is_shared(const Ordering *ordering, uint32_t operation) {
