@@ -1,6 +1,6 @@
 #include "network/build_network.h"
 
-#include "network/analysis.h"
+#include "network/actor_tasks.h"
 #include "network/looped_code.h"
 
 static void require_functions(const Network *network) {
@@ -19,9 +19,7 @@ Program build_network(Arena *arena, Network *network, CSession *session, const S
   *report = (NetworkReport){.network = network, .schedules = network_schedules(arena, network, source->network.schedule)};
   Glue *glue = glue_begin(arena, session);
   write_looped_code(arena, glue, network, &report->schedules.chosen);
-  (void)settings;
-  Graph **graphs = glue_build(glue);
-  Program program = glue_program(glue, graphs[0]);
+  Program program = settings->goal == GOAL_AREA ? glue_program(glue, *glue_build(glue)) : build_actor_tasks(arena, glue, network, report, settings);
   program.network = report;
   return program;
 }

@@ -138,6 +138,10 @@ Interface *glue_function(Glue *glue, const char *name, Location location) {
   return interface;
 }
 
+uint32_t glue_function_count(const Glue *glue) { return glue->functions.count; }
+
+Interface *glue_interface(const Glue *glue, uint32_t function) { return glue->functions.items[function].interface; }
+
 const char *glue_stream(Glue *glue, const char *name, TokenType type, bool is_written,
                         Location location) {
   Interface *interface = LAST(glue->functions).interface;

@@ -26,6 +26,8 @@ const char *glue_firing(Glue *glue, const Actor *actor, StringVector places);
 // glue_line, before the next starts. It moves words with `weft_stream_take(STREAM, address, size)`
 // and `weft_stream_put`, and may ask `weft_stream_has_word(STREAM, size)`.
 Interface *glue_function(Glue *glue, const char *name, Location location);
+uint32_t glue_function_count(const Glue *glue);
+Interface *glue_interface(const Glue *glue, uint32_t function);
 // Returns the name by which the body knows it. `name` is that of its ports.
 const char *glue_stream(Glue *glue, const char *name, TokenType type, bool is_written, Location location);
 // A statement that moves one word between a stream and a variable or element.

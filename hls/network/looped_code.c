@@ -28,6 +28,10 @@ typedef struct {
   Buffer *buffers;      // by arc
 } Writer;
 
+const char *arc_name(Arena *arena, const Network *network, const Arc *arc) {
+  return text_format(arena, "%s_to_%s", network->actors.items[arc->source.actor].name, network->actors.items[arc->target.actor].name);
+}
+
 ActorId arc_stream_node(const Network *network, const Arc *arc) {
   return network->actors.items[arc->source.actor].kind == ACTOR_INPUT ? arc->source.actor : arc->target.actor;
 }
@@ -58,8 +62,7 @@ static Cursor declare_cursor(const Writer *writer, const Arc *arc, uint64_t size
 // A buffer without initial tokens is empty between iterations, so it is a local variable.
 static Buffer declare_buffer(const Writer *writer, const Arc *arc, uint64_t size) {
   Buffer buffer = {.words = arc_words(arc, size)};
-  const Actor *actors = writer->network->actors.items;
-  const char *text = text_format(writer->arena, "%s_to_%s", actors[arc->source.actor].name, actors[arc->target.actor].name);
+  const char *text = arc_name(writer->arena, writer->network, arc);
   buffer.name = glue_array(writer->glue, arc->location, text, arc->type, buffer.words, arc->initial_tokens);
   buffer.head = declare_cursor(writer, arc, size, arc->target.rate, 0, "head");
   buffer.tail = declare_cursor(writer, arc, size, arc->source.rate, arc->initial_tokens % size, "tail");
