@@ -100,7 +100,7 @@ static bool read_files(Unit *unit, const Source *source) {
   return is_llvm_file(file);
 }
 
-static void warn_of_directives(const Interface *interface) {
+void warn_of_directives(const Interface *interface) {
   FOR_EACH (directive, interface->directives)
     if (directive->refusal)
       warn_at(directive->location, "this pragma is ignored: %s", directive->refusal);
@@ -166,10 +166,8 @@ static Graph *build_graph(Unit *unit) {
   return graph;
 }
 
-Graph *build_generated_top(Unit *unit, bool warns) {
+Graph *build_generated_top(Unit *unit) {
   settle_interface(unit, &(GlobalVector){0}, false);
-  if (warns)
-    warn_of_directives(unit->interface);
   return build_graph(unit);
 }
 

@@ -6,4 +6,4 @@
 Unit unit_create(Arena *arena, const Source *source);
 void unit_destroy(Unit *unit);
 // Of a unit that has its module, its top, and an interface with directives.
-Graph *build_generated_top(Unit *unit, bool warns);
+Graph *build_generated_top(Unit *unit);

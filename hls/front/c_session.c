@@ -138,7 +138,7 @@ static Graph *build_top(const CSession *session, LLVMModuleRef module, Generated
                .top = LLVMGetNamedFunction(module, top.symbol),
                .interface = top.interface};
   top.interface->directives = directives_for(session, &unit, is_first);
-  Graph *graph = build_generated_top(&unit, is_first);
+  Graph *graph = build_generated_top(&unit);
   LLVMClearInsertionPosition(unit.builder);
   LLVMSetCurrentDebugLocation2(unit.builder, NULL);
   LLVMDisposeModule(unit.module);

@@ -22,7 +22,7 @@ typedef struct {
   Interface *interface;
 } GeneratedTop;
 
-// Compiles the text, and builds a graph for each top. Only the first warns of the user's pragmas.
+// Compiles the text, and builds a graph for each top. The first has all the user's pragmas, and the others those of the functions that they call.
 Graph **c_session_build(CSession *session, const char *text, const GeneratedTop *tops, uint32_t top_count);
 // What `weft sim` compiles in order to run a function of the text natively.
 const struct GeneratedCode *c_session_code(const CSession *session, const char *text, const char *top);

@@ -7,6 +7,8 @@
 // largest, or the mean.
 typedef enum { ASSUME_BEST, ASSUME_WORST, ASSUME_MEAN } Assumption;
 
+enum { MOST_PROCESSORS = 64 };
+
 // What the user asks of an actor network.
 typedef struct {
   const char *schedule; // a looped one, such as "A(2B(2C))"; or NULL
@@ -47,6 +49,7 @@ typedef struct {
   const struct TaskSystem *tasks;      // to build in place of the graph, which they agree with
   const struct Split *split;           // how C was made into those, or why not
   const struct NetworkReport *network; // where the input was one
+  const struct DynamicReport *dynamic; // in its place, for dynamic constructs or --processors
   const struct GeneratedCode *generated; // what runs natively in place of the files, or NULL
 } Program;
 
@@ -58,6 +61,9 @@ bool is_llvm_file(const char *path);
 Program read_program(Arena *arena, const Source *source);
 // The same files as their author wrote them, for pictures.
 Listing read_listing(Arena *arena, const Source *source);
+
+// Of the pragmas that the front end has set aside, wholly or in part.
+void warn_of_directives(const Interface *interface);
 
 // C, LLVM IR, or both.
 Program read_c(Arena *arena, const Source *source);

@@ -18,7 +18,7 @@ static const DotKey keys[] = {
     {"source", DOT_OF_GRAPH}, {"function", DOT_OF_NODE},     {"network", DOT_OF_NODE},
     {"cycles", DOT_OF_NODE},  {"distribution", DOT_OF_NODE}, {"processor", DOT_OF_NODE},
     {"produce", DOT_OF_EDGE}, {"consume", DOT_OF_EDGE},      {"delay", DOT_OF_EDGE},
-    {"init", DOT_OF_EDGE},
+    {"init", DOT_OF_EDGE}, {"sample", DOT_OF_NODE},
 };
 
 typedef struct {
@@ -170,7 +170,7 @@ static Network *read_file(Reader *reader, const char *path, const DotAttribute *
 }
 
 bool source_is_network(Arena *arena, const Source *source) {
-  static const char *const marks[] = {"function", "network", "produce", "consume"};
+  static const char *const marks[] = {"function", "network", "produce", "consume", "distribution"};
   bool is_network = false;
   FOR_EACH (path, source->files)
     is_network = is_network || (is_dot_file(*path) && dot_text_sets(file_read_text(arena, *path),

@@ -21,12 +21,13 @@ typedef struct {
 struct Glue {
   Arena *arena;
   CSession *session;
-  StringVector declarations;
+  StringVector declarations, outside;
   StringMap declared; // the names of types and instances
   StringVector symbols;
   Map symbol_numbers; // from an actor's address to its instance, counting from 1
   VECTOR(Function) functions;
   uint32_t name_count;
+  bool is_outside;
 };
 
 Glue *glue_begin(Arena *arena, CSession *session) {
@@ -51,11 +52,13 @@ void glue_line(Glue *glue, Location location, const char *format, ...) {
   char *text;
   ASSERT(vasprintf(&text, format, arguments) >= 0);
   va_end(arguments);
-  PUSH(glue->arena, &LAST(glue->functions).lines,
+  PUSH(glue->arena, glue->is_outside ? &glue->outside : &LAST(glue->functions).lines,
        text_format(glue->arena, "%s%s\n", location.file ? line_marker(glue->arena, location) : "",
                    text));
   free(text);
 }
+
+void glue_outside(Glue *glue, bool is_outside) { glue->is_outside = is_outside; }
 
 const char *glue_name(Glue *glue, const char *text) {
   return text_format(glue->arena, "%.*s_%u", LONGEST_STEM, identifier_from_text(glue->arena, text),
@@ -169,6 +172,7 @@ static const char *text_of_first(const Glue *glue, uint32_t count) {
   StringVector parts = {0};
   PUSH(arena, &parts, "#include <weft/stream.h>\n");
   PUSH(arena, &parts, text_join(arena, glue->declarations, ""));
+  PUSH(arena, &parts, text_join(arena, glue->outside, ""));
   for (uint32_t index = 0; index < count; index++) {
     const Function *function = &glue->functions.items[index];
     PUSH(arena, &parts,
@@ -191,6 +195,7 @@ Graph **glue_build(Glue *glue) {
 }
 
 Program glue_program(Glue *glue, Graph *first) {
+  warn_of_directives(first->interface);
   const char *symbol = function_symbol(glue->arena, 0);
   return (Program){.language = LANGUAGE_C,
                    .graph = first,

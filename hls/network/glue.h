@@ -10,6 +10,9 @@ Glue *glue_begin(Arena *arena, CSession *session);
 // Appends a line of C, which reports and errors take to stand at that place in the user's file.
 void glue_line(Glue *glue, Location location, const char *format, ...) PRINTF_LIKE(3);
 
+// While this is on, lines go outside all functions.
+void glue_outside(Glue *glue, bool is_outside);
+
 // An identifier that recalls the text, and that nothing else has.
 const char *glue_name(Glue *glue, const char *text);
 // The name of a C type that holds one word. It has the layout of the user's type, not its members.
@@ -35,5 +38,6 @@ const char *glue_move(Glue *glue, const char *stream, bool is_put, const char *w
 
 // Runs clang once. Returns a graph for each function, in order.
 Graph **glue_build(Glue *glue);
-// The program whose graph is the first function, which is also what runs natively.
+// The program whose graph is the first function, which is also what runs natively. Warns of the
+// pragmas that it ignores.
 Program glue_program(Glue *glue, Graph *first);
