@@ -22,7 +22,6 @@
 #define MOST_POINTS 1000
 #define MOST_STALL_PERCENT 95
 #define DEEPEST_STACK (1 << 20)
-#define MOST_PROCESSORS 64
 #define LARGEST_HEAP (1 << 24)
 
 static uint64_t whole_number(OptionValue value, uint64_t least, uint64_t most) {
@@ -65,11 +64,6 @@ static void set_schedule(Request *request, OptionValue value) {
 
 static void set_processors(Request *request, OptionValue value) {
   request->source.network.processors = (uint32_t)whole_number(value, 1, MOST_PROCESSORS);
-}
-
-static const char *assumption_name(uint32_t index) {
-  return (const char *[]){
-      [ASSUME_BEST] = "best", [ASSUME_WORST] = "worst", [ASSUME_MEAN] = "mean", NULL}[index];
 }
 
 static void set_assumption(Request *request, OptionValue value) {

@@ -7,6 +7,12 @@
 // largest, or the mean.
 typedef enum { ASSUME_BEST, ASSUME_WORST, ASSUME_MEAN } Assumption;
 
+// NULL after the last.
+static inline const char *assumption_name(uint32_t index) {
+  return (const char *[]){
+      [ASSUME_BEST] = "best", [ASSUME_WORST] = "worst", [ASSUME_MEAN] = "mean", NULL}[index];
+}
+
 enum { MOST_PROCESSORS = 64 };
 
 // What the user asks of an actor network.
@@ -46,10 +52,10 @@ typedef struct {
   StringVector notes; // what the summary should say about how the input was read
   const char *symbol; // of the top function
   GlobalVector globals;
-  const struct TaskSystem *tasks;      // to build in place of the graph, which they agree with
-  const struct Split *split;           // how C was made into those, or why not
-  const struct NetworkReport *network; // where the input was one
-  const struct DynamicReport *dynamic; // in its place, for dynamic constructs or --processors
+  const struct TaskSystem *tasks;        // to build in place of the graph, which they agree with
+  const struct Split *split;             // how C was made into those, or why not
+  const struct NetworkReport *network;   // where the input was one
+  const struct DynamicReport *dynamic;   // in its place, for dynamic constructs or --processors
   const struct GeneratedCode *generated; // what runs natively in place of the files, or NULL
 } Program;
 

@@ -59,12 +59,16 @@ static Tie tie_arc(const Layout *layout, TaskSystem *system, const Arc *arc) {
   return (Tie){TIE_LINK, system->links.count - 1};
 }
 
-static Graph *choose_body(const Layout *layout, ActorId id, Glue *glue, Graph **graphs, const Settings *settings) {
+static Graph *choose_body(const Layout *layout, ActorId id, Glue *glue, Graph **graphs,
+                          const Settings *settings) {
   const Actor *actor = &layout->network->actors.items[id];
   ActorPlan *plan = &layout->plans[id];
-  bool is_pipelined = plan->step && pipeline_actor(layout->arena, actor, graphs[plan->step], glue_interface(glue, plan->step), settings);
+  bool is_pipelined = plan->step && pipeline_actor(layout->arena, actor, graphs[plan->step],
+                                                   glue_interface(glue, plan->step), settings);
   bool is_stepped = is_pipelined || !plan->whole;
-  plan->calls = actor_is_boundary(actor) ? actor->ports.items[0].type.words : is_stepped ? steps_in_firing(actor) : 1;
+  plan->calls = actor_is_boundary(actor) ? actor->ports.items[0].type.words
+                : is_stepped             ? steps_in_firing(actor)
+                                         : 1;
   if (plan->step && plan->whole)
     graph_destroy(graphs[is_stepped ? plan->whole : plan->step]);
   return graphs[is_stepped ? plan->step : plan->whole];
@@ -72,9 +76,13 @@ static Graph *choose_body(const Layout *layout, ActorId id, Glue *glue, Graph **
 
 static Task make_task(const Layout *layout, ActorId id, Graph *graph) {
   const Actor *actor = &layout->network->actors.items[id];
-  Task task = {.name = actor->name, .graph = graph, .location = actor->location, .never_holds_results = true};
-  if (__builtin_mul_overflow(layout->report->schedules.repetitions[id], layout->plans[id].calls, &task.calls) || task.calls > UINT32_MAX)
-    fail_at(actor->location, "'%s' takes more than %u steps in one iteration\nchoose rates with more common factors", actor->name, UINT32_MAX);
+  Task task = {.name = actor->name, .graph = graph, .location = actor->location};
+  if (__builtin_mul_overflow(layout->report->schedules.repetitions[id], layout->plans[id].calls,
+                             &task.calls) ||
+      task.calls > UINT32_MAX)
+    fail_at(actor->location,
+            "'%s' takes more than %u steps in one iteration\nchoose rates with more common factors",
+            actor->name, UINT32_MAX);
   FOR_EACH (arc, actor->inputs)
     PUSH(layout->arena, &task.ties, layout->ties[*arc]);
   FOR_EACH (arc, actor->outputs)
@@ -109,7 +117,8 @@ static void size_queues(const TaskSystem *system, const TaskTiming *timings, uin
   for (ActorId id = 0; id < network->actors.count; id++)
     time_actor(&network->actors.items[id], layout->plans[id], timings);
   // A word that is written in a firing's last cycle can be read in the next, so there is no delay.
-  Throughput throughput = network_throughput(layout->arena, network, layout->report->schedules.repetitions, (TimingModel){0});
+  Throughput throughput = network_throughput(
+      layout->arena, network, layout->report->schedules.repetitions, (TimingModel){0});
   for (ArcId id = 0; id < network->arcs.count; id++) {
     const Arc *arc = &network->arcs.items[id];
     Tie tie = layout->ties[id];
@@ -120,9 +129,11 @@ static void size_queues(const TaskSystem *system, const TaskTiming *timings, uin
   layout->report->throughput = throughput;
 }
 
-Program build_actor_tasks(Arena *arena, Glue *glue, Network *network, NetworkReport *report, const Settings *settings) {
+Program build_actor_tasks(Arena *arena, Glue *glue, Network *network, NetworkReport *report,
+                          const Settings *settings) {
   Layout *layout = NEW(arena, Layout);
-  *layout = (Layout){arena, network, report, NEW_ARRAY(arena, ActorPlan, network->actors.count), NEW_ARRAY(arena, Tie, network->arcs.count)};
+  *layout = (Layout){arena, network, report, NEW_ARRAY(arena, ActorPlan, network->actors.count),
+                     NEW_ARRAY(arena, Tie, network->arcs.count)};
   write_bodies(layout, glue, settings);
   Graph **graphs = glue_build(glue);
   Interface *top = arena_copy(arena, graphs[0]->interface, 1, sizeof *top);
@@ -134,7 +145,8 @@ Program build_actor_tasks(Arena *arena, Glue *glue, Network *network, NetworkRep
   for (ActorId id = 0; id < network->actors.count; id++)
     if (!actor_is_bare_stream(network, id)) {
       layout->plans[id].task = system->tasks.count;
-      PUSH(arena, &system->tasks, make_task(layout, id, choose_body(layout, id, glue, graphs, settings)));
+      PUSH(arena, &system->tasks,
+           make_task(layout, id, choose_body(layout, id, glue, graphs, settings)));
     }
   Program program = glue_program(glue, graphs[0]);
   program.tasks = system;
