@@ -325,6 +325,7 @@ static void add_divider(Netlist *netlist, const char *name, NodeId start, NodeId
   PUSH(netlist->arena, &instance.parameters, (InstanceParameter){"DIVISOR_WIDTH", 16});
   Signal result = {.kind = SIGNAL_DRIVEN, .part = PART_UNIT, .name = "result"};
   Connection pins[] = {{"ap_clk", netlist->clock, false},
+                       {"enable", start, false},
                        {"start", start, false},
                        {"dividend", operand, false},
                        {"divisor", operand, false},
