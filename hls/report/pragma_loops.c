@@ -23,6 +23,14 @@ static bool loop_holds(const LoopFacts *facts, const Directive *directive) {
   return false;
 }
 
+bool concerns_loops(const Trial *trial) {
+  FOR_EACH (loop, trial->loops)
+    if (loop_holds(&loop->facts, trial->directive) ||
+        loop_wishes(&loop->facts)->unrolled_by == trial->directive)
+      return true;
+  return false;
+}
+
 // Of the pragma's loop as the front end gave it; NULL if LLVM had removed it.
 static const LoopWishes *first_wishes(const Trial *trial) {
   FOR_EACH (block, trial->report->program->graph->blocks)
@@ -240,17 +248,4 @@ DirectiveOutcome judge_dependence(const Trial *trial) {
                    ? "unrolling has put several iterations into one"
                    : text_format(trial->arena, "no innermost loop of its own accesses a RAM '%s'",
                                  directive->variable.name));
-}
-
-DirectiveOutcome judge_dataflow(const Trial *trial) {
-  const Plan *plan = &trial->report->design->plan;
-  bool has_fused = false;
-  for (uint32_t identity = 0; identity < plan->loop_count; identity++) {
-    bool is_left = false;
-    FOR_EACH (loop, trial->loops)
-      is_left |= loop->facts.identity == identity;
-    has_fused |= plan->loops[identity].is_fused && !is_left;
-  }
-  return UNMET(trial, "DATAFLOW is not met: weft runs tasks one after another%s",
-               has_fused ? "; it has fused loops instead, which then run together" : "");
 }

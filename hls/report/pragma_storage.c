@@ -1,6 +1,7 @@
 // Judges the pragmas about arrays. A memory carries its wishes through every pass, and so do its
 // parts.
 #include "front/pragma_arrays.h"
+#include "ir/task_system.h"
 #include "report/pragma_judges.h"
 #include "support/text.h"
 
@@ -8,6 +9,22 @@ static bool memory_holds(const Memory *memory, const Directive *directive) {
   if (memory->wishes)
     FOR_EACH (held, memory->wishes->directives)
       if (*held == directive)
+        return true;
+  return false;
+}
+
+bool concerns_arrays(const Trial *trial) {
+  FOR_EACH (memory, trial->report->design->graph->memories)
+    if (memory_holds(memory, trial->directive))
+      return true;
+  return false;
+}
+
+static bool links_tasks(const Trial *trial) {
+  const TaskSystem *system = trial->report->program->tasks;
+  if (system && !system->is_optional)
+    FOR_EACH (link, system->links)
+      if (directive_names(trial->directive, link->name, link->location))
         return true;
   return false;
 }
@@ -107,6 +124,9 @@ DirectiveOutcome judge_storage(const Trial *trial) {
   if (!directive_is_for_arrays(directive))
     return UNMET(trial, "RESOURCE is followed only for RAM and ROM cores; weft chooses this unit\n"
                         "use BIND_OP");
+  if (links_tasks(trial))
+    return UNMET(trial, "no RAM is bound: '%s' passes between tasks, and weft chooses how",
+                 directive->variable.name);
   DirectiveOutcome outcome =
       UNMET(trial, "no RAM is bound: '%s' needs none, and is wires or registers",
             directive->variable.name);

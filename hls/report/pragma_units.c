@@ -13,6 +13,12 @@ static NodeVector governed_nodes(const Trial *trial, const Graph *graph) {
   return nodes;
 }
 
+bool concerns_units(const Trial *trial) {
+  DirectiveKind kind = trial->directive->kind;
+  return (kind == DIRECTIVE_ALLOCATION || kind == DIRECTIVE_BIND_OP) &&
+         governed_nodes(trial, trial->report->design->graph).count;
+}
+
 static uint32_t count_units(const Trial *trial, NodeVector nodes) {
   Map is_counted = {0};
   uint32_t count = 0;

@@ -2,6 +2,7 @@
 
 #include "report/json_values.h"
 #include "report/pragma_judges.h"
+#include "split/split.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -12,9 +13,11 @@ static DirectiveOutcome judge_interface(const Trial *trial) {
   return (DirectiveOutcome){true, NULL};
 }
 
-static DirectiveOutcome judge_stream(const Trial *trial) {
-  return UNMET(trial, "STREAM is not met: tasks run one after another, so '%s' gets no FIFO for it",
-               trial->directive->variable.name);
+static DirectiveOutcome judge_tasks(const Trial *trial) {
+  const Program *program = trial->report->program;
+  if (!program->split)
+    return UNMET(trial, "this pragma has no effect in an actor, whose loops run one after another");
+  return program->split->outcomes[trial->directive - program->graph->interface->directives.items];
 }
 
 static Judge *const judges[DIRECTIVE_KIND_COUNT] = {
@@ -23,12 +26,29 @@ static Judge *const judges[DIRECTIVE_KIND_COUNT] = {
     [DIRECTIVE_DEPENDENCE] = judge_dependence, [DIRECTIVE_ALLOCATION] = judge_allocation,
     [DIRECTIVE_BIND_OP] = judge_binding,       [DIRECTIVE_ARRAY_PARTITION] = judge_partition,
     [DIRECTIVE_BIND_STORAGE] = judge_storage,  [DIRECTIVE_RESOURCE] = judge_storage,
-    [DIRECTIVE_DATAFLOW] = judge_dataflow,     [DIRECTIVE_STREAM] = judge_stream,
+    [DIRECTIVE_DATAFLOW] = judge_tasks,        [DIRECTIVE_STREAM] = judge_tasks,
     [DIRECTIVE_INTERFACE] = judge_interface,
 };
 
 static DirectiveVector directives_of(const Report *report) {
   return report->design->graph->interface->directives;
+}
+
+// The worst outcome in the tasks that it is about. If there is none, any task tells why.
+static DirectiveOutcome judge_in_parts(Trial *trials, uint32_t count, const Directive *directive) {
+  DirectiveOutcome outcome = {true, NULL};
+  uint32_t concerned = 0;
+  for (Trial *trial = trials; trial < trials + count && outcome.is_met; trial++) {
+    trial->directive = directive;
+    if (count > 1 && (concerns_loops(trial) || concerns_arrays(trial) || concerns_units(trial))) {
+      outcome = judges[directive->kind](trial);
+      concerned++;
+    }
+  }
+  if (concerned > 1 && directive->kind == DIRECTIVE_ALLOCATION && outcome.is_met)
+    return UNMET(trials, "ALLOCATION holds for each of %u tasks alone, since they share no units",
+                 concerned);
+  return concerned ? outcome : judges[directive->kind](trials);
 }
 
 // One for each directive, as far as the front end has let it through.
@@ -37,12 +57,18 @@ static const DirectiveOutcome *judge_all(Arena *arena, const Report *report) {
   DirectiveOutcome *outcomes = NEW_ARRAY(arena, DirectiveOutcome, directives.count);
   if (!directives.count)
     return outcomes;
-  Trial trial = {arena, report, report_loops(arena, report), NULL};
+  uint32_t count = design_parts(report->design).count;
+  Report *parts = NEW_ARRAY(arena, Report, count);
+  Trial *trials = NEW_ARRAY(arena, Trial, count);
+  for (uint32_t part = 0; part < count; part++) {
+    parts[part] = report_of_part(report, part);
+    trials[part] = (Trial){arena, &parts[part], report_loops(arena, &parts[part]), NULL};
+  }
   for (uint32_t index = 0; index < directives.count; index++) {
-    const Directive *directive = trial.directive = &directives.items[index];
+    const Directive *directive = &directives.items[index];
     outcomes[index] = directive->refusal        ? (DirectiveOutcome){false, directive->refusal}
                       : directive->outcome.note ? directive->outcome
-                                                : judges[directive->kind](&trial);
+                                                : judge_in_parts(trials, count, directive);
   }
   return outcomes;
 }
