@@ -38,7 +38,7 @@ module weft_sim_control #(
   reg [31:0] pause = RESET_CYCLES + REST_CYCLES, stalls, until_reset = 0;
   reg [63:0] limit = 0, waited = 0, now = 0, total = 0, fewest = 0, most = 0;
   reg [63:0] began[0:MOST_CALLS-1];
-  reg [63:0] first_ready = 0, last_ready = 0;
+  reg [63:0] first_done = 0, last_done = 0;
 
   weft_sim_dice dice ();
   generate
@@ -98,6 +98,8 @@ module weft_sim_control #(
       total = total + cycles;
       if (finished == 0 || cycles < fewest) fewest = cycles;
       if (cycles > most) most = cycles;
+      if (finished == 0) first_done = $time;
+      last_done = $time;
       finished = finished + 1;
       in_call = finished != call;
       waited = 0;
@@ -119,8 +121,6 @@ module weft_sim_control #(
 
   task rest_after_ready;
     begin
-      if (call == 1) first_ready = $time;
-      last_ready = $time;
       dice.roll(100);
       if (dice.value < stall_percent && !IS_FREE) begin
         dice.roll(dice.value % 8 == 0 ? LONG_REST : REST_CYCLES);
@@ -142,7 +142,7 @@ module weft_sim_control #(
       $display("cycles: total %0d, min %0d, max %0d, calls %0d", total, fewest, most, call);
       if (OVERLAPS && call > 1)  // a cycle is ten units of time
         $display("interval: %.2f cycles from call to call",
-                 (last_ready - first_ready) / (10.0 * (call - 1)));
+                 (last_done - first_done) / (10.0 * (call - 1)));
       $finish;
     end
   endtask

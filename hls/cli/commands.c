@@ -9,6 +9,7 @@
 #include "flow/budget.h"
 #include "flow/clock.h"
 #include "flow/constraints.h"
+#include "flow/tasks.h"
 #include "report/measurement.h"
 #include "report/pragmas.h"
 #include "rtl/verilog.h"
@@ -82,6 +83,9 @@ static Design design_within_constraints(const Request *request, const Input *inp
                                 budget_nearest(request->arena, &input->program, settings, area));
   if (breach)
     fail_at(file, "%s", breach);
+  if (design.tasks && design.tasks->deadlock)
+    warn_at(design.graph->interface->location, "these tasks will deadlock\n%s",
+            design.tasks->deadlock);
   budget_warn_of_device(request->arena, settings, area, file);
   return design;
 }

@@ -43,19 +43,19 @@ Candidate *candidate_build(Arena *arena, const Flow *flow, const Graph *prepared
   // Scheduling more tightly usually mends a slow path for less than it overruns.
   double lateness = fmax((double)design.cost.longest_path / target->budget, 1);
   Candidate *candidate = NEW(arena, Candidate);
-  *candidate =
-      (Candidate){.plan = *plan,
-                  .time = design.latency.likely * (meets_clock ? lateness : sqrt(lateness)),
-                  .is_uncertain = lateness > 1 && !meets_clock,
-                  .area = library_weigh(target->library, design.cost.area) +
-                          (flow->settings->goal == GOAL_AREA ? 1 : SURROUNDINGS),
-                  .resources = design.cost.area,
-                  .breach = budget_excess(design.cost.area, budget_limits(flow->settings)),
-                  .crowding = budget_excess(design.cost.area, target->room),
-                  .overrun = design_overrun(&design, flow->settings),
-                  .effort = EFFORT_OF_ANY_CANDIDATE + design.graph->nodes.count +
-                            design.netlist->logic->nodes.count / 4,
-                  .loops = NEW_ARRAY(arena, Traits, plan->loop_count)};
+  *candidate = (Candidate){.plan = *plan,
+                           .time = fmax(design.latency.likely, flow->settings->enough_cycles) *
+                                   (meets_clock ? lateness : sqrt(lateness)),
+                           .is_uncertain = lateness > 1 && !meets_clock,
+                           .area = library_weigh(target->library, design.cost.area) +
+                                   (flow->settings->goal == GOAL_AREA ? 1 : SURROUNDINGS),
+                           .resources = design.cost.area,
+                           .breach = budget_excess(design.cost.area, budget_limits(flow->settings)),
+                           .crowding = budget_excess(design.cost.area, target->room),
+                           .overrun = design_overrun(&design, flow->settings),
+                           .effort = EFFORT_OF_ANY_CANDIDATE + design.graph->nodes.count +
+                                     design.netlist->logic->nodes.count / 4,
+                           .loops = NEW_ARRAY(arena, Traits, plan->loop_count)};
   for (BlockId block = 0; block < design.graph->blocks.count; block++) {
     uint32_t identity = graph_block(design.graph, block)->loop.identity;
     note_block(&design, prepared, block, &candidate->whole);

@@ -144,18 +144,6 @@ Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {
   return finish(arena, build_core(arena, graph, settings, verifier), graph, settings, verifier);
 }
 
-// As the search weighs its candidates.
-static double badness(const Design *design, const Settings *settings) {
-  enum { LATE = 1000, OVER_BUDGET = 100 * LATE };
-  static const double weights[] = {[GOAL_BALANCED] = 1.25, [GOAL_SPEED] = 16, [GOAL_AREA] = 0.25};
-  double lateness = fmax((double)design->cost.longest_path / settings_target(settings).budget, 1);
-  return (weights[settings->goal] * log(design->latency.likely * lateness)) +
-         log(library_weigh(settings->library, design->cost.area) + 1) +
-         (LATE * (design_overrun(design, settings) +
-                  budget_excess(design->cost.area, budget_room(settings)))) +
-         (OVER_BUDGET * budget_excess(design->cost.area, budget_limits(settings)));
-}
-
 Design synthesize_program(Arena *arena, const Program *program, const Settings *settings) {
   const Graph *graph = program->graph;
   if (!program->tasks)
@@ -164,7 +152,7 @@ Design synthesize_program(Arena *arena, const Program *program, const Settings *
   if (program->tasks->is_optional) {
     Verifier *verifier = verifier_for(arena, graph, settings);
     Design plain = build_core(arena, graph, settings, verifier);
-    bool pays = badness(&joined, settings) < badness(&plain, settings);
+    bool pays = design_badness(&joined, settings) < design_badness(&plain, settings);
     design_destroy(pays ? &plain : &joined);
     return finish(arena, pays ? joined : plain, graph, settings, verifier);
   }

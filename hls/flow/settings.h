@@ -20,6 +20,7 @@ typedef struct {
   uint32_t unroll; // copies of each hot loop body; zero leaves that to the search
   Area budget;     // INFINITY for no limit
   bool has_budget, names_device;
+  double enough_cycles; // of a call: others set the pace, so fewer are no gain
   Scheduling scheduling;
   const char *dump_after; // a stage after which to print the graph, or NULL
   bool verifies; // checks each stage with the verifier, the interpreter and the schedule checker

@@ -1,20 +1,29 @@
+// Each task is first built as if it were alone. Some are then built again: with their share of
+// --units and --budget, for a shorter clock, or more slowly where the others leave time.
 #include "flow/tasks.h"
 
 #include "flow/budget.h"
+#include "flow/constraints.h"
+#include "flow/deadlock.h"
+#include "flow/rehearsal.h"
+#include "flow/task_timing.h"
+#include "flow/units.h"
+#include "support/heap.h"
 #include "support/number.h"
 
 #include <math.h>
 
-static double call_cycles(const Design *part) {
-  uint32_t interval = part->schedule->blocks[ENTRY_BLOCK].interval;
-  return interval                     ? interval
-         : part->latency.expected > 0 ? part->latency.expected
-                                      : part->latency.likely;
-}
+typedef struct {
+  Arena *arena;
+  const TaskSystem *system;
+  const Settings *settings;
+  uint32_t count;
+  Settings *of_task; // that each part of `design` was built with
+  Design design;
+} Team;
 
-double task_cycles(const TaskDesign *design, uint32_t task) {
-  return (double)task_calls(&design->system->tasks.items[task]) * call_cycles(&design->parts[task]);
-}
+// Changes the settings of a task, and returns whether it did.
+typedef bool Revision(const Team *team, uint32_t task, Settings *settings, const void *context);
 
 static bool overlaps_calls(const Interface *interface) {
   FOR_EACH (argument, interface->arguments)
@@ -23,46 +32,30 @@ static bool overlaps_calls(const Interface *interface) {
   return interface_lets_calls_overlap(interface);
 }
 
-static Design build_task(Arena *arena, const TaskSystem *system, const Task *task,
-                         const Settings *settings) {
-  Interface *interface = NEW(arena, Interface);
+static Design build_task(const Team *team, uint32_t index, const Settings *settings) {
+  const Task *task = &team->system->tasks.items[index];
+  Interface *interface = NEW(team->arena, Interface);
   *interface = *task->graph->interface;
-  if (!interface->call_interval && (task->calls > 1 || overlaps_calls(system->interface)))
-    interface->call_interval = 1;
+  bool is_repeated = task->calls > 1 || overlaps_calls(team->system->interface);
+  if (interface->call_interval || (is_repeated && !task->never_holds_results))
+    interface->call_interval =
+        MAX(MAX(interface->call_interval, 1U), (uint32_t)fmin(settings->enough_cycles, UINT16_MAX));
   Graph graph = *task->graph;
   graph.interface = interface;
-  return synthesize_core(arena, &graph, settings);
-}
-
-static TaskTiming timing_of(const Design *part) {
-  const BlockSchedule *blocks = part->schedule->blocks;
-  TaskTiming timing = {.is_known = part->latency.maximum != UNKNOWN_CYCLES};
-  timing.latency =
-      timing.is_known ? part->latency.maximum : (uint64_t)fmin(ceil(part->latency.likely), 0x1p53);
-  timing.interval = blocks[ENTRY_BLOCK].interval ? blocks[ENTRY_BLOCK].interval : timing.latency;
-  for (BlockId block = 0; block < part->graph->blocks.count; block++) {
-    if (!blocks[block].interval)
-      continue;
-    uint32_t accesses = 0;
-    FOR_EACH (node, graph_block(part->graph, block)->nodes) {
-      bool is_on_queue = node_is_on_queue(part->graph, *node);
-      accesses += is_on_queue;
-      timing.reads_late |= block == ENTRY_BLOCK && is_on_queue &&
-                           node_opcode(part->graph, *node) == OP_LOAD &&
-                           part->schedule->nodes[*node].start;
-    }
-    timing.under_way =
-        MAX(timing.under_way,
-            accesses * (uint32_t)divide_up(blocks[block].length, blocks[block].interval));
-  }
-  return timing;
+  Design part = synthesize_core(team->arena, &graph, settings);
+  if (!task->never_holds_results || !task_timing(&part).reads_late)
+    return part;
+  design_destroy(&part);
+  interface->call_interval = 0;
+  return synthesize_core(team->arena, &graph, settings);
 }
 
 static void size_links(Arena *arena, TaskDesign *tasks) {
   const TaskSystem *system = tasks->system;
   TaskTiming *timings = NEW_ARRAY(arena, TaskTiming, system->tasks.count);
   for (uint32_t task = 0; task < system->tasks.count; task++)
-    timings[task] = timing_of(&tasks->parts[task]);
+    timings[task] = task_timing(&tasks->parts[task]);
+  tasks->depths = NEW_ARRAY(arena, uint64_t, system->links.count);
   for (uint32_t link = 0; link < system->links.count; link++)
     tasks->depths[link] = system->links.items[link].depth;
   if (system->size_links)
@@ -74,45 +67,218 @@ static void size_links(Arena *arena, TaskDesign *tasks) {
   }
 }
 
-static void join_tasks(Design *design, TaskDesign *tasks, const Settings *settings) {
+// Enough calls may be under way for each task to be at another.
+static void pace_calls(Design *design) {
+  TaskDesign *tasks = design->tasks;
   const TaskSystem *system = tasks->system;
-  TaskBody *bodies = NEW_ARRAY(design->arena, TaskBody, system->tasks.count);
-  for (uint32_t task = 0; task < system->tasks.count; task++)
-    bodies[task] = (TaskBody){tasks->parts[task].graph, tasks->parts[task].netlist};
-  Target target = settings_target(settings);
+  double *cycles = NEW_ARRAY(design->arena, double, system->tasks.count), total = 0;
+  for (uint32_t task = 0; task < system->tasks.count; task++) {
+    cycles[task] = task_cycles(tasks, task);
+    total += cycles[task] + tasks->parts[task].longest_block;
+    tasks->bottleneck = cycles[task] > cycles[tasks->bottleneck] ? task : tasks->bottleneck;
+    design->longest_block = MAX(design->longest_block, tasks->parts[task].longest_block);
+  }
+  tasks->interval = cycles[tasks->bottleneck];
+  tasks->window =
+      overlaps_calls(system->interface) ? (uint32_t)ceil(total / tasks->interval) + 1 : 1;
+  design->latency.expected = system->expect ? fmax(system->expect(system->context, cycles), 0) : 0;
+}
+
+static void time_calls(Design *design) {
+  TaskDesign *tasks = design->tasks;
+  Latency *latency = &design->latency;
+  double expected = latency->expected;
+  *latency = tasks_latency(design->arena, tasks);
+  latency->expected = expected;
+  latency->likely = expected > 0 ? expected : latency->likely;
+  Rehearsal rehearsal = rehearse_tasks(design->arena, design);
+  if (rehearsal.latency && (rehearsal.is_exact || expected == 0))
+    latency->likely = (double)rehearsal.latency;
+  if (rehearsal.is_exact)
+    latency->minimum = latency->maximum = rehearsal.latency;
+  tasks->is_exact = rehearsal.is_exact && rehearsal.interval > 0;
+  tasks->interval = fmax(tasks->interval, rehearsal.interval);
+  if (rehearsal.waits) {
+    tasks->deadlock = deadlock_text(design->arena, tasks, rehearsal.waits);
+    latency->maximum = UNKNOWN_CYCLES;
+  }
+}
+
+static Design join(const Team *team, const Design *parts) {
+  const TaskSystem *system = team->system;
+  Target target = settings_target(team->settings);
+  Design design = {.arena = arena_create(),
+                   .budget = target.budget,
+                   .graph = graph_create(system->interface, false)};
+  TaskDesign *tasks = design.tasks = NEW(design.arena, TaskDesign);
+  *tasks = (TaskDesign){.system = system,
+                        .ends = task_system_find_ends(design.arena, system),
+                        .parts = arena_copy(design.arena, parts, team->count, sizeof *parts)};
+  pace_calls(&design);
+  size_links(design.arena, tasks);
+  TaskBody *bodies = NEW_ARRAY(design.arena, TaskBody, team->count);
+  for (uint32_t task = 0; task < team->count; task++)
+    bodies[task] = (TaskBody){parts[task].graph, parts[task].netlist};
   tasks->joined =
       task_netlist_build(&(TaskLayout){system, bodies, tasks->depths, tasks->window}, &target);
-  design->netlist = tasks->joined.netlist;
-  design->budget = target.budget;
-  design->cost = netlist_cost(design->netlist, settings->library, target.budget);
+  design.netlist = tasks->joined.netlist;
+  design.cost = netlist_cost(design.netlist, target.library, target.budget);
+  time_calls(&design);
+  return design;
+}
+
+// Destroys all of it but the parts that the other has too.
+static void discard(const Team *team, Design *design, const Design *kept) {
+  for (uint32_t task = 0; task < team->count; task++)
+    if (design->tasks->parts[task].arena != kept->tasks->parts[task].arena)
+      design_destroy(&design->tasks->parts[task]);
+  design->tasks = NULL;
+  design_destroy(design);
+}
+
+// Returns whether the whole got better, and so was kept.
+static bool revise(Team *team, Revision *revision, const void *context) {
+  Settings *settings = arena_copy(team->arena, team->of_task, team->count, sizeof *settings);
+  Design *parts = arena_copy(team->arena, team->design.tasks->parts, team->count, sizeof *parts);
+  bool has_changed = false;
+  for (uint32_t task = 0; task < team->count; task++)
+    if (revision(team, task, &settings[task], context)) {
+      settings[task].dump_after = NULL;
+      parts[task] = build_task(team, task, &settings[task]);
+      has_changed = true;
+    }
+  if (!has_changed)
+    return false;
+  Design next = join(team, parts);
+  if (design_badness(&next, team->settings) >= design_badness(&team->design, team->settings)) {
+    discard(team, &next, &team->design);
+    return false;
+  }
+  discard(team, &team->design, &next);
+  team->design = next;
+  team->of_task = settings;
+  return true;
+}
+
+typedef struct {
+  uint32_t used[UNIT_CLASS_COUNT], allowed[UNIT_CLASS_COUNT];
+} UnitShare;
+
+static bool keep_to_units(const Team *team, uint32_t task, Settings *settings,
+                          const void *context) {
+  (void)team;
+  const UnitShare *share = (const UnitShare *)context + task;
+  bool has_changed = false;
+  for (UnitClass kind = UNIT_ALU; kind < UNIT_CLASS_COUNT; kind++)
+    if (settings->unit_limits[kind] && share->used[kind]) {
+      settings->unit_limits[kind] = share->allowed[kind];
+      has_changed |= share->allowed[kind] < share->used[kind];
+    }
+  return has_changed;
+}
+
+// Each task that needs any gets one, and the next goes to whichever would then be slowest.
+static void share_class(const Team *team, UnitShare *shares, UnitClass kind) {
+  int64_t left = team->settings->unit_limits[kind];
+  Heap slowest = {0};
+  for (uint32_t task = 0; task < team->count; task++)
+    if (shares[task].used[kind])
+      heap_push(team->arena, &slowest, INT64_MIN, task);
+  while (slowest.count) {
+    uint32_t task = heap_pop(&slowest).index, *allowed = &shares[task].allowed[kind];
+    if (*allowed && left <= 0)
+      break;
+    left--;
+    double work = task_cycles(team->design.tasks, task) * shares[task].used[kind];
+    if (++*allowed < shares[task].used[kind])
+      heap_push(team->arena, &slowest, -(int64_t)fmin(work / *allowed, 0x1p53), task);
+  }
+}
+
+static void share_units(Team *team) {
+  UnitShare *shares = NEW_ARRAY(team->arena, UnitShare, team->count);
+  for (uint32_t task = 0; task < team->count; task++)
+    design_count_units(&team->design.tasks->parts[task], team->settings->library,
+                       shares[task].used);
+  for (UnitClass kind = UNIT_ALU; kind < UNIT_CLASS_COUNT; kind++)
+    if (team->settings->unit_limits[kind])
+      share_class(team, shares, kind);
+  revise(team, keep_to_units, shares);
+}
+
+// Each gives up the same part of whatever there is too much of.
+static bool keep_to_room(const Team *team, uint32_t task, Settings *settings, const void *context) {
+  Area room = *(const Area *)context, whole = team->design.cost.area,
+       own = team->design.tasks->parts[task].cost.area, parts = {0};
+  for (uint32_t other = 0; other < team->count; other++)
+    parts = area_add(parts, team->design.tasks->parts[other].cost.area);
+  settings->budget = budget_limits(settings);
+  settings->has_budget = true;
+  bool has_changed = false;
+  for (uint32_t resource = 0; resource < AREA_RESOURCES; resource++) {
+    double excess = *area_part(&whole, resource) - *area_part(&room, resource),
+           used = *area_part(&own, resource);
+    if (excess > 0 && used > 0) {
+      *area_part(&settings->budget, resource) =
+          floor(used * fmax(1 - (excess / *area_part(&parts, resource)), 0));
+      has_changed = true;
+    }
+  }
+  return has_changed;
+}
+
+// The handshakes lengthen paths that a task did not see alone.
+static bool shorten_clock(const Team *team, uint32_t task, Settings *settings,
+                          const void *context) {
+  enum { PARTS = 8 };
+  (void)context;
+  const Graph *graph = team->design.tasks->parts[task].graph;
+  for (NodeId id = 1; id < graph->nodes.count; id++)
+    if (node_kind(graph, id) > KIND_WIRING &&
+        cost_is_late_at(&team->design.cost, graph_node(graph, id)->location)) {
+      settings->clock -= settings->clock / PARTS;
+      return true;
+    }
+  return false;
+}
+
+// A margin is left, since a task that only just keeps up needs deep queues.
+static bool slow_down(const Team *team, uint32_t task, Settings *settings, const void *context) {
+  const double margin = 0.85, least_gain = 1.5, least_part = 0.05;
+  (void)context;
+  const TaskDesign *tasks = team->design.tasks;
+  const Library *library = settings->library;
+  double enough = margin * task_cycles(tasks, tasks->bottleneck);
+  if (enough < least_gain * task_cycles(tasks, task) ||
+      library_weigh(library, tasks->parts[task].cost.area) <
+          least_part * library_weigh(library, team->design.cost.area))
+    return false;
+  settings->enough_cycles = enough / (double)task_calls(&team->system->tasks.items[task]);
+  return true;
 }
 
 Design synthesize_tasks(Arena *arena, const TaskSystem *system, const Settings *settings) {
-  Design design = {.arena = arena_create(), .graph = graph_create(system->interface, false)};
-  TaskDesign *tasks = design.tasks = NEW(design.arena, TaskDesign);
-  *tasks = (TaskDesign){.system = system,
-                        .parts = NEW_ARRAY(design.arena, Design, system->tasks.count),
-                        .depths = NEW_ARRAY(design.arena, uint64_t, system->links.count),
-                        .ends = task_system_find_ends(design.arena, system),
-                        .window = 1};
-  double total = 0;
-  double *cycles = NEW_ARRAY(design.arena, double, system->tasks.count);
-  design.latency.maximum = UNKNOWN_CYCLES;
-  for (uint32_t task = 0; task < system->tasks.count; task++) {
-    Design *part = &tasks->parts[task];
-    *part = build_task(arena, system, &system->tasks.items[task], settings);
-    cycles[task] = task_cycles(tasks, task);
-    total += cycles[task] + part->longest_block + 1;
-    tasks->bottleneck = cycles[task] > cycles[tasks->bottleneck] ? task : tasks->bottleneck;
-    design.longest_block = MAX(design.longest_block, part->longest_block);
-    design.latency.minimum = MAX(design.latency.minimum, part->latency.minimum);
+  enum { MOST_ROUNDS = 3 };
+  Team team = {arena, system, settings, system->tasks.count,
+               .of_task = NEW_ARRAY(arena, Settings, system->tasks.count)};
+  Design *parts = NEW_ARRAY(arena, Design, team.count);
+  for (uint32_t task = 0; task < team.count; task++) {
+    team.of_task[task] = *settings;
+    parts[task] = build_task(&team, task, settings);
   }
-  design.latency.likely = tasks->interval = cycles[tasks->bottleneck];
-  if (system->expect)
-    design.latency.expected = fmax(system->expect(system->context, cycles), 0);
-  if (overlaps_calls(system->interface))
-    tasks->window = (uint32_t)ceil(total / tasks->interval) + 1;
-  size_links(design.arena, tasks);
-  join_tasks(&design, tasks, settings);
-  return design;
+  team.design = join(&team, parts);
+  if (!system->expect && !scheduler_is_named(&settings->scheduling))
+    revise(&team, slow_down, NULL);
+  if (settings_limit_units(settings))
+    share_units(&team);
+  Area room = budget_room(settings);
+  for (uint32_t round = 0; round < MOST_ROUNDS && budget_excess(team.design.cost.area, room) > 0;
+       round++)
+    if (!revise(&team, keep_to_room, &room))
+      break;
+  for (uint32_t round = 0;
+       round < MOST_ROUNDS && team.design.cost.longest_path > team.design.budget; round++)
+    if (!revise(&team, shorten_clock, NULL))
+      break;
+  return team.design;
 }

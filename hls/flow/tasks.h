@@ -6,17 +6,20 @@
 
 typedef struct TaskDesign {
   const TaskSystem *system;
+  const LinkEnds *ends;
   Design *parts;      // for each task
   uint64_t *depths;   // for each link, as built
   uint32_t window;    // the most calls of the top that may be under way
   TaskNetlist joined; // whose netlist is the design's
-  const LinkEnds *ends;
   uint32_t bottleneck;
-  bool is_exact;   // no data changes when a word moves, so the interval is certain
-  double interval; // the likely cycles from call to call
+  double interval;      // the likely cycles from call to call, where they overlap
+  bool is_exact;        // that was seen in a rehearsal, and no data can change it
+  const char *deadlock; // that the rehearsal ended in, or NULL
 } TaskDesign;
 
 // As `synthesize_core`.
 Design synthesize_tasks(Arena *arena, const TaskSystem *system, const Settings *settings);
-// The likely cycles that a task works in each call of the top, if it never waits.
-double task_cycles(const TaskDesign *design, uint32_t task);
+// The cycles for which all tasks must wait before that is surely a deadlock.
+static inline uint32_t tasks_patience(const Design *design) {
+  return (2 * design->longest_block) + 8;
+}

@@ -1,7 +1,9 @@
 #include "flow/verify.h"
 
+#include "flow/deadlock.h"
 #include "ir/verifier.h"
-#include "rtl/netlist_check.h"
+
+#include <string.h>
 
 enum { STALL_PERCENT = 25 };
 
@@ -32,9 +34,17 @@ void verify_stage(void *context, const Graph *graph, const char *stage) {
   require_none(behaviour_check(verifier->arena, verifier->behaviour, graph), stage);
 }
 
+NetlistTrial design_trial(const Design *design, uint64_t cycle_limit, uint32_t stall_percent) {
+  return (NetlistTrial){
+      design->netlist, design->graph->interface, design->latency,   cycle_limit,
+      stall_percent,   tasks_patience(design),   describe_deadlock, design->tasks};
+}
+
 void verify_netlist(const Verifier *verifier, const Design *design) {
-  NetlistTrial trial = {design->netlist, design->graph->interface, design->latency, 0,
-                        STALL_PERCENT};
-  require_none(netlist_check(verifier->arena, &trial, verifier->behaviour, &(CycleCounts){0}),
-               "the netlist");
+  NetlistTrial trial = design_trial(design, 0, STALL_PERCENT);
+  Difference difference =
+      netlist_check(verifier->arena, &trial, verifier->behaviour, &(CycleCounts){0});
+  if (difference.text && strstr(difference.text, DEADLOCK)) // the depths may be the user's
+    fail_at(trial.interface->location, "in a random call of --verify, %s", difference.text);
+  require_none(difference, "the netlist");
 }

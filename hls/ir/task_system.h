@@ -40,14 +40,17 @@ typedef struct {
   VECTOR(Tie) ties; // for each argument of the graph's interface
   Location location;
   uint64_t calls; // of its graph in each call of the top, pipelined if they can be; zero for one
+  // A pipeline that waits for a word after its first cycle holds up the calls before. With this,
+  // calls overlap only where the graph's interface asks for that, and no read is late.
+  bool never_holds_results;
 } Task;
 
 // Of one call of a task's graph that never waits.
 typedef struct {
-  bool is_known;    // else the next two are estimates
-  uint64_t interval; // the most cycles until the next can start
-  uint64_t latency;  // and until it is done
-  bool reads_late;  // calls overlap, and a queue is read after the first cycle of one
+  bool is_known;      // else the next two are estimates
+  uint64_t interval;  // the most cycles until the next can start
+  uint64_t latency;   // and until it is done
+  bool reads_late;    // it may wait for a word while an earlier call is under way and stands still
   uint32_t under_way; // the most accesses of queues that a pipeline has begun at once
 } TaskTiming;
 

@@ -1,6 +1,7 @@
 #include "report/facts.h"
 
 #include "flow/clock.h"
+#include "flow/units.h"
 #include "rtl/generate.h"
 #include "support/text.h"
 
@@ -10,7 +11,8 @@ bool report_has_one_block(const Report *report) {
 
 Verdict report_verdict(const Report *report) {
   DesignParts parts = design_parts(report->design);
-  Verdict verdict = {true, report_has_one_block(report) ? parts.items->schedule->blocks->outcome.bound : 0};
+  Verdict verdict = {
+      true, report_has_one_block(report) ? parts.items->schedule->blocks->outcome.bound : 0};
   FOR_EACH (part, parts)
     for (BlockId block = 0; block < part->graph->blocks.count; block++)
       verdict.is_proven &= part->schedule->blocks[block].outcome.is_proven;
@@ -34,29 +36,19 @@ bool report_lists(const Report *report, NodeId node) {
 }
 
 UnitClass report_class(const Report *report, NodeId node) {
-  const Graph *graph = report->design->graph;
-  if (node_kind(graph, node) == KIND_WIRING || node_kind(graph, node) == KIND_EFFECT ||
-      report->design->schedule->nodes[node].is_control)
-    return UNIT_NONE;
-  return operator_class(report->settings->library, operator_of(graph, node));
+  return design_unit_class(report->design, report->settings->library, node);
 }
 
 bool report_opens_unit(const Report *report, NodeId node) {
-  const Binding *binding = report->design->binding;
-  uint32_t unit = binding->unit_of[node];
-  return !unit || binding->units.items[unit - 1].operations.items[0] == node;
+  return design_opens_unit(report->design, node);
 }
 
 void report_count_units(const Report *report, uint32_t counts[UNIT_CLASS_COUNT]) {
-  for (uint32_t index = 0; index < design_parts(report->design).count; index++) {
-    Report part = report_of_part(report, index);
-    FOR_EACH (block, part.design->graph->blocks)
-      FOR_EACH (node, block->nodes)
-        counts[report_class(&part, *node)] += report_opens_unit(&part, *node);
-  }
+  design_count_units(report->design, report->settings->library, counts);
 }
 
-static void list_routine_units(Arena *arena, const Report *part, StringMap *places, UnitCounts *list) {
+static void list_routine_units(Arena *arena, const Report *part, StringMap *places,
+                               UnitCounts *list) {
   const Graph *graph = part->design->graph;
   FOR_EACH (routine, graph->routines) {
     uint32_t *place = string_map_slot(arena, places, (*routine)->interface->name);
@@ -69,7 +61,8 @@ static void list_routine_units(Arena *arena, const Report *part, StringMap *plac
     FOR_EACH (node, block->nodes)
       if (node_opcode(graph, *node) == OP_APPLY) {
         const Graph *routine = graph->routines.items[graph_node(graph, *node)->attribute];
-        list->items[string_map_get(places, routine->interface->name)].count += report_opens_unit(part, *node);
+        list->items[string_map_get(places, routine->interface->name)].count +=
+            report_opens_unit(part, *node);
       }
 }
 

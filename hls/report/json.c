@@ -4,6 +4,7 @@
 #include "report/json_values.h"
 #include "report/loops.h"
 #include "report/measurement.h"
+#include "report/network.h"
 #include "report/paths.h"
 #include "report/pragmas.h"
 #include "report/recurrence.h"
@@ -16,7 +17,7 @@
 #include <jansson.h>
 #include <math.h>
 
-enum { FORMAT_VERSION = 1, STYLE = JSON_ENCODE_ANY | JSON_REAL_PRECISION(6) };
+enum { STYLE = JSON_ENCODE_ANY | JSON_REAL_PRECISION(6) };
 
 static json_t *count_or_null(uint64_t count, uint64_t unknown) {
   return count == unknown ? json_null() : json_integer((json_int_t)count);
@@ -225,7 +226,7 @@ void report_print_json(FILE *stream, const Report *report) {
   Arena *arena = arena_create();
   const Design *design = report->design;
   fprintf(stream, "{\n");
-  put(stream, "format", json_integer(FORMAT_VERSION));
+  put(stream, "format", json_integer(REPORT_FORMAT));
   put(stream, "top", text_or_null(design->graph->interface->module));
   put(stream, "target", text_or_null(report->settings->library->name));
   put(stream, "clock_ns", json_real(report->settings->clock / 1000.0));
@@ -251,6 +252,8 @@ void report_print_json(FILE *stream, const Report *report) {
   put(stream, "loops", join_lists(arena, report, loops_json));
   put(stream, "pragmas", pragmas_json(arena, report));
   put(stream, "static_arrays", strings_json(report_static_arrays(arena, report)));
+  if (report->program->network)
+    put(stream, "network", network_json(report->program->network));
   put_operations(arena, stream, report);
   fprintf(stream, "}\n");
   arena_destroy(arena);

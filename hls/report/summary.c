@@ -2,6 +2,7 @@
 #include "report/facts.h"
 #include "report/loops.h"
 #include "report/measurement.h"
+#include "report/network.h"
 #include "report/paths.h"
 #include "report/pragmas.h"
 #include "report/recurrence.h"
@@ -154,6 +155,8 @@ void report_print_summary(FILE *stream, const Report *report) {
   }
   print_loops(arena, stream, report);
   print_pragmas(arena, stream, report);
+  if (report->program->network)
+    network_print_summary(stream, report->program->network);
   StringVector statics = report_static_arrays(arena, report);
   if (statics.count)
     fprintf(stream, "  note     set at configuration, not by reset: %s\n",

@@ -1,6 +1,6 @@
 #include "report/tasks.h"
 
-#include "flow/tasks.h"
+#include "flow/task_timing.h"
 #include "report/json_values.h"
 #include "support/number.h"
 
@@ -37,8 +37,8 @@ json_t *links_json(const Report *report) {
                         end_json(report, design->ends[index].reader), "width", (int)link->width,
                         "depth", (json_int_t)design->depths[index], "initial_tokens",
                         (json_int_t)link->initial_count, "storage",
-                        design->joined.links[index].storage, "purpose", text_or_null(link->purpose),
-                        "line", (int)link->location.line));
+                        queue_storage_name(design->joined.links[index].storage), "purpose",
+                        text_or_null(link->purpose), "line", (int)link->location.line));
   }
   return list;
 }
@@ -54,8 +54,9 @@ static void print_task(FILE *stream, const TaskDesign *design, uint32_t index) {
 
 static void print_link(FILE *stream, const TaskDesign *design, uint32_t index) {
   const Link *link = &design->system->links.items[index];
-  fprintf(stream, "  %-8s %s: %" PRIu64 " x %u bits in %s", link->kind == LINK_QUEUE ? "queue" : "buffer",
-          link->name, design->depths[index], link->width, design->joined.links[index].storage);
+  fprintf(stream, "  %-8s %s: %" PRIu64 " x %u bits in %s",
+          link->kind == LINK_QUEUE ? "queue" : "buffer", link->name, design->depths[index],
+          link->width, queue_storage_name(design->joined.links[index].storage));
   if (link->purpose)
     fprintf(stream, " (%s)", link->purpose);
   fputc('\n', stream);

@@ -187,3 +187,10 @@ bool *netlist_find_shown_nodes(Arena *arena, const Netlist *netlist) {
   PUSH(arena, &roots, netlist->deadlock);
   return netlist_find_sources(arena, netlist, roots);
 }
+
+bool ram_is_read(const Ram *ram, const bool *is_live) {
+  FOR_EACH (port, ram->ports)
+    if (is_live[port->read_data])
+      return true;
+  return false;
+}

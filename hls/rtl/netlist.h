@@ -114,7 +114,7 @@ typedef struct {
   Map hidden; // the sums and products that are printed as `~(~x)`, to keep them out of a DSP block
   Provenance provenance;
   VECTOR(NodeGroup) groups; // in order; none unless it has several tasks
-  NodeId deadlock;      // a wire that is set while all tasks wait. No hardware is made for it.
+  NodeId deadlock;          // a wire that is set while all tasks wait. No hardware is made for it.
 } Netlist;
 
 Netlist *netlist_create(const char *module);
@@ -136,3 +136,4 @@ bool *netlist_find_live_nodes(Arena *arena, const Netlist *netlist);
 bool *netlist_find_shown_nodes(Arena *arena, const Netlist *netlist);
 // Whether it can reach one of these nodes.
 bool *netlist_find_sources(Arena *arena, const Netlist *netlist, NodeVector roots);
+bool ram_is_read(const Ram *ram, const bool *is_live);

@@ -30,6 +30,7 @@ typedef struct {
   uint64_t cycle_limit, cycles_for_step, effort;
   CycleCounts *cycles;
   uint32_t stall_percent;
+  const NetlistTrial *trial;
   // These are made anew at each reset.
   Arena *arena;
   NetlistInterpreter *interpreter;
@@ -37,7 +38,7 @@ typedef struct {
   Harness *harnesses;
   uint32_t calls;
   uint64_t stall_seed;
-  bool may_stall;
+  bool may_stall, has_masters;
   const char *channel_fault;
 } Bench;
 
@@ -59,6 +60,7 @@ static Harness attach(Bench *bench, const Argument *argument) {
         .input = pins[0][PORT_INPUT], .output = pins[0][PORT_OUTPUT], .valid = pins[0][PORT_VALID]};
   if (!argument_ram_ports(argument)) {
     bench->may_stall = true;
+    bench->has_masters |= argument_is_on_master(argument);
     return (Harness){.channel =
                          channel_model_create(bench->arena, bench->interpreter, argument, pins[0])};
   }
@@ -114,8 +116,12 @@ static void offer_inputs(Bench *bench, const ArgumentValue *arguments) {
 }
 
 // Calls take turns at three rates of stalls, so that both full and empty pipelines are met.
+static uint32_t stall_percent(const Bench *bench) {
+  return MIN(bench->stall_percent * (bench->calls % 3), MAX(bench->stall_percent, 80U));
+}
+
 static void settle(Bench *bench, const ArgumentValue *arguments) {
-  uint32_t percent = MIN(bench->stall_percent * (bench->calls % 3), MAX(bench->stall_percent, 80U));
+  uint32_t percent = stall_percent(bench);
   for (uint32_t index = 0; index < bench->interface->arguments.count; index++)
     if (bench->harnesses[index].channel)
       channel_model_offer(bench->harnesses[index].channel, &arguments[index], percent,
@@ -161,8 +167,12 @@ static const char *count_cycles(const Bench *bench, uint64_t cycles) {
   CycleCounts *counts = bench->cycles;
   *counts =
       (CycleCounts){counts->total + cycles, MIN(counts->fewest, cycles), MAX(counts->most, cycles)};
-  bool is_early = cycles < bench->latency.minimum;
-  if (!is_early && (cycles <= bench->latency.maximum || bench->may_stall))
+  bool is_early = cycles<bench->latency.minimum, is_late = cycles> bench->latency.maximum;
+  // Among tasks, a stall can even save a cycle, as when a word then passes a RAM by.
+  bool is_excused =
+      bench->may_stall &&
+      (bench->netlist->deadlock ? stall_percent(bench) || bench->has_masters : is_late);
+  if (is_excused || (!is_early && !is_late))
     return NULL;
   return text_format(bench->arena, "it takes %" PRIu64 " cycles, but the reported %s is %" PRIu64,
                      cycles, is_early ? "minimum" : "maximum",
@@ -180,8 +190,14 @@ static const char *run_until_done(Bench *bench, ArgumentValue *arguments, uint64
                                   Bits *result) {
   const uint64_t *start = control(bench, "ap_start"), *ready = control(bench, "ap_ready"),
                  *done = control(bench, "ap_done"), *idle = control(bench, "ap_idle");
+  NodeId deadlock = bench->netlist->deadlock;
+  uint32_t lull = 0;
   for (uint64_t cycles = 1; cycles <= cycle_limit; cycles++) {
     settle(bench, arguments);
+    lull = deadlock && *value_of(bench, deadlock) ? lull + 1 : 0;
+    if (lull > bench->trial->patience)
+      return bench->trial->describe_deadlock(bench->arena, bench->trial->context,
+                                             bench->interpreter);
     if (*idle || (*ready && !*start) || (*done && *start && !*ready))
       return "the handshake is broken";
     if (bench->interface->may_fail && *control(bench, "ap_error"))
@@ -225,7 +241,8 @@ Difference netlist_check(Arena *arena, const NetlistTrial *trial, const Behaviou
                  trial->cycle_limit,
                  .cycles_for_step = CYCLES_FOR_STEP,
                  .cycles = cycles,
-                 .stall_percent = trial->stall_percent};
+                 .stall_percent = trial->stall_percent,
+                 .trial = trial};
   FOR_EACH (instance, trial->netlist->instances)
     bench.cycles_for_step = MAX(bench.cycles_for_step, CYCLES_FOR_STEP + divider_latency(instance));
   return behaviour_replay(

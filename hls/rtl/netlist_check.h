@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/equivalence.h"
-#include "rtl/netlist.h"
+#include "rtl/netlist_interpreter.h"
 #include "schedule/latency.h"
 
 typedef struct {
@@ -12,6 +12,11 @@ typedef struct {
   // Of one call. Zero asks for a quick check, which derives a limit and may leave calls out.
   uint64_t cycle_limit;
   uint32_t stall_percent; // the chance that a queue or a bus is not ready in a cycle
+  // For a netlist of tasks: the cycles for which all may wait, and what to say once they have.
+  uint32_t patience;
+  const char *(*describe_deadlock)(Arena *arena, const void *context,
+                                   const NetlistInterpreter *state);
+  const void *context;
 } NetlistTrial;
 
 typedef struct {

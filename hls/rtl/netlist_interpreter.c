@@ -365,6 +365,12 @@ static void run_cycle_in_reset(NetlistInterpreter *interpreter) {
 
 NetlistInterpreter *netlist_interpreter_create(Arena *arena, const Netlist *netlist,
                                                uint64_t noise_seed) {
+  return netlist_interpreter_create_for(arena, netlist, noise_seed,
+                                        netlist_find_shown_nodes(arena, netlist));
+}
+
+NetlistInterpreter *netlist_interpreter_create_for(Arena *arena, const Netlist *netlist,
+                                                   uint64_t noise_seed, const bool *is_live) {
   NetlistInterpreter *interpreter = NEW(arena, NetlistInterpreter);
   *interpreter = (NetlistInterpreter){.arena = arena,
                                       .netlist = netlist,
@@ -373,7 +379,6 @@ NetlistInterpreter *netlist_interpreter_create(Arena *arena, const Netlist *netl
                                       .direct_reads =
                                           NEW_ARRAY(arena, DirectRead, netlist->logic->nodes.count),
                                       .noise = noise_seed};
-  const bool *is_live = netlist_find_shown_nodes(arena, netlist);
   FOR_EACH (signal, netlist->signals) {
     if (signal->kind == SIGNAL_INPUT)
       PUSH(arena, &interpreter->inputs, signal->node);
@@ -387,10 +392,11 @@ NetlistInterpreter *netlist_interpreter_create(Arena *arena, const Netlist *netl
       scramble(interpreter, &interpreter->now, signal->node);
   }
   FOR_EACH (ram, netlist->rams)
-    if (is_live[ram->ports.items[0].address])
+    if (ram_is_read(ram, is_live))
       add_own_ram(interpreter, ram);
   FOR_EACH (instance, netlist->instances)
-    add_divider(interpreter, instance);
+    if (is_live[connected_to(instance, "quotient")])
+      add_divider(interpreter, instance);
   sort_logic(interpreter, is_live);
   find_readers(interpreter);
   run_cycle_in_reset(interpreter);

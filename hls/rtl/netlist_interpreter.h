@@ -18,6 +18,9 @@ typedef struct {
 // In the state after reset.
 NetlistInterpreter *netlist_interpreter_create(Arena *arena, const Netlist *netlist,
                                                uint64_t noise_seed);
+// One that runs only these nodes, which include all that they read.
+NetlistInterpreter *netlist_interpreter_create_for(Arena *arena, const Netlist *netlist,
+                                                   uint64_t noise_seed, const bool *is_live);
 // Connects a RAM outside the module to its ports. The caller provides the words.
 RamState *netlist_interpreter_attach(NetlistInterpreter *interpreter, Ram ram);
 

@@ -19,3 +19,5 @@ typedef struct {
 
 // Starts the tasks, and gives the top its handshake and result. Drives the tasks' scalar inputs.
 void connect_task_calls(Joiner *joiner);
+// Adds the wires that show simulations who waits for whom.
+void watch_for_deadlock(Joiner *joiner);

@@ -135,7 +135,7 @@ static void add_link_queue(Joiner *joiner, uint32_t index) {
   joiner->result.links[index] =
       (LinkHardware){add_queue(generator, (QueueShape){link->name, link->width, depth, storage,
                                                        link->initial_count, link->initial_words}),
-                     queue_storage_name(storage)};
+                     storage};
 }
 
 static RamPort join_ram_port(Generator *generator, const Link *link, RamUse use) {
@@ -178,8 +178,7 @@ static void add_link_ram(Joiner *joiner, uint32_t index, RamUses uses) {
       writers <= 1 && table_exists(library, TABLE_LUT_RAM) &&
       (block.bram > generator->target->room.bram ||
        library_weigh(library, ram_cost(library, shape).area) < library_weigh(library, block));
-  joiner->result.links[index].storage =
-      queue_storage_name(ram.is_in_luts ? QUEUE_IN_LUT_RAM : QUEUE_IN_BLOCK_RAM);
+  joiner->result.links[index].storage = ram.is_in_luts ? QUEUE_IN_LUT_RAM : QUEUE_IN_BLOCK_RAM;
   if (uses.count)
     PUSH(generator->netlist->arena, &generator->netlist->rams, ram);
 }
@@ -206,55 +205,6 @@ static void wire_arguments(Joiner *joiner) {
       pass_through(generator, uses.items[side].pins,
                    generator->argument_pins[argument][side].of_role);
   }
-}
-
-// Returns whether the task waits for a link, or has no call to work on.
-static Net note_waits(Joiner *joiner, uint32_t index) {
-  Generator *generator = &joiner->generator;
-  const TaskBody *body = &joiner->layout->bodies[index];
-  const NodeId *copies = joiner->result.copies[index];
-  NodeVector causes = {0};
-  PUSH(generator->arena, &causes, joiner->pins[index].idle);
-  FOR_EACH (wait, body->netlist->provenance.waits) {
-    const Node *access = graph_node(body->graph, wait->operation);
-    Tie tie = joiner->system->tasks.items[index]
-                  .ties.items[graph_memory(body->graph, access->attribute)->argument];
-    if (tie.kind != TIE_LINK)
-      continue;
-    NodeVector steps = {0};
-    FOR_EACH (step, wait->steps)
-      PUSH(generator->arena, &steps, copies[*step]);
-    Net waits = copies[wait->condition];
-    if (steps.count)
-      waits = build_and(&generator->builder, waits, any_of(generator, steps));
-    PUSH(generator->arena, &causes, waits);
-    PUSH(generator->netlist->arena, &joiner->result.waits,
-         (TaskWait){index, tie.index, access->opcode == OP_STORE, waits, access->location});
-  }
-  return any_of(generator, causes);
-}
-
-// A word that moves between tasks that all wait, as from a pipeline that drains, is progress too.
-static void watch_for_deadlock(Joiner *joiner) {
-  Generator *generator = &joiner->generator;
-  Builder *builder = &generator->builder;
-  NodeVector signs_of_life = {0};
-  PUSH(generator->arena, &signs_of_life, generator->idle);
-  PUSH(generator->arena, &signs_of_life, generator->done);
-  for (uint32_t task = 0; task < joiner->system->tasks.count; task++)
-    PUSH(generator->arena, &signs_of_life, build_not(builder, note_waits(joiner, task)));
-  for (uint32_t link = 0; link < joiner->system->links.count; link++) {
-    const Queue *queue = &joiner->result.links[link].queue;
-    if (queue->put)
-      PUSH(generator->arena, &signs_of_life, build_or(builder, queue->put, queue->take));
-  }
-  if (generator->clock_enable)
-    PUSH(generator->arena, &signs_of_life, build_not(builder, generator->clock_enable));
-  Net all_wait = add_signal(generator, SIGNAL_WIRE, PART_CONTROLLER, 1, "all_tasks_wait");
-  netlist_signal(generator->netlist, all_wait)->comment =
-      "for testbenches: if it lasts, a deadlock";
-  drive(generator, all_wait, build_not(builder, any_of(generator, signs_of_life)));
-  generator->netlist->deadlock = all_wait;
 }
 
 static void gate_whole(Generator *generator) {
@@ -286,12 +236,16 @@ TaskNetlist task_netlist_build(const TaskLayout *layout, const Target *target) {
                  .copies = NEW_ARRAY(netlist->arena, const NodeId *, system->tasks.count),
                  .links = NEW_ARRAY(netlist->arena, LinkHardware, system->links.count)}};
   add_ports(&joiner.generator);
+  joiner.result.start = joiner.generator.start;
+  joiner.result.ready = joiner.generator.ready;
+  joiner.result.done = joiner.generator.done;
   for (uint32_t task = 0; task < system->tasks.count; task++)
     embed_task(&joiner, task);
   netlist_begin_group(netlist, "Links");
   wire_arguments(&joiner);
   netlist_begin_group(netlist, "Calls");
   connect_task_calls(&joiner);
+  netlist_begin_group(netlist, "For simulation");
   watch_for_deadlock(&joiner);
   if (joiner.generator.clock_enable)
     gate_whole(&joiner.generator);

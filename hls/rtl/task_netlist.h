@@ -21,18 +21,19 @@ typedef struct {
 typedef struct {
   uint32_t task, link;
   bool is_for_room;
-  Net waits;
+  Net waits; // a wire for which no hardware is made
   Location location;
 } TaskWait;
 
 typedef struct {
   Queue queue; // if the link is one
-  const char *storage;
+  QueueStorage storage;
 } LinkHardware;
 
 typedef struct {
   Netlist *netlist;      // in whose arena the rest lies
   const NodeId **copies; // for each task, of the nodes of its own netlist
+  Net start, ready, done;
   LinkHardware *links;
   VECTOR(TaskWait) waits;
 } TaskNetlist;

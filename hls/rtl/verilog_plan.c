@@ -41,12 +41,7 @@ Section section_of(const Signal *signal) {
   return sections[signal->part];
 }
 
-bool ram_is_live(const Module *module, const Ram *ram) {
-  FOR_EACH (port, ram->ports)
-    if (module->is_live[port->read_data])
-      return true;
-  return false;
-}
+bool ram_is_live(const Module *module, const Ram *ram) { return ram_is_read(ram, module->is_live); }
 
 bool instance_is_live(const Module *module, const Instance *instance) {
   FOR_EACH (connection, instance->connections)

@@ -34,6 +34,7 @@ typedef struct {
   bool is_free;                // the design starts its own calls
   bool has_probes;             // the C asks a stream whether it is empty or full
   bool sees_inside;            // the top module's own wires can be watched
+  const char *watch;           // Verilog that looks for a deadlock, or NULL
   uint32_t width, name_length; // that a reader of the vectors needs
 } Bench;
 

@@ -79,14 +79,19 @@ static void diagnose_hardware(Diagnosis *diagnosis, const Simulation *simulation
           ? failure
           : netlist_check(diagnosis->arena, trial, diagnosis->behaviour, &(CycleCounts){0});
   if (difference.text)
-    blame(diagnosis, "scheduling, binding or the netlist", &difference);
+    blame(diagnosis,
+          simulation->design->tasks ? "the tasks or what joins them"
+                                    : "scheduling, binding or the netlist",
+          &difference);
   else
     fprintf(diagnosis->stream,
             "first wrong stage: %sthe Verilog printer%s or the simulator (every graph and weft's "
             "netlist agree with the source)\n",
             interface_has_shell(trial->interface) ? "the adapters, " : "",
             simulation->runs_netlist ? ", Yosys" : "");
-  show_origin(diagnosis, NULL, simulation->design->graph, difference.text ? &difference : &failure);
+  show_origin(diagnosis, NULL,
+              simulation->design->tasks ? simulation->program->graph : simulation->design->graph,
+              difference.text ? &difference : &failure);
 }
 
 void diagnose(FILE *stream, const Simulation *simulation, const NetlistTrial *trial,
@@ -99,8 +104,9 @@ void diagnose(FILE *stream, const Simulation *simulation, const NetlistTrial *tr
           "the testbench sets\n",
           stream);
   } else {
-    design_retrace(simulation->design, graph, simulation->settings,
-                   &(Watcher){diagnose_stage, &diagnosis});
+    if (!simulation->design->tasks) // a task's graph cannot be run alone
+      design_retrace(simulation->design, graph, simulation->settings,
+                     &(Watcher){diagnose_stage, &diagnosis});
     if (!diagnosis.has_verdict)
       diagnose_hardware(&diagnosis, simulation, trial, failure);
     graph_destroy(diagnosis.last_right);

@@ -3,6 +3,9 @@
 // built-in simulator replays them on the netlist instead.
 #include "sim/sim.h"
 
+#include "flow/deadlock.h"
+#include "flow/verify.h"
+#include "sim/deadlock_watch.h"
 #include "sim/diagnosis.h"
 #include "sim/mapped_design.h"
 #include "sim/record.h"
@@ -53,6 +56,8 @@ static void write_replay(Arena *arena, const Simulation *simulation, const Recor
                          const char *directory) {
   const Interface *interface = simulation->design->graph->interface;
   Bench bench = bench_plan(arena, interface, recording, !simulation->runs_netlist);
+  if (simulation->design->tasks && bench.sees_inside)
+    bench.watch = deadlock_watch_text(arena, simulation->design);
   const char *design = simulation->runs_netlist ? write_mapped_design(arena, simulation, directory)
                                                 : text_format(arena, "../%s.v", interface->module);
   OutputSet *outputs = outputs_begin(arena, directory);
@@ -129,6 +134,8 @@ static Difference run_verilog(Arena *arena, const Simulation *simulation,
     fprintf(stderr, "%s%s", result.output, result.errors);
     fail_at(NOWHERE, "the simulator did not finish the testbench in %s", directory);
   }
+  if (strstr(verdict, DEADLOCK))
+    verdict = deadlock_watch_explain(arena, simulation->design, verdict);
   fputs(verdict, stdout);
   if (simulation->writes_waveform)
     keep_waveform(arena, simulation, directory);
@@ -140,9 +147,8 @@ static Difference run_verilog(Arena *arena, const Simulation *simulation,
 
 static NetlistTrial netlist_trial(Arena *arena, const Simulation *simulation,
                                   const Recording *recording) {
-  return (NetlistTrial){simulation->design->netlist, simulation->design->graph->interface,
-                        simulation->design->latency, cycle_limit(arena, simulation, recording),
-                        simulation->stall_percent};
+  return design_trial(simulation->design, cycle_limit(arena, simulation, recording),
+                      simulation->stall_percent);
 }
 
 static Difference run_builtin(Arena *arena, const Simulation *simulation,
@@ -163,6 +169,8 @@ static Difference run_builtin(Arena *arena, const Simulation *simulation,
 
 static void explain(Arena *arena, const Simulation *simulation, const Recording *recording,
                     Difference failure) {
+  if (strstr(failure.text, DEADLOCK))
+    return;
   if (strstr(failure.text, "no ap_done"))
     printf("if the call is only slow, raise --max-cycles\n");
   if (strstr(failure.text, "ap_error is high")) {

@@ -175,6 +175,8 @@ void write_testbench(FILE *out, Bench *bench) {
     write_processor(&writer, slave);
   write_control(&writer);
   write_design(&writer);
+  if (bench->watch)
+    fputs(bench->watch, out);
   write_driver(&writer);
   fputs("endmodule\n", out);
 }
