@@ -42,7 +42,7 @@ WRONG_USAGE = {
     "sim f.c --calls 4294967296": "--calls takes a whole number",
 }
 WRONG_INPUT = {
-    "f.txt": "weft reads C (.c), LLVM IR (.ll) and data-flow graphs",
+    "f.txt": "weft reads C (.c), LLVM IR (.ll), data-flow graphs and actor networks",
     "absent.dot": "cannot read absent.dot",
 }
 
@@ -52,7 +52,9 @@ def files_in(directory):
 
 
 @pytest.mark.parametrize("words", WRONG_USAGE)
-def test_wrong_usage_exits_with_2(sanitized_weft, words):
+def test_wrong_usage_exits_with_2(sanitized_weft, tmp_path, words):
+    for name in ("f.dot", "g.dot"):
+        (tmp_path / name).write_text(MAC.read_text())
     result = sanitized_weft(*words.split(), status=2)
     assert WRONG_USAGE[words] in result.stderr
     assert result.stdout == ""

@@ -1,6 +1,7 @@
 #include "cli/depfile.h"
 
 #include "front/c_includes.h"
+#include "network/dot_network.h"
 #include "support/map.h"
 
 #include <string.h>
@@ -41,10 +42,11 @@ void depfile_print(Arena *arena, FILE *out, StringVector outputs, const Source *
     print_path(out, *output, true);
   }
   fputc(':', out);
-  StringVector headers = distinct_headers(arena, source), library = {0};
+  Source whole = source_with_named_files(arena, source);
+  StringVector headers = distinct_headers(arena, &whole), library = {0};
   if (access(target, F_OK) == 0)
     PUSH(arena, &library, target);
-  print_prerequisites(out, source->files);
+  print_prerequisites(out, whole.files);
   print_prerequisites(out, library);
   print_prerequisites(out, headers);
   fputc('\n', out);

@@ -1,6 +1,7 @@
 #include "explore/inputs.h"
 
 #include "front/c_includes.h"
+#include "network/dot_network.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -44,12 +45,13 @@ static uint64_t version_of(const char *path) {
 }
 
 Inputs inputs_read(Arena *arena, const Exploration *exploration) {
+  Source source = source_with_named_files(arena, exploration->source);
   Inputs inputs = {.program = realpath("/proc/self/exe", NEW_ARRAY(arena, char, PATH_MAX)),
-                   .paths = source_includes(arena, exploration->source)};
+                   .paths = source_includes(arena, &source)};
   if (!inputs.program)
     fail_at(NOWHERE, "cannot find weft's own program: %s", strerror(errno));
   PUSH(arena, &inputs.paths, inputs.program);
-  FOR_EACH (file, exploration->source->files)
+  FOR_EACH (file, source.files)
     PUSH(arena, &inputs.paths, *file);
   if (!is_built_in_target(arena, exploration->target))
     PUSH(arena, &inputs.paths, exploration->target);

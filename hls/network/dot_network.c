@@ -212,3 +212,14 @@ NetworkFiles read_dot_network(Arena *arena, const Source *source) {
   reader.files.network = network;
   return reader.files;
 }
+
+Source source_with_named_files(Arena *arena, const Source *source) {
+  Source whole = *source;
+  if (!source_is_network(arena, source))
+    return whole;
+  NetworkFiles files = read_dot_network(arena, source);
+  whole.files = files.dot_files;
+  FOR_EACH (path, files.c_files)
+    PUSH(arena, &whole.files, *path);
+  return whole;
+}
