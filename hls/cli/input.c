@@ -1,7 +1,9 @@
 #include "cli/input.h"
 
+#include "dynamic/dynamic.h"
 #include "network/build_network.h"
 #include "shell/shell.h"
+#include "split/split.h"
 
 Settings load_settings(const Request *request) {
   Settings settings = request->settings;
@@ -14,7 +16,9 @@ Settings load_settings(const Request *request) {
 static Program read_network(Arena *arena, const Source *source, const Settings *settings) {
   NetworkFiles files = read_dot_network(arena, source);
   CSession *session = open_actor_code(arena, source, &files);
-  Program program = build_network(arena, files.network, session, source, settings);
+  Program program = (network_is_dynamic(files.network, source)
+                         ? build_dynamic_network
+                         : build_network)(arena, files.network, session, source, settings);
   c_session_close(session);
   return program;
 }
@@ -26,7 +30,10 @@ Input read_input(const Request *request, const Settings *settings, bool keeps_gr
   static const uint32_t duplication[] = {
       [GOAL_BALANCED] = 500, [GOAL_SPEED] = 5000, [GOAL_AREA] = 40};
   input.source.most_duplication = input.source.is_verbatim ? 0 : duplication[settings->goal];
-  input.program = source_is_network(request->arena, &input.source) ? read_network(request->arena, &input.source, settings) : read_program(request->arena, &input.source);
+  input.program = source_is_network(request->arena, &input.source)
+                      ? read_network(request->arena, &input.source, settings)
+                      : read_program(request->arena, &input.source);
   shell_check(input.program.graph->interface);
+  split_program(request->arena, &input.program, settings);
   return input;
 }

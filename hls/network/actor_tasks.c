@@ -76,7 +76,10 @@ static Graph *choose_body(const Layout *layout, ActorId id, Glue *glue, Graph **
 
 static Task make_task(const Layout *layout, ActorId id, Graph *graph) {
   const Actor *actor = &layout->network->actors.items[id];
-  Task task = {.name = actor->name, .graph = graph, .location = actor->location};
+  Task task = {.name = actor->name,
+               .graph = graph,
+               .location = actor->location,
+               .never_holds_results = true};
   if (__builtin_mul_overflow(layout->report->schedules.repetitions[id], layout->plans[id].calls,
                              &task.calls) ||
       task.calls > UINT32_MAX)

@@ -24,6 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--seed", type=int, default=1, help="of each generator's first case; the others count up")
     add("--kernels", type=int, default=500, help="how many of our own programs to run")
     add("--csmith", type=int, default=100, help="how many of Csmith's, not counting those skipped")
+    add("--networks", type=int, default=100, help="how many actor networks")
     add("--jobs", type=int, default=1, help="how many cases run at once")
     add("--seconds", type=float, default="inf", help="start no case after this time")
     add("--resume", action="store_true", help="keep the results that the journal already has")
@@ -49,6 +50,8 @@ def run_case(generator: Generator, seed: int, arguments: argparse.Namespace) -> 
         if outcome.verdict not in (Verdict.PASSED, Verdict.SKIPPED):
             path = arguments.output / f"{generator}_{seed}.c"
             path.write_text(case.text)
+            if case.network:
+                path.with_suffix(".dot").write_text(case.network)
             path.with_suffix(".txt").write_text(outcome.message)
             print(f"{path}: {outcome.verdict}: {outcome.message.splitlines()[0]}", flush=True)
             if arguments.reduce and outcome.verdict == Verdict.FAILED:

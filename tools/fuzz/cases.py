@@ -12,6 +12,7 @@ from .algorithms import Algorithm
 from .channels import BusKernel, PipelinedKernel, StreamKernel
 from .csmith import INCLUDE_DIRECTORY, ends_natively, generate_csmith
 from .kernels import Kernel
+from .networks import random_network
 from .pragmas import add_pragmas
 from .programs import CallingKernel, FloatKernel
 
@@ -43,6 +44,7 @@ LINT = ["verilator", "--lint-only", "-Wall", "-Wno-DECLFILENAME"]
 class Generator(StrEnum):
     KERNELS = "kernels"
     CSMITH = "csmith"
+    NETWORKS = "networks"
 
 
 class Verdict(StrEnum):
@@ -72,6 +74,7 @@ class Case:
     source: str
     options: tuple[str, ...]
     simulator: str
+    network: str = ""  # the DOT, where the source is that of actors
 
     @property
     def top(self) -> str:
@@ -109,6 +112,10 @@ def draw_case(generator: Generator, seed: int, directory: Path) -> Case:
     if generator == Generator.CSMITH:
         source = generate_csmith(seed, random.random() < 0.1, directory)
         return Case(generator, source, (*options, "-I", INCLUDE_DIRECTORY), simulator)
+    if generator == Generator.NETWORKS:
+        network, source = random_network(random)
+        options += ["--seed", str(seed), "--calls", "12", "--stalls", random.choice(["0", "30", "70"])]
+        return Case(generator, source, tuple(options), simulator, network)
     if simulator == "icarus" and random.random() < 0.1:
         simulator = "verilator"
     kernel = random.choice(FAMILIES)(random)
@@ -146,8 +153,11 @@ def check(case: Case, weft: Path, directory: Path) -> Outcome:
     if case.generator == Generator.CSMITH and not ends_natively(source):
         return Outcome(Verdict.SKIPPED)
     command = [str(weft), "sim", source.name, "--top", case.top, "-o", ".", *case.options]
+    if case.network:
+        source.with_suffix(".dot").write_text(case.network)
+        command.append("top.dot")
     status, output = run([*command, "--simulator", case.simulator], directory)
-    if not status and case.simulator != "builtin" and case.generator == Generator.KERNELS:
+    if not status and case.simulator != "builtin" and case.generator != Generator.CSMITH:
         status, output = run([*LINT, verilog.name], directory)
     if not status:
         return Outcome(Verdict.PASSED)
