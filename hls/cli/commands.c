@@ -11,6 +11,7 @@
 #include "flow/constraints.h"
 #include "flow/tasks.h"
 #include "report/measurement.h"
+#include "report/picture_kinds.h"
 #include "report/pragmas.h"
 #include "rtl/verilog.h"
 #include "shell/driver.h"
@@ -84,7 +85,7 @@ static Design design_within_constraints(const Request *request, const Input *inp
   if (breach)
     fail_at(file, "%s", breach);
   if (design.tasks && design.tasks->deadlock)
-    warn_at(design.graph->interface->location, "these tasks will deadlock\n%s",
+    warn_at(design.graph->interface->location, "the tasks will deadlock: %s",
             design.tasks->deadlock);
   budget_warn_of_device(request->arena, settings, area, file);
   return design;
@@ -168,7 +169,14 @@ static int run_graph(const Request *request) {
   }
   Build build;
   build_design(request, &build);
-  draw_design(request, &(Report){&build.input.program, &build.settings, &build.design, NULL});
+  Report report = {&build.input.program, &build.settings, &build.design, NULL};
+  const TaskDesign *tasks = build.design.tasks;
+  if (tasks && !picture_kinds[request->picture.kind].shows_all_tasks) {
+    printf("of the design's tasks, this shows the slowest: %s\n",
+           tasks->system->tasks.items[tasks->bottleneck].name);
+    report = report_of_part(&report, tasks->bottleneck);
+  }
+  draw_design(request, &report);
   build_destroy(&build);
   return EXIT_SUCCESS;
 }

@@ -3,6 +3,7 @@
 #include "cli/input.h"
 #include "cli/options.h"
 #include "flow/constraints.h"
+#include "flow/units.h"
 #include "report/comparison.h"
 #include "report/facts.h"
 #include "support/file.h"
@@ -14,21 +15,31 @@
 #include <strings.h>
 
 // Half of what the ASAP schedule starts in one step: tight enough for the order to matter.
+static void add_limits(Arena *arena, const Design *part, const Library *library, uint32_t *limits) {
+  uint32_t most[UNIT_CLASS_COUNT] = {0};
+  FOR_EACH (block, part->graph->blocks) {
+    Map starts = {0};
+    FOR_EACH (node, block->nodes) {
+      UnitClass kind = design_unit_class(part, library, *node);
+      uint32_t count =
+          ++*map_slot(arena, &starts, pair_key(kind, part->schedule->nodes[*node].start));
+      most[kind] = MAX(most[kind], (count + 1) / 2);
+    }
+  }
+  for (UnitClass kind = UNIT_ALU; kind < UNIT_CLASS_COUNT; kind++)
+    limits[kind] += most[kind];
+}
+
 static void choose_limits(Arena *arena, const Program *program, Settings *settings) {
   Settings unlimited = *settings;
   unlimited.scheduling.scheduler = SCHEDULER_ASAP;
-  Design design = synthesize(arena, program->graph, &unlimited);
-  Report report = {program, &unlimited, &design, NULL};
-  FOR_EACH (block, design.graph->blocks) {
-    Map starts = {0};
-    FOR_EACH (node, block->nodes) {
-      UnitClass kind = report_class(&report, *node);
-      uint32_t count =
-          ++*map_slot(arena, &starts, pair_key(kind, design.schedule->nodes[*node].start));
-      if (kind != UNIT_NONE)
-        settings->unit_limits[kind] = MAX(settings->unit_limits[kind], (count + 1) / 2);
-    }
-  }
+  Design design = synthesize_program(arena, program, &unlimited);
+  uint32_t limits[UNIT_CLASS_COUNT] = {0};
+  DesignParts parts = design_parts(&design);
+  FOR_EACH (part, parts)
+    add_limits(arena, part, settings->library, limits);
+  for (UnitClass kind = UNIT_ALU; kind < UNIT_CLASS_COUNT; kind++)
+    settings->unit_limits[kind] = MAX(settings->unit_limits[kind], limits[kind]);
   design_destroy(&design);
 }
 
@@ -42,7 +53,7 @@ typedef struct {
 static void add_row(Contest *contest, const char *name, const Program *program,
                     const Settings *settings) {
   Arena *arena = contest->request->arena;
-  Design design = synthesize(arena, program->graph, settings);
+  Design design = synthesize_program(arena, program, settings);
   Report report = {.program = program, .settings = settings, .design = &design};
   ComparisonRow row = comparison_row(&report);
   if (!row.remark && contest->comparison.kind == BY_SCHEDULER && report_verdict(&report).is_proven)

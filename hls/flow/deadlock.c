@@ -17,7 +17,7 @@ static const char *describe_wait(Arena *arena, const TaskDesign *design, const T
   Location place = wait->location.line ? wait->location : task->location;
   LinkEnds ends = design->ends[wait->link];
   uint32_t other = wait->is_for_room ? ends.reader : ends.writer;
-  return text_format(arena, "  %s%s waits for %s%s to %s '%s', which is %s", task->name,
+  return text_format(arena, "%s%s waits for %s%s to %s '%s', which is %s", task->name,
                      place.line ? text_format(arena, " (%s:%u)", place.file, place.line) : "",
                      task_name(design, other),
                      other == NO_TASK || is_waiting[other] ? "" : ", which has finished,",
@@ -48,7 +48,8 @@ static const char *advise(Arena *arena, const TaskDesign *design, const bool *wa
                      text_join(arena, at_fault.count ? at_fault : full, ", or of "));
 }
 
-const char *deadlock_text(Arena *arena, const TaskDesign *design, const bool *waits) {
+const char *deadlock_text(Arena *arena, const TaskDesign *design, const bool *waits,
+                          const char *separator) {
   bool *is_waiting = NEW_ARRAY(arena, bool, design->system->tasks.count);
   bool *lacks_word = NEW_ARRAY(arena, bool, design->system->tasks.count);
   const TaskWait *all = design->joined.waits.items;
@@ -62,9 +63,9 @@ const char *deadlock_text(Arena *arena, const TaskDesign *design, const bool *wa
     if (waits[index] && listed++ < MOST_LINES)
       PUSH(arena, &lines, describe_wait(arena, design, &all[index], is_waiting));
   if (listed > MOST_LINES)
-    PUSH(arena, &lines, text_format(arena, "  and %u more", listed - MOST_LINES));
-  PUSH(arena, &lines, advise(arena, design, waits, lacks_word, is_waiting));
-  return text_join(arena, lines, "\n");
+    PUSH(arena, &lines, text_format(arena, "and %u more", listed - MOST_LINES));
+  return text_format(arena, "%s\n%s", text_join(arena, lines, separator),
+                     advise(arena, design, waits, lacks_word, is_waiting));
 }
 
 const bool *read_waits(Arena *arena, const TaskDesign *design, const NetlistInterpreter *state) {
@@ -75,6 +76,6 @@ const bool *read_waits(Arena *arena, const TaskDesign *design, const NetlistInte
 }
 
 const char *describe_deadlock(Arena *arena, const void *context, const NetlistInterpreter *state) {
-  return text_format(arena, DEADLOCK "\n%s",
-                     deadlock_text(arena, context, read_waits(arena, context, state)));
+  return text_format(arena, DEADLOCK "\n  %s",
+                     deadlock_text(arena, context, read_waits(arena, context, state), "\n  "));
 }

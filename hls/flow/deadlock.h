@@ -6,8 +6,9 @@
 
 #define DEADLOCK "the tasks deadlock"
 
-// A line for each of the design's waits that is set, and one on what would help.
-const char *deadlock_text(Arena *arena, const TaskDesign *design, const bool *waits);
+// Each of the design's waits that is set and, on a line of its own, what would help.
+const char *deadlock_text(Arena *arena, const TaskDesign *design, const bool *waits,
+                          const char *separator);
 // The same for a NetlistTrial, whose context is the TaskDesign.
 const char *describe_deadlock(Arena *arena, const void *context, const NetlistInterpreter *state);
 // Whether each of the design's waits is set.

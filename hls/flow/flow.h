@@ -30,7 +30,7 @@ typedef struct {
 // Leaves the graph as it is. The arena must outlive the design.
 // The design may miss a constraint; see flow/constraints.h.
 Design synthesize(Arena *arena, const Graph *graph, const Settings *settings);
-// The same for the program's tasks, if it has any that are required or that pay.
+// The same, but of the program's tasks if it has any that are required or that pay.
 Design synthesize_program(Arena *arena, const Program *program, const Settings *settings);
 // Without a shell, and not yet fit to be printed.
 Design synthesize_core(Arena *arena, const Graph *graph, const Settings *settings);

@@ -99,7 +99,7 @@ static void time_calls(Design *design) {
   tasks->is_exact = rehearsal.is_exact && rehearsal.interval > 0;
   tasks->interval = fmax(tasks->interval, rehearsal.interval);
   if (rehearsal.waits) {
-    tasks->deadlock = deadlock_text(design->arena, tasks, rehearsal.waits);
+    tasks->deadlock = deadlock_text(design->arena, tasks, rehearsal.waits, "; ");
     latency->maximum = UNKNOWN_CYCLES;
   }
 }

@@ -3,6 +3,7 @@
 #include "report/area_items.h"
 
 #include "report/facts.h"
+#include "report/tasks.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -67,10 +68,10 @@ NodeId report_result_net(const Report *report, NodeId operation) {
 }
 
 // Operations that have logic of their own are counted together by opcode and width.
-static void claim_operation(Sorter *sorter, NodeId id) {
-  const Design *design = sorter->report->design;
+static void claim_operation(Sorter *sorter, const Report *part, NodeId id) {
+  const Design *design = part->design;
   const Node *node = graph_node(design->graph, id);
-  NodeId net = report_result_net(sorter->report, id);
+  NodeId net = report_result_net(part, id);
   if (!net)
     return;
   if (design->binding->unit_of[id] && !node_is_access(design->graph, id)) {
@@ -79,7 +80,7 @@ static void claim_operation(Sorter *sorter, NodeId id) {
     claim(sorter, net, sorter->control);
   } else if (node_kind(sorter->netlist->logic, net) != KIND_LEAF) {
     uint32_t item = item_named(
-        sorter, report_class(sorter->report, id) == UNIT_NONE ? AREA_LOGIC : AREA_UNITS,
+        sorter, report_class(part, id) == UNIT_NONE ? AREA_LOGIC : AREA_UNITS,
         text_format(sorter->arena, "%u-bit %s",
                     node_width(design->graph, node_kind(design->graph, id) == KIND_COMPARISON
                                                   ? node->operands[0]
@@ -103,9 +104,11 @@ static void claim_nodes(Sorter *sorter) {
   const Graph *logic = sorter->netlist->logic;
   FOR_EACH (signal, sorter->netlist->signals)
     claim(sorter, signal->node, signal_item(sorter, signal));
-  FOR_EACH (block, sorter->report->design->graph->blocks)
-    FOR_EACH (node, block->nodes)
-      claim_operation(sorter, *node);
+  const Report *parts = report_placed_parts(sorter->arena, sorter->report);
+  for (uint32_t part = 0; part < design_parts(sorter->report->design).count; part++)
+    FOR_EACH (block, parts[part].design->graph->blocks)
+      FOR_EACH (node, block->nodes)
+        claim_operation(sorter, &parts[part], *node);
   FOR_EACH (signal, sorter->netlist->signals)
     claim_assignments(sorter, signal);
   for (NodeId id = logic->nodes.count - 1; id != NO_NODE; id--)

@@ -45,8 +45,7 @@ void report_print_files(FILE *verilog, FILE *json, FILE *html, const Report *rep
   fflush(pieces[PIECE_VERILOG].stream);
   report_print_json(pieces[PIECE_JSON].stream, report);
   report_print_summary(pieces[PIECE_SUMMARY].stream, report);
-  if (!report->design->tasks)
-    print_data(arena, report, &index, pieces);
+  print_data(arena, report, &index, pieces);
   for (Piece piece = 0; piece < PIECE_COUNT; piece++)
     fclose(pieces[piece].stream);
   fputs(pieces[PIECE_VERILOG].text, verilog);

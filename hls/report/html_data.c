@@ -6,6 +6,7 @@
 #include "report/facts.h"
 #include "report/json_values.h"
 #include "report/loops.h"
+#include "report/tasks.h"
 #include "report/verilog_lines.h"
 
 #include <math.h>
@@ -13,11 +14,15 @@
 
 typedef struct {
   Arena *arena;
-  const Report *report;
   const VerilogIndex *index;
   Excerpts *excerpts;
   AreaItems area;
   VerilogLines lines;
+  json_t *blocks, *loops, *resources;
+  uint32_t operation_count;
+  // The rest is of one part of the design.
+  const Report *report;
+  const IndexVector *operation_lines;
   uint32_t *numbers; // of the operations, by node
   uint32_t *items;   // of their units and memories, likewise
   SourceFinder finder;
@@ -34,11 +39,10 @@ json_t *numbers_json(Arena *arena, IndexVector numbers) {
 
 static void number_operations(Collector *collector) {
   const Design *design = collector->report->design;
-  uint32_t count = 0;
   FOR_EACH (block, design->graph->blocks)
     FOR_EACH (node, block->nodes)
       if (report_lists(collector->report, *node))
-        collector->numbers[*node] = ++count;
+        collector->numbers[*node] = ++collector->operation_count;
   FOR_EACH (feed, design->netlist->provenance.feeds)
     if (netlist_signal(design->netlist, feed->signal)->owner)
       collector->items[feed->operation] = collector->area.item_of[feed->signal];
@@ -62,32 +66,32 @@ static void add_operation(Collector *collector, NodeId id, IndexVector *rows) {
                     node->location.column,
                     timing->latency,
                     timing->occupancy,
-                    timing->resource == NO_RESOURCE ? 0 : timing->resource + 1,
+                    timing->resource == NO_RESOURCE
+                        ? 0
+                        : (uint32_t)json_array_size(collector->resources) + timing->resource + 1,
                     collector->items[id]};
   for (uint32_t index = 0; index < COUNT_OF(row); index++)
     PUSH(collector->arena, rows, row[index]);
   add_sources(collector, node, rows);
   PUSH(collector->arena, rows, 0);
-  FOR_EACH (line, collector->lines.of_operation[id])
+  FOR_EACH (line, collector->operation_lines[id])
     PUSH(collector->arena, rows, *line);
   PUSH(collector->arena, rows, 0);
 }
 
-static json_t *blocks_json(Collector *collector) {
+static void add_blocks(Collector *collector) {
   const Design *design = collector->report->design;
-  json_t *list = json_array();
   for (BlockId id = 0; id < design->graph->blocks.count; id++) {
     IndexVector operations = {0};
     FOR_EACH (node, graph_block(design->graph, id)->nodes)
       if (collector->numbers[*node])
         add_operation(collector, *node, &operations);
     json_array_append_new(
-        list,
+        collector->blocks,
         json_pack("{sisoso}", "interval", (int)design->schedule->blocks[id].interval, "operations",
                   numbers_json(collector->arena, operations), "lifetimes",
                   lifetimes_json(collector->report, collector->index, id, collector->numbers)));
   }
-  return list;
 }
 
 static json_t *items_json(const Collector *collector) {
@@ -118,21 +122,29 @@ static json_t *target_json(const Library *library) {
                    figures_json(library->weights), "isStepwise", library->is_stepwise);
 }
 
-static json_t *loops_json(Collector *collector) {
+static void add_loops(Collector *collector) {
+  int first_block = (int)json_array_size(collector->blocks);
   LoopReports loops = report_loops(collector->arena, collector->report);
-  json_t *list = json_array();
   FOR_EACH (loop, loops)
-    json_array_append_new(list, json_pack("[iii]", (int)loop->header,
-                                          loop->outer == NO_BLOCK ? -1 : (int)loop->outer,
-                                          (int)excerpts_add(collector->excerpts, loop->location)));
-  return list;
+    json_array_append_new(collector->loops,
+                          json_pack("[iii]", first_block + (int)loop->header,
+                                    loop->outer == NO_BLOCK ? -1 : first_block + (int)loop->outer,
+                                    (int)excerpts_add(collector->excerpts, loop->location)));
 }
 
-static json_t *resources_json(const Report *report) {
-  json_t *list = json_array();
-  for (uint32_t index = 0; index < report->design->schedule->allocation.resources.count; index++)
-    json_array_append_new(list, text_or_null(report_resource_name(report, index)));
-  return list;
+// The lists of each part follow those of the part before, as they do in TOP.json.
+static void add_part(Collector *collector, const Report *part, const IndexVector *operation_lines) {
+  const Graph *graph = part->design->graph;
+  collector->report = part;
+  collector->operation_lines = operation_lines;
+  collector->numbers = NEW_ARRAY(collector->arena, uint32_t, graph->nodes.count);
+  collector->items = NEW_ARRAY(collector->arena, uint32_t, graph->nodes.count);
+  collector->finder = source_finder_begin(collector->arena, graph);
+  number_operations(collector);
+  add_loops(collector);
+  add_blocks(collector);
+  for (uint32_t index = 0; index < part->design->schedule->allocation.resources.count; index++)
+    json_array_append_new(collector->resources, text_or_null(report_resource_name(part, index)));
 }
 
 // A file goes by its last component, since the rest may say where the user keeps things.
@@ -154,15 +166,16 @@ json_t *html_data(const Report *report, const char *verilog, const VerilogIndex 
   Arena *arena = excerpts->arena;
   const Graph *graph = report->design->graph;
   Collector collector = {arena,
-                         report,
                          index,
                          excerpts,
                          report_area_items(arena, report, index),
-                         .numbers = NEW_ARRAY(arena, uint32_t, graph->nodes.count),
-                         .items = NEW_ARRAY(arena, uint32_t, graph->nodes.count),
-                         .finder = source_finder_begin(arena, graph)};
+                         .blocks = json_array(),
+                         .loops = json_array(),
+                         .resources = json_array()};
   collector.lines = report_verilog_lines(arena, report, verilog, index, &collector.area);
-  number_operations(&collector);
+  const Report *parts = report_placed_parts(arena, report);
+  for (uint32_t part = 0; part < design_parts(report->design).count; part++)
+    add_part(&collector, &parts[part], collector.lines.of_operation[part]);
   json_t *data = json_object(), *groups = json_array();
   for (AreaGroup group = 0; group < AREA_GROUP_COUNT; group++)
     json_array_append_new(groups, json_string(area_group_names[group]));
@@ -170,14 +183,20 @@ json_t *html_data(const Report *report, const char *verilog, const VerilogIndex 
   json_object_set_new(data, "interfaces", interfaces_json(arena, graph->interface));
   json_object_set_new(data, "groups", groups);
   json_object_set_new(data, "items", items_json(&collector));
-  json_object_set_new(data, "resources", resources_json(report));
-  json_object_set_new(data, "blocks", blocks_json(&collector));
-  json_object_set_new(data, "loops", loops_json(&collector));
+  json_object_set_new(data, "resources", collector.resources);
+  json_object_set_new(data, "blocks", collector.blocks);
+  json_object_set_new(data, "loops", collector.loops);
   json_object_set_new(data, "slowest",
                       json_integer(excerpts_add(excerpts, report->design->cost.slowest)));
-  json_object_set_new(data, "fsm", picture_json(fsm_picture(arena, report->design), excerpts));
-  json_object_set_new(data, "datapath",
-                      picture_json(datapath_picture(arena, report->design), excerpts));
+  json_object_set_new(
+      data, "fsm",
+      picture_json(picture_of_each_task(arena, report->design, fsm_picture), excerpts));
+  json_object_set_new(
+      data, "datapath",
+      picture_json(picture_of_each_task(arena, report->design, datapath_picture), excerpts));
+  if (report->design->tasks)
+    json_object_set_new(data, "tasks",
+                        picture_json(tasks_picture(arena, report->design), excerpts));
   add_excerpts(data, excerpts);
   return data;
 }

@@ -1,5 +1,6 @@
 // TOP.json. docs/reports.md describes its keys.
 #include "flow/tasks.h"
+#include "report/dynamic.h"
 #include "report/facts.h"
 #include "report/json_values.h"
 #include "report/loops.h"
@@ -249,6 +250,8 @@ void report_print_json(FILE *stream, const Report *report) {
     put_tasks(arena, stream, report);
   else
     put_recurrence(stream, report_recurrence(arena, report));
+  if (report->program->dynamic)
+    put(stream, "dynamic", dynamic_json(report->program->dynamic));
   put(stream, "loops", join_lists(arena, report, loops_json));
   put(stream, "pragmas", pragmas_json(arena, report));
   put(stream, "static_arrays", strings_json(report_static_arrays(arena, report)));

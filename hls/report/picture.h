@@ -75,3 +75,8 @@ const char *block_title(Arena *arena, const Graph *graph, BlockId block, uint32_
 // The first node is the idle state. The states of a pipeline are a group.
 Picture fsm_picture(Arena *arena, const Design *design);
 Picture datapath_picture(Arena *arena, const Design *design);
+// Either of those, of all the design's tasks side by side if it has any.
+Picture picture_of_each_task(Arena *arena, const Design *design,
+                             Picture (*draw)(Arena *, const Design *));
+// The tasks, the links between them and the top's arguments.
+Picture tasks_picture(Arena *arena, const Design *design);

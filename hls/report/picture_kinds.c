@@ -5,7 +5,7 @@
 #include <string.h>
 
 static Picture draw_fsm(const Subject *subject) {
-  return fsm_picture(subject->arena, subject->report->design);
+  return picture_of_each_task(subject->arena, subject->report->design, fsm_picture);
 }
 
 static IndexVector find_parts(const Picture *picture, const char *name) {
@@ -48,11 +48,20 @@ static Picture slice_datapath(const Picture *whole, const char *name) {
 }
 
 static Picture draw_datapath(const Subject *subject) {
-  Picture whole = datapath_picture(subject->arena, subject->report->design);
+  Picture whole = picture_of_each_task(subject->arena, subject->report->design, datapath_picture);
   if (!subject->slice)
     return whole;
   return slice_datapath(&whole,
                         strcmp(subject->slice, "return") == 0 ? "ap_return" : subject->slice);
+}
+
+static Picture draw_tasks(const Subject *subject) {
+  const Design *design = subject->report->design;
+  if (!design->tasks)
+    fail_at(design->graph->interface->location,
+            "'%s' is not built as concurrent tasks\ndraw it with --kind fsm or --kind datapath",
+            design->graph->interface->name);
+  return tasks_picture(subject->arena, design);
 }
 
 const PictureKind picture_kinds[] = {
@@ -61,7 +70,8 @@ const PictureKind picture_kinds[] = {
     {"extended-dfg", draw_extended_dfg, .slices = true},
     {"cdfg", draw_cdfg, .slices = true, .opens_blocks = true},
     {"schedule", draw_schedule, .shows_hardware = true, .slices = true},
-    {"datapath", draw_datapath, .shows_hardware = true, .slices = true},
-    {"fsm", draw_fsm, .shows_hardware = true},
+    {"datapath", draw_datapath, .shows_hardware = true, .shows_all_tasks = true, .slices = true},
+    {"fsm", draw_fsm, .shows_hardware = true, .shows_all_tasks = true},
+    {"tasks", draw_tasks, .shows_hardware = true, .shows_all_tasks = true},
     {0},
 };

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
   const char *name;
   Picture (*draw)(const Subject *subject);
-  bool shows_hardware, slices, opens_blocks;
+  bool shows_hardware, slices, opens_blocks, shows_all_tasks;
 } PictureKind;
 
 // Ends with a null name.

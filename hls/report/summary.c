@@ -1,4 +1,5 @@
 // The few lines that a build prints.
+#include "report/dynamic.h"
 #include "report/facts.h"
 #include "report/loops.h"
 #include "report/measurement.h"
@@ -153,6 +154,8 @@ void report_print_summary(FILE *stream, const Report *report) {
     print_sharing(stream, report_sharing(arena, report));
     print_recurrence(arena, stream, report);
   }
+  if (report->program->dynamic)
+    dynamic_print_summary(stream, report->program->dynamic);
   print_loops(arena, stream, report);
   print_pragmas(arena, stream, report);
   if (report->program->network)

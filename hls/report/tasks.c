@@ -13,6 +13,39 @@ const char *report_task_name(const Report *report, uint32_t part) {
   return report->design->tasks ? report->design->tasks->system->tasks.items[part].name : NULL;
 }
 
+static const NodeId *copies_of(Arena *arena, const NodeId *nets, uint32_t count,
+                               const NodeId *copies) {
+  NodeId *placed = NEW_ARRAY(arena, NodeId, count);
+  for (uint32_t index = 0; index < count; index++)
+    placed[index] = copies[nets[index]];
+  return placed;
+}
+
+static Design *place_part(Arena *arena, const Design *whole, uint32_t task) {
+  Design *part = arena_copy(arena, &whole->tasks->parts[task], 1, sizeof *part);
+  const NodeId *copies = whole->tasks->joined.copies[task];
+  const Provenance *own = &part->netlist->provenance;
+  Provenance placed = {
+      .results = copies_of(arena, own->results, part->graph->nodes.count, copies),
+      .registers = copies_of(arena, own->registers, part->binding->registers.count, copies)};
+  FOR_EACH (feed, own->feeds)
+    PUSH(arena, &placed.feeds, (Feed){feed->operation, copies[feed->signal], copies[feed->value]});
+  part->netlist = arena_copy(arena, whole->netlist, 1, sizeof *part->netlist);
+  part->netlist->provenance = placed;
+  return part;
+}
+
+const Report *report_placed_parts(Arena *arena, const Report *report) {
+  if (!report->design->tasks)
+    return report;
+  uint32_t count = design_parts(report->design).count;
+  Report *parts = NEW_ARRAY(arena, Report, count);
+  for (uint32_t task = 0; task < count; task++)
+    parts[task] =
+        (Report){report->program, report->settings, place_part(arena, report->design, task), NULL};
+  return parts;
+}
+
 json_t *task_json(const Report *report, uint32_t task) {
   const TaskDesign *design = report->design->tasks;
   const Task *source = &design->system->tasks.items[task];

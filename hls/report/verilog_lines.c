@@ -1,6 +1,8 @@
 // Joins what the generator made of each operation with where the printer put it.
 #include "report/verilog_lines.h"
 
+#include "report/tasks.h"
+
 #include <string.h>
 
 typedef struct {
@@ -94,26 +96,36 @@ static void add_operation(Finder *finder, const Report *report, NodeId id, Index
   add_capture(finder, lines, binding->value_register[id], result);
 }
 
-VerilogLines report_verilog_lines(Arena *arena, const Report *report, const char *verilog,
-                                  const VerilogIndex *index, const AreaItems *area) {
-  const Graph *graph = report->design->graph;
-  Finder finder = {arena, report->design->netlist,
-                   .spans = NEW_ARRAY(arena, Span, index->passages.count)};
-  VerilogLines lines = {NEW_ARRAY(arena, IndexVector, graph->nodes.count),
-                        NEW_ARRAY(arena, IndexVector, area->items.count)};
-  find_spans(&finder, verilog, index);
-  bool *is_fed = NEW_ARRAY(arena, bool, finder.netlist->logic->nodes.count);
-  FOR_EACH (feed, finder.netlist->provenance.feeds) {
+static IndexVector *find_operations(Finder *finder, const Report *part, bool *is_fed) {
+  const Graph *graph = part->design->graph;
+  IndexVector *lines = NEW_ARRAY(finder->arena, IndexVector, graph->nodes.count);
+  finder->netlist = part->design->netlist;
+  FOR_EACH (feed, finder->netlist->provenance.feeds) {
     is_fed[feed->signal] = true;
-    add_lines(&finder, &lines.of_operation[feed->operation], feed->signal, NO_NODE);
-    add_lines(&finder, &lines.of_operation[feed->operation], feed->signal, feed->value);
+    add_lines(finder, &lines[feed->operation], feed->signal, NO_NODE);
+    add_lines(finder, &lines[feed->operation], feed->signal, feed->value);
   }
   FOR_EACH (block, graph->blocks) {
     FOR_EACH (node, block->nodes)
-      add_operation(&finder, report, *node, &lines.of_operation[*node]);
+      add_operation(finder, part, *node, &lines[*node]);
     FOR_EACH (exit, block->exits)
-      add_arguments(&finder, report->design, *exit, lines.of_operation);
+      add_arguments(finder, part->design, *exit, lines);
   }
+  return lines;
+}
+
+VerilogLines report_verilog_lines(Arena *arena, const Report *report, const char *verilog,
+                                  const VerilogIndex *index, const AreaItems *area) {
+  uint32_t part_count = design_parts(report->design).count;
+  Finder finder = {arena, report->design->netlist,
+                   .spans = NEW_ARRAY(arena, Span, index->passages.count)};
+  VerilogLines lines = {NEW_ARRAY(arena, IndexVector *, part_count),
+                        NEW_ARRAY(arena, IndexVector, area->items.count)};
+  find_spans(&finder, verilog, index);
+  bool *is_fed = NEW_ARRAY(arena, bool, finder.netlist->logic->nodes.count);
+  const Report *parts = report_placed_parts(arena, report);
+  for (uint32_t part = 0; part < part_count; part++)
+    lines.of_operation[part] = find_operations(&finder, &parts[part], is_fed);
 
   bool *is_shared = NEW_ARRAY(arena, bool, area->items.count + 1);
   FOR_EACH (signal, finder.netlist->signals)

@@ -5,8 +5,8 @@
 
 // Each vector holds pairs of a first and a last line, which count from 1 and may overlap.
 typedef struct {
-  IndexVector *of_operation; // its own logic, the inputs that it gives its unit, and its register
-  IndexVector *of_item;      // for a unit or memory, what all of its operations share
+  IndexVector **of_operation; // by part and node
+  IndexVector *of_item;       // for a unit or memory, what all of its operations share
 } VerilogLines;
 
 VerilogLines report_verilog_lines(Arena *arena, const Report *report, const char *verilog,

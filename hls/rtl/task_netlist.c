@@ -1,4 +1,5 @@
 // Embeds each task's netlist, and wires its arguments to the top's ports and to the links.
+#include "ir/identifier.h"
 #include "rtl/netlist_embed.h"
 #include "rtl/task_joiner.h"
 #include "support/number.h"
@@ -33,7 +34,9 @@ static void embed_task(Joiner *joiner, uint32_t index) {
   const TaskBody *body = &joiner->layout->bodies[index];
   const Interface *interface = body->graph->interface;
   const char *name = joiner->system->tasks.items[index].name;
-  netlist_begin_group(generator->netlist, text_format(generator->netlist->arena, "Task %s", name));
+  netlist_begin_group(generator->netlist,
+                      text_format(generator->netlist->arena, "Task %s",
+                                  identifier_from_text(generator->arena, name)));
   const NodeId *copies = netlist_embed(generator->netlist, body->netlist, name);
   joiner->result.copies[index] = copies;
   StringMap ports = find_ports(generator->arena, body->netlist, copies);

@@ -9,13 +9,23 @@
 
 enum { MOST_UNUSED_PIECES = 500 }; // in one concatenation, which tools take apart by recursion
 
-static const char *const section_titles[SECTION_COUNT] = {
-    "Controller", "Datapath", "Function units", "Memories", "Interface"};
+static const char *section_title(const Module *module, Section section) {
+  static const char *const titles[SECTION_COUNT] = {"Controller", "Datapath", "Function units",
+                                                    "Memories", "Interface"};
+  const char *title = titles[section % SECTION_COUNT];
+  uint32_t group = section / SECTION_COUNT;
+  return group < module->netlist->groups.count
+             ? text_format(module->arena, "%s: %s", module->netlist->groups.items[group].title,
+                           title)
+             : title;
+}
 
 // What one section holds.
 typedef struct {
   SignalVector signals;
   NodeVector wires;
+  VECTOR(const Instance *) instances;
+  VECTOR(const Ram *) rams;
 } Contents;
 
 // Which signals are a `reg`. Each has an initial value, so that no simulation ever sees X.
@@ -69,10 +79,16 @@ static void print_header(Module *module, const bool *is_variable) {
 static void gather_sections(const Module *module, Contents *sections) {
   FOR_EACH (signal, module->netlist->signals)
     if (module->is_live[signal->node] && signal->kind != SIGNAL_INPUT)
-      PUSH(module->arena, &sections[section_of(signal)].signals, signal);
+      PUSH(module->arena, &sections[signal_section(module, signal)].signals, signal);
   for (NodeId id = 1; id < module->logic->nodes.count; id++)
     if (module->nets[id].name && node_opcode(module->logic, id) != OP_SIGNAL)
       PUSH(module->arena, &sections[module->nets[id].section].wires, id);
+  FOR_EACH (instance, module->netlist->instances)
+    if (instance_is_live(module, instance))
+      PUSH(module->arena, &sections[instance_section(module, instance)].instances, instance);
+  FOR_EACH (ram, module->netlist->rams)
+    if (ram_is_live(module, ram))
+      PUSH(module->arena, &sections[ram_section(module, ram)].rams, ram);
 }
 
 static void print_declarations(Module *module, Section section, SignalVector signals,
@@ -83,7 +99,7 @@ static void print_declarations(Module *module, Section section, SignalVector sig
       continue;
     if (!has_title) {
       new_paragraph(module);
-      print_line(module, "// %s: signals", section_titles[section]);
+      print_line(module, "// %s: signals", section_title(module, section));
       has_title = true;
     }
     print_declaration(module, *signal, is_variable[(*signal)->node], ";");
@@ -101,7 +117,7 @@ static void print_section(Module *module, Section section, const Contents *conte
   if (!has_statements)
     return;
   new_paragraph(module);
-  print_line(module, "// ---- %s ----", section_titles[section]);
+  print_line(module, "// ---- %s ----", section_title(module, section));
   new_paragraph(module);
   FOR_EACH (wire, contents->wires)
     print_wire(module, *wire);
@@ -112,18 +128,16 @@ static void print_section(Module *module, Section section, const Contents *conte
 }
 
 static void print_body(Module *module, const bool *is_variable) {
-  Contents sections[SECTION_COUNT] = {0};
+  Contents *sections = NEW_ARRAY(module->arena, Contents, section_count(module));
   gather_sections(module, sections);
-  for (Section section = 0; section < SECTION_COUNT; section++)
+  for (Section section = 0; section < section_count(module); section++)
     print_declarations(module, section, sections[section].signals, is_variable);
-  for (Section section = 0; section < SECTION_COUNT; section++) {
+  for (Section section = 0; section < section_count(module); section++) {
     print_section(module, section, &sections[section]);
-    FOR_EACH (instance, module->netlist->instances)
-      if (section == SECTION_UNITS && instance_is_live(module, instance))
-        print_instance(module, instance);
-    FOR_EACH (ram, module->netlist->rams)
-      if (section == SECTION_MEMORIES && ram_is_live(module, ram))
-        print_ram(module, ram);
+    FOR_EACH (instance, sections[section].instances)
+      print_instance(module, *instance);
+    FOR_EACH (ram, sections[section].rams)
+      print_ram(module, *ram);
   }
 }
 

@@ -23,7 +23,10 @@ typedef enum {
   SECTION_MEMORIES,
   SECTION_INTERFACE,
   SECTION_COUNT,
-} Section;
+} SectionKind;
+
+// In the order of the file: each kind for each of the netlist's groups, and then for its ports.
+typedef uint32_t Section;
 
 // How one node of the logic is printed.
 typedef struct {
@@ -61,7 +64,10 @@ static inline NodeId source_operand(const Module *module, NodeId id, uint32_t in
 void module_plan(Module *module);
 // A legal name that nothing else in the module has.
 const char *module_claim_name(Module *module, const char *wish);
-Section section_of(const Signal *signal);
+Section section_count(const Module *module);
+Section signal_section(const Module *module, const Signal *signal);
+Section ram_section(const Module *module, const Ram *ram);
+Section instance_section(const Module *module, const Instance *instance);
 bool ram_is_live(const Module *module, const Ram *ram);
 bool instance_is_live(const Module *module, const Instance *instance);
 

@@ -32,13 +32,43 @@ const char *module_claim_name(Module *module, const char *wish) {
   return name;
 }
 
-Section section_of(const Signal *signal) {
-  static const Section sections[] = {[PART_INTERFACE] = SECTION_INTERFACE,
-                                     [PART_CONTROLLER] = SECTION_CONTROLLER,
-                                     [PART_DATAPATH] = SECTION_DATAPATH,
-                                     [PART_UNIT] = SECTION_UNITS,
-                                     [PART_MEMORY] = SECTION_MEMORIES};
-  return sections[signal->part];
+Section section_count(const Module *module) {
+  return (module->netlist->groups.count + 1) * SECTION_COUNT;
+}
+
+static Section section_of(const Module *module, NodeId node, SectionKind kind) {
+  uint32_t count = module->netlist->groups.count, low = 0, high = count;
+  while (low < high) { // finds the groups that begin at the node or before
+    uint32_t middle = (low + high) / 2;
+    if (module->netlist->groups.items[middle].first <= node)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return ((low ? low - 1 : count) * SECTION_COUNT) + kind;
+}
+
+Section signal_section(const Module *module, const Signal *signal) {
+  static const SectionKind kinds[] = {[PART_INTERFACE] = SECTION_INTERFACE,
+                                      [PART_CONTROLLER] = SECTION_CONTROLLER,
+                                      [PART_DATAPATH] = SECTION_DATAPATH,
+                                      [PART_UNIT] = SECTION_UNITS,
+                                      [PART_MEMORY] = SECTION_MEMORIES};
+  return section_of(module, signal->node, kinds[signal->part]);
+}
+
+Section ram_section(const Module *module, const Ram *ram) {
+  NodeId output = NO_NODE;
+  FOR_EACH (port, ram->ports)
+    output = MAX(output, port->read_data);
+  return section_of(module, output, SECTION_MEMORIES);
+}
+
+Section instance_section(const Module *module, const Instance *instance) {
+  NodeId output = NO_NODE;
+  FOR_EACH (connection, instance->connections)
+    output = connection->is_output ? connection->node : output;
+  return section_of(module, output, SECTION_UNITS);
 }
 
 bool ram_is_live(const Module *module, const Ram *ram) { return ram_is_read(ram, module->is_live); }
@@ -60,7 +90,7 @@ static void find_sources(Planner *planner) {
   Module *module = planner->module;
   for (NodeId id = 1; id < module->logic->nodes.count; id++) {
     NodeId source = passes_operand_on(module->logic, id) ? source_operand(module, id, 0) : id;
-    module->nets[id] = (Net){.source = source, .section = SECTION_INTERFACE};
+    module->nets[id] = (Net){.source = source, .section = section_count(module) - 1};
     if (module->is_live[id] && !planner->usage[source].wish)
       planner->usage[source].wish = graph_node(module->logic, id)->name;
   }
@@ -78,7 +108,7 @@ static void count_use(Planner *planner, NodeId id, bool is_root) {
 static void count_signal_uses(Planner *planner, const Signal *signal) {
   uint32_t count = signal->assignments.count;
   bool is_register = signal->kind == SIGNAL_REGISTER;
-  planner->section = section_of(signal);
+  planner->section = signal_section(planner->module, signal);
   FOR_EACH (assignment, signal->assignments) {
     count_use(planner, assignment->value, count <= (is_register ? LONGEST_CHAIN : 1));
     if (is_register || count > 1)
@@ -90,10 +120,10 @@ static void count_signal_uses(Planner *planner, const Signal *signal) {
 
 static void count_pin_uses(Planner *planner) {
   const Module *module = planner->module;
-  planner->section = SECTION_MEMORIES;
   FOR_EACH (ram, module->netlist->rams) {
     if (!ram_is_live(module, ram))
       continue;
+    planner->section = ram_section(module, ram);
     FOR_EACH (port, ram->ports) {
       count_use(planner, port->enable, false);
       count_use(planner, port->write_enable, false);
@@ -105,10 +135,10 @@ static void count_pin_uses(Planner *planner) {
         planner->usage[address].needs_name = true;
     }
   }
-  planner->section = SECTION_UNITS;
   FOR_EACH (instance, module->netlist->instances) {
     if (!instance_is_live(module, instance))
       continue;
+    planner->section = instance_section(module, instance);
     FOR_EACH (connection, instance->connections)
       count_use(planner, connection->node, false);
   }

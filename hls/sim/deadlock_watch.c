@@ -56,6 +56,6 @@ const char *deadlock_watch_explain(Arena *arena, const Design *design, const cha
     if (number < count)
       waits[number] = true;
   }
-  return text_format(arena, "%.*s\n%s\n", (int)strcspn(verdict, "\n"), verdict,
-                     deadlock_text(arena, design->tasks, waits));
+  return text_format(arena, "%.*s\n  %s\n", (int)strcspn(verdict, "\n"), verdict,
+                     deadlock_text(arena, design->tasks, waits, "\n  "));
 }
