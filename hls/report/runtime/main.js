@@ -3,6 +3,7 @@
 const VIEWS = new Map([
   ["summary", { title: "Summary", build: overviewView }],
   ["network", { title: "Network", build: () => networkView(report.network) }],
+  ["tasks", { title: "Tasks", build: tasksView }],
   ["area", { title: "Area", build: areaView }],
   ["schedule", { title: "Schedule", build: scheduleView }],
   ["registers", { title: "Registers", build: lifetimesView }],
@@ -11,6 +12,7 @@ const VIEWS = new Map([
   ["datapath", { title: "Datapath", build: () => pictureView(data.datapath) }],
 ]);
 if (!report.network) VIEWS.delete("network");
+if (!report.tasks) VIEWS.delete("tasks");
 
 let shownView = null;
 const wantedView = () => (VIEWS.has(location.hash.slice(1)) ? location.hash.slice(1) : "summary");

@@ -78,7 +78,8 @@ function markCritical(block) {
 
 const blocks = report.blocks.map((block, index) => {
   const { interval, lifetimes, operations: rows } = data.blocks[index];
-  Object.assign(block, { name: block.name ?? `block ${index}`, interval, lifetimes });
+  const name = [block.task, block.name ?? `block ${index}`].filter(Boolean).join(": ");
+  Object.assign(block, { name, interval, lifetimes });
   block.operations = Array.from(operationRows(rows), (row) => addOperation(block, row));
   markCritical(block);
   return block;
@@ -99,11 +100,12 @@ const loops = report.loops.map((loop, index) => {
 const CLASS_HUES = { alu: 0, logic: 1, memory: 4, mul: 3, div: 5 };
 const classHue = (name) => (Object.hasOwn(CLASS_HUES, name) ? CLASS_HUES[name] : 2);
 
+const busiestBlock = (among) =>
+  among.reduce((most, each) => (each.operations.length > most.operations.length ? each : most));
+
 // What the views share, and keep while another is shown.
 const state = {
-  block: blocks.reduce((most, block) =>
-    block.operations.length > most.operations.length ? block : most,
-  ),
+  block: busiestBlock(blocks),
   operation: null,
   hiddenClasses: new Set(),
   groupsByUnit: false,

@@ -117,6 +117,7 @@ function blockObstacle(block) {
 }
 
 function obstacle() {
+  if (report.tasks) return taskObstacle();
   if (report.critical_cycle) {
     const steps = formatted(report.iteration_bound);
     const cycle = code(report.critical_cycle.slice(0, 12).join(" → "));

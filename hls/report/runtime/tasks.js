@@ -38,7 +38,3 @@ function taskObstacle() {
     ),
   ];
 }
-
-function busiestBlock(among) {
-  return among.reduce((most, each) => (each.operations.length > most.operations.length ? each : most));
-}
