@@ -1,7 +1,9 @@
-// Code is taken to enter loops and stay in them, and a value to be seldom equal to a constant.
+// Where nothing tells, code is taken to enter loops and stay in them, and a value to be seldom
+// equal to a constant.
 #include "analysis/chances.h"
 
 #include "analysis/predicates.h"
+#include "analysis/traffic.h"
 
 #include <math.h>
 
@@ -35,6 +37,16 @@ static double exit_weight(const LoopForest *forest, NodeId exit) {
   return to != from ? LOOP_BIAS : 2 * condition_chance(forest->graph, node->operands[PREDICATE]);
 }
 
+// Exits that have traffic share what was guessed for them by that.
+static void follow_traffic(const Graph *graph, NodeVector exits, double *chances) {
+  double guessed = 0, traffic = exits_traffic(graph, exits);
+  FOR_EACH (exit, exits)
+    guessed += graph_node(graph, *exit)->traffic > 0 ? chances[*exit] : 0;
+  FOR_EACH (exit, exits)
+    if (graph_node(graph, *exit)->traffic > 0)
+      chances[*exit] = guessed * graph_node(graph, *exit)->traffic / traffic;
+}
+
 double *exit_chances(Arena *arena, const LoopForest *forest) {
   double *chances = NEW_ARRAY(arena, double, forest->graph->nodes.count);
   FOR_EACH (block, forest->dominators.order) {
@@ -44,6 +56,8 @@ double *exit_chances(Arena *arena, const LoopForest *forest) {
       total += chances[*exit] = fmax(exit_weight(forest, *exit), 1e-30);
     FOR_EACH (exit, exits)
       chances[*exit] /= total;
+    if (forest->graph->traffic != TRAFFIC_UNKNOWN)
+      follow_traffic(forest->graph, exits, chances);
   }
   return chances;
 }

@@ -1,4 +1,4 @@
-// Guesses at which way control goes.
+// Which way control goes: by the traffic of exits where they have it, and else by guess.
 #pragma once
 
 #include "analysis/loops.h"

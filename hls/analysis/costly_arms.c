@@ -6,11 +6,17 @@
 #include "analysis/induction.h"
 #include "analysis/linear.h"
 #include "analysis/predicates.h"
+#include "analysis/traffic.h"
+#include "analysis/usual_way.h"
 #include "support/number.h"
 
 #include <math.h>
 
+#define NEARLY_ALWAYS 0.9
+#define RARELY 0.1
+
 enum {
+  COST_OF_LEAVING = 6, // a pipeline for an arm, and coming back
   WORTH_OF_REGION = 4, // in cycles
   WORTH_OF_PIPELINE = 8,
   MOST_WORDS_IN_LUTS = 64,
@@ -99,7 +105,7 @@ static double block_cycles(Weigher *weigher, BlockId block) {
   return fmax((double)most_accesses / ARRAY_PORTS, delay);
 }
 
-// Outside pipelines, not even the likeliest division is worth doing on speculation.
+// Outside pipelines, a division is not worth doing on speculation unless it is known to be likely.
 static bool must_be_skipped(const LoopForest *forest, BlockId block) {
   FOR_EACH (node, graph_block(forest->graph, block)->nodes)
     if (is_long_division(forest->graph, *node))
@@ -139,6 +145,32 @@ static bool unrolling_decides(const LoopForest *forest, BlockId arm) {
          has_short_period(forest, forest->innermost[arm], test);
 }
 
+// The chance that a block runs, given that its dominator does.
+static double chance_of_arm(const LoopForest *forest, const double *chances, BlockId block) {
+  enum { PARTS = 1000000 };
+  const Graph *graph = forest->graph;
+  double chance = 0;
+  if (graph_has_traffic(graph)) {
+    chance = block_runs(graph, block) / block_runs(graph, forest->dominators.parent[block]);
+    return round(chance * PARTS) / PARTS;
+  }
+  FOR_EACH (edge, forest->incoming[block])
+    chance += chances[*edge];
+  return chance;
+}
+
+// An arm that is known to be rare costs no pipeline, which opt/isolate_rare_arms.c keeps.
+static bool is_costly_arm(const LoopForest *forest, BlockId block, double chance, double cycles) {
+  bool is_known = graph_has_traffic(forest->graph),
+       is_pipelined = is_in_innermost_loop(forest, block);
+  double worth = is_pipelined ? WORTH_OF_PIPELINE : WORTH_OF_REGION;
+  if (is_known && is_pipelined && chance < RARELY &&
+      loop_has_rare_arms(forest, forest->innermost[block]))
+    worth = 1 + (chance * COST_OF_LEAVING);
+  return (must_be_skipped(forest, block) && !(is_known && chance >= NEARLY_ALWAYS)) ||
+         ((1 - chance) * cycles > worth && !unrolling_decides(forest, block));
+}
+
 // An arm's cycles are those of its longest path. The costly arms within it count for nothing.
 bool *find_costly_arms(Arena *arena, const LoopForest *forest) {
   const Graph *graph = forest->graph;
@@ -156,13 +188,9 @@ bool *find_costly_arms(Arena *arena, const LoopForest *forest) {
     BlockId parent = forest->dominators.parent[*block];
     if (*block == ENTRY_BLOCK || forest->innermost[*block] != forest->innermost[parent])
       continue;
-    double chance = 0;
+    double chance = chance_of_arm(forest, chances, *block);
     double cycles = block_cycles(&weigher, *block) + longest_arms[*block] + sequels[*block];
-    FOR_EACH (edge, forest->incoming[*block])
-      chance += chances[*edge];
-    double worth = is_in_innermost_loop(forest, *block) ? WORTH_OF_PIPELINE : WORTH_OF_REGION;
-    is_costly[*block] = must_be_skipped(forest, *block) ||
-                        ((1 - chance) * cycles > worth && !unrolling_decides(forest, *block));
+    is_costly[*block] = is_costly_arm(forest, *block, chance, cycles);
     if (is_costly[*block])
       continue;
     if (chance < 1)

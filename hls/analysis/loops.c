@@ -140,3 +140,10 @@ TripRange loop_trip_range(const LoopFacts *facts, bool takes_hints) {
   double most = fmin(range.most, facts->hinted_most);
   return (TripRange){fmin(fmax(facts->hinted_least, 1), most), most};
 }
+
+double loop_hinted_trips(const LoopFacts *facts) {
+  const Directive *hint = loop_wishes(facts)->trip_count;
+  double trips = directive_has(hint, KEY_AVERAGE) ? directive_number(hint, KEY_AVERAGE, 0)
+                                                  : (facts->hinted_least + facts->hinted_most) / 2;
+  return fmax(facts->trip_bound ? fmin(trips, (double)facts->trip_bound) : trips, 1);
+}

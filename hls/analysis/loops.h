@@ -65,3 +65,5 @@ typedef struct {
 
 // Hints are the user's estimates, on which nothing but a report may rely.
 TripRange loop_trip_range(const LoopFacts *facts, bool takes_hints);
+// The likely runs of the header of a loop that has a LOOP_TRIPCOUNT.
+double loop_hinted_trips(const LoopFacts *facts);

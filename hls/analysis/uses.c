@@ -28,3 +28,11 @@ Uses uses_find(Arena *arena, const Graph *graph) {
   visit_all(&uses, graph);
   return uses;
 }
+
+bool is_used_elsewhere(const Graph *graph, const Uses *uses, NodeId value) {
+  NodeVector users = users_of(uses, value);
+  FOR_EACH (user, users)
+    if (graph_node(graph, *user)->block != graph_node(graph, value)->block)
+      return true;
+  return false;
+}

@@ -20,3 +20,6 @@ static inline NodeId only_user(const Uses *uses, NodeId value) {
   NodeVector users = users_of(uses, value);
   return users.count == 1 ? users.items[0] : NO_NODE;
 }
+
+// Whether a block other than its own reads a value.
+bool is_used_elsewhere(const Graph *graph, const Uses *uses, NodeId value);

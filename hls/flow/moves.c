@@ -2,6 +2,7 @@
 
 #include "analysis/lanes.h"
 #include "analysis/loop_accesses.h"
+#include "analysis/usual_way.h"
 #include "support/number.h"
 
 #include <stdlib.h>
@@ -186,6 +187,11 @@ static bool toggle_pipelining(Plan *plan, Site site) {
           facts_at(site)->likely_trips < LONGEST_INTERVAL);
 }
 
+static bool toggle_rare_arms(Plan *plan, Site site) {
+  plan_at(plan, site)->keeps_rare_arms ^= true;
+  return loop_has_rare_arms(site.linearity->forest, site.loop);
+}
+
 static bool toggle_own_multipliers(Plan *plan, Site site) {
   plan_at(plan, site)->keeps_multipliers ^= true;
   return site.attitude != LAVISH && site.traits.has_pools && plan->shares_multipliers &&
@@ -270,8 +276,9 @@ bool make_move(Arena *arena, Plan *plan, Move *move, Site site) {
 
 Move *const speeding_moves[] = {forward_more, fuse,     interchange_and_fuse, unroll_nest,
                                 unroll_more,  jam_more, interchange,          NULL};
-Move *const trimming_moves[] = {toggle_flattening,      roll_up,   toggle_pipelining,
-                                toggle_own_multipliers, slow_down, NULL};
+Move *const trimming_moves[] = {
+    toggle_rare_arms,       toggle_flattening, roll_up, toggle_pipelining,
+    toggle_own_multipliers, slow_down,         NULL};
 Move *const design_moves[] = {toggle_sharing, shrink_pools, slow_routines, spend_less, NULL};
 Move *const joint_moves[] = {unroll_innermost, unroll_more, jam_lowest, NULL};
 Move *const fusing_moves[] = {fuse, interchange_and_fuse, NULL};

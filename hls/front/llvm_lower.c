@@ -1,10 +1,13 @@
 #include "front/llvm_lower.h"
 
+#include "analysis/traffic.h"
 #include "front/llvm_access.h"
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
 #include "front/llvm_float.h"
 #include "front/llvm_intrinsics.h"
+#include "front/llvm_likelihoods.h"
+#include "front/llvm_odds.h"
 #include "front/llvm_pointers.h"
 #include "front/llvm_routines.h"
 #include "front/llvm_streams.h"
@@ -179,6 +182,25 @@ static void lower_branch(Walk *walk, LLVMValueRef branch) {
   lower_edge(walk, branch, if_clear, build_not(builder, condition));
 }
 
+// Hands the odds of a branch or switch to the exits that it has become.
+static void lower_odds(const Walk *walk, LLVMValueRef terminator) {
+  const Unit *unit = walk->lowering->unit;
+  Builder *builder = walk->lowering->builder;
+  const double *odds = unit->likelihoods ? read_odds(unit, terminator) : NULL;
+  if (!odds)
+    return;
+  Map exits = {0}; // by target
+  FOR_EACH (exit, graph_block(builder->graph, builder->block)->exits)
+    *map_slot(unit->scratch, &exits, graph_node(builder->graph, *exit)->attribute) = *exit;
+  for (unsigned index = 0; index < LLVMGetNumSuccessors(terminator); index++) {
+    NodeId exit =
+        map_get(&exits, map_get(&walk->blocks, address_key(LLVMGetSuccessor(terminator, index))));
+    if (exit)
+      graph_node(builder->graph, exit)->traffic += odds[index] + SELDOM;
+  }
+  builder->graph->traffic = TRAFFIC_AS_ODDS;
+}
+
 static void lower_load(Lowering *lowering, Access access) {
   if (is_stream_probe(lowering->unit, access.value)) {
     NodeId status = load_status(lowering, pointer_of(lowering, access.pointer));
@@ -216,9 +238,11 @@ static void lower_instruction(Walk *walk, LLVMValueRef instruction) {
     break;
   case LLVMBr:
     lower_branch(walk, instruction);
+    lower_odds(walk, instruction);
     break;
   case LLVMSwitch:
     lower_switch(walk, instruction);
+    lower_odds(walk, instruction);
     break;
   case LLVMRet:
   case LLVMUnreachable:
@@ -329,4 +353,5 @@ void lower_top(Unit *unit, Graph *graph) {
   for (uint32_t next = 0; next < walk.pending.count; next++)
     lower_block(&walk, walk.pending.items[next]);
   apply_debug_information(&walk);
+  attach_trip_laws(unit, graph);
 }

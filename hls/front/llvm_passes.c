@@ -9,6 +9,7 @@
 #include "front/llvm_heap.h"
 #include "front/llvm_inlining.h"
 #include "front/llvm_library.h"
+#include "front/llvm_likelihoods.h"
 #include "front/llvm_recursion_depth.h"
 #include "front/llvm_runtime.h"
 #include "front/llvm_subroutines.h"
@@ -82,6 +83,7 @@ static void prepare_functions(Unit *unit) {
   bool has_fixed_point = inline_fixed_point(unit);
   mark_all_for_inlining(unit);
   run_passes(unit, "function(" PROMOTE ",lower-expect)");
+  follow_distributions(unit);
   if (has_fixed_point)
     run_passes(unit, "function(sccp,instsimplify,dce)");
   if (!program_is_recursive(unit))
@@ -129,12 +131,16 @@ void choose_inlined_as_written(Unit *unit) {
 #define COMBINE "instcombine<no-verify-fixpoint>,simplifycfg"
 
 // GVN's partial redundancy elimination would hide subscripts and reuse behind phis.
-void simplify_program(const Unit *unit) {
+void simplify_program(Unit *unit) {
   run_passes(unit, "function(simplifycfg,sroa,early-cse<memssa>),ipsccp<no-func-spec>,globalopt,"
-                   "function(sroa," COMBINE
-                   ",loop-mssa(licm<no-allowspeculation>,loop-rotate,licm)," COMBINE
-                   ",sroa,gvn<no-pre;no-load-pre>,sccp,correlated-propagation,dse,"
-                   "loop-mssa(licm,loop-deletion),adce," COMBINE ")");
+                   "function(sroa," COMBINE ")");
+  const char *rotation = "function(loop-mssa(licm<no-allowspeculation>,loop-rotate,licm))";
+  if (unit->likelihoods)
+    rotate_with_odds(unit, rotation);
+  else
+    run_passes(unit, rotation);
+  run_passes(unit, "function(" COMBINE ",sroa,gvn<no-pre;no-load-pre>,sccp,correlated-propagation,"
+                   "dse,loop-mssa(licm,loop-deletion),adce," COMBINE ")");
   if (scale_byte_counters(unit))
     run_passes(unit, "function(early-cse," COMBINE ")");
 }

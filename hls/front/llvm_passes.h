@@ -6,7 +6,7 @@
 
 // Makes the whole program one function, and changes no operator.
 void flatten_program(Unit *unit);
-void simplify_program(const Unit *unit);
+void simplify_program(Unit *unit);
 // `passes` is a pipeline as `opt -passes` takes it.
 void run_passes(const Unit *unit, const char *passes);
 // For a listing: marks the user's functions for inlining, and leaves those of weft's headers calls.

@@ -2,6 +2,7 @@
 
 #include "front/llvm_edit.h"
 #include "front/llvm_inlining.h"
+#include "front/llvm_odds.h"
 #include "front/llvm_recursion_depth.h"
 #include "support/number.h"
 #include "support/text.h"
@@ -21,6 +22,7 @@ typedef struct {
   Routine *caller, *callee;
   LLVMBasicBlockRef sequel; // where the caller goes on
   bool is_recursive;
+  double count; // see read_call_count
 } Site;
 
 typedef struct {
@@ -73,6 +75,7 @@ static void find_sites(Merger *merger) {
                     .caller = routine,
                     .callee = routine_of(merger, called_function(instruction))});
   FOR_EACH (site, merger->sites) {
+    site->count = read_call_count(unit, site->call);
     site->is_recursive = reaches(merger, site->callee, site->caller);
     site->caller->is_recursive |= site->is_recursive;
   }
@@ -340,6 +343,22 @@ static void replace_call(const Merger *merger, const Site *site) {
   LLVMInstructionEraseFromParent(site->call);
 }
 
+// Where the depth of a recursion is stated, so is how often it returns to each of its own calls.
+static void weigh_returns(const Merger *merger, const Routine *routine) {
+  double *odds = NEW_ARRAY(merger->unit->scratch, double, LLVMGetNumSuccessors(routine->dispatch));
+  uint32_t count = 0, from_outside = 0;
+  FOR_EACH (site, merger->sites) {
+    if (site->callee == routine && site->is_recursive && site->count < 0)
+      return;
+    from_outside += site->callee == routine && !site->is_recursive;
+  }
+  FOR_EACH (site, merger->sites)
+    if (site->callee == routine)
+      odds[++count] = site->is_recursive ? site->count * from_outside : 1;
+  if (routine->is_recursive)
+    set_odds(merger->unit, routine->dispatch, odds);
+}
+
 // What LLVM was told of one activation of a function does not hold among several.
 static void forget_promises(const Unit *unit, LLVMValueRef instruction) {
   const char *kind = "noalias";
@@ -374,6 +393,8 @@ void merge_subroutines(Unit *unit) {
     keep_live_values(&merger, routine->function);
   FOR_EACH (site, merger.sites)
     replace_call(&merger, site);
-  for (Routine *routine = merger.routines.items + 1; routine <= &LAST(merger.routines); routine++)
+  for (Routine *routine = merger.routines.items + 1; routine <= &LAST(merger.routines); routine++) {
+    weigh_returns(&merger, routine);
     move_blocks(unit, routine->function);
+  }
 }

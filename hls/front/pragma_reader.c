@@ -6,6 +6,7 @@
 
 #include "front/c_compile.h"
 #include "front/c_types.h"
+#include "front/pragma_rules.h"
 #include "front/pragma_syntax.h"
 #include "support/text.h"
 
@@ -15,13 +16,14 @@
 #include <string.h>
 
 #define PROBE "weft_probe_"
+#define PREFIX_PROBE "if (sizeof(enum { " PROBE
 
 typedef struct {
   const char *text;
   uint32_t pragma; // counting from 1; zero for any other line
 } Line;
 
-// A function's definition or a loop.
+// A function's definition, a loop, an `if` or a `switch`.
 typedef struct {
   CXCursor cursor;
   uint32_t start, end; // offsets
@@ -38,7 +40,9 @@ typedef struct {
 
 typedef struct {
   Reader *reader;
+  const char *code;     // with its probes; NULL for a file as written
   RegionVector regions; // in the order of the text, so a function comes before its loops
+  RegionVector branches;
 } Outline;
 
 typedef struct {
@@ -264,26 +268,33 @@ static bool is_function(const Region *region) {
   return region->cursor.kind == CXCursor_FunctionDecl;
 }
 
+static bool is_probe(const Outline *outline, CXCursor statement) {
+  return outline->code &&
+         starts_with(outline->code + offset_of(clang_getCursorLocation(statement)), PREFIX_PROBE);
+}
+
 static enum CXChildVisitResult add_region(CXCursor cursor, CXCursor parent, CXClientData data) {
   (void)parent;
   Outline *outline = data;
   if (cursor.kind == CXCursor_EnumConstantDecl)
     read_probe(outline->reader, cursor);
-  if (cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt ||
+  bool is_branch = cursor.kind == CXCursor_SwitchStmt ||
+                   (cursor.kind == CXCursor_IfStmt && !is_probe(outline, cursor));
+  if (is_branch || cursor.kind == CXCursor_ForStmt || cursor.kind == CXCursor_WhileStmt ||
       cursor.kind == CXCursor_DoStmt ||
       (cursor.kind == CXCursor_FunctionDecl && clang_isCursorDefinition(cursor))) {
     CXSourceRange extent = clang_getCursorExtent(cursor);
-    PUSH(outline->reader->arena, &outline->regions,
+    PUSH(outline->reader->arena, is_branch ? &outline->branches : &outline->regions,
          (Region){cursor, offset_of(clang_getRangeStart(extent)),
                   offset_of(clang_getRangeEnd(extent))});
   }
   return CXChildVisit_Recurse;
 }
 
-static RegionVector find_regions(Reader *reader, CXTranslationUnit parsed) {
-  Outline outline = {.reader = reader};
+static Outline find_outline(Reader *reader, CXTranslationUnit parsed, const char *code) {
+  Outline outline = {.reader = reader, .code = code};
   clang_visitChildren(clang_getTranslationUnitCursor(parsed), add_region, &outline);
-  return outline.regions;
+  return outline;
 }
 
 static Location start_of(Arena *arena, const Region *region) {
@@ -294,6 +305,29 @@ static SourceSpan span_of(Arena *arena, CXCursor cursor) {
   CXSourceRange extent = clang_getCursorExtent(cursor);
   return (SourceSpan){source_location(arena, clang_getRangeStart(extent)),
                       source_location(arena, clang_getRangeEnd(extent))};
+}
+
+typedef struct {
+  CXCursor body;
+  uint32_t children_left;
+} BodySearch;
+
+static enum CXChildVisitResult find_body(CXCursor cursor, CXCursor parent, CXClientData data) {
+  (void)parent;
+  BodySearch *search = data;
+  search->body = cursor;
+  return --search->children_left ? CXChildVisit_Continue : CXChildVisit_Break;
+}
+
+// All of a statement that comes before its body.
+static SourceSpan span_of_test(Arena *arena, CXCursor statement) {
+  BodySearch search = {statement, statement.kind == CXCursor_DoStmt   ? 1
+                                  : statement.kind == CXCursor_IfStmt ? 2
+                                                                      : UINT32_MAX};
+  clang_visitChildren(statement, find_body, &search);
+  SourceSpan span = {span_of(arena, statement).first, span_of(arena, search.body).first};
+  span.last.column--;
+  return span;
 }
 
 static enum CXChildVisitResult find_first_name(CXCursor cursor, CXCursor parent,
@@ -343,6 +377,8 @@ static void attach(Arena *arena, Directive *directive, RegionVector written, uin
   if (is_function(region))
     return;
   directive->loop = start_of(arena, region);
+  if (directive->kind == DIRECTIVE_DISTRIBUTION)
+    directive->test = span_of_test(arena, region->cursor);
   if (shares_place(written, region) && !directive->refusal)
     directive->refusal = "its loop comes from a macro that has several, which weft cannot tell "
                          "apart\nwrite the loop out";
@@ -370,6 +406,41 @@ static void place_pragmas(Reader *reader, RegionVector probed, RegionVector writ
     if (open.count && is_function(&probed.items[open.items[0]]))
       attach(reader->arena, &pragma->directive, written, open.items[0],
              pragma->precedes_loop && next < probed.count ? next : LAST(open));
+  }
+}
+
+// Where the next statement starts, past other pragmas and an `else`.
+static uint32_t next_statement(const char *code, uint32_t offset) {
+  for (;;) {
+    offset += strspn(code + offset, " \t\n");
+    if (code[offset] == '#' || starts_with(code + offset, "enum { " PROBE))
+      offset += strcspn(code + offset, "\n");
+    else if (starts_with(code + offset, "else") && isspace((uint8_t)code[offset + strlen("else")]))
+      offset += strlen("else");
+    else
+      return offset;
+  }
+}
+
+static bool is_about_branch(const Pragma *pragma) {
+  FOR_EACH (option, pragma->options)
+    if (option->rule && option->rule->key == KEY_BRANCH)
+      return true;
+  return false;
+}
+
+static void place_branch_pragmas(Reader *reader, const char *code, RegionVector probed,
+                                 RegionVector written) {
+  uint32_t next = 0;
+  FOR_EACH (pragma, reader->pragmas) {
+    if (!is_about_branch(pragma))
+      continue;
+    while (next < probed.count && probed.items[next].start < pragma->offset)
+      next++;
+    bool is_before_one = next < probed.count && probed.count == written.count &&
+                         probed.items[next].start == next_statement(code, pragma->offset);
+    pragma->directive.test =
+        is_before_one ? span_of_test(reader->arena, written.items[next].cursor) : (SourceSpan){0};
   }
 }
 
@@ -408,10 +479,12 @@ void read_pragmas(Arena *arena, const Source *source, const char *file, CXIndex 
   expand_macros(&reader, clang_words(arena, &no_flags));
   FOR_EACH (pragma, reader.pragmas)
     pragma_match_options(arena, pragma);
-  CXTranslationUnit probed =
-      parse_text(&reader, write_probed_code(&reader), clang_words(arena, &no_flags));
-  RegionVector regions = find_regions(&reader, probed); // which also reads the probes
-  place_pragmas(&reader, regions, find_regions(&reader, parsed));
+  const char *code = write_probed_code(&reader);
+  CXTranslationUnit probed = parse_text(&reader, code, clang_words(arena, &no_flags));
+  Outline outline = find_outline(&reader, probed, code); // which also reads the probes
+  Outline written = find_outline(&reader, parsed, NULL);
+  place_pragmas(&reader, outline.regions, written.regions);
+  place_branch_pragmas(&reader, code, outline.branches, written.branches);
   finish_pragmas(&reader, probed, directives);
   clang_disposeTranslationUnit(probed);
 }

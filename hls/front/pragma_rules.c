@@ -70,6 +70,10 @@ const PragmaRule pragma_rules[DIRECTIVE_KIND_COUNT] = {
                           OPTIONS(VARIABLE, OFF, NUMBER("depth", KEY_DEPTH, .least = 1),
                                   KEYWORD("type", KEY_TYPE, "fifo pipo shared unsync"),
                                   IGNORED("dim"))},
+    [DIRECTIVE_DISTRIBUTION] = {"DISTRIBUTION", false,
+                                OPTIONS(OPTION("branch", KEY_BRANCH, VALUE_TEXT, ),
+                                        OPTION("trips", KEY_TRIPS, VALUE_TEXT, ),
+                                        OPTION("depth", KEY_DEPTH, VALUE_TEXT, ))},
     [DIRECTIVE_INTERFACE] =
         {"INTERFACE", false,
          OPTIONS(

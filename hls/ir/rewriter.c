@@ -74,6 +74,29 @@ void rewriter_bind(Rewriter *rewriter, BlockId block, NodeVector values) {
   }
 }
 
+void rewriter_absorb_target(Rewriter *rewriter, NodeId jump) {
+  Graph *graph = rewriter->builder.graph;
+  Node edge = *graph_node(graph, jump);
+  NodeVector onward = graph_block(graph, edge.attribute)->exits;
+  rewriter->builder.block = edge.block;
+  NodeId guard = rewriter_operand(rewriter, jump, PREDICATE);
+  rewriter_bind(rewriter, edge.attribute, rewriter_arguments(rewriter, jump));
+  rewriter_copy_nodes(rewriter, edge.attribute, guard);
+  double runs = 0;
+  FOR_EACH (exit, onward)
+    runs += graph_node(graph, *exit)->traffic;
+  FOR_EACH (exit, onward) {
+    NodeId copy = rewriter_copy(rewriter, *exit, guard);
+    if (copy && runs > 0)
+      graph_node(graph, copy)->traffic *= edge.traffic / runs;
+  }
+  NodeVector *exits = &graph_block(graph, edge.block)->exits;
+  FOR_EACH (exit, *exits)
+    if (*exit == jump)
+      *exit = LAST(*exits);
+  exits->count--;
+}
+
 static void replace_all(Rewriter *rewriter, NodeVector nodes) {
   FOR_EACH (node, nodes)
     if (node_width(rewriter->from, *node))

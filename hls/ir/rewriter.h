@@ -26,6 +26,8 @@ void rewriter_copy_nodes(Rewriter *rewriter, BlockId block, NodeId guard);
 NodeVector rewriter_arguments(Rewriter *rewriter, NodeId jump);
 // Has the values stand for the block's parameters.
 void rewriter_bind(Rewriter *rewriter, BlockId block, NodeVector values);
+// Puts a copy of a jump's target in the place of the jump, to run under its predicate.
+void rewriter_absorb_target(Rewriter *rewriter, NodeId jump);
 // Has every use of the block's parameters and nodes mean what now stands for them.
 void rewriter_replace_block(Rewriter *rewriter, BlockId block);
 

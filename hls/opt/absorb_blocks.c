@@ -87,25 +87,6 @@ static bool is_absorbable(const Absorber *absorber, BlockId id) {
          can_be_handed_on(absorber, id, block->nodes);
 }
 
-static void absorb_into(Absorber *absorber, BlockId block, NodeId edge) {
-  Rewriter *rewriter = &absorber->rewriter;
-  Graph *graph = rewriter->builder.graph;
-  BlockId source = rewriter->builder.block = graph_node(graph, edge)->block;
-  NodeId guard = rewriter_operand(rewriter, edge, PREDICATE);
-  rewriter_bind(rewriter, block, rewriter_arguments(rewriter, edge));
-  rewriter_copy_nodes(rewriter, block, guard);
-  FOR_EACH (exit, graph_block(graph, block)->exits) {
-    rewriter_copy(rewriter, *exit, guard);
-    absorber->is_changed[graph_node(graph, *exit)->attribute] |=
-        node_opcode(graph, *exit) == OP_JUMP;
-  }
-  NodeVector *exits = &graph_block(graph, source)->exits;
-  FOR_EACH (exit, *exits)
-    if (*exit == edge)
-      *exit = LAST(*exits);
-  exits->count--;
-}
-
 bool absorb_blocks(Optimizer *optimizer) {
   Arena *arena = optimizer->scratch;
   Graph *graph = optimizer->graph;
@@ -122,7 +103,10 @@ bool absorb_blocks(Optimizer *optimizer) {
         hand_on(&absorber, *block, *node);
     }
     FOR_EACH (edge, absorber.forest.incoming[*block])
-      absorb_into(&absorber, *block, *edge);
+      rewriter_absorb_target(&absorber.rewriter, *edge);
+    FOR_EACH (exit, graph_block(graph, *block)->exits)
+      absorber.is_changed[graph_node(graph, *exit)->attribute] |=
+          node_opcode(graph, *exit) == OP_JUMP;
     if (absorber.forest.incoming[*block].count == 1)
       rewriter_replace_block(&absorber.rewriter, *block);
     changed = absorber.is_changed[*block] = true;

@@ -1,6 +1,7 @@
 // Numbers the loops and records how often each runs, while their counters can still be read.
 #include "analysis/induction.h"
 #include "analysis/predicates.h"
+#include "analysis/traffic.h"
 #include "analysis/value_ranges.h"
 #include "opt/passes.h"
 #include "support/number.h"
@@ -63,20 +64,13 @@ static bool hangs_on_a_bit(const Graph *graph, const Loop *loop) {
   return false;
 }
 
-static double hinted_trips(const LoopFacts *facts) {
-  const Directive *hint = loop_wishes(facts)->trip_count;
-  double trips = directive_has(hint, KEY_AVERAGE) ? directive_number(hint, KEY_AVERAGE, 0)
-                                                  : (facts->hinted_least + facts->hinted_most) / 2;
-  return fmax(facts->trip_bound ? fmin(trips, (double)facts->trip_bound) : trips, 1);
-}
-
 static double guess_trips(const Graph *graph, const Loop *loop) {
   enum { SHORT_BOUND = 1024, USUAL_TRIPS = 16, MAIN_NODES = 64, MAIN_TRIPS = 256, TOSSES = 2 };
   const LoopFacts *facts = loop_facts(graph, loop);
   if (facts->trip_count)
     return (double)facts->trip_count;
   if (loop_wishes(facts)->trip_count)
-    return hinted_trips(facts);
+    return loop_hinted_trips(facts);
   if (hangs_on_a_bit(graph, loop))
     return TOSSES;
   if (!facts->trip_bound && !loop->parent &&
@@ -99,8 +93,10 @@ bool count_loops(Optimizer *optimizer) {
     if (count.bound && (count.is_exact || !facts->trip_bound || count.bound < facts->trip_bound)) {
       facts->trip_bound = count.bound;
       facts->trip_count = count.is_exact ? count.bound : 0;
-      facts->likely_trips = 0;
+      if (count.is_exact || !facts->is_foreseen)
+        facts->likely_trips = 0;
     }
+    facts->is_foreseen |= facts->trip_count && graph_has_traffic(graph);
     has_new_unbounded |= !facts->identity && !facts->trip_bound;
     facts->identity = facts->identity ? facts->identity : ++last_identity;
   }
@@ -109,5 +105,6 @@ bool count_loops(Optimizer *optimizer) {
   FOR_EACH (loop, forest.loops)
     if (loop_facts(graph, *loop)->likely_trips == 0)
       loop_facts(graph, *loop)->likely_trips = guess_trips(graph, *loop);
+  traffic_balance(optimizer->graph);
   return false;
 }

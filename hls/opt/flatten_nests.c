@@ -3,6 +3,7 @@
 // before its tail if it is the last.
 #include "analysis/induction.h"
 #include "analysis/loop_accesses.h"
+#include "analysis/traffic.h"
 #include "ir/compose.h"
 #include "opt/edit.h"
 #include "opt/passes.h"
@@ -63,7 +64,7 @@ static bool is_wanted(const Optimizer *optimizer, const LoopForest *forest, cons
                    *inner = loop_wishes(loop_facts(optimizer->graph, outer->children.items[0]));
   if ((own->flatten && !directive_is_on(own->flatten)) ||
       (inner->flatten && !directive_is_on(inner->flatten)) ||
-      (own->pipeline && !directive_is_on(own->pipeline)))
+      (own->pipeline && !directive_is_on(own->pipeline)) || facts->holds_rare_arms)
     return false;
   bool is_one_pipeline = own->pipeline && own->pipeline == inner->pipeline; // in the source
   if (own->flatten || inner->flatten || is_one_pipeline)
@@ -200,6 +201,12 @@ static LoopFacts joined_facts(const Flattener *flattener) {
   facts.identity = inner.identity; // whose plan says how the body is to be scheduled
   facts.level_trips[facts.levels] = facts.trip_count;
   facts.likely_trips *= inner.likely_trips;
+  if (graph_has_traffic(graph)) // an iteration is spent where the inner loop is skipped, too
+    facts.likely_trips =
+        (block_runs(graph, flattener->head) + exits_traffic(graph, flattener->inner->back_edges)) /
+        exits_traffic(graph, flattener->outer->entries);
+  facts.law = NULL;
+  facts.is_foreseen &= inner.is_foreseen;
   facts.wishes = wishes_join(flattener->lasting, inner.wishes, facts.wishes);
   if (facts.hinted_most > 0 || inner.hinted_most > 0) {
     TripRange outside = loop_trip_range(&facts, true), inside = loop_trip_range(&inner, true);

@@ -65,8 +65,10 @@ static void copy_inner_exit(const Jammer *jammer, NodeId exit) {
       PUSH(jammer->arena, &arguments,
            rewriter_operand(&jammer->lanes[lane], exit, FIRST_ARGUMENT + position));
   jammer->lanes->builder.location = graph_node(jammer->graph, exit)->location;
-  build_jump(&jammer->lanes->builder, jammer->copies[target],
-             rewriter_operand(jammer->lanes, exit, PREDICATE), arguments);
+  NodeId copy = build_jump(&jammer->lanes->builder, jammer->copies[target],
+                           rewriter_operand(jammer->lanes, exit, PREDICATE), arguments);
+  if (copy)
+    graph_node(jammer->graph, copy)->traffic = graph_node(jammer->graph, exit)->traffic;
 }
 
 // Here the lanes follow one another, so each can take what the one before carries over.

@@ -2,6 +2,7 @@
 
 #include "analysis/address_trace.h"
 #include "analysis/dependence.h"
+#include "analysis/traffic.h"
 
 bool run_pass(Optimizer *optimizer, Pass *pass) {
   Arena *callers = optimizer->scratch;
@@ -9,8 +10,10 @@ bool run_pass(Optimizer *optimizer, Pass *pass) {
   bool changed = pass(optimizer);
   arena_destroy(optimizer->scratch);
   optimizer->scratch = callers;
-  if (changed)
+  if (changed) {
     optimizer->graph = graph_tidy(optimizer->graph);
+    traffic_balance(optimizer->graph);
+  }
   return changed;
 }
 

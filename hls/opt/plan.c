@@ -11,7 +11,8 @@ static bool loop_plans_equal(LoopPlan left, LoopPlan right) {
          left.flattens_otherwise == right.flattens_otherwise &&
          left.is_sequential == right.is_sequential && left.lanes == right.lanes &&
          left.forwarding == right.forwarding && left.is_interchanged == right.is_interchanged &&
-         left.is_fused == right.is_fused && left.keeps_multipliers == right.keeps_multipliers;
+         left.is_fused == right.is_fused && left.keeps_rare_arms == right.keeps_rare_arms &&
+         left.keeps_multipliers == right.keeps_multipliers;
 }
 
 bool plans_equal(const Plan *left, const Plan *right) {

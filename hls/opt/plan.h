@@ -20,6 +20,7 @@ typedef struct {
   bool flattens_otherwise; // than a rule of thumb says, its inner loop into it
   bool is_sequential;      // not pipelined
   bool keeps_multipliers;  // to itself, where others are shared
+  bool keeps_rare_arms;    // in the loop, where they could be taken out of its pipeline
   bool keeps_width;        // the search leaves `unroll` and `lanes` as they are
 } LoopPlan;
 

@@ -1,6 +1,6 @@
 // Gives each loop one way in and one way round, each from a block of its own level. Other passes
 // put code there.
-#include "analysis/loops.h"
+#include "analysis/traffic.h"
 #include "opt/edit.h"
 #include "opt/passes.h"
 
@@ -12,7 +12,8 @@ static bool funnel(Graph *graph, const LoopForest *forest, BlockId header, NodeV
     return false;
   Builder builder = {graph, graph_add_block(graph, graph_block(graph, header)->location), NOWHERE};
   NodeVector parameters = copy_parameters(&builder, builder.block, header);
-  build_jump(&builder, header, build_bit(&builder, true), parameters);
+  NodeId jump = build_jump(&builder, header, build_bit(&builder, true), parameters);
+  graph_node(graph, jump)->traffic = exits_traffic(graph, edges);
   FOR_EACH (edge, edges)
     graph_node(graph, *edge)->attribute = builder.block;
   return true;
@@ -54,6 +55,8 @@ static void join_nest(Optimizer *optimizer, const LoopForest *forest, const Loop
     FOR_EACH (value, next)
       graph_add_argument(graph, *edge, *value);
   }
+  loop_facts(graph, outer)->law = NULL;
+  loop_facts(graph, outer)->is_foreseen &= loop_facts(graph, inner)->is_foreseen;
   retarget_jump(graph, entry, inner->header,
                 copy_parameters(&(Builder){.graph = graph}, outer->header, inner->header));
 }

@@ -23,15 +23,9 @@ typedef struct {
 typedef VECTOR(Result) ResultVector;
 
 static void find_results(const Unroller *unroller, NodeVector values, ResultVector *results) {
-  const Graph *graph = unroller->forest.graph;
-  FOR_EACH (value, values) {
-    NodeVector users = users_of(&unroller->uses, *value);
-    bool is_used_after = false;
-    FOR_EACH (user, users)
-      is_used_after |= graph_node(graph, *user)->block != graph_node(graph, *value)->block;
-    if (is_used_after)
+  FOR_EACH (value, values)
+    if (is_used_elsewhere(unroller->forest.graph, &unroller->uses, *value))
       PUSH(unroller->arena, results, (Result){*value, {0}});
-  }
 }
 
 static void copy_ways_out(Unroller *unroller, const Loop *loop, NodeId guard, NodeId again,
@@ -72,6 +66,17 @@ static NodeId next_guard(Builder *builder, const NodeId *guards, const NodeId *t
                    build_tree(builder, OP_AND, tests + count - recent, (uint32_t)recent));
 }
 
+// The copies of an exit are together taken as often as it was.
+static void restore_traffic(const Graph *graph, const Loop *loop, BlockId unrolled) {
+  FOR_EACH (copy, graph_block(graph, unrolled)->exits) {
+    Node *node = graph_node(graph, *copy);
+    node->traffic = 0;
+    FOR_EACH (exit, loop->exits)
+      if (graph_node(graph, *exit)->attribute == node->attribute)
+        node->traffic += graph_node(graph, *exit)->traffic;
+  }
+}
+
 static void unroll(Unroller *unroller, const Loop *loop, uint64_t factor) {
   Rewriter *rewriter = &unroller->rewriter;
   Builder *builder = &rewriter->builder;
@@ -106,6 +111,7 @@ static void unroll(Unroller *unroller, const Loop *loop, uint64_t factor) {
       graph_replace(graph, result->value,
                     rewriter->copies[result->value] = build_choice(builder, result->choices));
   merge_exits(unroller->arena, graph, builder->block);
+  restore_traffic(graph, loop, builder->block);
 }
 
 // A few iterations are always worth it. More are if they only touch what then becomes registers.

@@ -1,8 +1,11 @@
 // Unrolls a loop of several blocks, where a pragma asks for it, by chaining copies of them all.
 // Every way out first goes through one new block, whose parameters bring the values that are used
 // after the loop from whichever copy was the last.
+#include "analysis/traffic.h"
 #include "opt/edit.h"
 #include "opt/passes.h"
+
+#include <math.h>
 
 typedef struct {
   Arena *arena;
@@ -45,7 +48,9 @@ static void make_way_out(Chain *chain) {
     NodeId is_taken = build_immediate(&builder, OP_EQUAL, number, index);
     if (index + 1 == chain->jumps_out.count)
       is_taken = build_not(&builder, build_immediate(&builder, OP_LESS, number, index));
-    build_jump(&builder, graph_node(graph, jump)->attribute, is_taken, exit_arguments(graph, jump));
+    Node old = *graph_node(graph, jump);
+    NodeId onward = build_jump(&builder, old.attribute, is_taken, exit_arguments(graph, jump));
+    graph_node(graph, onward)->traffic = old.traffic;
   }
   Map parameters = {0};
   for (BlockId id = 0; id < graph->blocks.count; id++) {
@@ -79,9 +84,10 @@ static void return_anything(Builder *builder, NodeId predicate) {
 }
 
 typedef struct {
-  BlockId *blocks; // for each of the loop's
-  BlockId next;    // where it goes round to; NO_BLOCK if it never does
-  bool goes_round; // for certain
+  BlockId *blocks;     // for each of the loop's
+  BlockId next;        // where it goes round to; NO_BLOCK if it never does
+  bool goes_round;     // for certain
+  double leaving_odds; // as a multiple of those of an average iteration
 } Copy;
 
 static void copy_exit(Chain *chain, const Copy *copy, NodeId id) {
@@ -112,6 +118,28 @@ static void copy_exit(Chain *chain, const Copy *copy, NodeId id) {
   }
 }
 
+static void copy_exits(Chain *chain, const Copy *copy, BlockId block) {
+  const Graph *graph = chain->graph;
+  FOR_EACH (exit, graph_block(graph, block)->exits) {
+    uint32_t count = graph_block(graph, copy->blocks[block])->exits.count;
+    copy_exit(chain, copy, *exit);
+    NodeVector made = graph_block(graph, copy->blocks[block])->exits;
+    const Node *old = graph_node(graph, *exit);
+    bool stays = loop_contains(chain->forest, chain->loop, old->attribute);
+    if (made.count > count)
+      graph_node(graph, LAST(made))->traffic = old->traffic * (stays ? 1 : copy->leaving_odds);
+  }
+}
+
+// For the copy that comes after `done` others.
+static double leaving_odds(const LoopFacts *facts, uint64_t done, uint64_t factor) {
+  if (!facts->law)
+    return 1;
+  double reached = foreseen_groups(facts, done, factor),
+         passed = foreseen_groups(facts, done + 1, factor);
+  return fmax((reached - passed) * (facts->likely_trips - 1), SELDOM) / fmax(passed, SELDOM);
+}
+
 // The copy's header is there already, and has the facts that it should.
 static void copy_body(Chain *chain, Copy *copy) {
   Graph *graph = chain->graph;
@@ -129,8 +157,7 @@ static void copy_body(Chain *chain, Copy *copy) {
   FOR_EACH (block, chain->loop->blocks) {
     rewriter->builder.block = copy->blocks[*block];
     rewriter_copy_nodes(rewriter, *block, NO_NODE);
-    FOR_EACH (exit, graph_block(graph, *block)->exits)
-      copy_exit(chain, copy, *exit);
+    copy_exits(chain, copy, *block);
   }
 }
 
@@ -153,6 +180,7 @@ static void unroll_nest(Chain *chain, uint64_t factor) {
     copy.next = done < factor ? graph_add_block(graph, head.location) : is_whole ? NO_BLOCK : first;
     copy.goes_round =
         leaves_at_latch && head.loop.trip_count && done % factor != head.loop.trip_count % factor;
+    copy.leaving_odds = leaving_odds(&head.loop, done - 1, factor);
     copy_body(chain, &copy);
   }
   graph_node(graph, loop->entries.items[0])->attribute = first;

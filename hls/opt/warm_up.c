@@ -72,5 +72,7 @@ NodeId warm_up(Graph *graph, const Loop *loop, uint32_t iterations) {
   facts->trip_count += facts->trip_count ? iterations : 0;
   facts->trip_bound += facts->trip_bound ? iterations : 0;
   facts->likely_trips += iterations;
+  facts->law = NULL;
+  graph_node(graph, loop->back_edges.items[0])->traffic = 0;
   return counter;
 }

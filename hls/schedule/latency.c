@@ -3,10 +3,12 @@
 #include "schedule/latency.h"
 
 #include "analysis/chances.h"
-
+#include "analysis/traffic.h"
 #include "support/heap.h"
 
 #include <math.h>
+
+#define NEGLIGIBLE_CYCLES 1e-3
 
 // The paths to a point: their least, greatest and mean cycles, and the chance of taking one.
 typedef struct {
@@ -143,8 +145,31 @@ static Latency time_call(Arena *arena, const Schedule *schedule, bool takes_hint
   return (Latency){whole_cycles(call.least), whole_cycles(call.most), call.mean, of_loop, 0};
 }
 
+// Each exit takes its steps as often as it is taken, whatever the shape of the graph.
+static void follow_traffic(Arena *arena, const Schedule *schedule, Latency *latency) {
+  const Graph *graph = schedule->graph;
+  LoopForest forest = loops_find(arena, graph);
+  bool is_known = graph->traffic == TRAFFIC_KNOWN;
+  latency->likely = 0;
+  latency->of_loop = NEW_ARRAY(arena, double, graph->blocks.count);
+  FOR_EACH (id, forest.dominators.order) {
+    const Block *block = graph_block(graph, *id);
+    double cycles = 0;
+    FOR_EACH (exit, block->exits)
+      cycles += graph_node(graph, *exit)->traffic * (schedule->nodes[*exit].start + 1);
+    latency->likely += cycles;
+    for (const Loop *loop = forest.innermost[*id]; loop; loop = loop->parent)
+      latency->of_loop[loop->header] += cycles;
+    is_known &= !block->loop.identity || block->loop.is_foreseen || cycles < NEGLIGIBLE_CYCLES;
+  }
+  latency->expected = is_known ? latency->likely : 0;
+}
+
 Latency latency_find(Arena *arena, const Schedule *schedule) {
-  return time_call(arena, schedule, false);
+  Latency latency = time_call(arena, schedule, false);
+  if (graph_has_traffic(schedule->graph) && latency.minimum != UNKNOWN_CYCLES)
+    follow_traffic(arena, schedule, &latency);
+  return latency;
 }
 
 Latency latency_as_hinted(Arena *arena, const Schedule *schedule) {

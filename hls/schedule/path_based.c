@@ -3,6 +3,7 @@
 // another, so each takes its units as if it were alone, and a guard says whose turn it is.
 #include "schedule/path_based.h"
 
+#include "analysis/traffic.h"
 #include "ir/rewriter.h"
 #include "ir/sweep.h"
 #include "schedule/path_model.h"
@@ -19,6 +20,7 @@ typedef struct {
   uint32_t scope, step;
   NodeId guard;        // whether the path is taken; NO_NODE before any branch
   uint32_t *free_from; // for each limited unit, a step
+  double chance;       // of the path, once the state is entered
 } Point;
 
 typedef struct {
@@ -174,6 +176,7 @@ static void place_exit(StateMaker *maker, const Point *point, Node exit, NodeVec
        point->guard ? point->guard : build_bit(&maker->rewriter.builder, true));
   FOR_EACH (argument, arguments)
     PUSH(maker->arena, &operands, *argument);
+  exit.traffic = point->chance;
   exit.operands = operands.items;
   exit.operand_count = operands.count;
   place(maker, point, exit, NO_NODE);
@@ -186,6 +189,8 @@ static uint32_t limited_units(const StateMaker *maker) {
 static void follow_exit(StateMaker *maker, Point *point, NodeId old) {
   const Graph *graph = maker->model->graph;
   const Node *exit = graph_node(graph, old);
+  if (graph_has_traffic(graph))
+    point->chance *= exit->traffic / block_runs(graph, exit->block);
   if (graph_block(graph, exit->block)->exits.count > 1) {
     NodeId condition = copy_of(maker, point->scope, path_condition(maker->model, old));
     if (maker->model->is_negation[exit->operands[PREDICATE]])
@@ -246,7 +251,8 @@ static void make_block(StateMaker *maker, uint32_t item) {
     *graph_block(builder->graph, builder->block) =
         (Block){.name = old->name, .location = old->location, .loop = old->loop};
   Point point = {.scope = add_scope(maker, maker->scopes.count, builder->block),
-                 .free_from = NEW_ARRAY(maker->arena, uint32_t, limited_units(maker))};
+                 .free_from = NEW_ARRAY(maker->arena, uint32_t, limited_units(maker)),
+                 .chance = graph_has_traffic(model->graph)};
   if (!item)
     FOR_EACH (parameter, old->parameters) {
       builder->location = graph_node(model->graph, *parameter)->location;
@@ -298,6 +304,11 @@ static void make_graph(StateMaker *maker) {
   place_jumps(maker);
   graph_sweep(graph);
   graph->is_verbatim = model->graph->is_verbatim;
+  graph->traffic = model->graph->traffic;
+  if (graph_has_traffic(graph)) {
+    LoopForest forest = loops_find(maker->arena, graph);
+    traffic_solve(&forest);
+  }
 }
 
 // Each copy runs on what its origin was given, and takes as long.

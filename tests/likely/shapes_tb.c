@@ -1,0 +1,27 @@
+// Calls the function TOP of shapes.c.
+#include "shapes.c"
+
+#include <string.h>
+
+#define QUOTE(name) #name
+#define NAME_OF(name) QUOTE(name)
+
+static int is(const char *names) { return strstr(names, " " NAME_OF(TOP) " ") != NULL; }
+
+int main(void) {
+  for (int call = 0; call < CALLS; call++) {
+    int a[64], n = is(" tree summed_tree ")      ? draw_shallow(0)
+                   : is(" early_exit endless ") ? draw_geometric(fraction(0), 0.7)
+                                                 : draw(0);
+    for (int i = 0; i < 64; i++)
+      a[i] = i;
+    for (int i = 0; is(" nest unrolled_nest shared_calls ") && i <= n; i++)
+      a[(i + 63) & 63] = draw(1);
+#ifdef CHOOSES
+    TOP(a, n, (int)(100 * fraction(2)));
+#else
+    TOP(a, n);
+#endif
+  }
+  return 0;
+}
