@@ -10,6 +10,12 @@
 
 #include <string.h>
 
+// Traffic comes first, while the stacks of a recursion can still be followed.
+static bool estimate_and_promote(Optimizer *optimizer) {
+  run_pass(optimizer, estimate_traffic);
+  return promote_memories(optimizer);
+}
+
 // The loops that are left, each as one block where it can be, with their trip counts.
 static bool form_regions(Optimizer *optimizer) {
   run_pass(optimizer, shape_loops);
@@ -38,6 +44,13 @@ static bool unroll_short_loops(Optimizer *optimizer) {
     form_regions(optimizer);
   }
   return false;
+}
+
+static bool isolate_all(Optimizer *optimizer) {
+  bool changed = false;
+  while (run_pass(optimizer, isolate_rare_arms))
+    changed = true;
+  return changed && form_regions(optimizer);
 }
 
 static bool accumulate_in_registers(Optimizer *optimizer) {
@@ -115,10 +128,11 @@ typedef struct {
 enum { PREPARING_STAGES = 3 };
 
 static const Stage stages[] = {
-    {"promote", promote_memories, ALWAYS},
+    {"promote", estimate_and_promote, ALWAYS},
     {"if-convert", form_regions, ALWAYS},
     {"streams", streams_into_rams, ALWAYS},
     {"unroll", unroll_short_loops, IN_LOOPS},
+    {"rare-arms", isolate_all, IN_LOOPS},
     {"lift-loads", lift_loads, REWRITING},
     {"forward", forward_accesses, REWRITING},
     {"hoist", hoist_invariants, IN_LOOPS},

@@ -1,5 +1,6 @@
 #include "opt/edit.h"
 
+#include "analysis/traffic.h"
 #include "ir/compose.h"
 #include "support/number.h"
 
@@ -72,6 +73,7 @@ static void join_exits(Arena *scratch, Builder *builder, NodeVector exits) {
   FOR_EACH (exit, exits)
     PUSH(scratch, &predicates, node_operand(graph, *exit, PREDICATE));
   first.operands[PREDICATE] = build_tree(builder, OP_OR, predicates.items, predicates.count);
+  graph_node(graph, exits.items[0])->traffic = exits_traffic(graph, exits);
 }
 
 void merge_exits(Arena *scratch, Graph *graph, BlockId block) {
@@ -103,13 +105,14 @@ void cancel_effect(Graph *graph, NodeId effect) {
 }
 
 LoopFacts divided_facts(LoopFacts facts, uint64_t factor) {
+  double likely = facts.is_foreseen ? foreseen_groups(&facts, 0, factor)
+                                    : (facts.likely_trips - 1) / (double)factor + 1;
   facts.trip_count = divide_up(facts.trip_count, factor);
   facts.trip_bound = divide_up(facts.trip_bound, factor);
   facts.copies = (uint32_t)(MAX(facts.copies, 1U) * factor);
   facts.hinted_least = ceil(facts.hinted_least / (double)factor);
   facts.hinted_most = ceil(facts.hinted_most / (double)factor);
-  facts.likely_trips =
-      facts.trip_count ? (double)facts.trip_count : (facts.likely_trips - 1) / (double)factor + 1;
+  facts.likely_trips = facts.trip_count ? (double)facts.trip_count : likely;
   return facts;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
   const Report *report;
   LoopReports loops;
   const Directive *directive;
+  bool is_of_task; // the report is that of one task among several
 } Trial;
 
 typedef DirectiveOutcome Judge(const Trial *trial);

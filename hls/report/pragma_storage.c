@@ -22,7 +22,7 @@ bool concerns_arrays(const Trial *trial) {
 
 static bool links_tasks(const Trial *trial) {
   const TaskSystem *system = trial->report->program->tasks;
-  if (system && !system->is_optional)
+  if (trial->is_of_task)
     FOR_EACH (link, system->links)
       if (directive_names(trial->directive, link->name, link->location))
         return true;

@@ -17,6 +17,8 @@ static DirectiveOutcome judge_tasks(const Trial *trial) {
   const Program *program = trial->report->program;
   if (!program->split)
     return UNMET(trial, "this pragma has no effect in an actor, whose loops run one after another");
+  if (program->tasks && !trial->is_of_task)
+    return UNMET(trial, "there are no tasks: within --units, one design serves the goal better");
   return program->split->outcomes[trial->directive - program->graph->interface->directives.items];
 }
 
@@ -62,7 +64,8 @@ static const DirectiveOutcome *judge_all(Arena *arena, const Report *report) {
   Trial *trials = NEW_ARRAY(arena, Trial, count);
   for (uint32_t part = 0; part < count; part++) {
     parts[part] = report_of_part(report, part);
-    trials[part] = (Trial){arena, &parts[part], report_loops(arena, &parts[part]), NULL};
+    trials[part] = (Trial){arena, &parts[part], report_loops(arena, &parts[part]), NULL,
+                           report->design->tasks != NULL};
   }
   for (uint32_t index = 0; index < directives.count; index++) {
     const Directive *directive = &directives.items[index];

@@ -102,7 +102,7 @@ static MemoryId add_rams(Splitter *splitter, Memory array, uint32_t banks) {
                .name = parts.count ? part_name(splitter->arena, ram.name, parts, part) : ram.name,
                .width = ram.width,
                .depth = parts.count ? part_length(parts, part) : ram.length,
-               .purpose = banks > 1 ? "ping-pong buffer" : "buffer",
+               .purpose = banks > 1 ? "ping-pong" : NULL,
                .location = ram.location});
   for (uint32_t side = 0; side < 2; side++) {
     ram.is_read_only = side;
@@ -117,7 +117,7 @@ static Queue add_tokens(Splitter *splitter, const Memory *array, Queue queue, ui
   uint64_t *numbers = NEW_ARRAY(splitter->arena, uint64_t, banks);
   for (uint32_t bank = 0; bank < banks; bank++)
     numbers[bank] = bank;
-  queue.least = queue.safe = banks + 1;
+  queue.least = queue.safe = banks;
   queue.end = NO_BLOCK;
   queue.is_token = true;
   link_by_queue(

@@ -11,9 +11,9 @@
 enum { SLACK = 2 }; // for accesses of neighbouring blocks that come to share a cycle
 
 typedef struct {
-  QueueVector queues; // whose tasks are numbered as in the system
-  bool *is_on_cycle;  // for each queue
-  bool is_in_step;    // as for the second rule
+  QueueVector queues;
+  bool *is_on_cycle; // for each queue
+  bool is_in_step;   // as for the second rule
 } Sizing;
 
 // An access claims its word or its room, but a pipeline may hold it up until later ones have too.
@@ -243,13 +243,6 @@ void prepare_depths(const Splitter *splitter) {
   for (uint32_t number = 0; number < sizing->queues.count; number++)
     sizing->is_on_cycle[number] = lies_on_cycle(sizing->queues, &sizing->queues.items[number]);
   sizing->is_in_step = are_in_step(splitter, sizing->is_on_cycle);
-  uint32_t numbers[MOST_NESTS] = {0}, count = 0;
-  for (NestId nest = 0; nest < splitter->outline.nests.count; nest++)
-    numbers[nest] = leader_of(splitter, nest) == nest ? count++ : 0;
-  FOR_EACH (queue, sizing->queues) {
-    queue->from = numbers[queue->from];
-    queue->to = numbers[queue->to];
-  }
   splitter->system->context = sizing;
   splitter->system->size_links = size_queues;
 }

@@ -123,7 +123,9 @@ static void send_end(Splitter *splitter, const Queue *queue, uint32_t width) {
 uint32_t link_by_queue(Splitter *splitter, Queue queue, Link link) {
   link.kind = LINK_QUEUE;
   link.width += queue.end != NO_BLOCK;
-  link.depth = queue.wish ? directive_number(queue.wish, KEY_DEPTH, 0) : queue.least;
+  link.depth = queue.wish
+                   ? directive_number(queue.wish, KEY_DEPTH, 0) + (uint64_t)(queue.end != NO_BLOCK)
+                   : queue.least;
   queue.link = add_link(splitter, link);
   queue.tail = add_queue_end(splitter, queue.link, false);
   queue.head = add_queue_end(splitter, queue.link, true);

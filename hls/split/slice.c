@@ -315,17 +315,21 @@ static void keep_glue_sequential(const Splitter *splitter) {
   }
 }
 
-// After its heaviest nest.
-static const char *name_task(Splitter *splitter, NestId task, Location *location) {
-  const Nest *heaviest = NULL;
-  for (NestId id = task; id < splitter->outline.nests.count; id++) {
-    const Nest *nest = &splitter->outline.nests.items[id];
+// The one with the most blocks, and of those the last. It gives the task its name and its place.
+static NestId main_nest(const Splitter *splitter, NestId task) {
+  const Nest *nests = splitter->outline.nests.items;
+  NestId found = task;
+  for (NestId id = task; id < splitter->outline.nests.count; id++)
     if (leader_of(splitter, id) == task &&
-        (!heaviest || nest->loop->blocks.count >= heaviest->loop->blocks.count))
-      heaviest = nest;
-  }
-  const Block *header = graph_block(splitter->graph, heaviest->loop->header);
-  const InlinedCall *call = heaviest->call;
+        nests[id].loop->blocks.count >= nests[found].loop->blocks.count)
+      found = id;
+  return found;
+}
+
+static const char *name_task(Splitter *splitter, NestId task, Location *location) {
+  const Nest *nest = &splitter->outline.nests.items[main_nest(splitter, task)];
+  const Block *header = graph_block(splitter->graph, nest->loop->header);
+  const InlinedCall *call = nest->call;
   *location = call ? call->location : header->location;
   return unique_name(splitter, call && call->function ? call->function
                                : header->name
@@ -362,7 +366,16 @@ void slice_tasks(Splitter *splitter) {
                                   NEW_ARRAY(scratch, bool, graph->blocks.count)};
   find_deciders(&slicer);
   find_slices(&slicer);
-  for (NestId task = 0; task < splitter->outline.nests.count; task++)
-    if (leader_of(splitter, task) == task)
-      PUSH(splitter->arena, &splitter->system->tasks, cut_task(&slicer, task));
+  uint32_t numbers[MOST_NESTS] = {0};
+  for (NestId nest = 0; nest < splitter->outline.nests.count; nest++) {
+    NestId task = leader_of(splitter, nest);
+    if (main_nest(splitter, task) != nest)
+      continue;
+    numbers[task] = splitter->system->tasks.count;
+    PUSH(splitter->arena, &splitter->system->tasks, cut_task(&slicer, task));
+  }
+  FOR_EACH (queue, splitter->queues) {
+    queue->from = numbers[queue->from];
+    queue->to = numbers[queue->to];
+  }
 }

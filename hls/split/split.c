@@ -13,20 +13,22 @@ static bool has_directive(const Interface *interface, DirectiveKind kind) {
   return false;
 }
 
-static bool is_asked_for(const Graph *graph) {
+static bool has_stream_variable(const Graph *graph) {
   FOR_EACH (memory, graph->memories)
     if (memory_is_stream_variable(memory))
       return true;
-  return has_directive(graph->interface, DIRECTIVE_DATAFLOW) ||
+  return false;
+}
+
+static bool is_asked_for(const Graph *graph) {
+  return has_stream_variable(graph) || has_directive(graph->interface, DIRECTIVE_DATAFLOW) ||
          has_directive(graph->interface, DIRECTIVE_STREAM);
 }
 
-static const char *find_obstacle(Arena *arena, const Graph *graph, const Settings *settings) {
+static const char *find_obstacle(Arena *arena, const Graph *graph) {
   const Interface *interface = graph->interface;
   if (graph->is_verbatim)
     return "this target schedules the code as written";
-  if (settings_limit_units(settings))
-    return "tasks cannot share the units that --units allows";
   if (interface->may_fail)
     return "the program may run out of stack or heap";
   if (interface->call_interval)
@@ -46,9 +48,10 @@ static bool leaves_choice(const Graph *graph, const Settings *settings) {
   for (size_t index = 0; index < COUNT_OF(steering); index++)
     if (has_directive(graph->interface, steering[index]))
       return false;
-  return settings->goal != GOAL_AREA && !scheduler_is_named(&settings->scheduling) &&
-         !settings->scheduling.deadline && !settings->unroll && !settings->dump_after &&
-         !settings->plan_seed && graph->nodes.count <= MOST_NODES && graph->blocks.count > 2;
+  return settings->goal != GOAL_AREA && !settings_limit_units(settings) &&
+         !scheduler_is_named(&settings->scheduling) && !settings->scheduling.deadline &&
+         !settings->unroll && !settings->dump_after && !settings->plan_seed &&
+         graph->nodes.count <= MOST_NODES && graph->blocks.count > 2;
 }
 
 static const char *find_shape_fault(Arena *arena, const Graph *graph) {
@@ -153,7 +156,6 @@ static TaskSystem *make_system(Splitter *splitter) {
   while (!plan_routes(splitter, routes));
   splitter->system = NEW(splitter->arena, TaskSystem);
   splitter->system->interface = splitter->graph->interface;
-  splitter->system->is_optional = !splitter->is_asked;
   splitter->is_read_by_two = NEW_ARRAY(splitter->scratch, bool, splitter->memory_count);
   for (MemoryId id = 0; id < splitter->memory_count; id++)
     splitter->is_read_by_two[id] = graph_memory(splitter->graph, id)->kind == MEMORY_ARGUMENT &&
@@ -235,12 +237,15 @@ void split_program(Arena *arena, Program *program, const Settings *settings) {
                        .is_asked = is_asked_for(graph),
                        .outcomes =
                            NEW_ARRAY(arena, DirectiveOutcome, graph->interface->directives.count)};
-  const char *obstacle = find_obstacle(arena, graph, settings);
+  const char *obstacle = find_obstacle(arena, graph);
   obstacle = obstacle ? obstacle : prepare_graph(&splitter, graph, settings);
   if (!obstacle) {
     begin_splitter(&splitter);
     program->tasks = make_system(&splitter);
   }
+  if (splitter.system) // tasks share no unit, so --units may be too few for them
+    splitter.system->is_optional =
+        !splitter.is_asked || (settings_limit_units(settings) && !has_stream_variable(graph));
   judge_directives(&splitter, graph->interface, obstacle);
   program->split = arena_copy(arena, &(Split){splitter.outcomes}, 1, sizeof(Split));
   if (splitter.graph)

@@ -21,7 +21,7 @@ typedef uint32_t NestId;
 
 typedef struct {
   uint32_t link;
-  NestId from, to;
+  NestId from, to;       // once the tasks are sliced, their numbers in the system
   MemoryId tail, head;   // as the two tasks have it
   uint64_t least, safe;  // depths; the latter is zero where none is known
   const Directive *wish; // the STREAM that sets its depth, or NULL

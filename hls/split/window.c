@@ -10,6 +10,7 @@
 #include "support/text.h"
 
 enum { MOST_LINES = 16, MOST_COLUMNS = 64, MOST_TAPS = 1024, ONE_ROW = 1 << 30 };
+enum { LONGEST_CHAIN = 16 }; // of registers between two taps of a single loop
 
 typedef struct {
   NodeId load;
@@ -114,12 +115,14 @@ static int64_t find_lead(const Graph *graph, Sweep sweep, ReadVector reads, Writ
 static bool find_taps(Splitter *splitter, Window *window, Sweep sweep, ReadVector reads,
                       uint32_t *lowest) {
   uint32_t columns = trips_of(splitter->graph, sweep.columns);
+  // A window on most of the array is larger than a buffer, and hardly faster.
+  int64_t oldest = (int64_t)(window->written.last - window->written.first) * 3 / 4;
   Map is_found = {0};
   *lowest = window->written.first;
   FOR_EACH (read, reads) {
     int64_t age = moves_by(read->iteration, columns, sweep.pitch) + window->lead - read->index;
-    if (age / sweep.pitch > MOST_LINES || age % sweep.pitch > MOST_COLUMNS ||
-        window->taps.count > MOST_TAPS)
+    if (age / sweep.pitch > MOST_LINES || (sweep.rows && age % sweep.pitch > MOST_COLUMNS) ||
+        age > oldest || window->taps.count > MOST_TAPS)
       return false;
     if (!(*map_slot(splitter->scratch, &is_found, pair_key(read->load, (uint32_t)age)))++)
       PUSH(splitter->scratch, &window->taps, (WindowTap){read->load, (uint32_t)age});
@@ -219,41 +222,65 @@ static NodeId is_word_due(Builder *builder, const Sweep *sweep, WrittenWords wor
   return build_and(builder, is_due, build_or(builder, in_run, in_run_before));
 }
 
-// Gives the word that the memory held at that index, and leaves this one there.
-static NodeId exchange(Builder *builder, Memory memory, NodeId index, NodeId word) {
+typedef struct {
+  Splitter *splitter;
+  Builder *builder;
+  const Sweep *sweep;
+  Memory source;
+  Map words; // by their ages
+} Delayer;
+
+// Gives the word that went in so many iterations ago, by way of a register or a RAM.
+static NodeId delay(const Delayer *delayer, NodeId word, uint32_t iterations) {
+  Builder *builder = delayer->builder;
+  const Sweep *sweep = delayer->sweep;
+  bool is_ring = iterations > 1 && iterations != sweep->pitch;
+  Memory memory = {.name = text_format(delayer->splitter->arena, "%s_%s", delayer->source.name,
+                                       iterations > 1 ? "line" : "window"),
+                   .width = delayer->source.width,
+                   .length = is_ring ? UINT64_C(1) << index_width(iterations + 1) : iterations,
+                   .location = delayer->source.location};
+  NodeId in = iterations > 1 ? sweep->column : build_constant(builder, INDEX_WIDTH, 0), out = in;
+  if (is_ring) {
+    out = build_immediate(builder, OP_AND, build_immediate(builder, OP_SUBTRACT, in, iterations),
+                          (int64_t)memory.length - 1);
+    in = build_immediate(builder, OP_AND, in, (int64_t)memory.length - 1);
+  }
   MemoryId id = graph_add_memory(builder->graph, memory);
-  NodeId older = build_load(builder, id, build_bit(builder, true), index);
-  build_store(builder, id, build_bit(builder, true), index, word);
+  NodeId older = build_load(builder, id, build_bit(builder, true), out);
+  build_store(builder, id, build_bit(builder, true), in, word);
   return older;
 }
 
-// Gives the words by their ages.
-static Map delay_words(Splitter *splitter, Builder *builder, const Window *window, Memory source,
-                       NodeId word) {
-  const Sweep *sweep = &splitter->sweeps[window->nest];
-  uint32_t columns[MOST_LINES + 1] = {0}, lines = 0;
-  FOR_EACH (tap, window->taps) {
-    lines = MAX(lines, tap->age / sweep->pitch);
-    columns[tap->age / sweep->pitch] =
-        MAX(columns[tap->age / sweep->pitch], tap->age % sweep->pitch);
-  }
-  Memory line = {.name = text_format(splitter->arena, "%s_line", source.name),
-                 .width = source.width,
-                 .length = sweep->pitch,
-                 .location = source.location};
-  Memory cell = line;
-  cell.name = text_format(splitter->arena, "%s_window", source.name);
-  cell.length = 1;
-  Map words = {0};
-  for (uint32_t row = 0; row <= lines; row++) {
-    NodeId older = word = row ? exchange(builder, line, sweep->column, word) : word;
-    for (uint32_t column = 0; column <= columns[row]; column++) {
-      if (column)
-        older = exchange(builder, cell, build_constant(builder, INDEX_WIDTH, 0), older);
-      *map_slot(splitter->scratch, &words, row * sweep->pitch + column) = older;
+// The least age of a tap that is more than this and on the same line; else zero.
+static uint32_t next_age(const Window *window, uint32_t age, uint32_t pitch) {
+  uint32_t next = 0;
+  FOR_EACH (tap, window->taps)
+    if (tap->age > age && tap->age / pitch == age / pitch && (!next || tap->age < next))
+      next = tap->age;
+  return next;
+}
+
+static void delay_along_line(Delayer *delayer, const Window *window, NodeId word, uint32_t age) {
+  *map_slot(delayer->splitter->scratch, &delayer->words, age) = word;
+  for (uint32_t next; (next = next_age(window, age, delayer->sweep->pitch));) {
+    while (age < next) {
+      uint32_t step = next - age > LONGEST_CHAIN && !delayer->sweep->rows ? next - age : 1;
+      word = delay(delayer, word, step);
+      age += step;
     }
+    *map_slot(delayer->splitter->scratch, &delayer->words, age) = word;
   }
-  return words;
+}
+
+static void delay_words(Delayer *delayer, const Window *window, NodeId word) {
+  uint32_t pitch = delayer->sweep->pitch, lines = 0;
+  FOR_EACH (tap, window->taps)
+    lines = MAX(lines, tap->age / pitch);
+  for (uint32_t line = 0; line <= lines; line++) {
+    word = line ? delay(delayer, word, pitch) : word;
+    delay_along_line(delayer, window, word, line * pitch);
+  }
 }
 
 // The fewest low bits that tell the ages of a load's words apart.
@@ -295,9 +322,10 @@ void build_window(Splitter *splitter, const Window *window, const Queue *queue, 
   NodeId word = build_queue_read(builder, queue, is_due);
   if (window->reads_unwritten)
     word = build_select(builder, is_due, word, build_constant(builder, node_width(graph, word), 0));
-  Map words = delay_words(splitter, builder, window, *graph_memory(graph, queue->head), word);
+  Delayer delayer = {splitter, builder, sweep, *graph_memory(graph, queue->head), {0}};
+  delay_words(&delayer, window, word);
   NodeId newest = build_immediate(builder, OP_ADD, sweep->position, start);
   insertion_end(splitter, first, queue->to);
   FOR_EACH (load, loads)
-    serve_load(splitter, window, &words, newest, *load);
+    serve_load(splitter, window, &delayer.words, newest, *load);
 }
