@@ -105,6 +105,16 @@ def draw_options(random: Random) -> list[str]:
     return options + ["--verify"] * (random.random() < 0.15)
 
 
+def draw_network(random: Random, seed: int, options: list[str]) -> Case:
+    """Half go to Icarus, since only there do calls overlap."""
+    network, source = random_network(random)
+    if "--units" in options or random.random() < 0.15:  # concurrent actors share no units
+        options += ["--optimize", "area"]
+    options += ["--seed", str(seed), "--calls", "12", "--stalls", random.choice(["0", "30", "70"])]
+    simulator = "builtin" if seed % 2 else "icarus"
+    return Case(Generator.NETWORKS, source, tuple(options), simulator, network)
+
+
 def draw_case(generator: Generator, seed: int, directory: Path) -> Case:
     random = Random(f"{generator} {seed}")
     options = draw_options(random)
@@ -113,9 +123,7 @@ def draw_case(generator: Generator, seed: int, directory: Path) -> Case:
         source = generate_csmith(seed, random.random() < 0.1, directory)
         return Case(generator, source, (*options, "-I", INCLUDE_DIRECTORY), simulator)
     if generator == Generator.NETWORKS:
-        network, source = random_network(random)
-        options += ["--seed", str(seed), "--calls", "12", "--stalls", random.choice(["0", "30", "70"])]
-        return Case(generator, source, tuple(options), simulator, network)
+        return draw_network(random, seed, options)
     if simulator == "icarus" and random.random() < 0.1:
         simulator = "verilator"
     kernel = random.choice(FAMILIES)(random)
