@@ -130,7 +130,7 @@ def test_a_given_schedule_is_the_hardware(weft, network, tmp_path):
         "x -> a -> p; p -> q [consume=3]; q -> y")
     options = ["--optimize", "area", "--simulator", "builtin", "--schedule", "(6a)(3p)q"]
     assert "PASS" in weft("sim", name, *options).stdout
-    assert "a_to_p_0[6]" in (tmp_path / "weft-out/net_sim/network.c").read_text()
+    assert "a_to_p_0[6]" in (tmp_path / "weft-out/net_sim/build/native/network.c").read_text()
     assert report(tmp_path)["network"]["repetitions"] == {"x": 6, "y": 1, "a": 6, "p": 3, "q": 1}
 
 

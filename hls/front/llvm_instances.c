@@ -15,6 +15,19 @@ static const char *handle_name(const Unit *unit, const char *file, const char *f
   return text_format(unit->scratch, "weft.handle.%s.%s", function, file);
 }
 
+// A compile unit lists all the enums, types and variables of its file, so each copy of a function
+// would copy those. Whatever uses one still refers to it.
+static void forget_listed_declarations(const Unit *unit, LLVMModuleRef module) {
+  enum { ENUMS_OPERAND = 4, GLOBALS_OPERAND = 6 };
+  LLVMValueRef compile_unit;
+  if (LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu") != 1)
+    return;
+  LLVMGetNamedMetadataOperands(module, "llvm.dbg.cu", &compile_unit);
+  for (unsigned operand = ENUMS_OPERAND; operand <= GLOBALS_OPERAND; operand++)
+    LLVMReplaceMDNodeOperandWith(compile_unit, operand,
+                                 LLVMMDNodeInContext2(unit->context, NULL, 0));
+}
+
 // Linking drops or renames a static function, so each function gets a global that points to it.
 void link_actor_file(Unit *unit, LLVMModuleRef module, const char *file) {
   FOR_EACH_FUNCTION (function, module)
@@ -22,6 +35,7 @@ void link_actor_file(Unit *unit, LLVMModuleRef module, const char *file) {
       LLVMSetInitializer(LLVMAddGlobal(module, LLVMTypeOf(function),
                                        handle_name(unit, file, value_name(function))),
                          function);
+  forget_listed_declarations(unit, module);
   link_module(unit, module);
   unit->layout = LLVMGetModuleDataLayout(unit->module);
 }
@@ -101,6 +115,7 @@ static void split_among(Unit unit, const char *const *functions, uint32_t count,
 
 ModuleVector split_module(const Unit *unit, StringVector functions) {
   ModuleVector pieces = {0};
+  forget_listed_declarations(unit, unit->module);
   if (functions.count)
     split_among(*unit, functions.items, functions.count, &pieces);
   return pieces;
