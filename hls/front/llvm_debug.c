@@ -246,6 +246,27 @@ Variable described_variable(Unit *unit, LLVMValueRef call) {
   return read_variable(unit, LLVMGetOperand(call, 1));
 }
 
+static unsigned declaration_mark(const Unit *unit) {
+  const char *kind = "weft.declaration";
+  return LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind));
+}
+
+void remember_declarations(Unit *unit) {
+  show_debug_records(unit, true);
+  FOR_EACH_INSTRUCTION (instruction, unit->top)
+    if (is_call_to(instruction, "llvm.dbg.declare") &&
+        LLVMIsAAllocaInst(described_value(instruction)))
+      LLVMSetMetadata(described_value(instruction), declaration_mark(unit),
+                      LLVMGetOperand(instruction, 1));
+  show_debug_records(unit, false);
+}
+
+Variable remembered_variable(Unit *unit, LLVMValueRef local) {
+  LLVMValueRef node =
+      LLVMIsAAllocaInst(local) ? LLVMGetMetadata(local, declaration_mark(unit)) : NULL;
+  return node ? read_variable(unit, node) : (Variable){0};
+}
+
 // The C API gives the encoding only as text.
 static ValueType read_basic_type(LLVMValueRef node) {
   uint32_t width = (uint32_t)LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(node));

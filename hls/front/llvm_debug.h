@@ -33,6 +33,10 @@ void show_debug_records(const Unit *unit, bool as_calls);
 // The value that such a call says is a variable or its address, or NULL.
 LLVMValueRef described_value(LLVMValueRef call);
 Variable described_variable(Unit *unit, LLVMValueRef call);
+// LLVM's passes may drop the record of a variable of a loop's body, so this ties each to its
+// alloca.
+void remember_declarations(Unit *unit);
+Variable remembered_variable(Unit *unit, LLVMValueRef local);
 // The name in a call of llvm.dbg.label.
 const char *described_label(Unit *unit, LLVMValueRef call);
 // The number that the variable is, or that it points to. The width is zero for anything else.

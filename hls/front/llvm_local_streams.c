@@ -54,14 +54,17 @@ static LLVMValueRef stand_in_for(Separator *separator, Place place, LLVMValueRef
       unit->module, type, text_format(unit->scratch, STREAM_PREFIX "%u", separator->streams.count));
   LLVMSetInitializer(place.stand_in, LLVMConstNull(type));
   PUSH(unit->scratch, &separator->streams, place);
+  bool is_global = LLVMIsAGlobalVariable(place.object);
+  Variable variable =
+      is_global ? global_variable(unit, place.object) : remembered_variable(unit, place.object);
   PUSH(unit->scratch, &unit->local_streams,
-       (Memory){.name = "stream",
-                .kind = LLVMIsAGlobalVariable(place.object) ? MEMORY_STATIC : MEMORY_LOCAL,
+       (Memory){.name = variable.name ? variable.name : "stream",
+                .kind = is_global ? MEMORY_STATIC : MEMORY_LOCAL,
                 .width = 8 * size,
                 .length = 2,
                 .is_volatile = true,
                 .channel = CHANNEL_STREAM,
-                .location = nearest_location(unit, call)});
+                .location = variable.name ? variable.location : nearest_location(unit, call)});
   return place.stand_in;
 }
 
@@ -195,26 +198,6 @@ static void follow_access(Separator *separator, LLVMValueRef instruction, Access
     empty_stream(unit, chosen, first);
 }
 
-static void name_streams(const Separator *separator, LLVMValueRef object, Variable variable) {
-  for (uint32_t index = 0; index < separator->streams.count; index++)
-    if (separator->streams.items[index].object == object && variable.name) {
-      separator->unit->local_streams.items[index].name = variable.name;
-      separator->unit->local_streams.items[index].location = variable.location;
-    }
-}
-
-static void name_all_streams(const Separator *separator) {
-  Unit *unit = separator->unit;
-  FOR_EACH (stream, separator->streams)
-    if (LLVMIsAGlobalVariable(stream->object))
-      name_streams(separator, stream->object, global_variable(unit, stream->object));
-  show_debug_records(unit, true);
-  FOR_EACH_INSTRUCTION (instruction, unit->top)
-    if (is_call_to(instruction, "llvm.dbg.declare"))
-      name_streams(separator, described_value(instruction), described_variable(unit, instruction));
-  show_debug_records(unit, false);
-}
-
 void separate_local_streams(Unit *unit, StreamCalls calls) {
   if (!calls.count)
     return;
@@ -224,7 +207,6 @@ void separate_local_streams(Unit *unit, StreamCalls calls) {
     places[index] = places_of(&separator, calls.items[index].call);
   if (!separator.streams.count)
     return;
-  name_all_streams(&separator);
   FOR_EACH_INSTRUCTION (instruction, unit->top) {
     Accesses accesses = accesses_of(unit, instruction);
     for (uint32_t index = 0; index < accesses.count; index++)

@@ -252,8 +252,8 @@ static Layout variable_layout(Unit *unit, const Object *object, const Usage *usa
   if (stream)
     return (Layout){.memory = *stream, .word_size = stream->width / 8, .size = stream->width / 4};
   bool is_global = LLVMIsAGlobalVariable(value);
-  if (is_global)
-    variable = global_variable(unit, value);
+  if (!variable.name)
+    variable = is_global ? global_variable(unit, value) : remembered_variable(unit, value);
   Location use = nearest_location(unit, usage->first_access);
   Layout layout = {.memory = {.name = variable.name ? variable.name
                                                     : name_without_debug_information(unit, value),

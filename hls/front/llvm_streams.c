@@ -70,8 +70,11 @@ static StreamCalls find_stream_calls(const Unit *unit) {
 
 // Returns whether there are any.
 static bool replace_stream_calls(Unit *unit) {
-  separate_local_streams(unit, find_stream_calls(unit));
   StreamCalls calls = find_stream_calls(unit);
+  if (calls.count || unit->interface->directives.count) // STREAM names a variable by its place
+    remember_declarations(unit);
+  separate_local_streams(unit, calls);
+  calls = find_stream_calls(unit);
   FOR_EACH (use, calls) {
     position_before(unit, use->call);
     (use->is_probe ? probe : move_word)(unit, use->call, use->is_writer);

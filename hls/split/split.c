@@ -229,7 +229,7 @@ static const char *prepare_graph(Splitter *splitter, const Graph *source,
 
 void split_program(Arena *arena, Program *program, const Settings *settings) {
   const Graph *graph = program->graph;
-  if (program->language != LANGUAGE_C || program->network ||
+  if (program->language != LANGUAGE_C || program->network || program->dynamic ||
       (!is_asked_for(graph) && !leaves_choice(graph, settings)))
     return;
   Splitter splitter = {.arena = arena,
