@@ -245,6 +245,8 @@ void pin_plan(const LoopForest *forest, Plan *plan) {
     const LoopFacts *facts = loop_facts(forest->graph, *loop);
     const LoopWishes *wishes = loop_wishes(facts);
     LoopPlan *pinned = &plan->loops[facts->identity];
+    pinned->keeps_width |= wishes->is_fixed;
+    pinned->is_fused &= !wishes->is_fixed;
     if (wished_unrolling(facts)) {
       pinned->unroll = wished_unrolling(facts);
       pinned->lanes = 0;

@@ -119,6 +119,7 @@ typedef struct LoopWishes {
   const Directive *unrolled_by;       // the PIPELINE of a loop or function around it
   VECTOR(const Directive *) promises; // DEPENDENCE
   const struct LoopWishes *merged;    // of the loops that were fused or flattened with it, in turn
+  bool is_fixed;                      // the search neither widens nor fuses it
 } LoopWishes;
 
 // Goes through those of a kind that are to be followed.

@@ -90,6 +90,13 @@ static void keep_counts(Profiler *profiler) {
   graph->traffic = TRAFFIC_AS_ODDS;
 }
 
+static bool is_among(StringVector files, const char *path) {
+  FOR_EACH (file, files)
+    if (locations_share_line((Location){.file = *file}, (Location){.file = path}))
+      return true;
+  return false;
+}
+
 void profile_program(Arena *arena, const Source *source, const Program *program,
                      const char *testbench, const char *directory) {
   Graph *graph = program->graph;
@@ -97,8 +104,13 @@ void profile_program(Arena *arena, const Source *source, const Program *program,
   if (program->language != LANGUAGE_C)
     fail_usage("--profile measures C and LLVM IR\nleave it out for a graph or a network");
   bool is_whole_program = !strcmp(interface->name, "main"); // which is its own testbench
-  Simulation simulation = {
-      .source = source, .program = program, .testbench = is_whole_program ? NULL : testbench};
+  if (is_whole_program && !is_among(source->files, testbench))
+    fail_usage("a testbench cannot call main\nto profile the program's own run, give --profile %s",
+               source->files.items[0]);
+  Simulation simulation = {.source = source,
+                           .program = program,
+                           .testbench = is_whole_program ? NULL : testbench,
+                           .hides_output = true};
   Recording recording =
       record_in_parts(arena, &simulation,
                       text_format(arena, "%s/%s_sim/build/profile", directory, interface->module));

@@ -169,7 +169,7 @@ static Recording read_calls(Arena *arena, const TraceHeader *header, const Inter
 
 Recording record_native(Arena *arena, const Simulation *simulation, const char *directory) {
   bool is_random = native_draws_inputs(simulation);
-  Command command = {.shows_output = true, .shows_errors = true};
+  Command command = {.shows_output = !simulation->hides_output, .shows_errors = true};
   command_add(arena, &command, native_build(arena, simulation, directory), NULL);
   int file = begin_trace(arena, simulation);
   setenv("ASAN_SYMBOLIZER_PATH", WEFT_LLVM_BINARIES "/llvm-symbolizer", false);
@@ -180,7 +180,7 @@ Recording record_native(Arena *arena, const Simulation *simulation, const char *
   check_run(header, simulation, result.status);
   Recording recording = read_calls(arena, header, simulation->program->graph->interface);
   recording.is_approximate = simulation->source->reassociates;
-  if (recording.is_approximate)
+  if (recording.is_approximate && !simulation->hides_output)
     printf("--reassociate: outputs may differ by a relative %g if float, and %g if double\n",
            FLOAT_TOLERANCE, DOUBLE_TOLERANCE);
   return recording;

@@ -19,6 +19,7 @@ typedef struct {
   uint32_t calls;          // random ones, or the testbench's first; zero for the default
   uint64_t maximum_cycles; // of one call; zero for the default
   uint32_t stall_percent;  // about how often what is outside the design keeps it waiting
+  bool hides_output;       // what the testbench prints
   bool writes_waveform;
   bool runs_netlist; // what Yosys makes of TOP.v, in its place
 } Simulation;
