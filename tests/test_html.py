@@ -36,6 +36,7 @@ DESIGNS = {
     "paths": "examples/kernels/gcd.c --scheduler path-based --target ecp5",
     "forces": "examples/graphs/diffeq.dot --target textbook --scheduler force-directed",
     "recurrence": "examples/graphs/smooth.dot",
+    "tasks": "tests/joined/stages.c -DCONTROL=ap_ctrl_hs -DPORT=ap_fifo",
 }
 
 
@@ -119,6 +120,19 @@ def test_click_shows_the_c_line_and_the_verilog(open_report, tmp_path):
     assert re.search(r"assign [ab]_address0 =", own_verilog(page, tmp_path))
     assert "unrelated_secret" not in output(tmp_path, ".html")
     assert str(tmp_path) not in output(tmp_path, ".html")
+
+
+def test_each_task_leads_to_its_own_verilog(open_report, tmp_path):
+    page = open_report(ROOT / "examples/image_pipeline/mask.c", "-DWIDTH=16", "-DHEIGHT=8")
+    expect(page.locator(".verdict")).to_have_text("The task blur")
+    show(page, "Tasks")
+    expect(page.locator("tr", has_text="blurred")).to_contain_text("threshold")
+    expect(page.locator(".node")).to_have_count(9)
+    page.locator("td button", has_text="threshold").click()
+    page.get_by_role("listbox").press("ArrowDown")
+    verilog = own_verilog(page, tmp_path)
+    assert "threshold_" in verilog
+    assert "blur_" not in verilog
 
 
 def test_schedule_has_filters_and_keys(open_report, tmp_path):

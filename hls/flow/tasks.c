@@ -100,6 +100,7 @@ static void time_calls(Design *design) {
   tasks->interval = fmax(tasks->interval, rehearsal.interval);
   if (rehearsal.waits) {
     tasks->deadlock = deadlock_text(design->arena, tasks, rehearsal.waits, "; ");
+    latency->minimum = rehearsal.latency ? latency->minimum : UNKNOWN_CYCLES;
     latency->maximum = UNKNOWN_CYCLES;
   }
 }
@@ -206,25 +207,42 @@ static void share_units(Team *team) {
   revise(team, keep_to_units, shares);
 }
 
-// Each gives up the same part of whatever there is too much of.
-static bool keep_to_room(const Team *team, uint32_t task, Settings *settings, const void *context) {
-  Area room = *(const Area *)context, whole = team->design.cost.area,
-       own = team->design.tasks->parts[task].cost.area, parts = {0};
-  for (uint32_t other = 0; other < team->count; other++)
-    parts = area_add(parts, team->design.tasks->parts[other].cost.area);
-  settings->budget = budget_limits(settings);
+static bool keep_to_area(const Team *team, uint32_t task, Settings *settings, const void *context) {
+  settings->budget = ((const Area *)context)[task];
   settings->has_budget = true;
-  bool has_changed = false;
-  for (uint32_t resource = 0; resource < AREA_RESOURCES; resource++) {
-    double excess = *area_part(&whole, resource) - *area_part(&room, resource),
-           used = *area_part(&own, resource);
-    if (excess > 0 && used > 0) {
-      *area_part(&settings->budget, resource) =
-          floor(used * fmax(1 - (excess / *area_part(&parts, resource)), 0));
-      has_changed = true;
-    }
+  return budget_excess(team->design.tasks->parts[task].cost.area, settings->budget) > 0;
+}
+
+// Each gives up the same part, and what rounding leaves goes to the slowest.
+static void share_resource(const Team *team, Area *shares, uint32_t resource, double excess) {
+  const TaskDesign *tasks = team->design.tasks;
+  double total = 0;
+  for (uint32_t task = 0; task < team->count; task++)
+    total += *area_part(&tasks->parts[task].cost.area, resource);
+  double allowed = fmax(total - excess, 0), left = round(allowed);
+  Heap slowest = {0};
+  for (uint32_t task = 0; task < team->count; task++) {
+    double used = *area_part(&tasks->parts[task].cost.area, resource);
+    left -= *area_part(&shares[task], resource) = used > 0 ? floor(used * allowed / total) : 0;
+    if (used > 0)
+      heap_push(team->arena, &slowest, -(int64_t)fmin(task_cycles(tasks, task), 0x1p53), task);
   }
-  return has_changed;
+  for (int64_t spare = (int64_t)left; spare > 0 && slowest.count; spare--)
+    *area_part(&shares[heap_pop(&slowest).index], resource) += 1;
+}
+
+static bool share_area(Team *team) {
+  Area room = budget_room(team->settings), *shares = NEW_ARRAY(team->arena, Area, team->count);
+  if (budget_excess(team->design.cost.area, room) == 0)
+    return false;
+  for (uint32_t task = 0; task < team->count; task++)
+    shares[task] = budget_limits(&team->of_task[task]);
+  for (uint32_t resource = 0; resource < AREA_RESOURCES; resource++) {
+    double excess = *area_part(&team->design.cost.area, resource) - *area_part(&room, resource);
+    if (excess > 0)
+      share_resource(team, shares, resource, excess);
+  }
+  return revise(team, keep_to_area, shares);
 }
 
 // The handshakes lengthen paths that a task did not see alone.
@@ -271,14 +289,9 @@ Design synthesize_tasks(Arena *arena, const TaskSystem *system, const Settings *
     revise(&team, slow_down, NULL);
   if (settings_limit_units(settings))
     share_units(&team);
-  Area room = budget_room(settings);
-  for (uint32_t round = 0; round < MOST_ROUNDS && budget_excess(team.design.cost.area, room) > 0;
-       round++)
-    if (!revise(&team, keep_to_room, &room))
-      break;
-  for (uint32_t round = 0;
-       round < MOST_ROUNDS && team.design.cost.longest_path > team.design.budget; round++)
-    if (!revise(&team, shorten_clock, NULL))
-      break;
+  for (uint32_t round = 0; round < MOST_ROUNDS && share_area(&team); round++)
+    continue;
+  for (uint32_t round = 0; round < MOST_ROUNDS && revise(&team, shorten_clock, NULL); round++)
+    continue;
   return team.design;
 }

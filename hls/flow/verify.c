@@ -44,7 +44,9 @@ void verify_netlist(const Verifier *verifier, const Design *design) {
   NetlistTrial trial = design_trial(design, 0, STALL_PERCENT);
   Difference difference =
       netlist_check(verifier->arena, &trial, verifier->behaviour, &(CycleCounts){0});
-  if (difference.text && strstr(difference.text, DEADLOCK)) // the depths may be the user's
-    fail_at(trial.interface->location, "in a random call of --verify, %s", difference.text);
+  if (difference.text &&
+      !strncmp(difference.text, DEADLOCK, strlen(DEADLOCK))) // the depths may be the user's
+    fail_at(trial.interface->location, "in a random call of --verify, " DEADLOCK "\n%s",
+            difference.text + strlen(DEADLOCK "\n  "));
   require_none(difference, "the netlist");
 }

@@ -24,7 +24,7 @@ static const char **printed_names(Arena *arena, const Netlist *netlist) {
 const char *deadlock_watch_text(Arena *arena, const Design *design) {
   const Graph *logic = design->netlist->logic;
   const char **names = printed_names(arena, design->netlist);
-  const char *core = design->shell ? "dut.core" : "dut";
+  const char *core = design->shell ? text_format(arena, "dut.%s", design->netlist->module) : "dut";
   StringVector lines = {0};
   PUSH(arena, &lines,
        text_format(arena,

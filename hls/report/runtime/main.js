@@ -3,6 +3,7 @@
 const VIEWS = new Map([
   ["summary", { title: "Summary", build: overviewView }],
   ["network", { title: "Network", build: () => networkView(report.network) }],
+  ["dynamic", { title: "Processors", build: () => dynamicView(report.dynamic) }],
   ["tasks", { title: "Tasks", build: tasksView }],
   ["area", { title: "Area", build: areaView }],
   ["schedule", { title: "Schedule", build: scheduleView }],
@@ -11,8 +12,7 @@ const VIEWS = new Map([
   ["fsm", { title: "FSM", build: () => pictureView(data.fsm) }],
   ["datapath", { title: "Datapath", build: () => pictureView(data.datapath) }],
 ]);
-if (!report.network) VIEWS.delete("network");
-if (!report.tasks) VIEWS.delete("tasks");
+for (const key of ["network", "dynamic", "tasks"]) if (!report[key]) VIEWS.delete(key);
 
 let shownView = null;
 const wantedView = () => (VIEWS.has(location.hash.slice(1)) ? location.hash.slice(1) : "summary");
