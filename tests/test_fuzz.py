@@ -9,7 +9,7 @@ import pytest
 def fuzz(run, repository, tmp_path):
     def run_fuzzer(weft, *flags, **options):
         command = [sys.executable, "-B", "-m", "tools.fuzz", "--weft", weft, "--output", tmp_path]
-        command += ["--kernels", 0, "--csmith", 0, "--networks", 0]
+        command += ["--kernels", 0, "--csmith", 0, "--networks", 0, "--tasks", 0]
         return run(*command, *flags, cwd=repository, **options).stdout
 
     return run_fuzzer
@@ -28,7 +28,7 @@ def stand_in(tmp_path):
     return write
 
 
-@pytest.mark.parametrize(("generator", "seed", "count"), [("kernels", 1, 20), ("csmith", 5, 3), ("networks", 1, 2)])
+@pytest.mark.parametrize(("generator", "seed", "count"), [("kernels", 1, 20), ("csmith", 5, 3), ("networks", 1, 2), ("tasks", 1, 8)])
 def test_random_programs(fuzz, build_directory, generator, seed, count):
     output = fuzz(build_directory / "weft", f"--{generator}", count, "--seed", seed)
     assert output.startswith(f"{generator}: {count} passed, 0 refused, 0 failed, 0 unfinished")

@@ -7,10 +7,7 @@
 #include <string.h>
 
 CSession *open_actor_code(Arena *arena, const Source *source, const NetworkFiles *files) {
-  if (!files->c_files.count)
-    fail_at(files->network->location,
-            "this network has no code, so it can only be analysed, with `weft build`\n"
-            "for hardware, give the C files of its actors");
+  ASSERT(files->c_files.count);
   Source code = *source;
   code.files = files->c_files;
   return c_session_open(arena, &code);

@@ -4,7 +4,7 @@
 #include "front/c_session.h"
 #include "network/dot_network.h"
 
-// Compiles the C files. Refuses a network that has none.
+// Compiles the C files. There must be some.
 CSession *open_actor_code(Arena *arena, const Source *source, const NetworkFiles *files);
 
 // Gives an actor the ports of its function.

@@ -25,6 +25,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--kernels", type=int, default=500, help="how many of our own programs to run")
     add("--csmith", type=int, default=100, help="how many of Csmith's, not counting those skipped")
     add("--networks", type=int, default=100, help="how many actor networks")
+    add("--tasks", type=int, default=100, help="how many programs of several stages")
     add("--jobs", type=int, default=1, help="how many cases run at once")
     add("--seconds", type=float, default="inf", help="start no case after this time")
     add("--resume", action="store_true", help="keep the results that the journal already has")

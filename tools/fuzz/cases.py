@@ -13,6 +13,7 @@ from .channels import BusKernel, PipelinedKernel, StreamKernel
 from .csmith import INCLUDE_DIRECTORY, ends_natively, generate_csmith
 from .kernels import Kernel
 from .networks import random_network
+from .pipelines import Pipeline
 from .pragmas import add_pragmas
 from .programs import CallingKernel, FloatKernel
 
@@ -45,6 +46,7 @@ class Generator(StrEnum):
     KERNELS = "kernels"
     CSMITH = "csmith"
     NETWORKS = "networks"
+    TASKS = "tasks"
 
 
 class Verdict(StrEnum):
@@ -115,9 +117,17 @@ def draw_network(random: Random, seed: int, options: list[str]) -> Case:
     return Case(Generator.NETWORKS, source, tuple(options), simulator, network)
 
 
+def draw_task_options(random: Random) -> list[str]:
+    """None that keeps a program whole."""
+    options = draw_options(random)
+    while "textbook" in options or "--units" in options:
+        options = draw_options(random)
+    return options
+
+
 def draw_case(generator: Generator, seed: int, directory: Path) -> Case:
     random = Random(f"{generator} {seed}")
-    options = draw_options(random)
+    options = (draw_task_options if generator == Generator.TASKS else draw_options)(random)
     simulator = "builtin" if seed % VERILOG_PERIOD else "icarus"
     if generator == Generator.CSMITH:
         source = generate_csmith(seed, random.random() < 0.1, directory)
@@ -126,11 +136,11 @@ def draw_case(generator: Generator, seed: int, directory: Path) -> Case:
         return draw_network(random, seed, options)
     if simulator == "icarus" and random.random() < 0.1:
         simulator = "verilator"
-    kernel = random.choice(FAMILIES)(random)
+    kernel = Pipeline(random) if generator == Generator.TASKS else random.choice(FAMILIES)(random)
     calls = kernel.calls if simulator == "builtin" else max(kernel.calls // 3, 3)
     options += ["--seed", str(seed), "--calls", str(calls)]
     source = kernel.source()
-    if random.random() < PRAGMA_SHARE:
+    if random.random() < PRAGMA_SHARE and generator == Generator.KERNELS:
         source = add_pragmas(source, random)
     return Case(generator, source, tuple(options), simulator)
 
