@@ -1,5 +1,7 @@
 #include "cli/graph.h"
 
+#include "dynamic/dynamic.h"
+#include "dynamic/tokens.h"
 #include "ir/identifier.h"
 #include "network/actor_code.h"
 #include "report/graph_listing.h"
@@ -78,7 +80,13 @@ void draw_network(const Request *request, const Network *network) {
 static void draw_network_with_code(const Request *request) {
   NetworkFiles files = read_dot_network(request->arena, &request->source);
   CSession *session = open_actor_code(request->arena, &request->source, &files);
-  bind_actors(request->arena, session, files.network);
+  if (network_is_dynamic(files.network, &request->source)) {
+    Cast cast = cast_actors(request->arena, files.network);
+    type_tokens(request->arena, session, &cast);
+    files.network = cast.network;
+  } else {
+    bind_actors(request->arena, session, files.network);
+  }
   draw_network(request, files.network);
   c_session_close(session);
 }

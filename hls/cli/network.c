@@ -3,6 +3,7 @@
 #include "cli/depfile.h"
 #include "cli/graph.h"
 #include "cli/input.h"
+#include "dynamic/roles.h"
 #include "ir/identifier.h"
 #include "network/dot_network.h"
 #include "network/sdf3.h"
@@ -34,11 +35,13 @@ static const Network *read_network_without_code(const Request *request) {
 
 static NetworkReport analyse(const Request *request, const Network *network) {
   FOR_EACH (actor, network->actors)
-    if (actor->kind == ACTOR_SUBNETWORK)
+    if (written_role(actor) != ROLE_PLAIN)
       fail_at(actor->location,
-              "'%s' contains itself, so the network has no fixed rates to analyse\n"
-              "a recursive network needs its actors' code",
-              actor->name);
+              "'%s' %s, so the network has no fixed rates to analyse\n"
+              "a dynamic network needs its actors' code",
+              actor->name, actor->body ? "contains itself" : "fires as the data decides");
+  if (request->source.network.processors)
+    fail_usage("--processors needs the actors' code, and this network has none");
   NetworkReport report = {network, .schedules = network_schedules(
                                        request->arena, network, request->source.network.schedule)};
   report.throughput =

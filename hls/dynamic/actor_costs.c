@@ -2,6 +2,7 @@
 // cycles, less those that the streams take, are the actor's.
 #include "dynamic/actor_costs.h"
 
+#include "dynamic/single_firings.h"
 #include "dynamic/steps.h"
 #include "dynamic/tokens.h"
 #include "flow/flow.h"
@@ -38,15 +39,16 @@ static void write_probe(Arena *arena, Glue *glue, const Signature *signature, co
             text_join(arena, results, " "));
 }
 
-static ActorCost measure_probe(Arena *arena, const Graph *graph, const Actor *actor, bool has_state,
+static ActorCost measure_probe(Arena *arena, Graph *graph, const Actor *actor, bool has_state,
                                const Settings *settings) {
+  keep_firings_apart(arena, graph);
   Design design = synthesize_core(arena, graph, settings);
   double moving = 0;
   FOR_EACH (port, actor->ports)
     moving += moving_cycles(port_words(port));
   double cycles = design.latency.expected > 0 ? design.latency.expected : design.latency.likely;
   ActorCost cost = {fmax(1, cycles - moving), .has_state = has_state};
-  if (design.graph->blocks.count == 1)
+  if (design.graph->blocks.count == 1 && !has_actor_loops(graph))
     cost.interval = cost.has_state ? cost.cycles : 1;
   design_destroy(&design);
   return cost;

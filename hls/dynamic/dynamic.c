@@ -3,6 +3,7 @@
 #include "dynamic/dynamic.h"
 
 #include "dynamic/processor_code.h"
+#include "dynamic/single_firings.h"
 #include "dynamic/timing.h"
 #include "dynamic/tokens.h"
 #include "ir/task_system.h"
@@ -62,6 +63,7 @@ static TaskSystem *join_processors(Arena *arena, const StepProgram *steps, Graph
                 .location = transfer->location});
   for (ProcessorSet rest = working_processors(steps); rest; rest &= rest - 1) {
     Graph *graph = *++graphs;
+    keep_firings_apart(arena, graph);
     Task task = {
         .name = graph->interface->name, .graph = graph, .location = graph->interface->location};
     tie_task(arena, steps, trailing_zeros(rest), &task);
@@ -112,6 +114,8 @@ Program build_dynamic_network(Arena *arena, Network *network, CSession *session,
                            text_format(arena, "processor%u", trailing_zeros(rest)));
   }
   Graph **graphs = glue_build(glue);
+  if (source->network.processors && !is_parallel)
+    keep_firings_apart(arena, graphs[0]);
   Program program = glue_program(glue, graphs[0]);
   program.dynamic = report;
   program.tasks = is_parallel ? join_processors(arena, &report->steps, graphs) : NULL;

@@ -13,8 +13,3 @@ typedef struct {
 Odds odds_at_level(const Construct *recursion, uint32_t level);
 Odds odds_from_level(const Construct *recursion, uint32_t level);
 Odds odds_within(const Structure *structure, const Construct *construct, uint32_t branch, Odds odds);
-
-// These are as distribution_parse reads them. That of a count less `least`, given that it is no
-// less; and that of the rounds in which so many groups do that many iterations.
-const char *law_beyond(Arena *arena, const Distribution *counts, uint64_t least);
-const char *rounds_law(Arena *arena, const Distribution *counts, uint64_t groups);

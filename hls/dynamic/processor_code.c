@@ -64,11 +64,8 @@ static const char *control_count(const Printer *printer, const Step *step) {
 }
 
 static const char *with_chance(const Printer *printer, const char *test, double chance) {
-  return text_format(printer->arena, "weft_chance(%s, %.17g)", test, fmin(1, fmax(0, chance)));
-}
-
-static const char *with_trips(const Printer *printer, const char *test, const char *law) {
-  return text_format(printer->arena, "weft_trips(%s, \"%s\")", test, law);
+  return text_format(printer->arena, "__builtin_expect_with_probability(%s, 1, %.17g)", test,
+                     fmin(1, fmax(0, chance)));
 }
 
 static void print_block(const Printer *printer, const Step *step, const char *head, Steps body) {
@@ -80,13 +77,12 @@ static void print_block(const Printer *printer, const Step *step, const char *he
 static void print_for(const Printer *printer, const Step *step) {
   ValueType type = control_type(printer, step);
   const char *counter = step->counter;
+  double rounds = distribution_mean_groups(&step->construct->distribution, 0, step->count);
   const char *test = text_format(printer->arena, "%s < %s", counter, control_count(printer, step));
   print_block(printer, step,
               text_format(printer->arena, "for (unsigned %s%s = 0; %s; %s += %" PRIu64 ")",
                           type.width - type.is_signed < UNSIGNED_WIDTH ? "" : "long long ", counter,
-                          with_trips(printer, test,
-                                     rounds_law(printer->arena, &step->construct->distribution,
-                                                step->count)),
+                          with_chance(printer, test, rounds / (rounds + 1)),
                           counter, step->count),
               step->bodies.items[0]);
 }
@@ -130,7 +126,7 @@ static void print_do_while(const Printer *printer, const Step *step) {
   print_steps(printer, step->bodies.items[0]);
   glue_line(
       printer->glue, step->location, "if (!%s) break;",
-      with_trips(printer, test, law_beyond(printer->arena, &step->construct->distribution, 1)));
+      with_chance(printer, test, 1 - (1 / distribution_mean(&step->construct->distribution))));
   print_steps(printer, step->bodies.items[1]);
   glue_line(printer->glue, step->location, "}");
 }
@@ -208,8 +204,6 @@ static void print_recursions(Printer *printer) {
     printer->odds = odds_from_level(recursion, procedure->levels_above);
     glue_line(printer->glue, recursion->location, "static void %s(%s) {",
               printer->procedure_names[index], queue_list(printer, procedure, "void *"));
-    glue_line(printer->glue, recursion->location, "weft_depth(\"%s\");",
-              law_beyond(printer->arena, &recursion->distribution, procedure->levels_above));
     print_procedure(printer, procedure, recursion->location);
     glue_line(printer->glue, recursion->location, "}");
   }
@@ -241,8 +235,6 @@ static void add_streams(const Printer *printer, Interface *interface) {
 
 void write_statics(Glue *glue, const StepProgram *program) {
   glue_outside(glue, true);
-  glue_line(glue, NOWHERE,
-            "#define weft_chance(c, p) (c)\n#define weft_trips(c, l) (c)\n#define weft_depth(l)");
   FOR_EACH (declaration, program->statics)
     glue_line(glue, program->structure->cast->network->location, "%s", *declaration);
   glue_outside(glue, false);

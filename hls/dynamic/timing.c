@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
   const StepProgram *program;
   uint32_t processors; // one more than the highest
-  double scales[MOST_PROCESSORS];
+  double scales[MOST_PROCESSORS], last_reads[MOST_PROCESSORS];
   Clocks now;
   double *sent, *received; // by queue: when it last was
   uint64_t seed, effort;
@@ -66,13 +66,18 @@ static void extrapolate(Timer *timer, ProcessorSet processors, const Clocks *bef
   }
 }
 
+// A word is written in the last cycle of the work that makes it, which is no earlier than the
+// cycle in which the processor last read one.
 static void run_transfer(Timer *timer, const Step *step) {
-  double *clock = &timer->now.clocks[trailing_zeros(step->processors)];
-  bool is_send = step->kind == STEP_SEND;
-  double *own = is_send ? timer->sent : timer->received;
-  *clock = fmax(*clock, is_send ? timer->received[step->index] : timer->sent[step->index]);
-  own[step->index] = *clock + (is_send ? QUEUE_CYCLES : 0);
-  spend(timer, step->processors, moving_cycles(timer->program->transfers.items[step->index].words));
+  uint32_t processor = trailing_zeros(step->processors), queue = step->index;
+  double *clock = &timer->now.clocks[processor];
+  if (step->kind == STEP_SEND) {
+    *clock = fmax(*clock, timer->received[queue]);
+    timer->sent[queue] = fmax(*clock, timer->last_reads[processor] + QUEUE_CYCLES);
+  } else {
+    *clock = timer->received[queue] = timer->last_reads[processor] = fmax(*clock, timer->sent[queue]);
+  }
+  spend(timer, step->processors, moving_cycles(timer->program->transfers.items[queue].words));
 }
 
 static void run_round(Timer *timer, const Step *step, Draws draws, bool is_last) {
@@ -185,7 +190,7 @@ static double run_pass(Timer *timer) {
     timer->sent[queue] = timer->received[queue] = 0;
   for (; calls < FEWEST_CALLS || (calls < MOST_CALLS && timer->effort < EFFORT); calls++) {
     for (uint32_t processor = 0; processor < timer->processors; processor++)
-      timer->now.clocks[processor] = end;
+      timer->now.clocks[processor] = timer->last_reads[processor] = end;
     run_steps(timer, iteration->steps, (Draws){.rounds_run = ROUNDS_RUN});
     spend(timer, iteration->processors, 1);
     for (uint32_t processor = 0; processor < timer->processors; processor++)
