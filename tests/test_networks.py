@@ -185,6 +185,7 @@ ERRORS = {
     "p [function=pair_sum]; s [function=subtract]; x -> p -> s -> y; x -> s": "rates",
     'a [network="absent.dot"]; x -> a -> y': "3:12: error: cannot read absent.dot",
     'a [network="wire.dot"]; b [function=twice]; a -> a; a -> b; x -> y': "no actor on it",
+    "a [function=total]; x -> a -> y": "error: this indexes 'x', which points to one token",
     "a [function=needs_more]; x -> a -> y": "actors.c:32:32: error: 'external'",
 }
 

@@ -131,13 +131,17 @@ Listing list_c(Arena *arena, const Source *source) {
   return listing;
 }
 
-// Leaves one function, and settles its ports, so that they do not depend on what the optimiser
-// finds.
-static void settle_interface(Unit *unit, GlobalVector *globals, bool is_top_llvm) {
+void flatten_top(Unit *unit) {
   make_plain(unit, unit->source);
   fit_top_to_interface(unit);
   mark_array_members(unit);
   flatten_program(unit);
+}
+
+// Leaves one function, and settles its ports, so that they do not depend on what the optimiser
+// finds.
+static void settle_interface(Unit *unit, GlobalVector *globals, bool is_top_llvm) {
+  flatten_top(unit);
   keep_read_globals(unit, globals);
   if (is_top_llvm)
     finish_pointer_arguments(unit);

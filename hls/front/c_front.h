@@ -5,5 +5,6 @@
 
 Unit unit_create(Arena *arena, const Source *source);
 void unit_destroy(Unit *unit);
-// Of a unit that has its module, its top, and an interface with directives.
+// These take a unit that has its module, its top and its interface. The first only inlines.
+void flatten_top(Unit *unit);
 Graph *build_generated_top(Unit *unit);

@@ -4,6 +4,7 @@
 #include "front/c_declaration.h"
 #include "front/c_front.h"
 #include "front/llvm_instances.h"
+#include "front/llvm_single_tokens.h"
 #include "front/pragma_loops.h"
 #include "support/text.h"
 
@@ -69,16 +70,20 @@ const Signature *c_session_signature(CSession *session, const char *function, Lo
   return signature;
 }
 
-const char *c_session_add_instance(CSession *session, const Signature *signature) {
+const char *c_session_add_instance(CSession *session, const Signature *signature,
+                                   IndexVector single_tokens) {
   Arena *arena = session->unit.arena;
   uint32_t *number = map_slot(arena, &session->stateless_numbers, address_key(signature));
   if (!*number || signature->has_state) {
     const char *symbol = text_format(arena, "weft_actor%u", session->instances.count);
-    PUSH(arena, &session->instances, (ActorInstance){symbol, signature});
+    PUSH(arena, &session->instances, (ActorInstance){.symbol = symbol, .signature = signature});
     *number = *string_map_slot(arena, &session->instance_numbers, symbol) =
         session->instances.count;
   }
-  return session->instances.items[*number - 1].symbol;
+  ActorInstance *instance = &session->instances.items[*number - 1];
+  if (single_tokens.count > instance->single_tokens.count)
+    instance->single_tokens = single_tokens;
+  return instance->symbol;
 }
 
 // From a file without a name, so nothing is left of it however the run ends.
@@ -125,30 +130,51 @@ static DirectiveVector directives_for(const CSession *session, const Unit *unit,
   return directives;
 }
 
+// For one module, which it takes over.
+static Unit begin_part(const CSession *session, LLVMModuleRef module, const char *top) {
+  const Unit *shared = &session->unit;
+  return (Unit){.arena = shared->arena,
+                .scratch = arena_create(),
+                .source = shared->source,
+                .context = shared->context,
+                .module = module,
+                .layout = LLVMGetModuleDataLayout(module),
+                .builder = shared->builder,
+                .top = LLVMGetNamedFunction(module, top)};
+}
+
+static void end_part(const Unit *unit) {
+  LLVMClearInsertionPosition(unit->builder);
+  LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+  LLVMDisposeModule(unit->module);
+  arena_destroy(unit->scratch);
+}
+
+static void check_instances(const CSession *session, ModuleVector modules) {
+  FOR_EACH (instance, session->instances)
+    if (instance->single_tokens.count) {
+      Unit unit =
+          begin_part(session, LLVMCloneModule(modules.items[instance - session->instances.items]),
+                     instance->symbol);
+      refuse_indexed_tokens(&unit, instance->signature, instance->single_tokens);
+      end_part(&unit);
+    }
+}
+
 static Graph *build_top(const CSession *session, LLVMModuleRef module, GeneratedTop top,
                         bool is_first) {
-  const Unit *shared = &session->unit;
-  Unit unit = {.arena = shared->arena,
-               .scratch = arena_create(),
-               .source = shared->source,
-               .context = shared->context,
-               .module = module,
-               .layout = LLVMGetModuleDataLayout(module),
-               .builder = shared->builder,
-               .top = LLVMGetNamedFunction(module, top.symbol),
-               .interface = top.interface};
+  Unit unit = begin_part(session, module, top.symbol);
+  unit.interface = top.interface;
   top.interface->directives = directives_for(session, &unit, is_first);
   Graph *graph = build_generated_top(&unit);
-  LLVMClearInsertionPosition(unit.builder);
-  LLVMSetCurrentDebugLocation2(unit.builder, NULL);
-  LLVMDisposeModule(unit.module);
-  arena_destroy(unit.scratch);
+  end_part(&unit);
   return graph;
 }
 
 Graph **c_session_build(CSession *session, const char *text, const GeneratedTop *tops,
                         uint32_t top_count) {
   ModuleVector instances = make_instances(&session->unit, session->instances);
+  check_instances(session, instances);
   Unit generated = session->unit;
   generated.module = compile_text(&generated, text);
   StringVector symbols = {0};

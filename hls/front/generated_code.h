@@ -9,6 +9,7 @@
 typedef struct {
   const char *symbol;
   const Signature *signature;
+  IndexVector single_tokens; // the parameters that are pointers, and whose rate is one
 } ActorInstance;
 
 typedef VECTOR(ActorInstance) ActorInstanceVector;

@@ -10,6 +10,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { LARGEST_STACK_ARRAY = 16 << 10, LONGEST_STEM = 40 };
 
@@ -118,13 +119,25 @@ static const char *pointer_list(Arena *arena, uint32_t count) {
   return count ? text_join(arena, parameters, ", ") : "void";
 }
 
+static IndexVector single_tokens(Arena *arena, const Actor *actor, const Signature *signature) {
+  IndexVector pointers = {0};
+  for (uint32_t index = 0; index < signature->parameters.count; index++) {
+    const Parameter *parameter = &signature->parameters.items[index];
+    FOR_EACH (port, actor->ports)
+      if (!parameter->count && port->rate == 1 && !strcmp(port->name, parameter->name))
+        PUSH(arena, &pointers, index);
+  }
+  return pointers;
+}
+
 const char *glue_firing(Glue *glue, const Actor *actor, StringVector places) {
   Arena *arena = glue->arena;
   const Signature *signature = c_session_signature(glue->session, actor->function, actor->location);
   ASSERT(places.count == signature->parameters.count);
   uint32_t *number = map_slot(arena, &glue->symbol_numbers, (uintptr_t)actor);
   if (!*number) {
-    PUSH(arena, &glue->symbols, c_session_add_instance(glue->session, signature));
+    PUSH(arena, &glue->symbols,
+         c_session_add_instance(glue->session, signature, single_tokens(arena, actor, signature)));
     *number = glue->symbols.count;
   }
   const char *symbol = glue->symbols.items[*number - 1];
@@ -143,7 +156,9 @@ Interface *glue_function(Glue *glue, const char *name, Location location) {
 
 uint32_t glue_function_count(const Glue *glue) { return glue->functions.count; }
 
-Interface *glue_interface(const Glue *glue, uint32_t function) { return glue->functions.items[function].interface; }
+Interface *glue_interface(const Glue *glue, uint32_t function) {
+  return glue->functions.items[function].interface;
+}
 
 const char *glue_stream(Glue *glue, const char *name, TokenType type, bool is_written,
                         Location location) {
