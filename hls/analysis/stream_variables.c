@@ -30,7 +30,6 @@ NodeId stream_beginning(const LoopForest *forest, NodeVector accesses) {
 }
 
 uint64_t stream_word_bound(const LoopForest *forest, MemoryId memory, NodeVector accesses) {
-  enum { MOST_WORDS = 1 << 24 };
   const Graph *graph = forest->graph;
   NodeId beginning = stream_beginning(forest, accesses);
   if (!forest->is_reducible || (!beginning && graph_memory(graph, memory)->kind == MEMORY_STATIC))
@@ -46,7 +45,7 @@ uint64_t stream_word_bound(const LoopForest *forest, MemoryId memory, NodeVector
       runs *= loop_trip_range(loop_facts(graph, loop), false).most;
     words += runs;
   }
-  return words <= MOST_WORDS ? (uint64_t)fmax(words, 1) : 0;
+  return words <= MOST_STREAM_WORDS ? (uint64_t)fmax(words, 1) : 0;
 }
 
 const Directive *stream_wish(const Graph *graph, MemoryId memory) {

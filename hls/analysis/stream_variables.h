@@ -3,6 +3,8 @@
 
 #include "analysis/loops.h"
 
+enum { MOST_STREAM_WORDS = 1 << 24 }; // a bound beyond this is as good as none
+
 static inline bool memory_is_stream_variable(const Memory *memory) {
   return memory->kind != MEMORY_ARGUMENT && memory->channel == CHANNEL_STREAM;
 }

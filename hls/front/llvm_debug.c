@@ -198,10 +198,12 @@ void record_loop_labels(Unit *unit) {
 
 void describe_loop(Unit *unit, LLVMValueRef branch, Block *header) {
   Location loop = loop_location(unit, branch);
+  if (loop.file || !header->loop.call)
+    header->loop.call = inlined_call(unit, loop.file ? loop_start(unit, branch)
+                                                     : LLVMInstructionGetDebugLoc(branch));
   if (!loop.file)
     return;
   header->location = loop;
-  header->loop.call = inlined_call(unit, loop_start(unit, branch));
   LoopWishes wishes = {.unrolled_by = enclosing_pipeline(unit, branch, true)};
   if (wishes.unrolled_by)
     header->loop.wishes = arena_copy(unit->arena, &wishes, 1, sizeof wishes);

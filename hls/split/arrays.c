@@ -4,15 +4,22 @@
 #include "analysis/stream_variables.h"
 #include "opt/edit.h"
 #include "split/buffer.h"
+#include "split/course.h"
 #include "split/window.h"
 #include "support/number.h"
 #include "support/text.h"
 
-typedef enum { WAY_QUEUE, WAY_OPEN_QUEUE, WAY_WINDOW, WAY_BUFFER } Way;
+typedef enum {
+  WAY_QUEUE,
+  WAY_EVEN_QUEUE, // of unknown count, which is the same at both ends
+  WAY_OPEN_QUEUE, // of which even that is unknown
+  WAY_WINDOW,
+  WAY_BUFFER,
+} Way;
 
 typedef struct {
   NodeVector loads;
-  Way way; // an open queue is one whose count is unknown
+  Way way;
   const Window *window;
   Buffer buffer;
 } Reader;
@@ -152,6 +159,8 @@ static Way find_queue(Splitter *splitter, const ArrayRoute *route, Reader *reade
     if (reader->window)
       return WAY_WINDOW;
   }
+  if (!route->skips_zeros && meet_word_for_word(&splitter->outline, route->stores, reader->loads))
+    return WAY_EVEN_QUEUE;
   return is_provably_in_order(splitter, route, reader->loads) ? WAY_OPEN_QUEUE : WAY_BUFFER;
 }
 
@@ -244,8 +253,9 @@ bool plan_array(Splitter *splitter, MemoryId array, ArrayRoute **planned) {
 static void build_queue(Splitter *splitter, const ArrayRoute *route, const Reader *reader) {
   bool is_open = reader->way == WAY_OPEN_QUEUE;
   uint32_t number = add_bulk_queue(splitter, route->array, route->stores, reader->loads,
-                                   is_open ? graph_memory(splitter->graph, route->array)->length
-                                           : route->writes.events.count,
+                                   is_open || reader->way == WAY_EVEN_QUEUE
+                                       ? graph_memory(splitter->graph, route->array)->length
+                                       : route->writes.events.count,
                                    is_open ? splitter->outline.last : NO_BLOCK);
   Queue *queue = &splitter->queues.items[number];
   copy_stores_to(splitter, queue, route->stores);

@@ -199,7 +199,7 @@ static bool run_traces(Arena *arena, const Run *run, const TaskTiming *timings) 
 
 static uint64_t depth_for(const TaskSystem *system, const Queue *queue, uint64_t needed) {
   const Link *link = &system->links.items[queue->link];
-  if (!queue->wish && (!needed || queue->lasts))
+  if (!queue->wish && !needed)
     fail_at(link->location,
             "no depth is known at which the stream '%s' cannot deadlock\n"
             "give it one with `#pragma HLS STREAM variable=%s depth=N`",

@@ -3,6 +3,39 @@
 #include "opt/edit.h"
 #include "support/number.h"
 
+// Whether all ways into its target, but for those round a loop, are this exit.
+static bool is_only_way_in(const LoopForest *forest, NodeId exit) {
+  const Node *node = graph_node(forest->graph, exit);
+  FOR_EACH (other, forest->incoming[node->attribute])
+    if (*other != exit && !exit_retreats(forest, *other))
+      return false;
+  return !exit_retreats(forest, exit);
+}
+
+bool drop_repeated_guards(Arena *arena, Graph *graph) {
+  LoopForest forest = loops_find(arena, graph);
+  BlockVector *holds_from = NEW_ARRAY(arena, BlockVector, graph->nodes.count); // for each condition
+  bool has_changed = false;
+  FOR_EACH (id, forest.dominators.order) {
+    NodeVector *exits = &graph_block(graph, *id)->exits;
+    NodeId sure = NO_NODE;
+    FOR_EACH (exit, *exits)
+      FOR_EACH (start, holds_from[node_operand(graph, *exit, PREDICATE)])
+        sure = dominates(&forest.dominators, *start, *id) ? *exit : sure;
+    if (sure) {
+      graph_node(graph, sure)->operands[PREDICATE] = build_bit(&(Builder){.graph = graph}, true);
+      exits->items[0] = sure;
+      exits->count = 1;
+      has_changed = true;
+    }
+    FOR_EACH (exit, *exits)
+      if (exits->count > 1 && is_only_way_in(&forest, *exit))
+        PUSH(arena, &holds_from[node_operand(graph, *exit, PREDICATE)],
+             graph_node(graph, *exit)->attribute);
+  }
+  return has_changed;
+}
+
 static bool is_own_loop(const Directive *directive, Location loop) {
   return directive->loop.column == loop.column && locations_share_line(directive->loop, loop);
 }

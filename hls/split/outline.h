@@ -26,6 +26,9 @@ typedef struct {
   BlockId last;       // the only block that returns
 } Outline;
 
+// Stages often have the same guard, such as `n > 0`, and LLVM has the first skip them all. Without
+// the later tests, which cannot fail, they run by turns. Returns whether it has changed the graph.
+bool drop_repeated_guards(Arena *arena, Graph *graph);
 // The outermost loops that are not glue.
 LoopVector find_nest_loops(Arena *arena, const LoopForest *forest);
 // Adds the landings and the last block to the graph.

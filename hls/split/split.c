@@ -221,6 +221,8 @@ static const char *prepare_graph(Splitter *splitter, const Graph *source,
   const char *fault = find_shape_fault(splitter->scratch, graph);
   if (fault)
     return fault;
+  if (drop_repeated_guards(splitter->scratch, graph))
+    graph = graph_tidy(graph);
   Plan plan = plan_unrolling(splitter->scratch, graph, settings);
   graph = flow_run_stage(arena, &flow, graph, &plan, "unroll");
   splitter->graph = flow_run_stage(arena, &flow, graph, &plan, "merge-accesses");

@@ -29,7 +29,6 @@ typedef struct {
   BlockId written_in, read_in;
   bool is_bulk;  // it carries a stream or an array, rather than one value
   bool is_token; // its words hand a RAM over
-  bool lasts;    // it may hold words from one call to the next
   // Unless this is NO_BLOCK, the reader may leave words, or want more. So there the writer sends a
   // last word, marked by one bit more, and the reader drops all up to that.
   BlockId end;

@@ -1,6 +1,7 @@
 // A stream variable becomes a queue where one task writes it and then another reads it.
 #include "analysis/stream_variables.h"
 #include "opt/edit.h"
+#include "split/course.h"
 #include "split/splitter.h"
 #include "support/text.h"
 
@@ -93,6 +94,21 @@ static BlockId last_block_of(const Outline *outline, const Loop *loop) {
              : NO_BLOCK;
 }
 
+// For a stream from which every word that is written is read.
+static bool plan_balance(Splitter *splitter, StreamRoute *route) {
+  const Outline *outline = &splitter->outline;
+  BlockId reference = anchor_of(outline, route->writes.items[0]);
+  if (is_emptied_midway(splitter, route, outline->forest.innermost[reference]))
+    return false;
+  route->words = count_events(splitter, route->writes, reference);
+  if (route->words)
+    return route->words == count_events(splitter, route->reads, reference);
+  BlockId loop = graph_node(splitter->graph, route->writes.items[0])->block;
+  route->words = graph_block(splitter->graph, loop)->loop.trip_bound;
+  route->words = route->words <= MOST_STREAM_WORDS ? route->words : 0;
+  return happen_equally_often(outline, route->writes, route->reads);
+}
+
 // For a stream in which words may be left. They are dropped when its life ends.
 static bool plan_leftovers(const Splitter *splitter, StreamRoute *route) {
   const Graph *graph = splitter->graph;
@@ -126,12 +142,7 @@ bool plan_stream(Splitter *splitter, MemoryId stream, StreamRoute **planned) {
     fault = "is emptied by one and used by the other";
   if (fault)
     return join_all_users(splitter, stream, fault);
-  BlockId reference = anchor_of(&splitter->outline, route->writes.items[0]);
-  route->words = count_events(splitter, route->writes, reference);
-  bool is_balanced =
-      route->words && route->words == count_events(splitter, route->reads, reference) &&
-      !is_emptied_midway(splitter, route, splitter->outline.forest.innermost[reference]);
-  if (!is_balanced && !plan_leftovers(splitter, route))
+  if (!plan_balance(splitter, route) && !plan_leftovers(splitter, route))
     return join_all_users(splitter, stream, "may be left with words at more than one place");
   *planned = route;
   return true;
@@ -142,7 +153,8 @@ void build_stream(Splitter *splitter, const StreamRoute *route) {
   uint32_t number = add_bulk_queue(splitter, route->stream, route->writes, route->reads,
                                    route->words, route->end);
   Queue *queue = &splitter->queues.items[number];
-  queue->lasts = route->lasts;
+  if (route->lasts)
+    splitter->system->links.items[queue->link].purpose = "what a call leaves in it must fit";
   copy_stores_to(splitter, queue, route->writes);
   take_loads_from(splitter, queue, route->reads);
   FOR_EACH (access, splitter->accesses[route->stream])

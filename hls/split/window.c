@@ -58,6 +58,7 @@ static bool may_sweep(const Splitter *splitter, Sweep sweep, NodeVector loads) {
 static ReadVector list_reads(Splitter *splitter, NestId nest, MemoryId array, const Loop *columns) {
   const Graph *graph = splitter->graph;
   ReadVector reads = {0};
+  RESERVE(splitter->scratch, &reads, trace_of_nest(splitter, nest)->events.count);
   uint32_t iteration = UINT32_MAX;
   FOR_EACH (event, trace_of_nest(splitter, nest)->events) {
     iteration += !event->access && event->index == columns->header;

@@ -22,8 +22,11 @@ class Pipeline:
 
     def __init__(self, random: Random) -> None:
         self.random = random
-        self.height, self.width = random.randint(5, 9), random.randint(5, 14)
-        self.rows = "rows" if self.chance(0.2) else str(self.height)
+        self.is_flat = self.chance(0.3)  # one long row, so that each stage is a single loop
+        self.height = 1 if self.is_flat else random.randint(5, 9)
+        self.width = random.randint(30, 70) if self.is_flat else random.randint(5, 14)
+        self.rows = "rows" if not self.is_flat and self.chance(0.2) else str(self.height)
+        self.columns = "columns" if self.is_flat and self.chance(0.5) else str(self.width)
         self.tiles = random.choice(["1", "1", "1", "3", "n % 4"])
         self.stream_share = random.choice([0, 0, 0.4, 1])
         self.disorder = random.choice([0, 0.1, 0.4])
@@ -38,10 +41,11 @@ class Pipeline:
 
     def neighbour(self, image: Image, style: str) -> str:
         down, right = self.random.randint(-2, 1), self.random.randint(-1, 2)
+        down, right = (0, right + 19 * down) if self.is_flat else (down, right)
         y, x = f"y + {down}", f"x + {right}"
         if style == "clamp":
-            return f"{image.name}[clamp({y}, {self.rows})][clamp({x}, {self.width})]"
-        inside = f"{y} >= 0 && {y} < {self.rows} && {x} >= 0 && {x} < {self.width}"
+            return f"{image.name}[clamp({y}, {self.rows})][clamp({x}, {self.columns})]"
+        inside = f"{y} >= 0 && {y} < {self.rows} && {x} >= 0 && {x} < {self.columns}"
         return f"({inside} ? {image.name}[{y}][{x}] : 7u)"
 
     def read(self, image: Image, is_interior: bool) -> str:
@@ -54,9 +58,9 @@ class Pipeline:
                 [
                     f"{name}[{self.rows} - 1 - y][x]",
                     f"{name}[y / 2][x / 2]",
-                    f"{name}[y][{name}[y][x] % {self.width}]",
-                    f"(n >> x & 1 ? {name}[y][x] : 3u)",
-                    f"({name}[y][x] ^ {name}[0][1])",
+                    f"{name}[y][{name}[y][x] % {self.columns}]",
+                    f"(n >> x % 32 & 1 ? {name}[y][x] : 3u)",
+                    f"({name}[y][x] ^ {name}[0][0])",
                 ]
             )
         if self.chance(0.55):
@@ -107,7 +111,7 @@ class Pipeline:
             return [f"{name}[y][x] = v;"]
         return self.random.choice(
             [
-                [f"{name}[y][{self.width - 1} - x] = v;"],
+                [f"{name}[y][{self.columns} - 1 - x] = v;"],
                 [f"if (v & 4) {name}[y][x] = v; else {name}[y][x] = 9;"],
                 [f"{name}[y][x] = v + (y > 1 ? {name}[y - 1][x] : 0);"],
                 [f"{name}[y][x] = v;", f"{name}[y][x / 2] = v + 1;"],
@@ -117,7 +121,7 @@ class Pipeline:
     def sweep(self, body: Lines, margin: int = 0, rows: str = "") -> Lines:
         return [
             f"for (int y = {margin}; y < {rows or self.rows} - {margin}; y++)",
-            f"for (int x = {margin}; x < {self.width - margin}; x++) {{",
+            f"for (int x = {margin}; x < {self.columns} - {margin}; x++) {{",
             *body,
             "}",
         ]
@@ -129,7 +133,7 @@ class Pipeline:
             for letter in "ab"[: 1 + self.chance(0.25)]
         ]
         has_streams = any(image.is_stream for image in sources + results)
-        is_interior = not has_streams and self.chance(0.3)
+        is_interior = not has_streams and not self.is_flat and self.chance(0.3)
         body = self.value(sources, is_interior)
         for image in results:
             is_sparse = not image.is_stream and self.chance(self.disorder / 2)
@@ -148,7 +152,7 @@ class Pipeline:
         body += [self.random.choice(["if (v % 61 == 0) break;", "if (v % 61 == 0) return v;"])] * (
             self.chance(self.disorder)
         )
-        lines = self.sweep(body, rows="1" if self.chance(0.1) else "")
+        lines = self.sweep(body, rows=f"({self.rows} > 0)" if self.chance(0.1) else "")
         return ["if (n & 16)", *lines] if self.chance(self.disorder) else lines
 
     def source(self) -> str:
@@ -168,6 +172,7 @@ class Pipeline:
             "static unsigned state;",
             "unsigned sum = 0;",
             f"int rows = n / 4 % {self.height + 1};",
+            f"int columns = n / 4 % {self.width + 1};",
             *self.outside,
             f"for (unsigned t = 0; t < {self.tiles}; t++) {{" if is_loop else "{ const int t = 0;",
             *pragma * is_loop,
