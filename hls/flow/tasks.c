@@ -18,6 +18,7 @@ typedef struct {
   const TaskSystem *system;
   const Settings *settings;
   uint32_t count;
+  bool overlaps_calls;
   Settings *of_task; // that each part of `design` was built with
   Design design;
 } Team;
@@ -25,18 +26,23 @@ typedef struct {
 // Changes the settings of a task, and returns whether it did.
 typedef bool Revision(const Team *team, uint32_t task, Settings *settings, const void *context);
 
-static bool overlaps_calls(const Interface *interface) {
-  FOR_EACH (argument, interface->arguments)
-    if (argument->kind == ARGUMENT_POINTER && (argument->is_written || argument->is_volatile))
+// Nothing would say to which call a word of a RAM, or a value behind a pointer, belongs.
+static bool overlaps_calls(const TaskSystem *system) {
+  FOR_EACH (argument, system->interface->arguments)
+    if (argument->kind == ARGUMENT_ARRAY ||
+        (argument->kind == ARGUMENT_POINTER && (argument->is_written || argument->is_volatile)))
       return false;
-  return interface_lets_calls_overlap(interface);
+  FOR_EACH (link, system->links)
+    if (link->kind == LINK_MEMORY)
+      return false;
+  return interface_overlaps_calls(system->interface);
 }
 
 static Design build_task(const Team *team, uint32_t index, const Settings *settings) {
   const Task *task = &team->system->tasks.items[index];
   Interface *interface = NEW(team->arena, Interface);
   *interface = *task->graph->interface;
-  bool is_repeated = task->calls > 1 || overlaps_calls(team->system->interface);
+  bool is_repeated = task->calls > 1 || team->system->interface->call_interval;
   if (interface->call_interval || (is_repeated && !task->never_holds_results))
     interface->call_interval =
         MAX(MAX(interface->call_interval, 1U), (uint32_t)fmin(settings->enough_cycles, UINT16_MAX));
@@ -68,7 +74,7 @@ static void size_links(Arena *arena, TaskDesign *tasks) {
 }
 
 // Enough calls may be under way for each task to be at another.
-static void pace_calls(Design *design) {
+static void pace_calls(Design *design, bool overlaps) {
   TaskDesign *tasks = design->tasks;
   const TaskSystem *system = tasks->system;
   double *cycles = NEW_ARRAY(design->arena, double, system->tasks.count), total = 0;
@@ -79,8 +85,7 @@ static void pace_calls(Design *design) {
     design->longest_block = MAX(design->longest_block, tasks->parts[task].longest_block);
   }
   tasks->interval = cycles[tasks->bottleneck];
-  tasks->window =
-      overlaps_calls(system->interface) ? (uint32_t)ceil(total / tasks->interval) + 1 : 1;
+  tasks->window = overlaps ? (uint32_t)ceil(total / tasks->interval) + 1 : 1;
   design->latency.expected = system->expect ? fmax(system->expect(system->context, cycles), 0) : 0;
 }
 
@@ -115,7 +120,7 @@ static Design join(const Team *team, const Design *parts) {
   *tasks = (TaskDesign){.system = system,
                         .ends = task_system_find_ends(design.arena, system),
                         .parts = arena_copy(design.arena, parts, team->count, sizeof *parts)};
-  pace_calls(&design);
+  pace_calls(&design, team->overlaps_calls);
   size_links(design.arena, tasks);
   TaskBody *bodies = NEW_ARRAY(design.arena, TaskBody, team->count);
   for (uint32_t task = 0; task < team->count; task++)
@@ -137,6 +142,16 @@ static void discard(const Team *team, Design *design, const Design *kept) {
   design_destroy(design);
 }
 
+static bool keep_if_better(Team *team, Design next) {
+  if (design_badness(&next, team->settings) >= design_badness(&team->design, team->settings)) {
+    discard(team, &next, &team->design);
+    return false;
+  }
+  discard(team, &team->design, &next);
+  team->design = next;
+  return true;
+}
+
 // Returns whether the whole got better, and so was kept.
 static bool revise(Team *team, Revision *revision, const void *context) {
   Settings *settings = arena_copy(team->arena, team->of_task, team->count, sizeof *settings);
@@ -148,15 +163,8 @@ static bool revise(Team *team, Revision *revision, const void *context) {
       parts[task] = build_task(team, task, &settings[task]);
       has_changed = true;
     }
-  if (!has_changed)
+  if (!has_changed || !keep_if_better(team, join(team, parts)))
     return false;
-  Design next = join(team, parts);
-  if (design_badness(&next, team->settings) >= design_badness(&team->design, team->settings)) {
-    discard(team, &next, &team->design);
-    return false;
-  }
-  discard(team, &team->design, &next);
-  team->design = next;
   team->of_task = settings;
   return true;
 }
@@ -284,7 +292,12 @@ Design synthesize_tasks(Arena *arena, const TaskSystem *system, const Settings *
     team.of_task[task] = *settings;
     parts[task] = build_task(&team, task, settings);
   }
+  team.overlaps_calls = overlaps_calls(system) && system->interface->call_interval;
   team.design = join(&team, parts);
+  if (overlaps_calls(system) && !team.overlaps_calls) { // allowed, but not asked for
+    team.overlaps_calls = true;
+    team.overlaps_calls = keep_if_better(&team, join(&team, parts));
+  }
   if (!system->expect && !scheduler_is_named(&settings->scheduling))
     revise(&team, slow_down, NULL);
   if (settings_limit_units(settings))
