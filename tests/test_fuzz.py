@@ -28,7 +28,10 @@ def stand_in(tmp_path):
     return write
 
 
-@pytest.mark.parametrize(("generator", "seed", "count"), [("kernels", 1, 20), ("csmith", 5, 3), ("networks", 1, 2), ("tasks", 1, 8)])
+@pytest.mark.parametrize(
+    ("generator", "seed", "count"),
+    [("kernels", 1, 20), ("csmith", 5, 3), ("networks", 1, 2), ("tasks", 1, 8)],
+)
 def test_random_programs(fuzz, build_directory, generator, seed, count):
     output = fuzz(build_directory / "weft", f"--{generator}", count, "--seed", seed)
     assert output.startswith(f"{generator}: {count} passed, 0 refused, 0 failed, 0 unfinished")

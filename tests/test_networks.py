@@ -58,7 +58,7 @@ KNOWN_ANSWERS = {
         [2201, 4204, 6207],
     ),
     "feedback": (
-        's [function=subtract]; t [function=twice]; x -> s:a; s -> t; s -> y;'
+        "s [function=subtract]; t [function=twice]; x -> s:a; s -> t; s -> y;"
         't -> s:b [delay=2, init="5, -7"]',
         [10, 20, 30, 40],
         [5, 27, 20, -14],
@@ -81,7 +81,9 @@ KNOWN_ANSWERS = {
 @pytest.mark.parametrize("case", KNOWN_ANSWERS)
 def test_known_answers(weft, network, tmp_path, case, goal):
     body, given, expected = KNOWN_ANSWERS[case]
-    network('node [network="one.dot"]; x -> a [delay=1, init=3]; a -> b -> y', "parts/twice over.dot")
+    network(
+        'node [network="one.dot"]; x -> a [delay=1, init=3]; a -> b -> y', "parts/twice over.dot"
+    )
     network("s [function=stamp]; x -> s -> y", "parts/one.dot")
     lists = {"given": str(given)[1:-1], "expected": str(expected)[1:-1]}
     (tmp_path / "tb.c").write_text(TESTBENCH.format(**lists))
@@ -104,9 +106,17 @@ def test_structs_and_matrices(weft, network, lint_verilog, tmp_path, goal):
     assert "PASS" in weft("sim", name, *options).stdout
     verilog = tmp_path / "weft-out/net.v"
     lint_verilog(verilog)
-    ports = re.findall(r"(?:\[(\d+):0\] )? *(\w+_(?:dout|din))\b", verilog.read_text().split(");")[0])
+    ports = re.findall(
+        r"(?:\[(\d+):0\] )? *(\w+_(?:dout|din))\b", verilog.read_text().split(");")[0]
+    )
     assert {port: int(top or 0) + 1 for top, port in ports} == {
-        "x_dout": 48, "y_din": 32, "z_dout": 64, "c_dout": 1, "w_din": 64, "n_dout": 8, "k_din": 32
+        "x_dout": 48,
+        "y_din": 32,
+        "z_dout": 64,
+        "c_dout": 1,
+        "w_din": 64,
+        "n_dout": 8,
+        "k_din": 32,
     }
 
 
@@ -126,8 +136,10 @@ def test_throughput_is_as_predicted(weft, network, tmp_path, body, period):
 
 
 def test_a_given_schedule_is_the_hardware(weft, network, tmp_path):
-    name = network("a [function=twice]; p [function=pair_sum]; q [function=total];"
-        "x -> a -> p; p -> q [consume=3]; q -> y")
+    name = network(
+        "a [function=twice]; p [function=pair_sum]; q [function=total];"
+        "x -> a -> p; p -> q [consume=3]; q -> y"
+    )
     options = ["--optimize", "area", "--simulator", "builtin", "--schedule", "(6a)(3p)q"]
     assert "PASS" in weft("sim", name, *options).stdout
     assert "a_to_p_0[6]" in (tmp_path / "weft-out/net_sim/build/native/network.c").read_text()
@@ -164,20 +176,30 @@ def test_the_depfile_has_the_named_files(weft, network, tmp_path):
 ERRORS = {
     "a [function=twise]; x -> a -> y": "net.dot:3:1: error: there is no function 'twise'",
     "a [function=twice]; x -> a -> b -> y": "3:31: error: node 'b' has no function",
-    "a [function=narrow]; b [function=twice]; x -> a -> b -> y": "3:47: error: 'a' gives tokens of type 'short', but 'b' takes 'int'",
-    "a [function=outer]; b [function=pair_sum]; x -> a -> b -> y": "of type 'int[2][2]', but 'b' takes 'int'",
-    "a [function=twice]; b [function=corner]; x -> a -> y; x -> b": "'x' gives tokens of type 'int', but 'b' takes 'Tile'",
+    "a [function=narrow]; b [function=twice]; x -> a -> b -> y": (
+        "3:47: error: 'a' gives tokens of type 'short', but 'b' takes 'int'"
+    ),
+    "a [function=outer]; b [function=pair_sum]; x -> a -> b -> y": (
+        "of type 'int[2][2]', but 'b' takes 'int'"
+    ),
+    "a [function=twice]; b [function=corner]; x -> a -> y; x -> b": (
+        "'x' gives tokens of type 'int', but 'b' takes 'Tile'"
+    ),
     "a [function=subtract]; x -> a -> y": "no arc leads to the input 'b' of 'a'",
     "a [function=twice]; x -> a -> y; x -> a": "3:34: error: 'a' has no input left",
     "a [function=twice]; x -> a:z; a -> y": "'a' has no input named 'z'",
     "a [function=halves]; x -> a:low; a -> y": "'low' is not an input of 'a'",
     "a [function=halves]; x -> a -> y": "cannot tell which output of 'a'",
-    "a [function=twice]; s [function=subtract]; x -> a; {a x} -> s -> y": "cannot tell which input of 's'",
+    "a [function=twice]; s [function=subtract]; x -> a; {a x} -> s -> y": (
+        "cannot tell which input of 's'"
+    ),
     "a [function=pair_sum]; x -> a [consume=3]; a -> y": "'x' of 'a' has the rate 2",
     "a [function=twice]; x -> a -> y; a -> x": "this arc leads to the input 'x'",
     "a [function=twice]; x -> a": "0 arcs lead to the output 'y'",
     "a [function=twice]; z [label=input]; x -> a -> y": "no actor reads 'z'",
-    'a [function=twice]; x -> a -> y [delay=3, init="1, 2"]': "3:48: error: this has 2 numbers for 3 tokens",
+    'a [function=twice]; x -> a -> y [delay=3, init="1, 2"]': (
+        "3:48: error: this has 2 numbers for 3 tokens"
+    ),
     'a [function=twice]; x -> a -> y [delay=1, init="exit(1)"]': "'exit(1)' is not an integer",
     "a [function=twice]; x -> a -> y [delay=99999999]": "more than the limit",
     "a [function=twice]; x -> a -> y [delays=1]": "'delays' is not an attribute of an edge",
@@ -196,9 +218,13 @@ def test_errors(sanitized_weft, network, body):
     assert ERRORS[body] in sanitized_weft("build", network(body), status=1).stderr
 
 
-@pytest.mark.parametrize(("levels", "message"), [(30, "more than 200000 nodes"), (40, "nest more than 32")])
+@pytest.mark.parametrize(
+    ("levels", "message"), [(30, "more than 200000 nodes"), (40, "nest more than 32")]
+)
 def test_limits_of_subnetworks(weft, network, levels, message):
     network("a [function=twice]; x -> a -> y", "level0.dot")
     for level in range(levels):
-        name = network(f'node [network="level{level}.dot"]; x -> a -> b -> y', f"level{level + 1}.dot")
+        name = network(
+            f'node [network="level{level}.dot"]; x -> a -> b -> y', f"level{level + 1}.dot"
+        )
     assert message in weft("build", name, status=1).stderr

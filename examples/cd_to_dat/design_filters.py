@@ -19,11 +19,11 @@ STAGES = [
 ]
 
 
-def bessel_i0(x):
+def bessel_i0(x: float) -> float:
     return sum(((x / 2) ** k / math.factorial(k)) ** 2 for k in range(30))
 
 
-def low_pass(length, cutoff):
+def low_pass(length: int, cutoff: float) -> list[float]:
     """Of an even length, and without its scale. The cutoff is a fraction of the sample rate."""
     middle = (length - 1) / 2
     return [

@@ -81,7 +81,9 @@ def make_live(actors: list[Actor], arcs: list[Arc]) -> None:
 
 def function(random: Random, actor: Actor) -> str:
     parameters = []
-    body = [random.choice(["uint32_t hash = 1;", "static uint32_t hash;", "uint32_t hash = ++calls;"])]
+    body = [
+        random.choice(["uint32_t hash = 1;", "static uint32_t hash;", "uint32_t hash = ++calls;"])
+    ]
     for port in actor.inputs:
         token = port.token
         is_value = port.rate == 1 and not token.dimensions and random.random() < 0.5
@@ -105,7 +107,9 @@ def function(random: Random, actor: Actor) -> str:
 
 def boundary(random: Random, actor: Actor, is_input: bool) -> str:
     ports = actor.inputs if is_input else actor.outputs
-    port = Port(f"{'x' if is_input else 'y'}{len(ports)}", random.choice([1, 1, 2]), random.choice(TOKENS))
+    port = Port(
+        f"{'x' if is_input else 'y'}{len(ports)}", random.choice([1, 1, 2]), random.choice(TOKENS)
+    )
     ports.append(port)
     label = "input" if is_input else "output"
     ends = [f"{label}_{actor.name}", f"{actor.name}:{port.name}"]
