@@ -1,7 +1,11 @@
 // The value is traced back through parameters and local memories to its constants.
 #include "analysis/dispatch.h"
 
+#include "analysis/traffic.h"
 #include "ir/evaluate.h"
+#include "support/walks.h"
+
+#include <math.h>
 
 enum { DEEPEST_PREDICATE = 16, MOST_TRACED = 512, EFFORT = 200000 };
 
@@ -10,6 +14,7 @@ typedef struct {
   const LoopForest *forest;
   BlockId block;
   NodeId subject; // what the branch is on
+  bool doubts_zeros;
   int32_t effort_left;
   NodeVector pending;
   Dispatch dispatch;
@@ -69,7 +74,7 @@ static void trace_parameter(Tracer *tracer, NodeId parameter) {
     operand++;
   bool passes_through = false;
   FOR_EACH (edge, tracer->forest->incoming[block])
-    passes_through |= parameter != tracer->subject &&
+    passes_through |= tracer->doubts_zeros && parameter != tracer->subject &&
                       !node_is_constant(graph, node_operand(graph, *edge, operand));
   FOR_EACH (edge, tracer->forest->incoming[block])
     if (!passes_through || !node_is_value(graph, node_operand(graph, *edge, operand), 0))
@@ -99,18 +104,86 @@ static bool explains_every_exit(const Tracer *tracer) {
          is_explained.count == graph_block(tracer->forest->graph, tracer->block)->exits.count;
 }
 
-Dispatch find_dispatch(Arena *arena, const LoopForest *forest, const NodeVector *stores,
-                       BlockId block) {
-  Tracer tracer = {.arena = arena, .forest = forest, .block = block, .effort_left = EFFORT};
-  if (!exit_taken(&tracer, 0) || !tracer.subject)
-    return (Dispatch){0};
+static Dispatch trace_subject(Tracer tracer, const NodeVector *stores) {
   Map is_traced = {0};
-  PUSH(arena, &tracer.pending, tracer.subject);
+  PUSH(tracer.arena, &tracer.pending, tracer.subject);
   while (tracer.pending.count) {
     NodeId value = POP(&tracer.pending);
-    if (!(*map_slot(arena, &is_traced, value))++ &&
+    if (!(*map_slot(tracer.arena, &is_traced, value))++ &&
         (is_traced.count > MOST_TRACED || !trace(&tracer, stores, value)))
       return (Dispatch){0};
   }
   return explains_every_exit(&tracer) ? tracer.dispatch : (Dispatch){0};
+}
+
+Dispatch find_dispatch(Arena *arena, const LoopForest *forest, const NodeVector *stores,
+                       BlockId block) {
+  Tracer tracer = {arena, forest, block, .doubts_zeros = true, .effort_left = EFFORT};
+  if (!exit_taken(&tracer, 0) || !tracer.subject)
+    return (Dispatch){0};
+  Dispatch dispatch = trace_subject(tracer, stores);
+  tracer.doubts_zeros = false;
+  return dispatch.count ? dispatch : trace_subject(tracer, stores);
+}
+
+// The walk forks at a cause: it goes on into the function, to end at the dispatch, and also starts
+// again from where that will lead. For this, each exit of a dispatch is a node after the blocks.
+typedef struct {
+  Arena *arena;
+  const LoopForest *forest;
+  uint32_t *numbers;   // of those exits
+  NodeVector *effects; // for each exit
+} Forks;
+
+static void add_hops(const Forks *forks, HopVector *hops, NodeId exit, double chance) {
+  BlockId target = graph_node(forks->forest->graph, exit)->attribute;
+  PUSH(forks->arena, hops, (Hop){forks->forest->dominators.position[target], chance});
+  FOR_EACH (effect, forks->effects[exit])
+    PUSH(forks->arena, hops, (Hop){forks->numbers[*effect], chance});
+}
+
+static const double *walk_with_forks(const Forks *forks, const Dispatch *dispatches) {
+  const Graph *graph = forks->forest->graph;
+  const Dominators *dominators = &forks->forest->dominators;
+  uint32_t count = dominators->order.count;
+  FOR_EACH (block, dominators->order)
+    FOR_EACH (consequence, dispatches[*block]) {
+      if (!forks->numbers[consequence->effect])
+        forks->numbers[consequence->effect] = count++;
+      FOR_EACH (cause, consequence->causes)
+        PUSH(forks->arena, &forks->effects[*cause], consequence->effect);
+    }
+  HopVector *hops = NEW_ARRAY(forks->arena, HopVector, count);
+  FOR_EACH (block, dominators->order) {
+    double runs = block_runs(graph, *block);
+    FOR_EACH (exit, graph_block(graph, *block)->exits)
+      if (forks->numbers[*exit])
+        add_hops(forks, &hops[forks->numbers[*exit]], *exit, 1);
+      else
+        add_hops(forks, &hops[dominators->position[*block]], *exit,
+                 graph_node(graph, *exit)->traffic / runs);
+  }
+  return walk_visits(forks->arena, hops, count, true);
+}
+
+double *dispatch_traffic(Arena *arena, const LoopForest *forest, const Dispatch *dispatches) {
+  enum { PARTS = 100 };
+  const Graph *graph = forest->graph;
+  Forks forks = {arena, forest, NEW_ARRAY(arena, uint32_t, graph->nodes.count),
+                 NEW_ARRAY(arena, NodeVector, graph->nodes.count)};
+  const double *visits = walk_with_forks(&forks, dispatches);
+  if (!visits)
+    return NULL;
+  double *traffic = NEW_ARRAY(arena, double, graph->nodes.count);
+  FOR_EACH (block, forest->dominators.order) {
+    NodeVector exits =
+        dispatches[*block].count ? graph_block(graph, *block)->exits : (NodeVector){0};
+    double total = 0;
+    FOR_EACH (exit, exits)
+      total += visits[forks.numbers[*exit]];
+    if (fabs(visits[forest->dominators.position[*block]] - total) * PARTS < total)
+      FOR_EACH (exit, exits)
+        traffic[*exit] = visits[forks.numbers[*exit]];
+  }
+  return traffic;
 }

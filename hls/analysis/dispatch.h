@@ -15,3 +15,8 @@ typedef VECTOR(Consequence) Dispatch;
 // Empty where the block ends in no such branch. `stores` lists those of each memory.
 Dispatch find_dispatch(Arena *arena, const LoopForest *forest, const NodeVector *stores,
                        BlockId block);
+
+// The traffic, by node, that each exit of a dispatch has if all follow their causes and the other
+// exits keep their odds; NULL if that has no end. A dispatch that is reached more or less often
+// than its causes say gets none.
+double *dispatch_traffic(Arena *arena, const LoopForest *forest, const Dispatch *dispatches);

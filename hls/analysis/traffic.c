@@ -1,38 +1,13 @@
-// The walk's equations are solved by elimination, last block first. What is then left of a block
-// is its chances of coming back to earlier ones, which are few: the headers of the loops around it.
-// Nothing is subtracted, so a chance of one in a billion is as exact as any other.
 #include "analysis/traffic.h"
 
 #include "analysis/chances.h"
 #include "support/distribution.h"
-#include "support/heap.h"
 #include "support/number.h"
+#include "support/walks.h"
 
 #include <math.h>
 
 #define LEAST_TRAFFIC 1e-100
-#define MOST_TRAFFIC 1e100
-
-typedef struct {
-  uint32_t position; // of a block, in reverse postorder
-  double chance;
-} Term;
-
-typedef VECTOR(Term) TermVector;
-
-typedef struct {
-  TermVector earlier; // the first earlier block that a walk from here comes to
-  TermVector later;   // the later blocks that it enters from outside what follows them
-  double gain;        // the runs of this block before that
-} Row;
-
-typedef struct {
-  Arena *arena;
-  const LoopForest *forest;
-  Row *rows;
-  double *chances; // of the row at hand, by position
-  Heap positions;  // that have one, last first
-} Solver;
 
 double exits_traffic(const Graph *graph, NodeVector exits) {
   double total = 0;
@@ -45,66 +20,24 @@ double block_runs(const Graph *graph, BlockId block) {
   return exits_traffic(graph, graph_block(graph, block)->exits);
 }
 
-static void add_chance(Solver *solver, uint32_t position, double chance) {
-  if (solver->chances[position] == 0)
-    heap_push(solver->arena, &solver->positions, -(int64_t)position, position);
-  solver->chances[position] += fmax(chance, LEAST_TRAFFIC);
-}
-
-// A loop that never ends counts as the end of the call.
-static void eliminate(Solver *solver, uint32_t position) {
-  const Dominators *dominators = &solver->forest->dominators;
-  const Graph *graph = solver->forest->graph;
-  BlockId block = dominators->order.items[position];
-  double total = block_runs(graph, block), leaving = 0;
-  FOR_EACH (exit, graph_block(graph, block)->exits) {
-    Node *node = graph_node(graph, *exit);
-    node->traffic /= total;
-    add_chance(solver, dominators->position[node->attribute], node->traffic);
-  }
-  Row *row = &solver->rows[position];
-  while (solver->positions.count) {
-    uint32_t other = heap_pop(&solver->positions).index;
-    Term term = {other, solver->chances[other]};
-    solver->chances[other] = 0;
-    if (other < position) {
-      PUSH(solver->arena, &row->earlier, term);
-      leaving += term.chance;
-    } else if (other > position) {
-      PUSH(solver->arena, &row->later, term);
-      FOR_EACH (next, solver->rows[other].earlier)
-        add_chance(solver, next->position, term.chance * next->chance);
-    }
-  }
-  row->gain = leaving > 0 ? 1 / leaving : 1;
-  FOR_EACH (term, row->earlier)
-    term->chance *= row->gain;
-  if (leaving == 0)
-    PUSH(solver->arena, &row->earlier, (Term){0, 1});
-}
-
 void traffic_solve(const LoopForest *forest) {
   Arena *arena = arena_create();
+  const Graph *graph = forest->graph;
   BlockVector order = forest->dominators.order;
-  Solver solver = {arena,
-                   forest,
-                   NEW_ARRAY(arena, Row, order.count),
-                   NEW_ARRAY(arena, double, order.count),
-                   {0}};
-  for (uint32_t position = order.count; position--;)
-    eliminate(&solver, position);
-  double *arrivals = NEW_ARRAY(arena, double, order.count);
-  arrivals[0] = 1;
+  HopVector *hops = NEW_ARRAY(arena, HopVector, order.count);
   for (uint32_t position = 0; position < order.count; position++) {
-    double runs = fmin(arrivals[position] * solver.rows[position].gain, MOST_TRAFFIC);
-    runs = fmax(runs, LEAST_TRAFFIC);
-    FOR_EACH (term, solver.rows[position].later)
-      arrivals[term->position] += runs * term->chance;
-    FOR_EACH (exit, graph_block(forest->graph, order.items[position])->exits) {
-      Node *node = graph_node(forest->graph, *exit);
-      node->traffic = runs * fmax(node->traffic, LEAST_TRAFFIC);
+    double total = block_runs(graph, order.items[position]);
+    FOR_EACH (exit, graph_block(graph, order.items[position])->exits) {
+      Node *node = graph_node(graph, *exit);
+      node->traffic = fmax(node->traffic / total, LEAST_TRAFFIC);
+      PUSH(arena, &hops[position],
+           (Hop){forest->dominators.position[node->attribute], node->traffic});
     }
   }
+  const double *visits = walk_visits(arena, hops, order.count, false);
+  for (uint32_t position = 0; position < order.count; position++)
+    FOR_EACH (exit, graph_block(graph, order.items[position])->exits)
+      graph_node(graph, *exit)->traffic *= visits[position];
   arena_destroy(arena);
 }
 

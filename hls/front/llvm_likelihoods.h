@@ -11,7 +11,7 @@ typedef enum { GUARD_NONE, GUARD_OF_TEST, GUARD_OF_BREAK } GuardKind;
 // Of a loop, or of a recursion that makes one call at a time.
 typedef struct {
   Distribution trips; // of the body
-  Location loop;      // without a file for a recursion
+  SourceSpan loop;    // without a file for a recursion
   SourceSpan test;    // holds the branches that come before the body
   GuardKind guard;
   bool is_split; // LLVM has made a nest of it, which only the odds of its test describe

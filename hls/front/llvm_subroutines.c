@@ -354,8 +354,8 @@ static void weigh_returns(const Merger *merger, const Routine *routine) {
   }
   FOR_EACH (site, merger->sites)
     if (site->callee == routine)
-      odds[++count] = site->is_recursive ? site->count * from_outside : 1;
-  if (routine->is_recursive)
+      odds[++count] = site->is_recursive ? site->count : 1;
+  if (routine->is_recursive && from_outside == 1)
     set_odds(merger->unit, routine->dispatch, odds);
 }
 

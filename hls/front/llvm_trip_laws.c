@@ -17,7 +17,7 @@ static bool is_same_place(Location left, Location right) {
 static TripLaw *law_of_branch(Unit *unit, LLVMValueRef branch) {
   Location place = value_location(unit, branch), loop = loop_location(unit, branch);
   FOR_EACH_REVERSE (law, unit->likelihoods->laws)
-    if (span_contains(law->test, place) || is_same_place(law->loop, loop))
+    if (span_contains(law->test, place) || is_same_place(law->loop.first, loop))
       return law;
   return NULL;
 }
@@ -100,11 +100,15 @@ static bool is_test(const LoopForest *forest, const Loop *loop, NodeId exit, con
   return forest->innermost[node->block] == loop && span_contains(law->test, node->location);
 }
 
+// A loop that the source does not have takes its place from its first instruction.
 static bool describes(const LoopForest *forest, const Loop *loop, const TripLaw *law) {
-  if (law->loop.file)
-    return is_same_place(law->loop, graph_block(forest->graph, loop->header)->location);
+  const Graph *graph = forest->graph;
+  if (law->loop.first.file &&
+      !is_same_place(law->loop.first, graph_block(graph, loop->header)->location))
+    return false;
   FOR_EACH (exit, loop->exits)
-    if (is_test(forest, loop, *exit, law))
+    if (is_test(forest, loop, *exit, law) ||
+        span_contains(law->loop, graph_node(graph, *exit)->location))
       return true;
   return false;
 }

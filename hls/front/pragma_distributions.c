@@ -92,9 +92,9 @@ static const char *weigh_switch(Unit *unit, LLVMValueRef choice, const Distribut
   unsigned cases = LLVMGetNumSuccessors(choice) - 1;
   if (law->outcomes.count != cases && law->outcomes.count != cases + 1)
     return text_format(unit->arena,
-                       "it has %u probabilities for %u cases\ngive one for each case as written, "
+                       "it has %u probabilities for %u case%s\ngive one for each case as written, "
                        "and then one for the default",
-                       law->outcomes.count, cases);
+                       law->outcomes.count, cases, cases == 1 ? "" : "s");
   double *odds = NEW_ARRAY(unit->scratch, double, cases + 1);
   FOR_EACH (outcome, law->outcomes)
     odds[(outcome->count + 1) % (cases + 1)] = outcome->chance;
@@ -128,7 +128,7 @@ static const char *weigh_loop(Unit *unit, LLVMValueRef function, const Directive
   if (test.holds)
     weigh_condition(unit, &test, 1 - (1 / (1 + distribution_mean(law))));
   PUSH(unit->scratch, &unit->likelihoods->laws,
-       (TripLaw){.trips = *law, .loop = directive->loop, .test = directive->test});
+       (TripLaw){.trips = *law, .loop = directive->scope, .test = directive->test});
   return NULL;
 }
 

@@ -139,43 +139,36 @@ static void find_targets(Estimator *estimator) {
   traffic_meet_trips(&estimator->forest, lenient);
 }
 
-// Goes halfway to what the causes say, which ends a see-saw. Returns how far off it was.
-static double follow_dispatch(const Estimator *estimator, BlockId block, double *odds) {
-  const Graph *graph = estimator->graph;
-  double total = 0, runs = block_runs(graph, block), error = 0;
-  FOR_EACH (consequence, estimator->dispatches[block]) {
-    odds[consequence->effect] += exits_traffic(graph, consequence->causes);
-    total += exits_traffic(graph, consequence->causes);
+// A dispatch that its causes do not explain is open after all. Returns whether anything changed.
+static bool follow_dispatch(const Estimator *estimator, BlockId block, const double *traffic) {
+  enum { PARTS = 10000 };
+  NodeVector exits = graph_block(estimator->graph, block)->exits;
+  if (!traffic || traffic[exits.items[0]] == 0) {
+    estimator->dispatches[block].count = 0;
+    estimator->is_open[block] = true;
+    return true;
   }
-  FOR_EACH (exit, graph_block(graph, block)->exits) {
-    double now = graph_node(graph, *exit)->traffic / runs, wanted = odds[*exit] / total;
-    error = fmax(error, fabs(log(now / wanted)));
-    odds[*exit] = sqrt(now * wanted);
+  bool changed = false;
+  FOR_EACH (exit, exits) {
+    Node *node = graph_node(estimator->graph, *exit);
+    changed |= fabs(node->traffic - traffic[*exit]) * PARTS > traffic[*exit];
+    node->traffic = traffic[*exit];
   }
-  return error;
+  return changed;
 }
 
-// Whether the dispatches came to agree with their causes.
-static bool settle_dispatches(const Estimator *estimator) {
-  enum { EFFORT = 500000, LEAST_ROUNDS = 50, MOST_ROUNDS = 5000, PARTS = 100000 };
-  BlockVector order = estimator->forest.dominators.order;
-  double *odds = NEW_ARRAY(estimator->arena, double, estimator->graph->nodes.count);
-  for (uint32_t rounds = LEAST_ROUNDS + MIN(EFFORT / order.count, MOST_ROUNDS); rounds; rounds--) {
-    traffic_meet_trips(&estimator->forest, estimator->targets);
-    double error = 0;
-    FOR_EACH (block, order)
+static void settle_dispatches(const Estimator *estimator) {
+  enum { MOST_ROUNDS = 20 };
+  bool changed = true;
+  for (uint32_t round = 0; changed && round < MOST_ROUNDS; round++) {
+    const double *traffic =
+        dispatch_traffic(estimator->arena, &estimator->forest, estimator->dispatches);
+    changed = false;
+    FOR_EACH (block, estimator->forest.dominators.order)
       if (estimator->dispatches[*block].count)
-        error = fmax(error, follow_dispatch(estimator, *block, odds));
-    if (error * PARTS < 1)
-      return true;
-    FOR_EACH (block, order)
-      FOR_EACH (exit, graph_block(estimator->graph, *block)->exits) {
-        if (estimator->dispatches[*block].count)
-          graph_node(estimator->graph, *exit)->traffic = odds[*exit];
-        odds[*exit] = 0;
-      }
+        changed |= follow_dispatch(estimator, *block, traffic);
+    traffic_meet_trips(&estimator->forest, estimator->targets);
   }
-  return false;
 }
 
 // Whether some way on from a branch comes back to it, or before it, without meeting the others.
@@ -234,7 +227,8 @@ bool estimate_traffic(Optimizer *optimizer) {
   find_returning_blocks(&estimator);
   fill_in_odds(&estimator);
   find_targets(&estimator);
-  graph->traffic = settle_dispatches(&estimator) ? TRAFFIC_KNOWN : TRAFFIC_GUESSED;
+  settle_dispatches(&estimator);
+  graph->traffic = TRAFFIC_KNOWN;
   mark_guesses(&estimator);
   return true;
 }

@@ -61,13 +61,13 @@ static void nest(Graph *graph, const Loop *loop) {
              copy_parameters(&builder, builder.block, loop->header));
   graph_node(graph, loop->entries.items[0])->attribute = builder.block;
   graph_node(graph, loop->back_edges.items[0])->attribute = builder.block;
-  LoopFacts facts = {.trip_bound = inner.loop.trip_bound,
-                     .is_foreseen = inner.loop.is_foreseen,
-                     .likely_trips = 0};
-  graph_block(graph, builder.block)->loop = facts;
-  graph_block(graph, builder.block)->loop.holds_rare_arms = true;
-  facts.identity = inner.loop.identity;
-  *loop_facts(graph, loop) = facts;
+  LoopFacts *facts = loop_facts(graph, loop), *outer = &graph_block(graph, builder.block)->loop;
+  facts->trip_count = 0;
+  facts->likely_trips = 0;
+  facts->law = NULL;
+  *outer = *facts;
+  outer->identity = 0;
+  outer->holds_rare_arms = true;
 }
 
 // Copies the next block of the usual way.

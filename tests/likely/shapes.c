@@ -100,10 +100,14 @@ int cases(const int a[64], int n, int choice) {
   }
 }
 
+#ifndef FINDING
+#define FINDING 0.3
+#endif
+
 int early_exit(const int a[64], int n) {
   for (int i = 0; i < 6; i++) {
 #pragma HLS UNROLL off
-#pragma HLS DISTRIBUTION branch = 0.3
+#pragma HLS DISTRIBUTION branch = FINDING
     if (a[i] == n)
       return 1000000 / (i + n + 1);
   }
@@ -164,3 +168,12 @@ int shared_calls(const int lengths[64], int n) {
   }
   return at;
 }
+
+// Only the odds of its test are stated. They are those of a depth of 9.
+static unsigned by_odds(unsigned x, int n) {
+  if (__builtin_expect_with_probability(n == 0, 1, 512.0 / 1023))
+    return x;
+  unsigned left = by_odds(x + 1, n - 1);
+  return left - 3 * by_odds(x ^ left, n - 1);
+}
+int two_trees(const int a[64], int n) { return by_odds(a[1], n) / (by_odds(a[2], n) | 1); }

@@ -8,11 +8,17 @@
 
 static int is(const char *names) { return strstr(names, " " NAME_OF(TOP) " ") != NULL; }
 
+static int draw_argument(void) {
+  if (is(" two_trees "))
+    return 9;
+  if (is(" tree summed_tree "))
+    return draw_shallow(0);
+  return is(" early_exit endless ") ? draw_geometric(fraction(0), 0.7) : draw(0);
+}
+
 int main(void) {
-  for (int call = 0; call < CALLS; call++) {
-    int a[64], n = is(" tree summed_tree ")      ? draw_shallow(0)
-                   : is(" early_exit endless ") ? draw_geometric(fraction(0), 0.7)
-                                                 : draw(0);
+  for (int call = 0; call < (is(" two_trees ") ? 1 : CALLS); call++) {
+    int a[64], n = draw_argument();
     for (int i = 0; i < 64; i++)
       a[i] = i;
     for (int i = 0; is(" nest unrolled_nest shared_calls ") && i <= n; i++)

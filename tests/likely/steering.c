@@ -33,6 +33,28 @@ unsigned rare_loop(const unsigned a[256], unsigned n) {
   return sum;
 }
 
+// Two rare arms, a rare way out, and stores that later iterations read.
+unsigned rare_arms(const unsigned a[256], unsigned n) {
+  unsigned seen[128] = {0}, sum = 0;
+  int i = 0;
+  for (; i < 256; i++) {
+    unsigned x = a[i] + seen[i & 127];
+    LIKELY(branch = 0.016)
+    if (a[i] == 0)
+      sum = (sum + x) % (n + 7);
+    seen[(i + 9) & 127] = sum += x;
+    LIKELY(branch = 0.016)
+    if (a[255 - i] == 0) {
+      sum = sum / (n + i) + 5;
+      LIKELY(branch = 0.0001)
+      if (n + i > 400)
+        break;
+    }
+    sum ^= x >> 3;
+  }
+  return sum + i;
+}
+
 // The division nearly always happens, and can run beside the other.
 unsigned likely_division(const unsigned a[256], unsigned n) {
   unsigned first = a[1] / n, second = 0;
