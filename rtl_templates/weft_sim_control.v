@@ -178,7 +178,7 @@ module weft_sim_control #(
       limit = maximum_cycles;
       if (call % CALLS_PER_MOOD == 0 && stalls != 0) begin
         dice.roll(4);
-        stall_percent = dice.value == 0 ? 0 : stalls;
+        stall_percent = dice.value == 0 && (call != 0 || !OVERLAPS) ? 0 : stalls;
       end
       call = call + 1;
       is_free = 0;

@@ -11,6 +11,7 @@ module weft_sim_dice #(
   initial begin
     if (!$value$plusargs("seed=%d", state)) state = 1;
     state = (state * 64'h9e3779b97f4a7c15 + SALT) * 64'hd1342543de82ef95;
+    state = (state ^ state >> 32) * 64'hd1342543de82ef95;  // or near seeds would roll alike
   end
 
   // Leaves a number below the limit in `value`.
