@@ -17,5 +17,5 @@ bool plan_buffer(const Splitter *splitter, NodeVector writers, NodeVector reader
 // Whether the writer may be at work on the array again before the reader is done.
 bool buffer_is_reused(const Splitter *splitter, const Buffer *buffer);
 // Copies the writer's stores to it, and moves the reader's loads there.
-void build_buffer(Splitter *splitter, MemoryId array, const Buffer *buffer, NodeVector writers,
+void build_buffer(Splitter *splitter, MemoryId id, const Buffer *buffer, NodeVector writers,
                   NodeVector readers);

@@ -44,7 +44,8 @@ static const char *find_obstacle(Arena *arena, const Graph *graph) {
 static bool leaves_choice(const Graph *graph, const Settings *settings) {
   enum { MOST_NODES = 1500 };
   static const DirectiveKind steering[] = {DIRECTIVE_ALLOCATION, DIRECTIVE_ARRAY_PARTITION,
-                                           DIRECTIVE_BIND_STORAGE, DIRECTIVE_RESOURCE};
+                                           DIRECTIVE_BIND_STORAGE, DIRECTIVE_RESOURCE,
+                                           DIRECTIVE_LOOP_FLATTEN};
   for (size_t index = 0; index < COUNT_OF(steering); index++)
     if (has_directive(graph->interface, steering[index]))
       return false;

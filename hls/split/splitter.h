@@ -88,7 +88,7 @@ bool memory_may_link(const Memory *memory);
 // The events of some accesses of one memory, for one run of the glue around them. It is not whole
 // unless all run by turns with the block `reference`.
 Trace trace_of(Splitter *splitter, NodeVector accesses, BlockId reference);
-const Trace *trace_of_nest(Splitter *splitter, NestId nest);
+const Trace *trace_of_nest(Splitter *splitter, NestId id);
 
 // Nodes that are built between these two go to a place in their block, and belong to a task.
 typedef struct {
@@ -96,7 +96,7 @@ typedef struct {
   uint32_t start, place;
 } Insertion;
 
-Insertion insert_at(Graph *graph, BlockId block, uint32_t place);
+Insertion insert_at(Graph *graph, BlockId id, uint32_t place);
 Insertion insert_after(Graph *graph, NodeId node);
 void insertion_end(Splitter *splitter, Insertion insertion, NestId task);
 
@@ -105,7 +105,7 @@ uint32_t add_link(Splitter *splitter, Link link);
 // Fills in the link, the memories and the end mark of what is given, and returns its number.
 uint32_t link_by_queue(Splitter *splitter, Queue queue, Link link);
 // One for a variable's words, whose accesses say what its users do. `end` is as in a Queue.
-uint32_t add_bulk_queue(Splitter *splitter, MemoryId variable, NodeVector writes, NodeVector reads,
+uint32_t add_bulk_queue(Splitter *splitter, MemoryId id, NodeVector writes, NodeVector reads,
                         uint64_t words, BlockId end);
 NodeId build_queue_read(Builder *builder, const Queue *queue, NodeId predicate);
 void build_queue_write(Builder *builder, const Queue *queue, NodeId predicate, NodeId word);

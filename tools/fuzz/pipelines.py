@@ -1,4 +1,4 @@
-"""Programs of several stages, which hand images on in arrays and streams, to be split into tasks."""
+"""Stages that hand images on in arrays and streams, to be split into tasks."""
 
 from dataclasses import dataclass
 from random import Random
