@@ -59,7 +59,9 @@ def test_the_expected_latency_is_the_simulated_mean(simulate, case):
 
 
 def test_a_profile_overrides_the_pragmas(simulate):
-    report, mean = simulate("shapes", "early_exit", "-DFINDING=0.9", "--profile", HERE / "shapes_tb.c")
+    report, mean = simulate(
+        "shapes", "early_exit", "-DFINDING=0.9", "--profile", HERE / "shapes_tb.c"
+    )
     assert report["latency"]["expected"] == pytest.approx(mean, rel=0.01)
 
 
@@ -122,6 +124,14 @@ def test_a_partly_unrolled_loop_rounds_each_count_up(build):
 )
 def test_no_latency_is_expected_of_an_unknown_count(build, source):
     assert expected(build, source) is None
+
+
+def test_what_a_profile_never_reaches_needs_no_count(build):
+    source = """static int g(int n) { return n < 2 ? n : 3 * g(n - 1) ^ g(n - 2); }
+        int f(int n) { return n > 9 ? g(n) + g(n / 2) : n; }
+        int main(void) { return f(0); }"""
+    latency = build(source, "--profile", "f.c")[0]["latency"]
+    assert (latency["expected"], latency["max"]) == (latency["min"], None)
 
 
 def test_a_table_may_be_saved_by_a_spreadsheet(build, tmp_path):

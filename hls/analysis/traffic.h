@@ -7,7 +7,8 @@
 
 #include "analysis/loops.h"
 
-#define SELDOM 1e-9 // the odds of an exit that is never taken, since zero means unknown
+#define SELDOM 1e-9     // the odds of an exit that is never taken, since zero means unknown
+#define NEGLIGIBLE 1e-4 // runs or cycles in a call, which may be guesses
 
 static inline bool graph_has_traffic(const Graph *graph) {
   return graph->traffic >= TRAFFIC_GUESSED;

@@ -137,7 +137,7 @@ static double mean_inner_calls(const Distribution *depth, uint32_t width) {
   if (width == 1)
     return distribution_mean(depth);
   double calls = 0, level = 1;
-  for (uint64_t above = 0; above < depth->most && calls <= MOST_CALLS; above++, level *= width) {
+  for (uint64_t above = 0; above < depth->most && calls <= MOST_CALLS; above++) {
     double here = level * distribution_chance_above(depth, above);
     if (depth->kind == DISTRIBUTION_GEOMETRIC && above == depth->least)
       return width * depth->continuing < 1 ? calls + (here / (1 - (width * depth->continuing)))
@@ -145,6 +145,7 @@ static double mean_inner_calls(const Distribution *depth, uint32_t width) {
     if (here == 0)
       break;
     calls += here;
+    level *= width;
   }
   return calls;
 }

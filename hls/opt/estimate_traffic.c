@@ -84,15 +84,17 @@ static NodeVector open_exits(const Estimator *estimator, const Loop *loop) {
 
 // The trips of a loop that may end at each by one chance, and ends at its bound for certain.
 static const Distribution *bounded_law(Arena *arena, double leaving, uint64_t bound) {
-  enum { LONGEST_TABLE = 4096 };
+  enum { LONGEST_TABLE = 4096, FAR = 20 }; // in mean counts, beyond which a bound does not matter
   VECTOR(CountChance) outcomes = {0};
   uint64_t step = divide_up(bound, LONGEST_TABLE);
   double staying = 1, through_step = pow(1 - leaving, (double)step);
-  for (uint64_t trips = divide_up(step, 2); trips < bound; trips += step, staying *= through_step)
+  for (uint64_t trips = divide_up(step, 2); trips < bound; trips += step) {
     PUSH(arena, &outcomes, (CountChance){trips, staying * (1 - through_step)});
+    staying *= through_step;
+  }
   PUSH(arena, &outcomes, (CountChance){bound, staying});
   Distribution *law = NEW(arena, Distribution);
-  *law = step > 1 && leaving * (double)bound > 20
+  *law = step > 1 && leaving * (double)bound > FAR
              ? distribution_geometric(1, 1 - leaving)
              : distribution_of_outcomes(outcomes.items, outcomes.count);
   return law;
@@ -204,10 +206,10 @@ static void mark_guesses(const Estimator *estimator) {
       loop_facts(graph, *loop)->is_foreseen = false;
   FOR_EACH (block, estimator->forest.dominators.order) {
     const Loop *loop = estimator->forest.innermost[*block];
-    if (!estimator->is_open[*block] || (loop && estimator->is_settled[loop->header]) ||
-        estimator->forest.is_reducible || !decides_a_repeat(estimator, *block))
-      continue;
-    graph->traffic = TRAFFIC_GUESSED;
+    bool is_guess = estimator->is_open[*block] && !(loop && estimator->is_settled[loop->header]);
+    if (is_guess && !estimator->forest.is_reducible && block_runs(graph, *block) > NEGLIGIBLE &&
+        decides_a_repeat(estimator, *block))
+      graph->traffic = TRAFFIC_GUESSED;
   }
 }
 

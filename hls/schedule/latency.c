@@ -8,8 +8,6 @@
 
 #include <math.h>
 
-#define NEGLIGIBLE_CYCLES 1e-3
-
 // The paths to a point: their least, greatest and mean cycles, and the chance of taking one.
 typedef struct {
   double least, most, mean, chance;
@@ -160,7 +158,7 @@ static void follow_traffic(Arena *arena, const Schedule *schedule, Latency *late
     latency->likely += cycles;
     for (const Loop *loop = forest.innermost[*id]; loop; loop = loop->parent)
       latency->of_loop[loop->header] += cycles;
-    is_known &= !block->loop.identity || block->loop.is_foreseen || cycles < NEGLIGIBLE_CYCLES;
+    is_known &= !block->loop.identity || block->loop.is_foreseen || cycles < NEGLIGIBLE;
   }
   latency->expected = is_known ? latency->likely : 0;
 }

@@ -25,7 +25,7 @@ Distribution distribution_of_outcomes(CountChance *outcomes, uint32_t count) {
   double total = 0;
   for (uint32_t index = 0; index < count; index++)
     total += outcomes[index].chance;
-  ASSERT(total > 0);
+  ASSERT(outcomes && total > 0);
   qsort(outcomes, count, sizeof *outcomes, by_count);
   uint32_t kept = 0;
   for (uint32_t index = 0; index < count; index++) {
