@@ -37,6 +37,7 @@ DESIGNS = {
     "forces": "examples/graphs/diffeq.dot --target textbook --scheduler force-directed",
     "recurrence": "examples/graphs/smooth.dot",
     "tasks": "tests/joined/stages.c -DCONTROL=ap_ctrl_hs -DPORT=ap_fifo",
+    "processors": "examples/dynamic/sift.dot --processors 2",
 }
 
 

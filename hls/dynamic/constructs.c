@@ -79,7 +79,8 @@ static const char *describe_way(const Finder *finder, uint32_t from, uint32_t to
   PUSH(arena, &queue, to);
   for (uint32_t next = 0; next < queue.count; next++)
     FOR_EACH (arc, arcs[queue.items[next]]) {
-      uint32_t other = finder->source_shores[*arc] ^ finder->target_shores[*arc] ^ queue.items[next];
+      uint32_t other =
+          finder->source_shores[*arc] ^ finder->target_shores[*arc] ^ queue.items[next];
       if (!toward[other]) {
         toward[other] = *arc + 1;
         PUSH(arena, &queue, other);
@@ -268,6 +269,35 @@ static void check_ends(const Structure *structure, const Construct *construct) {
   }
 }
 
+// Without its initial token, a do-while looks like a case that waits for its own result.
+static void check_not_loop(const Structure *structure, const Construct *construct) {
+  const Cast *cast = structure->cast;
+  Arena *arena = arena_create();
+  IndexVector pending = {0};
+  Map is_seen = {0};
+  FOR_EACH (actor, construct->border)
+    if (construct->kind == CONSTRUCT_CASE && role_of(cast, *actor) == ROLE_END_CASE)
+      PUSH(arena, &pending, *actor);
+  while (pending.count) {
+    const Actor *actor = cast_actor(cast, POP(&pending));
+    FOR_EACH (id, actor->outputs) {
+      const Arc *arc = cast_arc(cast, *id);
+      ActorId next = arc->target.actor;
+      if (arc->initial_tokens || structure->target_sides[*id] != OUTSIDE)
+        continue;
+      if (arc_is_control(cast, arc) && role_of(cast, next) == ROLE_END_CASE &&
+          &structure->constructs.items[structure->of_actor[next]] == construct)
+        fail_at(arc->location,
+                "the EndCase '%s' waits for a control token that its own output must make\n"
+                "a do-while needs [delay=1] on this arc",
+                cast_actor(cast, next)->name);
+      if (role_of(cast, next) == ROLE_PLAIN && !(*map_slot(arena, &is_seen, next))++)
+        PUSH(arena, &pending, next);
+    }
+  }
+  arena_destroy(arena);
+}
+
 // Marks all between a self and its recursion, which may only be cases.
 static void trace_self(Finder *finder, ActorId self) {
   Structure *structure = &finder->structure;
@@ -394,6 +424,7 @@ Structure find_constructs(Arena *arena, const Cast *cast) {
   FOR_EACH (construct, structure->constructs) {
     check_nesting(structure, construct);
     check_ends(structure, construct);
+    check_not_loop(structure, construct);
   }
   for (ActorId actor = 0; actor < cast->parts.count; actor++)
     if (role_of(cast, actor) == ROLE_SELF)

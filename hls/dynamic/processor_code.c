@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { UNSIGNED_WIDTH = 32 };
+enum { UNSIGNED_WIDTH = 32, MOST_STACK_BYTES = 16 << 10 };
 
 typedef struct {
   Arena *arena;
@@ -74,17 +74,20 @@ static void print_block(const Printer *printer, const Step *step, const char *he
   glue_line(printer->glue, step->location, "}");
 }
 
+// The first test stands apart, since its odds are not those of the later ones.
 static void print_for(const Printer *printer, const Step *step) {
+  const Distribution *counts = &step->construct->distribution;
+  double entries = distribution_chance_above(counts, 0);
+  double rounds = distribution_mean_groups(counts, 0, step->count);
   ValueType type = control_type(printer, step);
-  const char *counter = step->counter;
-  double rounds = distribution_mean_groups(&step->construct->distribution, 0, step->count);
-  const char *test = text_format(printer->arena, "%s < %s", counter, control_count(printer, step));
-  print_block(printer, step,
-              text_format(printer->arena, "for (unsigned %s%s = 0; %s; %s += %" PRIu64 ")",
-                          type.width - type.is_signed < UNSIGNED_WIDTH ? "" : "long long ", counter,
-                          with_chance(printer, test, rounds / (rounds + 1)),
-                          counter, step->count),
-              step->bodies.items[0]);
+  const char *test =
+      text_format(printer->arena, "%s < %s", step->counter, control_count(printer, step));
+  glue_line(printer->glue, step->location, "unsigned %s%s = 0; if (%s) do {",
+            type.width - type.is_signed < UNSIGNED_WIDTH ? "" : "long long ", step->counter,
+            with_chance(printer, test, entries));
+  print_steps(printer, step->bodies.items[0]);
+  glue_line(printer->glue, step->location, "%s += %" PRIu64 "; } while (%s);", step->counter,
+            step->count, with_chance(printer, test, rounds > 0 ? 1 - (entries / rounds) : 0));
 }
 
 static void print_turn(const Printer *printer, const Step *step) {
@@ -181,13 +184,16 @@ static void print_steps(const Printer *printer, Steps steps) {
       print_step(printer, step);
 }
 
+// A large buffer would overflow the native stack.
 static void print_procedure(const Printer *printer, const Procedure *procedure, Location location) {
   FOR_EACH (entry, procedure->variables) {
     const Variable *variable = *entry;
+    bool is_static =
+        !procedure->recursion && variable->words * variable->type.word.size > MOST_STACK_BYTES;
     if (is_own(printer, variable->users))
-      glue_line(printer->glue, location, "_Alignas(%u) %s %s[%" PRIu64 "];",
-                variable->type.alignment, glue_word_type(printer->glue, variable->type),
-                variable->name, variable->words);
+      glue_line(printer->glue, location, "%s_Alignas(%u) %s %s[%" PRIu64 "];",
+                is_static ? "static " : "", variable->type.alignment,
+                glue_word_type(printer->glue, variable->type), variable->name, variable->words);
   }
   print_steps(printer, procedure->steps);
 }

@@ -9,11 +9,13 @@
 
 enum { DEEPEST_TREE = 48 };
 
-static const double WORST_CHANCE = 0.001; // of more than what stands for a geometric maximum
-static const double NEGLIGIBLE_CHANCE = 1e-12, TOLERANCE = 1e-9;
+#define WORST_CHANCE 0.001 // of more than what stands for a geometric maximum
+#define NEGLIGIBLE_CHANCE 1e-12
+#define TOLERANCE 1e-9
 
 static Profile priced(Profile profile, double area, Surroundings surroundings) {
-  double idle = fmax(0, (surroundings.processors * profile.length) - area - surroundings.spare_work);
+  double idle =
+      fmax(0, (surroundings.processors * profile.length) - area - surroundings.spare_work);
   profile.cost = area + idle + (surroundings.processors * profile.overrun);
   return profile;
 }
@@ -42,7 +44,8 @@ static Profile choose_count(const Search *search) {
   if (search->surroundings.assumption == ASSUME_WORST)
     return profile_at(search, MIN(search->most, largest_count(search->counts, WORST_CHANCE)));
   if (search->surroundings.assumption == ASSUME_MEAN)
-    return profile_at(search, MIN(search->most, (uint64_t)round(distribution_mean(search->counts))));
+    return profile_at(search,
+                      MIN(search->most, (uint64_t)round(distribution_mean(search->counts))));
   uint64_t low = search->least, high = MAX(search->least, search->most), stride = search->stride;
   while (low < high) {
     uint64_t middle = low + ((high - low) / 2);
@@ -107,11 +110,12 @@ static Profile recursion_at(const Distribution *depths, const void *context,
   if (assumed < shape->levels)
     return (Profile){.cost = INFINITY};
   uint64_t own_levels = assumed - shape->levels;
-  Profile profile = {
-      .assumed = assumed,
-      .length = (shape->inner_cycles * shape->levels) + recursion_cycles(*shape, own_levels),
-      .overrun = (shape->inner_cycles + (shape->leaf_cycles * (shape->width - 1))) *
-                 pow(shape->width, (double)own_levels) * inner_calls(depths, shape->width, assumed)};
+  Profile profile = {.assumed = assumed,
+                     .length = (shape->inner_cycles * shape->levels) +
+                               recursion_cycles(*shape, own_levels),
+                     .overrun = (shape->inner_cycles + (shape->leaf_cycles * (shape->width - 1))) *
+                                pow(shape->width, (double)own_levels) *
+                                inner_calls(depths, shape->width, assumed)};
   return priced(profile, shape->group_size * recursion_cycles(*shape, assumed), surroundings);
 }
 
@@ -161,18 +165,18 @@ static void ends_for(CaseShape shape, const double *allowed, double *ends) {
 typedef struct {
   CaseShape shape;
   Surroundings surroundings;
-  double *allowed, *ends;           // overruns by branch, and the ends that they give
-  double *trial, *trial_ends, *best; // `best` is the cheapest trial so far
-  bool *is_late;                    // the branches whose overrun a trial lets grow
-  double least_cost;
+  double *allowed, *ends;            // overruns by branch, and the ends that they give
+  double *trial, *trial_ends, *best; // `best` is the steepest trial so far
+  bool *is_late;                     // the branches whose overrun a trial lets grow
+  double cost, steepest;             // of the ends, and the fall a cycle of the best trial
 } Descent;
 
 // Adds the branches that decide where this processor ends.
 static void add_deciders(Descent *descent, uint32_t processor) {
   for (uint32_t branch = 0; branch < descent->shape.branches; branch++)
-    descent->is_late[branch] |= descent->shape.finishes[branch][processor] -
-                                    descent->allowed[branch] + TOLERANCE >=
-                                descent->ends[processor];
+    descent->is_late[branch] |=
+        descent->shape.finishes[branch][processor] - descent->allowed[branch] + TOLERANCE >=
+        descent->ends[processor];
 }
 
 // Lets those branches overrun more, until another branch comes to decide some end.
@@ -193,8 +197,9 @@ static void try_lowering(Descent *descent) {
     descent->trial[branch] = descent->allowed[branch] + (descent->is_late[branch] ? step : 0);
   ends_for(shape, descent->trial, descent->trial_ends);
   double cost = case_at(shape, descent->surroundings, descent->trial_ends).cost;
-  if (is_cheaper(cost, descent->least_cost)) {
-    descent->least_cost = cost;
+  double slope = (descent->cost - cost) / step;
+  if (is_cheaper(cost, descent->cost) && slope > descent->steepest + TOLERANCE) {
+    descent->steepest = slope;
     memcpy(descent->best, descent->trial, shape.branches * sizeof(double));
   }
 }
@@ -202,7 +207,8 @@ static void try_lowering(Descent *descent) {
 // The sets of processors that are tried are the runs of neighbours, the first following the last.
 static bool descend(Descent *descent) {
   CaseShape shape = descent->shape;
-  double cost = descent->least_cost;
+  descent->cost = case_at(shape, descent->surroundings, descent->ends).cost;
+  descent->steepest = 0;
   for (uint32_t first = 0; first < shape.processors; first++) {
     memset(descent->is_late, 0, shape.branches * sizeof(bool));
     for (uint32_t count = 0; count < shape.processors; count++) {
@@ -212,7 +218,7 @@ static bool descend(Descent *descent) {
   }
   memcpy(descent->allowed, descent->best, shape.branches * sizeof(double));
   ends_for(shape, descent->allowed, descent->ends);
-  return descent->least_cost < cost;
+  return descent->steepest > 0;
 }
 
 Profile case_profile(Arena *arena, CaseShape shape, Surroundings surroundings, double *ends) {
@@ -225,12 +231,11 @@ Profile case_profile(Arena *arena, CaseShape shape, Surroundings surroundings, d
                      .best = NEW_ARRAY(arena, double, shape.branches),
                      .is_late = NEW_ARRAY(arena, bool, shape.branches)};
   ends_for(shape, descent.allowed, ends);
-  descent.least_cost = case_at(shape, surroundings, ends).cost;
-  for (uint32_t steps = shape.branches + shape.processors;
+  for (uint32_t steps = 2 * (shape.branches + shape.processors);
        surroundings.assumption == ASSUME_BEST && steps && descend(&descent);)
     steps--;
-  for (uint32_t processor = 0; surroundings.assumption == ASSUME_MEAN && processor < shape.processors;
-       processor++) {
+  for (uint32_t processor = 0;
+       surroundings.assumption == ASSUME_MEAN && processor < shape.processors; processor++) {
     ends[processor] = 0;
     for (uint32_t branch = 0; branch < shape.branches; branch++)
       ends[processor] += shape.chances[branch] * shape.finishes[branch][processor];

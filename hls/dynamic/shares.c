@@ -8,7 +8,8 @@
 
 enum { CONTROL_CYCLES = 1, TRANSFER_CYCLES = 1 + QUEUE_CYCLES };
 
-static const double PROBING_CYCLES = 1e12; // a call so long that all else vanishes beside it
+#define LEAST_GAIN 1.01     // for which a body takes more processors
+#define PROBING_CYCLES 1e12 // a call so long that all else vanishes beside it
 
 // What holds of a construct however it is scheduled.
 typedef struct {
@@ -55,7 +56,8 @@ static uint32_t pin_number(Arena *arena, IndexVector *pins, uint32_t processor) 
 static void add_pin(const Planner *planner, IndexVector *pins, ActorId id) {
   const Actor *actor = cast_actor(planner->structure->cast, id);
   DotAttribute pin = dot_attribute(actor->attributes, "processor");
-  uint32_t count = planner->wishes.processors, processor = dot_attribute_number(pin, 0, UINT32_MAX, 0);
+  uint32_t count = planner->wishes.processors,
+           processor = dot_attribute_number(pin, 0, UINT32_MAX, 0);
   if (!pin.text || !count)
     return;
   if (processor >= count)
@@ -218,9 +220,10 @@ static const Share *share_loop(Planner *planner, ConstructId id, const Timetable
                                uint32_t size, Surroundings surroundings) {
   const Construct *construct = &planner->structure->constructs.items[id];
   const Traits *traits = &planner->traits[id];
-  uint64_t most_groups = construct->kind == CONSTRUCT_FOR && !traits->has_state && !traits->is_pinned_within
-                             ? MIN(surroundings.processors / size, construct->distribution.most)
-                             : 1;
+  uint64_t most_groups =
+      construct->kind == CONSTRUCT_FOR && !traits->has_state && !traits->is_pinned_within
+          ? MIN(surroundings.processors / size, construct->distribution.most)
+          : 1;
   const Share *best = NULL;
   for (uint32_t groups = 1; groups <= MAX(most_groups, 1U); groups++) {
     LoopShape shape = {.group_size = size, .groups = groups};
@@ -241,7 +244,8 @@ static const Share *share_loop(Planner *planner, ConstructId id, const Timetable
 }
 
 // Calls that wait for one another gain nothing from processors of their own.
-static bool calls_may_spread(Planner *planner, ConstructId id, uint32_t width, uint32_t processors) {
+static bool calls_may_spread(Planner *planner, ConstructId id, uint32_t width,
+                             uint32_t processors) {
   const Traits *traits = &planner->traits[id];
   if (width < 2 || width > processors || traits->has_state || traits->pins.count)
     return false;
@@ -253,8 +257,8 @@ static bool calls_may_spread(Planner *planner, ConstructId id, uint32_t width, u
 // Each spread level is a copy of the body, whose calls each get a part of its processors.
 static Share *spread_levels(Planner *planner, const Construct *construct, RecursionShape shape,
                             Profile profile, const Timetable **serial_bodies) {
-  Share *share =
-      fixed_share(planner, shape.group_size, recursion_cycles(shape, profile.assumed - shape.levels));
+  Share *share = fixed_share(planner, shape.group_size,
+                             recursion_cycles(shape, profile.assumed - shape.levels));
   share->bodies = serial_bodies;
   for (uint32_t level = 0; level < shape.levels; level++) {
     // Calls must look long enough to be worth sending away, however shallow they are assumed to be.
@@ -262,7 +266,8 @@ static Share *spread_levels(Planner *planner, const Construct *construct, Recurs
       share->ends[processor] += profile.overrun;
     Share *outer = fixed_share(planner, share->processors * shape.width,
                                share->profile.length + shape.inner_cycles);
-    outer->bodies = schedule_bodies(planner, construct, outer->processors, &(Calls){.share = share});
+    outer->bodies =
+        schedule_bodies(planner, construct, outer->processors, &(Calls){.share = share});
     outer->group_size = shape.group_size;
     outer->groups = share->groups * shape.width;
     outer->is_spread = true;
@@ -305,8 +310,8 @@ static const Share *share_recursion(Planner *planner, ConstructId id, uint32_t s
 static const Share *share_construct(Planner *planner, ConstructId id, Surroundings surroundings,
                                     const Calls *calls) {
   const Construct *construct = &planner->structure->constructs.items[id];
-  uint32_t least = construct->recurs ? surroundings.processors
-                                     : least_processors(planner->traits[id].pins);
+  uint32_t least =
+      construct->recurs ? surroundings.processors : least_processors(planner->traits[id].pins);
   const Share *best = NULL;
   double last_call_cycles = INFINITY;
   for (uint32_t size = least; size <= surroundings.processors; size++) {
@@ -356,7 +361,8 @@ static const Share *plain_share(const Planner *planner, const Run *run, const Pe
 static Demand find_demand(Planner *planner, const Run *run, const Performer *member,
                           const Calls *calls) {
   if (member->kind == MEMBER_SELF)
-    return (Demand){.has_state = planner->traits[planner->structure->of_actor[member->index]].has_state,
+    return (Demand){.has_state =
+                        planner->traits[planner->structure->of_actor[member->index]].has_state,
                     .work = calls->share->ends[0],
                     .share = calls->share};
   if (member->kind == MEMBER_CONSTRUCT) {
@@ -420,7 +426,7 @@ static const Timetable *list_schedule(Planner *planner, BodyId id, uint32_t proc
   return timetable;
 }
 
-// Processors that do not shorten it are left out.
+// Processors that hardly shorten it are left out.
 static const Timetable *schedule_body(Planner *planner, BodyId id, uint32_t processors,
                                       const Calls *calls) {
   const Body *body = &planner->structure->bodies.items[id];
@@ -432,7 +438,8 @@ static const Timetable *schedule_body(Planner *planner, BodyId id, uint32_t proc
     if (known[count])
       continue;
     known[count] = list_schedule(planner, id, count, NULL);
-    if (count > least && expected_length(known[count - 1]) <= expected_length(known[count]))
+    if (count > least && expected_length(known[count - 1]) <=
+                             (expected_length(known[count]) * LEAST_GAIN) + TRANSFER_CYCLES)
       known[count] = known[count - 1];
   }
   return known[processors];

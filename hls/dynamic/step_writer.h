@@ -12,9 +12,9 @@ typedef struct {
   const Cast *cast;
   const ActorCost *costs;
   StepProgram program;
-  Procedure *procedure; // that is being written
-  uint32_t variables;   // in all procedures
-  Map scratch;          // from a parameter of an actor to a variable of the procedure, plus one
+  Procedure *procedure;     // that is being written
+  uint32_t variables;       // in all procedures
+  Map scratch;              // from a parameter of an actor to a variable of the procedure, plus one
   const char **delay_lines; // by arc: the stem of its variables, once they are declared
 } StepWriter;
 
@@ -65,11 +65,11 @@ void give_tokens(StepWriter *writer, const Site *site, ActorId actor, uint32_t o
 void pass_tokens(StepWriter *writer, const Site *site, ActorId actor, uint32_t from, uint32_t to);
 
 // An actor that is no part of a border.
-void fire_actor(StepWriter *writer, const Site *site, ActorId actor);
+void fire_actor(StepWriter *writer, const Site *site, ActorId id);
 // An actor of the border of a for. The arguments are C expressions.
-void fire_sampler(StepWriter *writer, const Site *site, ActorId actor, const char *control,
+void fire_sampler(StepWriter *writer, const Site *site, ActorId id, const char *control,
                   const char *index);
 // What a down-sampling actor does before the first iteration, and after the last.
-void clear_results(StepWriter *writer, const Site *site, ActorId actor);
-void share_results(StepWriter *writer, const Site *site, ActorId actor);
+void clear_results(StepWriter *writer, const Site *site, ActorId id);
+void share_results(StepWriter *writer, const Site *site, ActorId id);
 void move_delayed_tokens(StepWriter *writer, const Site *site, const Performer *member);

@@ -167,6 +167,7 @@ static void complete_placement(const Placer *placer, Placement *placement, uint3
         if (!(taken >> other & 1) && ends[other] < ends[*chosen])
           *chosen = other;
     }
+    ASSERT(*chosen < MOST_PROCESSORS);
     taken |= UINT64_C(1) << *chosen;
     start = fmax(start, ends[*chosen]);
   }

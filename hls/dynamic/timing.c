@@ -23,7 +23,7 @@ typedef struct {
 typedef struct {
   const StepProgram *program;
   uint32_t processors; // one more than the highest
-  double scales[MOST_PROCESSORS], last_reads[MOST_PROCESSORS];
+  double scales[MOST_PROCESSORS], last_pauses[MOST_PROCESSORS];
   Clocks now;
   double *sent, *received; // by queue: when it last was
   uint64_t seed, effort;
@@ -42,7 +42,9 @@ typedef struct {
 
 static void run_steps(Timer *timer, Steps steps, Draws draws);
 
-static double draw_share(Timer *timer) { return ldexp((double)(random_next(&timer->seed) >> 11), -53); }
+static double draw_share(Timer *timer) {
+  return ldexp((double)(random_next(&timer->seed) >> 11), -53);
+}
 
 static uint64_t draw_count(Timer *timer, const Construct *construct) {
   return distribution_quantile(&construct->distribution, draw_share(timer));
@@ -66,16 +68,17 @@ static void extrapolate(Timer *timer, ProcessorSet processors, const Clocks *bef
   }
 }
 
-// A word is written in the last cycle of the work that makes it, which is no earlier than the
-// cycle in which the processor last read one.
+// A word is written in the last cycle of the work that makes it, or without such work, in the
+// cycle after the processor last read a word or went round a loop.
 static void run_transfer(Timer *timer, const Step *step) {
   uint32_t processor = trailing_zeros(step->processors), queue = step->index;
   double *clock = &timer->now.clocks[processor];
   if (step->kind == STEP_SEND) {
     *clock = fmax(*clock, timer->received[queue]);
-    timer->sent[queue] = fmax(*clock, timer->last_reads[processor] + QUEUE_CYCLES);
+    timer->sent[queue] = fmax(*clock, timer->last_pauses[processor] + QUEUE_CYCLES);
   } else {
-    *clock = timer->received[queue] = timer->last_reads[processor] = fmax(*clock, timer->sent[queue]);
+    *clock = timer->received[queue] = timer->last_pauses[processor] =
+        fmax(*clock, timer->sent[queue]);
   }
   spend(timer, step->processors, moving_cycles(timer->program->transfers.items[queue].words));
 }
@@ -88,6 +91,8 @@ static void run_round(Timer *timer, const Step *step, Draws draws, bool is_last)
     run_steps(timer, step->bodies.items[1], draws);
   if (timer->now.busy[lead] == start || !is_power_of_two(step->processors))
     spend(timer, step->processors, 1);
+  for (ProcessorSet rest = step->processors; rest; rest &= rest - 1)
+    timer->last_pauses[trailing_zeros(rest)] = timer->now.clocks[trailing_zeros(rest)];
 }
 
 // The first round and the last differ from the rest, so it is those between that are repeated.
@@ -190,7 +195,7 @@ static double run_pass(Timer *timer) {
     timer->sent[queue] = timer->received[queue] = 0;
   for (; calls < FEWEST_CALLS || (calls < MOST_CALLS && timer->effort < EFFORT); calls++) {
     for (uint32_t processor = 0; processor < timer->processors; processor++)
-      timer->now.clocks[processor] = timer->last_reads[processor] = end;
+      timer->now.clocks[processor] = timer->last_pauses[processor] = end;
     run_steps(timer, iteration->steps, (Draws){.rounds_run = ROUNDS_RUN});
     spend(timer, iteration->processors, 1);
     for (uint32_t processor = 0; processor < timer->processors; processor++)
