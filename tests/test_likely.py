@@ -134,6 +134,25 @@ def test_what_a_profile_never_reaches_needs_no_count(build):
     assert (latency["expected"], latency["max"]) == (latency["min"], None)
 
 
+def test_concurrent_tasks_take_the_time_of_the_slowest(build):
+    report, _ = build("""void f(const int a[64], int b[64]) {
+#pragma HLS DATAFLOW
+  int between[64];
+  for (int i = 0; i < 64; i++) {
+    int x = a[i];
+    do {
+#pragma HLS DISTRIBUTION trips=uniform(1, 19)
+#pragma HLS PIPELINE II=1
+      x = x - 7 ^ i;
+    } while (x > 0);
+    between[i] = x;
+  }
+  for (int i = 0; i < 64; i++)
+    b[i] = 3 * between[i];
+}""")
+    assert report["latency"]["expected"] == pytest.approx(64 * 10, rel=0.02)
+
+
 def test_a_table_may_be_saved_by_a_spreadsheet(build, tmp_path):
     (tmp_path / "my counts.csv").write_bytes(
         b'\xef\xbb\xbfCount;Share\r\n\r\n"9";25%\r\n1;0.75 # most\r\n;\r\n'

@@ -89,6 +89,18 @@ static void pace_calls(Design *design, bool overlaps) {
   design->latency.expected = system->expect ? fmax(system->expect(system->context, cycles), 0) : 0;
 }
 
+// Whether distributions or a profile give the mean time of each task whose time varies.
+static bool tasks_are_foreseen(const TaskDesign *tasks) {
+  bool has_mean = false;
+  for (uint32_t task = 0; task < tasks->system->tasks.count; task++) {
+    Latency latency = tasks->parts[task].latency;
+    if (latency.expected == 0 && latency.minimum != latency.maximum)
+      return false;
+    has_mean |= latency.expected > 0;
+  }
+  return has_mean;
+}
+
 static void time_calls(Design *design) {
   TaskDesign *tasks = design->tasks;
   Latency *latency = &design->latency;
@@ -99,6 +111,8 @@ static void time_calls(Design *design) {
   Rehearsal rehearsal = rehearse_tasks(design->arena, design);
   if (rehearsal.latency && (rehearsal.is_exact || expected == 0))
     latency->likely = (double)rehearsal.latency;
+  if (!tasks->system->expect && !rehearsal.waits && tasks_are_foreseen(tasks))
+    latency->expected = latency->likely;
   if (rehearsal.is_exact)
     latency->minimum = latency->maximum = rehearsal.latency;
   tasks->is_exact = rehearsal.is_exact && rehearsal.interval > 0;
