@@ -135,13 +135,13 @@ def test_what_a_profile_never_reaches_needs_no_count(build):
 
 
 def test_concurrent_tasks_take_the_time_of_the_slowest(build):
-    report, _ = build("""void f(const int a[64], int b[64]) {
+    source = """void f(const int a[64], int b[64]) {
 #pragma HLS DATAFLOW
   int between[64];
   for (int i = 0; i < 64; i++) {
     int x = a[i];
     do {
-#pragma HLS DISTRIBUTION trips=uniform(1, 19)
+#pragma HLS DISTRIBUTION trips=%s
 #pragma HLS PIPELINE II=1
       x = x - 7 ^ i;
     } while (x > 0);
@@ -149,8 +149,8 @@ def test_concurrent_tasks_take_the_time_of_the_slowest(build):
   }
   for (int i = 0; i < 64; i++)
     b[i] = 3 * between[i];
-}""")
-    assert report["latency"]["expected"] == pytest.approx(64 * 10, rel=0.02)
+}"""
+    assert expected(build, source % "uniform(1, 19)") - expected(build, source % "5") == 64 * 5
 
 
 def test_a_table_may_be_saved_by_a_spreadsheet(build, tmp_path):
