@@ -1,0 +1,73 @@
+// An elastic circuit: components that fire when their operands arrive, joined by pipes.
+//
+// A pipe carries tokens in order from one output to one input, under a valid/ready handshake. Every
+// component gives its tokens in the order in which it took them, and each merge is told which input
+// comes next, so no timing and no buffer can change a result. One call runs at a time, and leaves
+// no token behind but those that the next call starts with.
+#pragma once
+
+#include "ir/graph.h"
+
+typedef uint32_t ComponentId;
+typedef uint32_t PipeId;
+
+#define NO_PIPE UINT32_MAX
+
+// The comments give inputs, then outputs. A control token has no bits.
+typedef enum {
+  COMPONENT_ENTRY,    // nothing; a control token for each call
+  COMPONENT_EXIT,     // the result, if there is one, and what else the call waits for; nothing
+  COMPONENT_CONSTANT, // a trigger; `node`, which is a constant or a scalar argument
+  // The operands of the pure `node`; its value. NO_PIPE stands for an operand that is floating in
+  // the graph, and so needs no token.
+  COMPONENT_OPERATOR,
+  COMPONENT_FORK,  // one; any number of copies, each of which may be taken in its own time
+  COMPONENT_JOIN,  // any number; the first, once all have come
+  COMPONENT_STEER, // a condition and a value; that value on the true side or on the false side
+  COMPONENT_MERGE, // an index, and the choices; the token of that choice, which alone is taken
+  // Control tokens, of which one exists at a time; that token, and the index of its input.
+  COMPONENT_CONTROL_MERGE,
+  COMPONENT_SINK,   // one; nothing
+  COMPONENT_BUFFER, // one; the same
+  // These stand for the effect `node`. The first inputs are its operands, as for an operator, and
+  // elastic/order.h describes the others.
+  COMPONENT_LOAD,
+  COMPONENT_STORE,
+  COMPONENT_OUTPUT,
+  COMPONENT_FAIL,
+} ComponentKind;
+
+typedef struct {
+  uint32_t slots;    // the tokens that it can hold
+  bool cuts_forward; // a token comes out a cycle later at the soonest, from a register
+  bool cuts_ready;   // whether it takes a token depends on its state alone
+  NodeId initial;    // the constant that it holds after reset, or NO_NODE
+} Buffering;
+
+typedef struct {
+  ComponentKind kind;
+  IndexVector inputs, outputs; // pipes
+  NodeId node;                 // of the graph, or NO_NODE
+  BlockId block;               // it fires once for each run of this block
+  Buffering buffering;
+  Location location;
+} Component;
+
+typedef struct {
+  ComponentId component;
+  uint32_t index; // among its outputs or its inputs
+} PipeEnd;
+
+typedef struct {
+  PipeEnd source, target;
+  uint32_t width;
+  bool goes_back;   // into the next iteration of a loop, or the next call; each cycle has one
+  const char *name; // of the variable, or NULL
+} Pipe;
+
+typedef struct Circuit {
+  Arena *arena;
+  const Graph *graph;
+  VECTOR(Component) components;
+  VECTOR(Pipe) pipes;
+} Circuit;
