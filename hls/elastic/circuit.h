@@ -8,18 +8,25 @@
 
 #include "ir/graph.h"
 
+#include <stdio.h>
+
 typedef uint32_t ComponentId;
 typedef uint32_t PipeId;
 
 #define NO_PIPE UINT32_MAX
 
-// The comments give inputs, then outputs. A control token has no bits.
+enum { STEER_CONDITION, STEER_VALUE }; // its inputs
+enum { STEER_TRUE, STEER_FALSE };      // its outputs
+enum { MERGE_INDEX, MERGE_FIRST_CHOICE };
+
+// The comments give inputs, then outputs. A control token has no bits. An input that is only waited
+// for, such as a trigger, may have any width.
 typedef enum {
   COMPONENT_ENTRY,    // nothing; a control token for each call
   COMPONENT_EXIT,     // the result, if there is one, and what else the call waits for; nothing
   COMPONENT_CONSTANT, // a trigger; `node`, which is a constant or a scalar argument
   // The operands of the pure `node`; its value. NO_PIPE stands for an operand that is floating in
-  // the graph, and so needs no token.
+  // the graph, and so needs no token. Inputs after the operands are triggers.
   COMPONENT_OPERATOR,
   COMPONENT_FORK,  // one; any number of copies, each of which may be taken in its own time
   COMPONENT_JOIN,  // any number; the first, once all have come
@@ -71,3 +78,32 @@ typedef struct Circuit {
   VECTOR(Component) components;
   VECTOR(Pipe) pipes;
 } Circuit;
+
+static inline Component *circuit_component(const Circuit *circuit, ComponentId id) {
+  return &circuit->components.items[id];
+}
+static inline Pipe *circuit_pipe(const Circuit *circuit, PipeId id) {
+  return &circuit->pipes.items[id];
+}
+
+// While a circuit is built, a pipe may be the input of any number of components.
+// `circuit_add_forks` then gives each pipe one target. Adding moves components and pipes.
+
+// Without inputs or outputs. It takes its location from the node, or else from the block.
+ComponentId circuit_add(Circuit *circuit, ComponentKind kind, NodeId node, BlockId block);
+PipeId circuit_add_output(Circuit *circuit, ComponentId source, uint32_t width);
+// The pipe may be NO_PIPE.
+void circuit_add_input(Circuit *circuit, ComponentId target, PipeId pipe);
+void circuit_set_input(Circuit *circuit, ComponentId target, uint32_t index, PipeId pipe);
+// Forks the pipes that have several targets, and sinks those that have none.
+void circuit_add_forks(Circuit *circuit);
+
+// Cuts a pipe of a finished circuit. It now ends at the new component, whose output is a new pipe,
+// the last; if the old one went back, the new one does so in its place.
+ComponentId circuit_insert(Circuit *circuit, PipeId pipe, ComponentKind kind);
+
+const char *component_kind_name(ComponentKind kind);
+// Ends with an internal error if a finished circuit breaks a rule of this file.
+void circuit_verify(const Circuit *circuit);
+// A line for each component.
+void circuit_print(FILE *stream, const Circuit *circuit);
