@@ -1,0 +1,136 @@
+#include "elastic/timing.h"
+
+#include "support/number.h"
+#include "tech/table.h"
+
+// About three parts in a row fit one LUT of six inputs.
+static Picoseconds gate_delay(const Library *library, uint32_t inputs) {
+  enum { FULL_LUT = 6, PARTS_IN_LUT = 3 };
+  if (inputs <= 1)
+    return 0;
+  return inputs <= PARTS_IN_LUT ? logic_cost(library, FULL_LUT, 1).input_delay / PARTS_IN_LUT
+                                : logic_cost(library, inputs, 1).input_delay;
+}
+
+// Chooses by an index.
+static Cost choice_cost(const Library *library, uint32_t choices, uint32_t width) {
+  enum { MOST_IN_LUT = 4 };
+  if (choices <= 1 || !width)
+    return (Cost){0};
+  return choices <= MOST_IN_LUT ? logic_cost(library, choices + index_width(choices), width)
+                                : multiplexer_cost(library, choices, width);
+}
+
+static Cost cost_in_registers(const Library *library, uint32_t slots, uint32_t width) {
+  Cost cost = choice_cost(library, slots, width);
+  cost.area = area_add(cost.area, register_area(library, slots * width));
+  return cost;
+}
+
+static Cost cost_in_ram(const Library *library, uint32_t slots, uint32_t width) {
+  return ram_cost(library,
+                  (RamShape){RAM_DISTRIBUTED, width, slots, .read_ports = 1, .write_ports = 1});
+}
+
+uint32_t buffer_capacity(uint32_t slots) { return slots <= 1 ? 1 : 1U << index_width(slots); }
+
+bool buffer_is_in_ram(uint32_t slots, uint32_t width, const Library *library) {
+  return slots > 1 && width && table_exists(library, TABLE_LUT_RAM) &&
+         library_weigh(library, cost_in_ram(library, slots, width).area) <
+             library_weigh(library, cost_in_registers(library, slots, width).area);
+}
+
+Buffering buffer_take_head(Buffering *buffering) {
+  Buffering head = {1, buffering->cuts_forward, false, buffering->initial};
+  *buffering = (Buffering){buffering->slots - 1, false, buffering->cuts_ready, NO_NODE};
+  return head;
+}
+
+static ComponentTiming plain_buffer_timing(Buffering buffering, uint32_t width,
+                                           const Library *library) {
+  uint32_t slots = buffer_capacity(buffering.slots);
+  Cost store = buffer_is_in_ram(slots, width, library) ? cost_in_ram(library, slots, width)
+                                                       : cost_in_registers(library, slots, width);
+  Cost bypass = choice_cost(library, buffering.cuts_forward ? 1 : 2, width);
+  uint32_t state_bits = slots == 1 ? 1 : 2 * (index_width(slots) + 1);
+  Area control =
+      area_add(register_area(library, state_bits), logic_cost(library, 4, state_bits + 1).area);
+  Picoseconds gate = gate_delay(library, slots == 1 ? 2 : state_bits);
+  return (ComponentTiming){.latency = buffering.cuts_forward,
+                           .capacity = slots,
+                           .interval =
+                               slots == 1 && buffering.cuts_forward && buffering.cuts_ready ? 2 : 1,
+                           .cuts_ready = buffering.cuts_ready,
+                           .input_delay = bypass.input_delay,
+                           .output_delay = store.input_delay + bypass.input_delay,
+                           .valid_delay = gate,
+                           .ready_delay = gate,
+                           .area = area_add(area_add(store.area, bypass.area), control)};
+}
+
+ComponentTiming buffer_timing(Buffering buffering, uint32_t width, const Library *library) {
+  if (!buffering.initial || buffering.slots == 1)
+    return plain_buffer_timing(buffering, width, library);
+  ComponentTiming head = plain_buffer_timing(buffer_take_head(&buffering), width, library);
+  ComponentTiming rest = plain_buffer_timing(buffering, width, library);
+  head.capacity += rest.capacity;
+  head.cuts_ready = rest.cuts_ready;
+  head.input_delay += rest.output_delay;
+  head.area = area_add(head.area, rest.area);
+  return head;
+}
+
+Cost operator_timing(const Graph *graph, NodeId node, const Allocation *allocation,
+                     const Target *target) {
+  if (node_kind(graph, node) == KIND_WIRING)
+    return (Cost){.occupancy = 1};
+  const Operation *operation = &allocation->of_node[node];
+  if (operation->resource == NO_RESOURCE)
+    return (Cost){{0}, operation->latency, 1, operation->input_delay, operation->output_delay};
+  Operator shape = operator_of(graph, node);
+  if (shape.opcode == OP_APPLY)
+    return target->routine_units[graph_node(graph, node)->attribute].cost;
+  if (shape.opcode == OP_LONG_DIVIDE)
+    return divider_plan(target->library, shape, target->budget,
+                        allocation->resources.items[operation->resource].is_pipelined)
+        .cost;
+  Cost cost = allocation->costs.of_node[node];
+  cost.occupancy = 1;
+  return cost;
+}
+
+static uint32_t count_pipes(IndexVector pipes) {
+  uint32_t count = 0;
+  FOR_EACH (pipe, pipes)
+    count += *pipe != NO_PIPE;
+  return count;
+}
+
+ComponentTiming component_timing(const Circuit *circuit, const Component *component,
+                                 const Allocation *allocation, const Target *target) {
+  const Library *library = target->library;
+  uint32_t inputs = count_pipes(component->inputs);
+  uint32_t width =
+      component->outputs.count ? circuit_pipe(circuit, component->outputs.items[0])->width : 0;
+  Picoseconds gate = gate_delay(library, inputs);
+  ComponentTiming timing = {.interval = 1, .valid_delay = gate, .ready_delay = gate};
+  if (component->kind == COMPONENT_BUFFER)
+    return buffer_timing(component->buffering, width, library);
+  if (component->kind == COMPONENT_FORK) {
+    timing.valid_delay = gate_delay(library, 2);
+    timing.ready_delay = gate_delay(library, component->outputs.count);
+  } else if (component->kind == COMPONENT_MERGE) {
+    timing.input_delay = choice_cost(library, inputs - 1, width).input_delay;
+  } else if (component->kind == COMPONENT_CONTROL_MERGE) {
+    timing.input_delay = timing.valid_delay = timing.ready_delay = gate_delay(library, 2 * inputs);
+  } else if (component->kind == COMPONENT_OPERATOR) {
+    Cost cost = operator_timing(circuit->graph, component->node, allocation, target);
+    timing.latency = cost.latency;
+    timing.interval = MAX(cost.occupancy, 1U);
+    timing.capacity = timing.interval > 1 ? 1 : cost.latency;
+    timing.input_delay = cost.input_delay;
+    timing.output_delay = cost.output_delay;
+    timing.ready_delay += cost.latency ? gate_delay(library, 2) : 0;
+  }
+  return timing;
+}
