@@ -10,7 +10,8 @@
 // else NO_PIPE. Its outputs are a load's word, and then a control token if it has a step.
 #pragma once
 
-#include "ir/graph.h"
+#include "analysis/loops.h"
+#include "tech/target.h"
 
 // Joins the tokens that it takes, passes the result through the effect, if it has one, and makes
 // that the new value of each token that it gives. Neither list is empty.
@@ -25,13 +26,13 @@ typedef struct Order {
   uint32_t lasting, count; // of tokens
   const char **names;      // for each token
   OrderSteps *of_block;    // in the order of its nodes; all come before its exits
-  OrderSteps *of_exit;     // for each node. These have no effect, and run only if the exit is taken.
-  IndexVector *passing;    // for each block, the tokens that enter it beside the lasting ones
+  OrderSteps *of_exit;  // for each node. These have no effect, and run only if the exit is taken.
+  IndexVector *passing; // for each block, the tokens that enter it beside the lasting ones
   // For each node. A store with a queue has its turn once its index is there, and writes when its
   // word follows; later accesses of that index wait meanwhile. Zero for all other nodes.
   uint32_t *queue_slots;
-  uint32_t *lane;       // for each effect that has a step, the token that it gives first
   bool *hands_on_early; // for each load, whether its token comes out in the cycle of its turn
+  LoopForest forest;
 } Order;
 
-const Order *order_effects(Arena *arena, const Graph *graph);
+const Order *order_effects(Arena *arena, const Graph *graph, const Target *target);
