@@ -96,25 +96,31 @@ static void write_in_step(Generator *generator, uint32_t held_in, BlockId block,
   write_register(generator, held_in, condition, value);
 }
 
-static void build_logic(Generator *generator, NodeId id) {
+Net build_operation(Generator *generator, const GraphCosts *costs, NodeId id, Net *operands) {
   const Node *node = graph_node(generator->graph, id);
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    if (graph_costs_ends_sum(costs, id, index))
+      operands[index] = fence(generator->netlist->logic, operands[index]);
+  generator->builder.location = node->location;
+  bool is_ice40_sum = generator->target->library->family == FAMILY_ICE40 &&
+                      (node->opcode == OP_ADD || node->opcode == OP_SUBTRACT);
+  Net result = is_ice40_sum ? sum_below_shared_sign(&generator->builder, node->opcode, operands[0],
+                                                    operands[1])
+                            : build_node(&generator->builder, node->opcode, node->width,
+                                         node->attribute, operands, node->operand_count);
+  graph_name_node(generator->netlist->logic, result, node->name);
+  return result;
+}
+
+static void build_logic(Generator *generator, NodeId id) {
   Net operands[3] = {0};
   if (generator->nets[id] || node_kind(generator->graph, id) == KIND_WIRING ||
       node_kind(generator->graph, id) == KIND_EFFECT)
     return;
-  for (uint32_t index = 0; index < node->operand_count; index++) {
+  for (uint32_t index = 0; index < graph_node(generator->graph, id)->operand_count; index++)
     operands[index] = operand_net(generator, id, index);
-    if (graph_costs_ends_sum(&generator->schedule->allocation.costs, id, index))
-      operands[index] = fence(generator->netlist->logic, operands[index]);
-  }
-  generator->builder.location = node->location;
-  bool is_ice40_sum = generator->target->library->family == FAMILY_ICE40 &&
-                      (node->opcode == OP_ADD || node->opcode == OP_SUBTRACT);
-  generator->nets[id] = is_ice40_sum ? sum_below_shared_sign(&generator->builder, node->opcode,
-                                                             operands[0], operands[1])
-                                     : build_node(&generator->builder, node->opcode, node->width,
-                                                  node->attribute, operands, node->operand_count);
-  graph_name_node(generator->netlist->logic, generator->nets[id], node->name);
+  generator->nets[id] =
+      build_operation(generator, &generator->schedule->allocation.costs, id, operands);
 }
 
 static void capture_values(Generator *generator, BlockId block, NodeVector values) {

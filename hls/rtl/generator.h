@@ -79,6 +79,20 @@ Net operand_net(Generator *generator, NodeId node, uint32_t index);
 // The same for an exit's argument, which a pipeline takes from its last iteration.
 Net argument_net(Generator *generator, NodeId exit, uint32_t index);
 
+// The plain logic of a pure node, on these operands.
+Net build_operation(Generator *generator, const GraphCosts *costs, NodeId id, Net *operands);
+
+// A unit that has one function.
+typedef struct {
+  const char *name; // lasts as long as the netlist
+  Operator shape;
+  uint32_t latency;
+  uint32_t routine; // that it applies
+  Net start;        // of a divider; NO_NODE for one that is pipelined
+} PlainUnit;
+
+// Takes the operands where unit_input puts them, and returns the result.
+Net build_plain_unit(Generator *generator, PlainUnit unit, Net *inputs);
 // Lays out one unit of a routine on these operands, and returns its result.
 Net build_routine_unit(Generator *design, const RoutineUnit *unit, const char *name,
                        const Net *inputs);
@@ -90,5 +104,7 @@ void declare_memories(Generator *generator);
 void connect_memories(Generator *generator);
 void declare_channels(Generator *generator);
 void connect_channels(Generator *generator);
+// Has the registers and RAMs from these on stand still unless `advances` is set.
+void gate_state(Generator *generator, uint32_t first_signal, uint32_t first_ram);
 // Has the design stand still unless `advances` is set.
 void gate_netlist(Generator *generator);

@@ -111,6 +111,9 @@ typedef struct {
   VECTOR(Signal) signals;
   VECTOR(Ram) rams;
   VECTOR(Instance) instances;
+  // Their logic is the netlist's own, and only the Verilog shows them as instances. A port of
+  // several bits has a connection for each, the highest first.
+  VECTOR(Instance) open_instances;
   Map hidden; // the sums and products that are printed as `~(~x)`, to keep them out of a DSP block
   Provenance provenance;
   VECTOR(NodeGroup) groups; // in order; none unless it has several tasks

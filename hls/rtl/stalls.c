@@ -25,14 +25,19 @@ static void gate_ports(Generator *generator) {
         gate_strobe(generator, generator->argument_pins[argument][side].of_role[strobes[index]]);
 }
 
+void gate_state(Generator *generator, uint32_t first_signal, uint32_t first_ram) {
+  const Netlist *netlist = generator->netlist;
+  for (uint32_t index = first_signal; index < netlist->signals.count; index++)
+    if (netlist->signals.items[index].kind == SIGNAL_REGISTER)
+      FOR_EACH (assignment, netlist->signals.items[index].assignments)
+        assignment->condition = gated(generator, assignment->condition);
+  for (uint32_t index = first_ram; index < netlist->rams.count; index++)
+    FOR_EACH (port, netlist->rams.items[index].ports)
+      gate_strobe(generator, port->enable);
+}
+
 void gate_netlist(Generator *generator) {
   generator->builder.location = NOWHERE;
-  FOR_EACH (signal, generator->netlist->signals)
-    if (signal->kind == SIGNAL_REGISTER)
-      FOR_EACH (assignment, signal->assignments)
-        assignment->condition = gated(generator, assignment->condition);
-  FOR_EACH (ram, generator->netlist->rams)
-    FOR_EACH (port, ram->ports)
-      gate_strobe(generator, port->enable);
+  gate_state(generator, 0, 0);
   gate_ports(generator);
 }

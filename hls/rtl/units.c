@@ -48,11 +48,13 @@ static Operator unit_shape(const Generator *generator, const Unit *unit, bool *h
   return shape;
 }
 
-static Net add_part(Generator *generator, uint32_t unit, const char *role, SignalKind kind,
+static const char *name_of(const Generator *generator, uint32_t number) {
+  return unit_name(generator->netlist->arena, generator->schedule, generator->binding, number);
+}
+
+static Net add_part(Generator *generator, const char *unit, const char *role, SignalKind kind,
                     uint32_t width) {
-  const char *owner =
-      unit_name(generator->netlist->arena, generator->schedule, generator->binding, unit);
-  return add_signal_of(generator, owner, kind, PART_UNIT, width, role);
+  return add_signal_of(generator, unit, kind, PART_UNIT, width, role);
 }
 
 static Net result_of(Generator *generator, NodeId node, Net result, Operator shape) {
@@ -74,7 +76,7 @@ void declare_units(Generator *generator) {
     Operator shape = unit_shape(generator, unit, &has_one_function);
     generator->builder.location = graph_node(generator->graph, unit->operations.items[0])->location;
     Net result = generator->unit_results[index] =
-        add_part(generator, index + 1, "result", SIGNAL_WIRE, shape.width);
+        add_part(generator, name_of(generator, index + 1), "result", SIGNAL_WIRE, shape.width);
     FOR_EACH (node, unit->operations)
       generator->nets[*node] = result_of(generator, *node, result, shape);
   }
@@ -91,7 +93,8 @@ static void connect_operands(Generator *generator, uint32_t number, Operator sha
                            ? node_width(generator->graph, node->operands[operand])
                            : widths[input];
       if (!inputs[input])
-        inputs[input] = add_part(generator, number, roles[input], SIGNAL_WIRE, width);
+        inputs[input] =
+            add_part(generator, name_of(generator, number), roles[input], SIGNAL_WIRE, width);
       bool is_signed =
           opcode_is_signed(node->opcode) && !(operand && opcode_is_shift(node->opcode));
       Net value =
@@ -101,7 +104,7 @@ static void connect_operands(Generator *generator, uint32_t number, Operator sha
   }
 }
 
-static Net delayed(Generator *generator, uint32_t unit, const char *role, Net value) {
+static Net delayed(Generator *generator, const char *unit, const char *role, Net value) {
   Net later = add_part(generator, unit, role, SIGNAL_REGISTER,
                        node_width(generator->netlist->logic, value));
   drive(generator, later, value);
@@ -129,11 +132,12 @@ static Net build_function(Generator *generator, Opcode opcode, uint32_t width, c
 
 static Net build_functions(Generator *generator, uint32_t number, uint32_t width, const Net *inputs,
                            bool is_delayed) {
-  Net chosen = add_part(generator, number, "function", SIGNAL_WIRE, width), is_wanted[OPCODE_COUNT];
+  const char *name = name_of(generator, number);
+  Net chosen = add_part(generator, name, "function", SIGNAL_WIRE, width), is_wanted[OPCODE_COUNT];
   for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++) {
     is_wanted[opcode] = any_active(generator, &generator->binding->units.items[number - 1], opcode);
     if (is_wanted[opcode] && is_delayed)
-      is_wanted[opcode] = delayed(generator, number, opcode_traits[opcode].text, is_wanted[opcode]);
+      is_wanted[opcode] = delayed(generator, name, opcode_traits[opcode].text, is_wanted[opcode]);
   }
   bool has_one_adder = is_wanted[OP_ADD] && is_wanted[OP_SUBTRACT] && width < MAXIMUM_WIDTH;
   for (Opcode opcode = 0; opcode < OPCODE_COUNT; opcode++)
@@ -146,19 +150,17 @@ static Net build_functions(Generator *generator, uint32_t number, uint32_t width
   return chosen;
 }
 
-static Net build_divider(Generator *generator, uint32_t number, Operator shape, const Net *inputs) {
+static Net build_divider(Generator *generator, PlainUnit unit, const Net *inputs) {
   Netlist *netlist = generator->netlist;
-  const Unit *unit = &generator->binding->units.items[number - 1];
-  bool is_pipelined = generator->schedule->allocation.resources.items[unit->resource].is_pipelined;
+  Operator shape = unit.shape;
   DividerPlan plan =
-      divider_plan(generator->target->library, shape, generator->target->budget, is_pipelined);
-  Instance divider = {
-      .template = is_pipelined ? "divider_pipeline" : "divider",
-      .cost = plan.cost,
-      .name = unit_name(netlist->arena, generator->schedule, generator->binding, number),
-      .location = generator->builder.location};
-  Net quotient = add_part(generator, number, "quotient", SIGNAL_DRIVEN, shape.left_width);
-  Net remainder = add_part(generator, number, "remainder", SIGNAL_DRIVEN, shape.right_width);
+      divider_plan(generator->target->library, shape, generator->target->budget, !unit.start);
+  Instance divider = {.template = unit.start ? "divider" : "divider_pipeline",
+                      .cost = plan.cost,
+                      .name = unit.name,
+                      .location = generator->builder.location};
+  Net quotient = add_part(generator, unit.name, "quotient", SIGNAL_DRIVEN, shape.left_width);
+  Net remainder = add_part(generator, unit.name, "remainder", SIGNAL_DRIVEN, shape.right_width);
   InstanceParameter parameters[] = {{"DIVIDEND_WIDTH", shape.left_width},
                                     {"DIVISOR_WIDTH", shape.right_width},
                                     {"BITS_PER_CYCLE", plan.bits_per_cycle},
@@ -167,7 +169,7 @@ static Net build_divider(Generator *generator, uint32_t number, Operator shape, 
       {"ap_clk", netlist->clock, false},
       {"enable", generator->advances ? generator->advances : build_bit(&generator->builder, true),
        false},
-      {"start", is_pipelined ? NO_NODE : any_active(generator, unit, OP_LONG_DIVIDE), false},
+      {"start", unit.start, false},
       {"dividend", inputs[0], false},
       {"divisor", inputs[1], false},
       {"quotient", quotient, true},
@@ -183,32 +185,49 @@ static Net build_divider(Generator *generator, uint32_t number, Operator shape, 
 
 // A unit with a latency has one register on each operand, and the rest on its result or, for a
 // routine, within its body.
-static Net build_unit(Generator *generator, uint32_t number) {
-  static const char *const held_roles[UNIT_INPUTS] = {"a_r", "b_r", "condition_r"};
-  const Unit *unit = &generator->binding->units.items[number - 1];
-  uint32_t latency = generator->schedule->allocation.of_node[unit->operations.items[0]].latency;
-  bool has_one_function;
-  Operator shape = unit_shape(generator, unit, &has_one_function);
-  Net inputs[UNIT_INPUTS] = {0};
-  connect_operands(generator, number, shape, inputs);
-  generator->builder.location = graph_node(generator->graph, unit->operations.items[0])->location;
-  if (shape.opcode == OP_LONG_DIVIDE)
-    return build_divider(generator, number, shape, inputs);
-  for (uint32_t input = 0; latency && input < UNIT_INPUTS; input++)
-    inputs[input] =
-        inputs[input] ? delayed(generator, number, held_roles[input], inputs[input]) : NO_NODE;
-  if (shape.opcode == OP_APPLY)
-    return build_routine_unit(
-        generator,
-        &generator->target
-             ->routine_units[graph_node(generator->graph, unit->operations.items[0])->attribute],
-        unit_name(generator->netlist->arena, generator->schedule, generator->binding, number),
-        inputs);
-  Net result = has_one_function ? build_function(generator, shape.opcode, shape.width, inputs)
-                                : build_functions(generator, number, shape.width, inputs, latency);
-  for (uint32_t stage = 1; stage < latency; stage++)
-    result = delayed(generator, number, "stage", result);
+static void hold_operands(Generator *generator, PlainUnit unit, Net *inputs) {
+  static const char *const roles[UNIT_INPUTS] = {"a_r", "b_r", "condition_r"};
+  for (uint32_t input = 0; unit.latency && input < UNIT_INPUTS; input++)
+    if (inputs[input] && !node_is_constant(generator->netlist->logic, inputs[input]))
+      inputs[input] = delayed(generator, unit.name, roles[input], inputs[input]);
+}
+
+static Net hold_result(Generator *generator, PlainUnit unit, Net result) {
+  for (uint32_t stage = 1; stage < unit.latency; stage++)
+    result = delayed(generator, unit.name, "stage", result);
   return result;
+}
+
+Net build_plain_unit(Generator *generator, PlainUnit unit, Net *inputs) {
+  if (unit.shape.opcode == OP_LONG_DIVIDE)
+    return build_divider(generator, unit, inputs);
+  hold_operands(generator, unit, inputs);
+  if (unit.shape.opcode == OP_APPLY)
+    return build_routine_unit(generator, &generator->target->routine_units[unit.routine], unit.name,
+                              inputs);
+  return hold_result(generator, unit,
+                     build_function(generator, unit.shape.opcode, unit.shape.width, inputs));
+}
+
+static Net build_unit(Generator *generator, uint32_t number) {
+  const Allocation *allocation = &generator->schedule->allocation;
+  const Unit *unit = &generator->binding->units.items[number - 1];
+  const Node *first = graph_node(generator->graph, unit->operations.items[0]);
+  bool has_one_function;
+  PlainUnit plain = {name_of(generator, number), unit_shape(generator, unit, &has_one_function),
+                     allocation->of_node[unit->operations.items[0]].latency, first->attribute,
+                     NO_NODE};
+  Net inputs[UNIT_INPUTS] = {0};
+  connect_operands(generator, number, plain.shape, inputs);
+  generator->builder.location = first->location;
+  if (plain.shape.opcode == OP_LONG_DIVIDE &&
+      !allocation->resources.items[unit->resource].is_pipelined)
+    plain.start = any_active(generator, unit, OP_LONG_DIVIDE);
+  if (has_one_function)
+    return build_plain_unit(generator, plain, inputs);
+  hold_operands(generator, plain, inputs);
+  return hold_result(generator, plain,
+                     build_functions(generator, number, plain.shape.width, inputs, plain.latency));
 }
 
 void connect_units(Generator *generator) {

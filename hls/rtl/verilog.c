@@ -196,12 +196,30 @@ static void index_names(const Module *module, VerilogIndex *index) {
   }
 }
 
+// A copy in which the open instances drive their outputs, so that nothing reaches their logic.
+static const Netlist *close_instances(Arena *arena, const Netlist *netlist) {
+  Netlist *closed = arena_copy(arena, netlist, 1, sizeof *netlist);
+  closed->signals.items =
+      arena_copy(arena, netlist->signals.items, netlist->signals.count, sizeof(Signal));
+  closed->instances.capacity = closed->instances.count; // so that it moves before it grows
+  FOR_EACH (instance, netlist->open_instances) {
+    PUSH(arena, &closed->instances, *instance);
+    FOR_EACH (connection, instance->connections)
+      if (connection->is_output) {
+        netlist_signal(closed, connection->node)->kind = SIGNAL_DRIVEN;
+        netlist_signal(closed, connection->node)->assignments.count = 0;
+      }
+  }
+  return closed;
+}
+
 void verilog_print(FILE *stream, const Netlist *netlist) {
   verilog_print_indexed(stream, netlist, NULL);
 }
 
 void verilog_print_indexed(FILE *stream, const Netlist *netlist, VerilogIndex *index) {
   Arena *arena = arena_create();
+  netlist = close_instances(arena, netlist);
   Module module = {.stream = stream,
                    .arena = arena,
                    .netlist = netlist,

@@ -43,6 +43,11 @@ static const char *name_instance(Module *module, const Instance *instance) {
   return name;
 }
 
+// As the next one.
+static bool has_same_port(const Connection *connection) {
+  return !strcmp(connection[0].port, connection[1].port);
+}
+
 void print_instance(Module *module, const Instance *instance) {
   long start = stream_offset(module);
   NodeId output = NO_NODE;
@@ -56,12 +61,19 @@ void print_instance(Module *module, const Instance *instance) {
   module->depth++;
   FOR_EACH (connection, instance->connections) {
     output = connection->is_output ? connection->node : output;
-    put(module, ".%s(", connection->port);
+    bool is_last = connection == &LAST(instance->connections);
+    bool continues = connection != instance->connections.items && has_same_port(connection - 1);
+    bool goes_on = !is_last && has_same_port(connection);
+    if (!continues)
+      put(module, ".%s(%s", connection->port, goes_on ? "{" : "");
     if (connection->is_output)
       put(module, "%s", module->nets[connection->node].name);
     else
       put_value(module, connection->node);
-    print_line(module, connection == &LAST(instance->connections) ? ")" : "),");
+    if (goes_on)
+      put(module, ", ");
+    else
+      print_line(module, "%s)%s", continues ? "}" : "", is_last ? "" : ",");
   }
   module->depth--;
   print_line(module, ");");
