@@ -5,6 +5,7 @@
 #include "analysis/chances.h"
 #include "analysis/induction.h"
 #include "analysis/linear.h"
+#include "analysis/post_dominators.h"
 #include "analysis/predicates.h"
 #include "analysis/traffic.h"
 #include "analysis/usual_way.h"
@@ -197,6 +198,41 @@ bool *find_costly_arms(Arena *arena, const LoopForest *forest) {
       longest_arms[parent] = fmax(longest_arms[parent], cycles);
     else
       sequels[parent] += cycles;
+  }
+  return is_costly;
+}
+
+static bool is_slow(const Graph *graph, NodeId id) {
+  const Node *node = graph_node(graph, id);
+  if (node->opcode == OP_LOAD)
+    return takes_a_port(graph, id);
+  return node->opcode == OP_STORE || node->opcode == OP_APPLY || opcode_is_divide(node->opcode) ||
+         (opcode_is_multiply(node->opcode) && !node_is_constant(graph, node->operands[1]));
+}
+
+// What only the last iteration of a loop skips is no arm.
+static bool is_arm(const LoopForest *forest, const PostDominators *after, BlockId block) {
+  const Loop *loop = forest->innermost[block];
+  if (loop && loop->back_edges.count == 1 &&
+      dominates(&forest->dominators, block,
+                graph_node(forest->graph, loop->back_edges.items[0])->block))
+    return false;
+  return block != ENTRY_BLOCK && !post_dominates(after, block, forest->dominators.parent[block]);
+}
+
+bool *find_slow_arms(Arena *arena, const LoopForest *forest) {
+  const Graph *graph = forest->graph;
+  PostDominators after = post_dominators_find(arena, graph);
+  bool *is_costly = NEW_ARRAY(arena, bool, graph->blocks.count);
+  FOR_EACH_REVERSE (block, forest->dominators.order) {
+    BlockId parent = forest->dominators.parent[*block];
+    FOR_EACH (node, graph_block(graph, *block)->nodes)
+      is_costly[*block] |= is_slow(graph, *node);
+    if (is_arm(forest, &after, *block))
+      continue;
+    if (is_costly[*block] && parent != NO_BLOCK) // which may be the start of an arm
+      is_costly[parent] |= forest->innermost[parent] == forest->innermost[*block];
+    is_costly[*block] = false;
   }
   return is_costly;
 }

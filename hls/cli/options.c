@@ -114,11 +114,8 @@ static void set_pipeline(Request *request, OptionValue value) {
   request->settings.scheduling.pipelines = true;
 }
 
-static const char *style_name(uint32_t index) { return index ? NULL : "static"; }
-
-static void accept_only_choice(Request *request, OptionValue value) {
-  (void)request;
-  (void)value;
+static void set_style(Request *request, OptionValue value) {
+  request->settings.style = (Style)value.choice;
 }
 
 // A list of NAME=COUNT pairs.
@@ -359,8 +356,8 @@ const Option option_table[] = {
      .help = "finish each block within N steps, on the cheapest units"},
     {"--pipeline", NULL, OPTIONS_DESIGN, set_pipeline,
      .help = "pipeline loops under a named scheduler too"},
-    {"--style", "STYLE", OPTIONS_DESIGN, accept_only_choice, "the kind of circuit",
-     .choice = style_name, .planned_choices = (const char *const[]){"elastic", "systolic", NULL}},
+    {"--style", "STYLE", OPTIONS_DESIGN, set_style, "the kind of circuit", .preset = "static",
+     .choice = style_name, .planned_choices = (const char *const[]){"systolic", NULL}},
     {"--profile", "TESTBENCH", OPTIONS_DESIGN, set_profile,
      .help = "measure branches, loops and recursion with a testbench, and favour the likely paths"},
     {"--schedule", "TEXT", OPTIONS_DESIGN, set_schedule,

@@ -73,6 +73,21 @@ static void take_option(Request *request, const Subcommand *command, int code, c
        (GivenOption){option->name, option->value_name ? optarg : NULL, shapes_design});
 }
 
+static void check_scheduling(const Settings *settings) {
+  const Scheduling *scheduling = &settings->scheduling;
+  const char *option = scheduler_is_named(scheduling) ? "--scheduler"
+                       : scheduling->deadline         ? "--latency"
+                       : scheduling->pipelines        ? "--pipeline"
+                                                      : NULL;
+  if (option && settings->style == STYLE_ELASTIC)
+    fail_usage("an elastic circuit has no schedule, so %s does not apply\n"
+               "leave it out, or use --style static",
+               option);
+  if (scheduling->pipelines && scheduling->scheduler == SCHEDULER_PATH_BASED)
+    fail_usage("--scheduler path-based does not overlap iterations\n"
+               "leave out --pipeline, or use --scheduler list");
+}
+
 Request parse_request(Arena *arena, const Subcommand *command, int word_count, char **words) {
   Request request = {.arena = arena};
   for (int is_own = 0; is_own <= 1; is_own++) // so that the command's own have the last word
@@ -98,9 +113,6 @@ Request parse_request(Arena *arena, const Subcommand *command, int word_count, c
          text_format(arena, "%s%s", *words[index] == '-' ? "./" : "", words[index]));
   if (!request.source.files.count && !request.wants_help)
     fail_usage("no input file\nfor example: weft %s %s", command->name, command->example);
-  const Scheduling *scheduling = &request.settings.scheduling;
-  if (scheduling->pipelines && scheduling->scheduler == SCHEDULER_PATH_BASED)
-    fail_usage("--scheduler path-based does not overlap iterations\n"
-               "leave out --pipeline, or use --scheduler list");
+  check_scheduling(&request.settings);
   return request;
 }

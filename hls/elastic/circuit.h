@@ -75,6 +75,7 @@ typedef struct {
 typedef struct Circuit {
   Arena *arena;
   const Graph *graph;
+  const struct Order *order;
   VECTOR(Component) components;
   VECTOR(Pipe) pipes;
 } Circuit;

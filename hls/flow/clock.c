@@ -32,9 +32,10 @@ void require_clock(Arena *arena, const Program *program, const Settings *setting
     return;
   if (period > TOLERATED_MISS * settings->clock)
     fail_at(place,
-            "no schedule was found that meets a clock of %g ns\nthe nearest that can be met is "
+            "no %s was found that meets a clock of %g ns\nthe nearest that can be met is "
             "--clock %g",
-            settings->clock / 1000.0, nearest_clock(arena, program, *settings, period) / 1000.0);
+            design->circuit ? "elastic circuit" : "schedule", settings->clock / 1000.0,
+            nearest_clock(arena, program, *settings, period) / 1000.0);
   warn_at(place,
           "a path that ends here is estimated to need %.2f ns, and the clock is %g ns\n`weft "
           "synth` measures it",

@@ -23,7 +23,7 @@ const char *unit_limits_text(Arena *arena, const uint32_t limits[UNIT_CLASS_COUN
 static Settings nearest_units(const Design *design, const Settings *settings) {
   Settings nearest = *settings;
   uint32_t counts[UNIT_CLASS_COUNT] = {0};
-  if (design->tasks)
+  if (!design->schedule)
     design_count_units(design, settings->library, counts);
   else
     FOR_EACH (pool, design->schedule->allocation.resources)
@@ -48,6 +48,11 @@ static const char *find_unit_breach(Arena *arena, const Design *design, const Se
   Settings nearest = nearest_units(design, settings);
   const char *limits = unit_limits_text(arena, nearest.unit_limits);
   const SchedulerRow *scheduler = &scheduler_table[settings->scheduling.scheduler];
+  if (design->circuit)
+    return text_format(arena,
+                       "an elastic circuit shares no units, and needs more than --units allows\n"
+                       "the nearest that can be met is --units %s; --style static keeps to any",
+                       limits);
   if (design->tasks && !scheduler->ignores_units)
     return text_format(arena,
                        "tasks share no units, and together need more than --units allows\n"
@@ -65,7 +70,8 @@ double design_badness(const Design *design, const Settings *settings) {
   const TaskDesign *tasks = design->tasks;
   Area area = design->cost.area;
   double cycles = tasks && tasks->window > 1 ? tasks->interval : design->latency.likely;
-  if (!tasks && design->graph->interface->call_interval && design->schedule->blocks->interval)
+  if (design->schedule && design->graph->interface->call_interval &&
+      design->schedule->blocks->interval)
     cycles = design->schedule->blocks->interval;
   double lateness =
       (double)design->cost.longest_path / library_logic_budget(settings->library, settings->clock);

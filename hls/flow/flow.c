@@ -1,5 +1,6 @@
 #include "flow/budget.h"
 #include "flow/constraints.h"
+#include "flow/elastic.h"
 #include "flow/search.h"
 #include "flow/tasks.h"
 #include "flow/tighten.h"
@@ -56,7 +57,8 @@ Target settings_target(const Settings *settings) {
   Target target = {.library = settings->library,
                    .budget = library_logic_budget(settings->library, settings->clock),
                    .room = budget_room(settings),
-                   .keeps_branches = settings->scheduling.scheduler == SCHEDULER_PATH_BASED};
+                   .keeps_branches = settings->scheduling.scheduler == SCHEDULER_PATH_BASED,
+                   .is_elastic = settings->style == STYLE_ELASTIC};
   memcpy(target.unit_limits, settings->unit_limits, sizeof settings->unit_limits);
   return target;
 }
@@ -95,7 +97,7 @@ void design_print_verilog(FILE *stream, const Design *design) {
 
 DesignParts design_parts(const Design *design) {
   return design->tasks ? (DesignParts){design->tasks->parts, design->tasks->system->tasks.count}
-                       : (DesignParts){design, 1};
+                       : (DesignParts){design, !design->circuit};
 }
 
 static Design build_core(Arena *arena, const Graph *graph, const Settings *settings,
@@ -103,7 +105,9 @@ static Design build_core(Arena *arena, const Graph *graph, const Settings *setti
   Watcher watcher = {verify_stage, verifier};
   Flow flow = {settings, settings_target(settings), verifier ? &watcher : NULL, true};
   Graph *prepared = flow_prepare(arena, &flow, graph);
-  Design design = meet_budget(arena, (Flow){settings, flow.target, NULL, false}, prepared);
+  Flow unwatched = {settings, flow.target, NULL, false};
+  Design design = flow.target.is_elastic ? elastic_choose(arena, unwatched, prepared)
+                                         : meet_budget(arena, unwatched, prepared);
   if (settings->verifies || settings->dump_after) { // only the design that was chosen is watched
     design_destroy(&design);
     flow.target.budget = design.budget;
@@ -146,7 +150,9 @@ Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {
 
 Design synthesize_program(Arena *arena, const Program *program, const Settings *settings) {
   const Graph *graph = program->graph;
-  if (!program->tasks)
+  if (settings->style == STYLE_ELASTIC)
+    elastic_check_input(program, settings);
+  if (!program->tasks || settings->style == STYLE_ELASTIC)
     return synthesize(arena, graph, settings);
   Design joined = synthesize_tasks(arena, program->tasks, settings);
   if (program->tasks->is_optional) {

@@ -25,6 +25,9 @@ typedef struct {
   uint32_t longest_block; // in steps, which is what a deadline bounds
   // Where it is joined from tasks, or NULL. Its own graph is then empty, and has no schedule.
   struct TaskDesign *tasks;
+  // Of an elastic design, which has no schedule or binding; else NULL.
+  const struct Circuit *circuit;
+  const Allocation *allocation;
 } Design;
 
 // Leaves the graph as it is. The arena must outlive the design.
@@ -37,7 +40,7 @@ Design synthesize_core(Arena *arena, const Graph *graph, const Settings *setting
 Target settings_target(const Settings *settings);
 void design_destroy(Design *design);
 
-// What has a schedule: the design's tasks, or else the design itself.
+// What has a schedule: the design's tasks, or else the design itself unless it is elastic.
 typedef struct {
   const Design *items;
   uint32_t count;

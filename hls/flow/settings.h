@@ -12,10 +12,18 @@ static inline const char *goal_name(uint32_t index) {
       [GOAL_BALANCED] = "balanced", [GOAL_SPEED] = "speed", [GOAL_AREA] = "area", NULL}[index];
 }
 
+typedef enum { STYLE_STATIC, STYLE_ELASTIC } Style;
+
+// NULL after the last.
+static inline const char *style_name(uint32_t index) {
+  return (const char *[]){[STYLE_STATIC] = "static", [STYLE_ELASTIC] = "elastic", NULL}[index];
+}
+
 typedef struct {
   const Library *library;
   Picoseconds clock;
   Goal goal;
+  Style style;
   uint32_t unit_limits[UNIT_CLASS_COUNT]; // zero for no limit
   uint32_t unroll; // copies of each hot loop body; zero leaves that to the search
   Area budget;     // INFINITY for no limit

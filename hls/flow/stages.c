@@ -1,6 +1,7 @@
 #include "flow/stages.h"
 
 #include "bind/checker.h"
+#include "flow/elastic.h"
 #include "flow/routine_units.h"
 #include "flow/tasks.h"
 #include "ir/printer.h"
@@ -122,54 +123,61 @@ typedef struct {
   const char *name;
   Pass *pass;
   Applicability applies;
+  enum { ANY_STYLE, STATIC_ONLY } styles;
 } Stage;
 
 // The first PREPARING_STAGES run once; the others run for each plan.
 enum { PREPARING_STAGES = 3 };
 
 static const Stage stages[] = {
-    {"promote", estimate_and_promote, ALWAYS},
-    {"if-convert", form_regions, ALWAYS},
-    {"streams", streams_into_rams, ALWAYS},
-    {"unroll", unroll_short_loops, IN_LOOPS},
-    {"rare-arms", isolate_all, IN_LOOPS},
-    {"lift-loads", lift_loads, REWRITING},
-    {"forward", forward_accesses, REWRITING},
-    {"hoist", hoist_invariants, IN_LOOPS},
-    {"accumulate", accumulate_in_registers, IN_LOOPS},
-    {"interchange", interchange_all, IN_LOOPS},
-    {"fuse", fuse_all, IN_LOOPS},
-    {"jam", jam_all, IN_LOOPS},
-    {"unroll-partly", unroll_by_factors, IN_LOOPS},
-    {"forward-again", forward_accesses, IN_LOOPS},
-    {"expand", expand_routines, ALWAYS},
-    {"reuse", reuse_loads, IN_LOOPS},
-    {"fetch-ahead", fetch_bounds_ahead, IN_LOOPS},
-    {"merge-accesses", merge_exclusive_accesses, REWRITING},
+    {"promote", estimate_and_promote, ALWAYS, ANY_STYLE},
+    {"if-convert", form_regions, ALWAYS, ANY_STYLE},
+    {"streams", streams_into_rams, ALWAYS, ANY_STYLE},
+    {"unroll", unroll_short_loops, IN_LOOPS, ANY_STYLE},
+    {"rare-arms", isolate_all, IN_LOOPS, STATIC_ONLY},
+    {"lift-loads", lift_loads, REWRITING, STATIC_ONLY},
+    {"forward", forward_accesses, REWRITING, ANY_STYLE},
+    {"hoist", hoist_invariants, IN_LOOPS, ANY_STYLE},
+    {"accumulate", accumulate_in_registers, IN_LOOPS, ANY_STYLE},
+    {"interchange", interchange_all, IN_LOOPS, ANY_STYLE},
+    {"fuse", fuse_all, IN_LOOPS, ANY_STYLE},
+    {"jam", jam_all, IN_LOOPS, ANY_STYLE},
+    {"unroll-partly", unroll_by_factors, IN_LOOPS, ANY_STYLE},
+    {"forward-again", forward_accesses, IN_LOOPS, ANY_STYLE},
+    {"expand", expand_routines, ALWAYS, ANY_STYLE},
+    {"reuse", reuse_loads, IN_LOOPS, ANY_STYLE},
+    {"fetch-ahead", fetch_bounds_ahead, IN_LOOPS, STATIC_ONLY},
+    {"merge-accesses", merge_exclusive_accesses, REWRITING, ANY_STYLE},
 
-    {"copy-arrays", work_on_copies, IN_LOOPS},
-    {"bursts", request_bursts, ALWAYS},
-    {"subscripts", record_subscripts, ALWAYS},
-    {"speculate", speculate_loads, REWRITING},
-    {"partition", split_as_asked, ALWAYS},
-    {"bank", split_into_banks, IN_LOOPS},
-    {"addresses", rebuild_addresses, IN_LOOPS},
-    {"balance", balance_trees, REWRITING},
-    {"parity", flatten_parity, REWRITING},
-    {"hoist-again", hoist_invariants, IN_LOOPS},
-    {"selects", move_selects, REWRITING},
-    {"narrow", narrow_values, REWRITING},
-    {"lower", lower_operations, ALWAYS},
-    {"narrow-again", narrow_values, REWRITING},
-    {"flatten", flatten_all, IN_LOOPS},
-    {"trace", trace_dependences, IN_LOOPS},
-    {"forward-stores", forward_stores, IN_LOOPS},
-    {"absorb", absorb_all, REWRITING},
-    {"cut-chains", cut_carry_chains, REWRITING},
+    {"copy-arrays", work_on_copies, IN_LOOPS, ANY_STYLE},
+    {"bursts", request_bursts, ALWAYS, ANY_STYLE},
+    {"subscripts", record_subscripts, ALWAYS, ANY_STYLE},
+    {"speculate", speculate_loads, REWRITING, ANY_STYLE},
+    {"partition", split_as_asked, ALWAYS, ANY_STYLE},
+    {"bank", split_into_banks, IN_LOOPS, ANY_STYLE},
+    {"addresses", rebuild_addresses, IN_LOOPS, ANY_STYLE},
+    {"balance", balance_trees, REWRITING, ANY_STYLE},
+    {"parity", flatten_parity, REWRITING, ANY_STYLE},
+    {"hoist-again", hoist_invariants, IN_LOOPS, ANY_STYLE},
+    {"selects", move_selects, REWRITING, ANY_STYLE},
+    {"narrow", narrow_values, REWRITING, ANY_STYLE},
+    {"lower", lower_operations, ALWAYS, ANY_STYLE},
+    {"narrow-again", narrow_values, REWRITING, ANY_STYLE},
+    {"flatten", flatten_all, IN_LOOPS, STATIC_ONLY},
+    {"trace", trace_dependences, IN_LOOPS, STATIC_ONLY},
+    {"forward-stores", forward_stores, IN_LOOPS, STATIC_ONLY},
+    {"absorb", absorb_all, REWRITING, STATIC_ONLY},
+    {"cut-chains", cut_carry_chains, REWRITING, ANY_STYLE},
 };
 
 const char *flow_stage_name(uint32_t index) {
-  return index < COUNT_OF(stages) ? stages[index].name : NULL;
+  return index < COUNT_OF(stages)    ? stages[index].name
+         : index == COUNT_OF(stages) ? CIRCUIT_STAGE
+                                     : NULL;
+}
+
+bool flow_dumps(const Flow *flow, const char *stage) {
+  return flow->dumps && flow->settings->dump_after && !strcmp(flow->settings->dump_after, stage);
 }
 
 static bool has_loops(const Graph *graph) {
@@ -182,11 +190,11 @@ static bool has_loops(const Graph *graph) {
 static void run_stages(const Flow *flow, Optimizer *optimizer, uint32_t first, uint32_t end) {
   for (const Stage *stage = stages + first; stage < stages + end; stage++) {
     const Graph *graph = optimizer->graph;
-    if (stage->applies == ALWAYS ||
-        (!graph->is_verbatim && (stage->applies == REWRITING || has_loops(graph))))
+    bool applies = stage->applies == ALWAYS ||
+                   (!graph->is_verbatim && (stage->applies == REWRITING || has_loops(graph)));
+    if (applies && (stage->styles == ANY_STYLE || !flow->target.is_elastic))
       run_pass(optimizer, stage->pass);
-    if (flow->dumps && flow->settings->dump_after &&
-        !strcmp(flow->settings->dump_after, stage->name))
+    if (flow_dumps(flow, stage->name))
       graph_print(stdout, optimizer->graph);
     if (flow->watcher)
       flow->watcher->see(flow->watcher->context, optimizer->graph, stage->name);
@@ -234,24 +242,32 @@ static void form_states(const Flow *flow, const Plan *plan, Design *design) {
     flow->watcher->see(flow->watcher->context, design->graph, "path-based");
 }
 
+static void build_by_schedule(const Flow *flow, Design *design, const Plan *plan,
+                              const Target *target) {
+  design->schedule = schedule_graph(design->arena, design->graph, target, plan,
+                                    &flow->settings->scheduling, flow->settings->verifies);
+  design->longest_block = longest_block(design->schedule);
+  if (target->keeps_branches)
+    form_states(flow, plan, design);
+  design->latency = latency_find(design->arena, design->schedule);
+  design->binding = bind_schedule(design->arena, design->schedule, target->library);
+  const char *fault =
+      flow->settings->verifies ? binding_find_fault(design->schedule, design->binding) : NULL;
+  if (fault)
+    fail_internal("in the binding, %s", fault);
+  design->netlist = netlist_generate(design->schedule, design->binding, target);
+}
+
 Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan) {
   Design design = {.arena = arena_create(), .plan = *plan, .budget = flow->target.budget};
   design.graph =
       flow_optimize(design.arena, flow, graph_rewrite(prepared, rewrite_unchanged, NULL), plan);
   Target with_units = flow->target, *target = &with_units;
   target->routine_units = routine_units_plan(design.arena, flow, plan, design.graph);
-  design.schedule = schedule_graph(design.arena, design.graph, target, plan,
-                                   &flow->settings->scheduling, flow->settings->verifies);
-  design.longest_block = longest_block(design.schedule);
-  if (target->keeps_branches)
-    form_states(flow, plan, &design);
-  design.latency = latency_find(design.arena, design.schedule);
-  design.binding = bind_schedule(design.arena, design.schedule, target->library);
-  const char *fault =
-      flow->settings->verifies ? binding_find_fault(design.schedule, design.binding) : NULL;
-  if (fault)
-    fail_internal("in the binding, %s", fault);
-  design.netlist = netlist_generate(design.schedule, design.binding, target);
+  if (target->is_elastic)
+    elastic_build(flow, &design, target);
+  else
+    build_by_schedule(flow, &design, plan, target);
   design.cost = netlist_cost(design.netlist, target->library, target->budget);
   for (uint32_t routine = 0; routine < prepared->routines.count; routine++)
     if (target->routine_units[routine].body)

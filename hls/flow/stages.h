@@ -11,6 +11,10 @@ typedef struct {
   bool dumps;             // the stage that the settings name
 } Flow;
 
+#define CIRCUIT_STAGE "circuit" // the last, of an elastic design
+
+bool flow_dumps(const Flow *flow, const char *stage);
+
 // The stages that no plan affects. What outlives the graph goes into the arena.
 Graph *flow_prepare(Arena *arena, const Flow *flow, const Graph *source);
 // The passes among the others. Takes the graph over.

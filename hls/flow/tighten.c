@@ -57,7 +57,7 @@ Design meet_clock(Arena *arena, Flow flow, const Graph *prepared, const Plan *pl
     return flow_implement(&flow, prepared, plan);
   }
   Design best = flow_implement(&flow, prepared, plan);
-  if (!flow.target.keeps_branches) // whose blocks are not the ones that were scheduled
+  if (!flow.target.keeps_branches && !best.circuit) // else these blocks were not scheduled
     cut_locally(arena, &flow, prepared, &best);
   for (uint32_t cut = 0; cut < MOST_CUTS && best.cost.longest_path > budget; cut++) {
     flow.target.budget -= budget / PARTS;

@@ -153,7 +153,9 @@ bool convert_branches(Optimizer *optimizer) {
                            NEW_ARRAY(arena, uint32_t, count),
                            NULL,
                            graph->is_verbatim || optimizer->target->keeps_branches};
-  conversion.is_costly = find_costly_arms(arena, &conversion.forest);
+  conversion.is_costly = optimizer->target->is_elastic
+                             ? find_slow_arms(arena, &conversion.forest)
+                             : find_costly_arms(arena, &conversion.forest);
   BlockVector order = conversion.forest.dominators.order;
   BlockVector *members = NEW_ARRAY(arena, BlockVector, count);
   FOR_EACH (block, order) {

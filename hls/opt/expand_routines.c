@@ -179,8 +179,10 @@ bool expand_routines(Optimizer *optimizer) {
       is_limited |= allocation_of(graph, *node) != NULL;
     bool shares = !must_be_open(optimizer, graph->routines.items[routine]) &&
                   (is_limited || can_share(&expansion, applications));
+    bool stays_whole = optimizer->target->is_elastic; // under one handshake
     FOR_EACH (node, applications)
-      expansion.is_expanded[*node] = !shares || (expansion.is_expanded[*node] && !is_limited);
+      expansion.is_expanded[*node] =
+          !stays_whole && (!shares || (expansion.is_expanded[*node] && !is_limited));
   }
   optimizer_rewrite(optimizer, expand_node, &expansion);
   return false;

@@ -17,5 +17,6 @@ typedef struct {
   uint32_t unit_limits[UNIT_CLASS_COUNT]; // zero for no limit
   Area room;                              // that the design should keep within
   bool keeps_branches; // for path-based scheduling, which copies operations into several states
+  bool is_elastic;     // nothing is scheduled, so a branch costs no cycle of its own
   const RoutineUnit *routine_units; // for each routine, from when the graph is optimised
 } Target;
