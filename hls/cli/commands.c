@@ -162,7 +162,7 @@ static int run_synth(const Request *request) {
 }
 
 static int run_graph(const Request *request) {
-  graph_check_options(&request->picture);
+  graph_check_options(request);
   if (!graph_needs_design(&request->picture)) {
     draw_source(request);
     return EXIT_SUCCESS;

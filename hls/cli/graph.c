@@ -1,7 +1,9 @@
 #include "cli/graph.h"
 
+#include "cli/input.h"
 #include "dynamic/dynamic.h"
 #include "dynamic/tokens.h"
+#include "flow/elastic.h"
 #include "ir/identifier.h"
 #include "network/actor_code.h"
 #include "report/graph_listing.h"
@@ -22,8 +24,13 @@ const char *graph_format_name(uint32_t index) {
   return names[index];
 }
 
-void graph_check_options(const PictureRequest *picture) {
+void graph_check_options(const Request *request) {
+  const PictureRequest *picture = &request->picture;
   const PictureKind *kind = &picture_kinds[picture->kind];
+  if (kind->shows_hardware && request->settings.style == STYLE_ELASTIC)
+    fail_usage(
+        "--kind %s shows a scheduled design\ndraw an elastic one with --kind steer --optimized",
+        kind->name);
   if (picture->slice && !kind->slices)
     fail_usage("--kind %s has no values to slice\nleave out --slice", kind->name);
   if (picture->opened.count && !kind->opens_blocks)
@@ -61,10 +68,11 @@ static void write_picture(const Request *request, const Picture *picture, const 
   printf("wrote %s\n", path);
 }
 
-static void draw_listing(const Request *request, const Listing *listing, const Report *report) {
+static void draw_listing(const Request *request, const Listing *listing, const Report *report,
+                         const Circuit *circuit) {
   const PictureKind *kind = &picture_kinds[request->picture.kind];
-  Picture picture = kind->draw(
-      &(Subject){request->arena, listing, report, request->picture.slice, request->picture.opened});
+  Picture picture = kind->draw(&(Subject){request->arena, listing, report, request->picture.slice,
+                                          request->picture.opened, circuit});
   write_picture(request, &picture, listing->module, kind);
 }
 
@@ -91,16 +99,37 @@ static void draw_network_with_code(const Request *request) {
   c_session_close(session);
 }
 
+static void draw_graph(const Request *request, const Graph *graph, const Report *report,
+                       const Circuit *circuit) {
+  GraphListing code = list_graph(request->arena, graph);
+  draw_listing(request, &code.listing, report, circuit);
+}
+
+static void draw_circuit_as_written(const Request *request) {
+  Settings settings = load_settings(request);
+  Source source = request->source;
+  source.is_verbatim = true;
+  Program program = read_program(request->arena, &source);
+  Graph *graph;
+  const Circuit *circuit = elastic_sketch(request->arena, program.graph, &settings, &graph);
+  draw_graph(request, graph, NULL, circuit);
+  graph_destroy(graph);
+  graph_destroy(program.graph);
+}
+
 void draw_source(const Request *request) {
   if (source_is_network(request->arena, &request->source)) {
     draw_network_with_code(request);
     return;
   }
+  if (picture_kinds[request->picture.kind].shows_circuit) {
+    draw_circuit_as_written(request);
+    return;
+  }
   Listing listing = read_listing(request->arena, &request->source);
-  draw_listing(request, &listing, NULL);
+  draw_listing(request, &listing, NULL, NULL);
 }
 
 void draw_design(const Request *request, const Report *report) {
-  GraphListing code = list_graph(request->arena, report->design->graph);
-  draw_listing(request, &code.listing, report);
+  draw_graph(request, report->design->graph, report, report->design->circuit);
 }

@@ -9,7 +9,7 @@
 const char *graph_kind_name(uint32_t index);
 const char *graph_format_name(uint32_t index);
 
-void graph_check_options(const PictureRequest *picture);
+void graph_check_options(const Request *request);
 bool graph_needs_design(const PictureRequest *picture);
 void draw_network(const Request *request, const Network *network);
 void draw_source(const Request *request);

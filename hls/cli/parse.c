@@ -1,6 +1,7 @@
 // Hands the table of options to getopt_long, and says what is valid when something is not.
 #include "cli/parse.h"
 
+#include "report/picture_kinds.h"
 #include "support/text.h"
 
 #include <getopt.h>
@@ -113,6 +114,8 @@ Request parse_request(Arena *arena, const Subcommand *command, int word_count, c
          text_format(arena, "%s%s", *words[index] == '-' ? "./" : "", words[index]));
   if (!request.source.files.count && !request.wants_help)
     fail_usage("no input file\nfor example: weft %s %s", command->name, command->example);
+  if (picture_kinds[request.picture.kind].shows_circuit)
+    request.settings.style = STYLE_ELASTIC;
   check_scheduling(&request.settings);
   return request;
 }

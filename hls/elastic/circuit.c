@@ -102,24 +102,22 @@ const char *component_kind_name(ComponentKind kind) {
   return names[kind];
 }
 
-// Takes components away as their inputs go, but for the pipes that go back.
-static bool has_unmarked_cycle(const Circuit *circuit) {
-  Arena *scratch = arena_create();
-  uint32_t *awaited = NEW_ARRAY(scratch, uint32_t, circuit->components.count);
+IndexVector circuit_order(Arena *arena, const Circuit *circuit) {
+  uint32_t *awaited = NEW_ARRAY(arena, uint32_t, circuit->components.count);
   FOR_EACH (pipe, circuit->pipes)
     awaited[pipe->target.component] += !pipe->goes_back;
   IndexVector order = {0};
   for (ComponentId id = 0; id < circuit->components.count; id++)
     if (!awaited[id])
-      PUSH(scratch, &order, id);
+      PUSH(arena, &order, id);
   for (uint32_t next = 0; next < order.count; next++)
     FOR_EACH (id, circuit_component(circuit, order.items[next])->outputs) {
       const Pipe *pipe = circuit_pipe(circuit, *id);
       if (!pipe->goes_back && !--awaited[pipe->target.component])
-        PUSH(scratch, &order, pipe->target.component);
+        PUSH(arena, &order, pipe->target.component);
     }
-  arena_destroy(scratch);
-  return order.count < circuit->components.count;
+  ASSERT(order.count == circuit->components.count);
+  return order;
 }
 
 void circuit_verify(const Circuit *circuit) {
@@ -133,7 +131,6 @@ void circuit_verify(const Circuit *circuit) {
   for (ComponentId id = 0; id < circuit->components.count; id++)
     FOR_EACH (input, circuit_component(circuit, id)->inputs)
       ASSERT(*input == NO_PIPE || circuit_pipe(circuit, *input)->target.component == id);
-  ASSERT(!has_unmarked_cycle(circuit));
 }
 
 static void print_inputs(FILE *stream, const Circuit *circuit, const Component *component) {

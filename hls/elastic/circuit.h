@@ -57,6 +57,7 @@ typedef struct {
   NodeId node;                 // of the graph, or NO_NODE
   BlockId block;               // it fires once for each run of this block
   Buffering buffering;
+  NodeVector choice_exits; // of either merge: the exit that each choice stands for
   Location location;
 } Component;
 
@@ -103,8 +104,11 @@ void circuit_add_forks(Circuit *circuit);
 // the last; if the old one went back, the new one does so in its place.
 ComponentId circuit_insert(Circuit *circuit, PipeId pipe, ComponentKind kind);
 
+// The components, each after those that feed it by pipes that do not go back.
+IndexVector circuit_order(Arena *arena, const Circuit *circuit);
+
 const char *component_kind_name(ComponentKind kind);
-// Ends with an internal error if a finished circuit breaks a rule of this file.
+// Ends with an internal error if a finished circuit has a pipe that its ends do not name.
 void circuit_verify(const Circuit *circuit);
 // A line for each component.
 void circuit_print(FILE *stream, const Circuit *circuit);

@@ -80,6 +80,8 @@ static void want_condition(Steering *steering, ComponentId target, PlaceId branc
 static void want_choice(Steering *steering, ComponentId merge, Variable variable, PlaceId source,
                         PlaceId meeting) {
   PipeEnd input = want(steering, merge, variable, source);
+  PUSH(steering->circuit->arena, &circuit_component(steering->circuit, merge)->choice_exits,
+       place_of(steering, source)->exit);
   if (place_retreats(&steering->places, source, meeting))
     PUSH(steering->scratch, &steering->back_inputs, input);
 }

@@ -40,6 +40,14 @@ void elastic_build(const Flow *flow, Design *design, const Target *target) {
 #endif
 }
 
+const Circuit *elastic_sketch(Arena *arena, const Graph *graph, const Settings *settings,
+                              Graph **prepared) {
+  Flow flow = {settings, settings_target(settings), NULL, false};
+  *prepared =
+      flow_run_stage(arena, &flow, flow_prepare(arena, &flow, graph), &(Plan){0}, "subscripts");
+  return circuit_from_graph(arena, *prepared, &flow.target);
+}
+
 // With no estimate of where the time goes, every loop counts as hot.
 static Plan widen(Arena *arena, Linearity *linearity, const Plan *plan, uint32_t copies) {
   SiteVector sites = {0};

@@ -28,6 +28,7 @@ typedef struct {
   // Of an elastic design, which has no schedule or binding; else NULL.
   const struct Circuit *circuit;
   const Allocation *allocation;
+  const struct LoopPace *paces; // for each header
 } Design;
 
 // Leaves the graph as it is. The arena must outlive the design.

@@ -17,6 +17,8 @@ typedef enum {
   SHAPE_MEMORY,
   SHAPE_INPUT,
   SHAPE_OUTPUT,
+  SHAPE_FORK,
+  SHAPE_STEER,
   SHAPE_COUNT
 } PictureShape;
 

@@ -25,6 +25,8 @@ static const char *const shape_attributes[SHAPE_COUNT] = {
     [SHAPE_MEMORY] = "shape=box3d, fillcolor=\"#dff2df\"",
     [SHAPE_INPUT] = "shape=invhouse, margin=0.03, fillcolor=white",
     [SHAPE_OUTPUT] = "shape=house, margin=0.03, fillcolor=white",
+    [SHAPE_FORK] = "shape=point, width=0.09, height=0.09",
+    [SHAPE_STEER] = "shape=trapezium, margin=0, fontsize=9, fillcolor=\"#dff2df\"",
 };
 
 // Graphviz reads escapes and entities in a label, and SVG takes only UTF-8 without control codes.

@@ -69,6 +69,7 @@ const PictureKind picture_kinds[] = {
     {"dfg", draw_dfg, .slices = true},
     {"extended-dfg", draw_extended_dfg, .slices = true},
     {"cdfg", draw_cdfg, .slices = true, .opens_blocks = true},
+    {"steer", draw_steer, .shows_circuit = true},
     {"schedule", draw_schedule, .shows_hardware = true, .slices = true},
     {"datapath", draw_datapath, .shows_hardware = true, .shows_all_tasks = true, .slices = true},
     {"fsm", draw_fsm, .shows_hardware = true, .shows_all_tasks = true},
