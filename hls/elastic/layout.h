@@ -28,6 +28,12 @@ typedef struct {
 // An operand of a component's node: the data of that input, or what stands for a floating node.
 Net component_operand(Layout *layout, const Component *component, uint32_t index);
 
+// A buffer that starts empty. It drives `in->ready` and `out->valid`, which are wires, or NO_NODE
+// to have them made. Returns the data that comes out; both are NO_NODE for a control token. The
+// name lasts as long as the netlist.
+Net lay_buffer(Generator *generator, const char *name, Buffering buffering, Handshake *in,
+               Handshake *out, Net value);
+
 // Lays all effects, with the RAMs, the ports of the arguments and ap_error. Returns whether no
 // queued store is pending.
 Net lay_effects(Layout *layout);

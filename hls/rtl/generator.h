@@ -59,6 +59,8 @@ Net any_of(Generator *generator, NodeVector bits);
 
 Net add_port(Generator *generator, const char *name, uint32_t width, bool is_output);
 void add_ports(Generator *generator);
+// ap_error rises after any of these bits, and holds.
+void connect_error(Generator *generator, NodeVector failures);
 void connect_outputs(Generator *generator);
 
 void declare_states(Generator *generator);

@@ -32,24 +32,31 @@ void add_ports(Generator *generator) {
     generator->result = add_port(generator, "ap_return", interface->result.width, true);
 }
 
-static void connect_error(Generator *generator) {
+void connect_error(Generator *generator, NodeVector failures) {
   Net has_failed = add_signal(generator, SIGNAL_REGISTER, PART_CONTROLLER, 1, "has_failed");
   Net never = build_bit(&generator->builder, false);
   netlist_signal(generator->netlist, has_failed)->reset = never;
   NodeVector causes = {0};
   PUSH(generator->arena, &causes, has_failed);
+  FOR_EACH (failure, failures)
+    PUSH(generator->arena, &causes, *failure);
+  drive(generator, has_failed, any_of(generator, causes));
+  drive(generator, generator->error, has_failed);
+}
+
+static NodeVector find_failures(Generator *generator) {
+  NodeVector failures = {0};
   FOR_EACH (block, generator->graph->blocks)
     FOR_EACH (node, block->nodes)
       if (node_opcode(generator->graph, *node) == OP_FAIL)
-        PUSH(generator->arena, &causes, happens(generator, *node));
-  drive(generator, has_failed, any_of(generator, causes));
-  drive(generator, generator->error, has_failed);
+        PUSH(generator->arena, &failures, happens(generator, *node));
+  return failures;
 }
 
 void connect_outputs(Generator *generator) {
   const Graph *graph = generator->graph;
   if (generator->error)
-    connect_error(generator);
+    connect_error(generator, find_failures(generator));
   NodeVector *writes = NEW_ARRAY(generator->arena, NodeVector, graph->interface->arguments.count);
   FOR_EACH (block, graph->blocks)
     FOR_EACH (node, block->nodes)
