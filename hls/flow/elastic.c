@@ -33,11 +33,7 @@ void elastic_build(const Flow *flow, Design *design, const Target *target) {
   design->circuit = circuit;
   design->allocation = allocation;
   design->latency = (Latency){1, UNKNOWN_CYCLES, 1, NULL, 0};
-#if __has_include("elastic/hardware.c")
   design->netlist = circuit_netlist(circuit, allocation, target);
-#else
-  fail_usage("--style elastic is not supported yet");
-#endif
 }
 
 const Circuit *elastic_sketch(Arena *arena, const Graph *graph, const Settings *settings,

@@ -1,5 +1,6 @@
 #include "flow/verify.h"
 
+#include "elastic/tokens.h"
 #include "flow/deadlock.h"
 #include "ir/verifier.h"
 
@@ -41,6 +42,9 @@ NetlistTrial design_trial(const Design *design, uint64_t cycle_limit, uint32_t s
 }
 
 void verify_netlist(const Verifier *verifier, const Design *design) {
+  if (design->circuit)
+    require_none(circuit_find_difference(verifier->arena, verifier->behaviour, design->circuit),
+                 "the circuit");
   NetlistTrial trial = design_trial(design, 0, STALL_PERCENT);
   Difference difference =
       netlist_check(verifier->arena, &trial, verifier->behaviour, &(CycleCounts){0});

@@ -1,7 +1,6 @@
 // A block runs as a loop over its nodes.
 #include "ir/interpreter.h"
 
-#include "ir/node_values.h"
 #include "support/number.h"
 
 #include <string.h>
@@ -200,29 +199,37 @@ static void run_output(Interpreter *interpreter, const Node *node, NodeId id) {
   note_write(interpreter, id, node->attribute, 0);
 }
 
+static inline bool run_node(Interpreter *interpreter, NodeId id) {
+  const Node *node = graph_node(interpreter->graph, id);
+  if (node_channel(interpreter->graph, id) &&
+      graph_memory(interpreter->graph, node->attribute)->kind != MEMORY_ARGUMENT)
+    return run_on_stream_variable(interpreter, node, id);
+  if (node->opcode == OP_LOAD && node_is_probe(interpreter->graph, id))
+    run_probe(interpreter, node, id);
+  else if (node->opcode == OP_LOAD)
+    return run_load(interpreter, node, id);
+  else if (node->opcode == OP_STORE)
+    return run_store(interpreter, node, id);
+  else if (node->opcode == OP_FAIL)
+    return !is_on(interpreter, node);
+  else if (node->opcode == OP_OUTPUT)
+    run_output(interpreter, node, id);
+  else
+    node_values_evaluate(&interpreter->values, id);
+  return true;
+}
+
+bool interpreter_run_node(Interpreter *interpreter, NodeId id) { return run_node(interpreter, id); }
+
+const NodeValues *interpreter_values(const Interpreter *interpreter) {
+  return &interpreter->values;
+}
+
 // Returns the first access that is undefined, if any.
 static NodeId run_nodes(Interpreter *interpreter, const Block *block) {
-  FOR_EACH (id, block->nodes) {
-    const Node *node = graph_node(interpreter->graph, *id);
-    bool is_defined = true;
-    if (node_channel(interpreter->graph, *id) &&
-        graph_memory(interpreter->graph, node->attribute)->kind != MEMORY_ARGUMENT)
-      is_defined = run_on_stream_variable(interpreter, node, *id);
-    else if (node->opcode == OP_LOAD && node_is_probe(interpreter->graph, *id))
-      run_probe(interpreter, node, *id);
-    else if (node->opcode == OP_LOAD)
-      is_defined = run_load(interpreter, node, *id);
-    else if (node->opcode == OP_STORE)
-      is_defined = run_store(interpreter, node, *id);
-    else if (node->opcode == OP_FAIL)
-      is_defined = !is_on(interpreter, node);
-    else if (node->opcode == OP_OUTPUT)
-      run_output(interpreter, node, *id);
-    else
-      node_values_evaluate(&interpreter->values, *id);
-    if (!is_defined)
+  FOR_EACH (id, block->nodes)
+    if (!run_node(interpreter, *id))
       return *id;
-  }
   return NO_NODE;
 }
 
@@ -257,7 +264,7 @@ static void pass_arguments(Interpreter *interpreter, const Node *exit, BlockId t
   }
 }
 
-static void begin_call(Interpreter *interpreter, ArgumentValue *arguments) {
+void interpreter_begin_call(Interpreter *interpreter, ArgumentValue *arguments) {
   const Graph *graph = interpreter->graph;
   interpreter->arguments = arguments;
   interpreter->call_number++;
@@ -280,7 +287,7 @@ static void begin_call(Interpreter *interpreter, ArgumentValue *arguments) {
 CallOutcome interpreter_call(Interpreter *interpreter, ArgumentValue *arguments,
                              uint64_t step_limit) {
   const Graph *graph = interpreter->graph;
-  begin_call(interpreter, arguments);
+  interpreter_begin_call(interpreter, arguments);
   CallOutcome outcome = {.end = CALL_TOO_LONG};
   for (BlockId id = ENTRY_BLOCK; outcome.steps < step_limit;) {
     const Block *block = graph_block(graph, id);

@@ -1,7 +1,7 @@
 // Runs calls on a graph, one after another. The state and the static memories last between them.
 #pragma once
 
-#include "ir/graph.h"
+#include "ir/node_values.h"
 
 // A scalar, the word behind a pointer, or the words of an array. A call changes it in place, the
 // same way whether the graph treats a pointer as a memory or as an input and an output.
@@ -50,6 +50,12 @@ Interpreter *interpreter_create(Arena *arena, const Graph *graph, InterpreterOpt
 // `arguments` has a value for each argument of the interface.
 CallOutcome interpreter_call(Interpreter *interpreter, ArgumentValue *arguments,
                              uint64_t step_limit);
+
+// For a caller that keeps the order itself: it begins a call, and then sets the operands of each
+// node and runs it. That returns whether the node was defined.
+void interpreter_begin_call(Interpreter *interpreter, ArgumentValue *arguments);
+const NodeValues *interpreter_values(const Interpreter *interpreter);
+bool interpreter_run_node(Interpreter *interpreter, NodeId id);
 
 // Fills a word of this width from a seeded sequence.
 void random_word(uint64_t *state, uint32_t width, uint64_t *limbs);
