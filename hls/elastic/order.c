@@ -74,9 +74,9 @@ static uint32_t find_family(Orderer *orderer, NodeId effect, const bool *is_writ
     return 1 + argument_token(orderer, takes_word ? FAMILY_BUS_WORDS : FAMILY_ARGUMENT,
                               memory->argument);
   }
-  return is_written[node->attribute]
-             ? 1 + family_token(orderer, FAMILY_MEMORY, node->attribute, memory->name)
-             : 0;
+  // A load that is left over after the call could read past the end of what the next caller gives.
+  bool is_awaited = is_written[node->attribute] || !memory->length;
+  return is_awaited ? 1 + family_token(orderer, FAMILY_MEMORY, node->attribute, memory->name) : 0;
 }
 
 static void find_families(Orderer *orderer) {

@@ -70,7 +70,7 @@ static void time_ram_access(const Timer *timer, NodeId id, bool meets_queue) {
     return;
   if (shape.style == RAM_DISTRIBUTED) {
     // A store could change the word while some of its users still wait for it.
-    timing->latency = shape.write_ports;
+    timing->latency = shape.write_ports || node_is_volatile(timer->graph, id);
     timing->input_delay = MAX(timing->turn_delay, cost.input_delay + cost.output_delay);
   } else {
     timing->latency = memory_read_latency(timer->graph, node->attribute) + shape.output_registers;

@@ -2,34 +2,22 @@
 // design stands still. Only a pipeline's first step waits alone, so that the words under way come
 // out even if no more go in.
 
-#include "rtl/generator.h"
+#include "rtl/access_pins.h"
 #include "support/text.h"
 
-// The ports that one access uses.
-typedef struct {
-  PortRole data, address, is_ready, strobe;
-} Roles;
-
-static const Argument *argument_of(const Generator *generator, NodeId access) {
+ChannelPins channel_pins(const Generator *generator, NodeId access) {
   const Graph *graph = generator->graph;
-  return &graph->interface->arguments
-              .items[graph_memory(graph, graph_node(graph, access)->attribute)->argument];
-}
-
-static const Net *pins_of(const Generator *generator, NodeId access) {
-  return generator
-      ->argument_pins[argument_of(generator, access) - generator->graph->interface->arguments.items]
-      ->of_role;
-}
-
-static Roles roles_of(const Generator *generator, NodeId access) {
-  const Graph *graph = generator->graph;
+  uint32_t argument = graph_memory(graph, graph_node(graph, access)->attribute)->argument;
+  const Net *pins = generator->argument_pins[argument]->of_role;
   if (node_channel(graph, access) == CHANNEL_REQUESTS)
-    return (Roles){PORT_REQUEST_COUNT, PORT_REQUEST_INDEX, PORT_REQUEST_ROOM, PORT_REQUEST_PUT};
-  bool writes = node_is_probe(graph, access) ? argument_of(generator, access)->is_written
-                                             : node_opcode(graph, access) == OP_STORE;
-  return writes ? (Roles){PORT_TAIL, PORT_TAIL_ADDRESS, PORT_HAS_ROOM, PORT_PUT}
-                : (Roles){PORT_HEAD, PORT_ADDRESS, PORT_HAS_WORD, PORT_TAKE};
+    return (ChannelPins){pins[PORT_REQUEST_COUNT], pins[PORT_REQUEST_INDEX],
+                         pins[PORT_REQUEST_ROOM], pins[PORT_REQUEST_PUT]};
+  bool writes = node_is_probe(graph, access)
+                    ? graph->interface->arguments.items[argument].is_written
+                    : node_opcode(graph, access) == OP_STORE;
+  return writes ? (ChannelPins){pins[PORT_TAIL], pins[PORT_TAIL_ADDRESS], pins[PORT_HAS_ROOM],
+                                pins[PORT_PUT]}
+                : (ChannelPins){pins[PORT_HEAD], NO_NODE, pins[PORT_HAS_WORD], pins[PORT_TAKE]};
 }
 
 static bool may_starve(const Generator *generator, NodeId access) {
@@ -42,15 +30,13 @@ static bool may_starve(const Generator *generator, NodeId access) {
 static void declare_access(Generator *generator, NodeId access) {
   const Graph *graph = generator->graph;
   const Node *node = graph_node(graph, access);
-  const Net *pins = pins_of(generator, access);
-  Roles roles = roles_of(generator, access);
+  ChannelPins pins = channel_pins(generator, access);
   if (node_is_probe(graph, access)) {
-    generator->nets[access] =
-        build_resize(&generator->builder, pins[roles.is_ready], node->width, false);
+    generator->nets[access] = build_resize(&generator->builder, pins.is_ready, node->width, false);
     return;
   }
   if (node->opcode == OP_LOAD)
-    generator->nets[access] = pins[roles.data];
+    generator->nets[access] = pins.data;
   if (may_starve(generator, access) && !generator->starved[node->block]) {
     Arena *names = generator->netlist->arena;
     generator->starved[node->block] =
@@ -74,12 +60,11 @@ void declare_channels(Generator *generator) {
 }
 
 static void connect_operands(Generator *generator, NodeId store, Net is_on) {
-  const Net *pins = pins_of(generator, store);
-  Roles roles = roles_of(generator, store);
-  feed(generator, store, pins[roles.data],
+  ChannelPins pins = channel_pins(generator, store);
+  feed(generator, store, pins.data,
        (Assignment){is_on, operand_net(generator, store, STORED_VALUE)});
-  if (pins[roles.address])
-    netlist_assign(generator->netlist, pins[roles.address], is_on,
+  if (pins.address)
+    netlist_assign(generator->netlist, pins.address, is_on,
                    build_resize(&generator->builder, operand_net(generator, store, INDEX),
                                 INDEX_WIDTH, false));
 }
@@ -94,14 +79,13 @@ void connect_channels(Generator *generator) {
   NodeVector *causes =
       NEW_ARRAY(generator->arena, NodeVector, net_count); // of strobes and starvations
   FOR_EACH (access, generator->transfers) {
-    const Net *pins = pins_of(generator, *access);
-    Roles roles = roles_of(generator, *access);
+    ChannelPins pins = channel_pins(generator, *access);
     builder->location = graph_node(graph, *access)->location;
-    Net is_on = happens(generator, *access), is_held = build_not(builder, pins[roles.is_ready]);
+    Net is_on = happens(generator, *access), is_held = build_not(builder, pins.is_ready);
     if (node_opcode(graph, *access) == OP_STORE)
       connect_operands(generator, *access, is_on);
-    PUSH(generator->arena, &causes[pins[roles.strobe]], is_on);
-    note_feed(generator, (Feed){*access, pins[roles.strobe], NO_NODE});
+    PUSH(generator->arena, &causes[pins.strobe], is_on);
+    note_feed(generator, (Feed){*access, pins.strobe, NO_NODE});
     Wait wait = {.operation = *access};
     if (may_starve(generator, *access)) {
       BlockId block = graph_node(graph, *access)->block;

@@ -1,5 +1,5 @@
 // Connects loads and stores to the ports of the arguments' RAMs and of the module's own.
-#include "rtl/generator.h"
+#include "rtl/access_pins.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -37,24 +37,28 @@ static Pins add_ram_port(Generator *generator, Ram *ram, NodeVector accesses) {
                  [PORT_READ_DATA] = port.read_data}};
 }
 
-static void declare_port(Generator *generator, uint32_t *ram_of, NodeVector accesses,
-                         uint32_t number) {
+Pins memory_port_pins(Generator *generator, uint32_t *ram_of, RamShape shape, NodeVector accesses,
+                      uint32_t number) {
   Netlist *netlist = generator->netlist;
   MemoryId id = memory_of(generator, accesses.items[0]);
   const Memory *memory = graph_memory(generator->graph, id);
-  RamShape shape = generator->schedule->allocation.rams[id];
-  RamStyle style = shape.style;
-  if (style != RAM_EXTERNAL && !ram_of[id]) {
+  if (shape.style == RAM_EXTERNAL)
+    return generator->argument_pins[memory->argument][number];
+  if (!ram_of[id]) {
     PUSH(netlist->arena, &netlist->rams,
          (Ram){.memory = *memory,
-               .style = style,
+               .style = shape.style,
                .is_in_luts = shape.is_in_luts,
                .output_registers = shape.output_registers});
     ram_of[id] = netlist->rams.count;
   }
-  Pins pins = style == RAM_EXTERNAL
-                  ? generator->argument_pins[memory->argument][number]
-                  : add_ram_port(generator, &netlist->rams.items[ram_of[id] - 1], accesses);
+  return add_ram_port(generator, &netlist->rams.items[ram_of[id] - 1], accesses);
+}
+
+static void declare_port(Generator *generator, uint32_t *ram_of, NodeVector accesses,
+                         uint32_t number) {
+  RamShape shape = generator->schedule->allocation.rams[memory_of(generator, accesses.items[0])];
+  Pins pins = memory_port_pins(generator, ram_of, shape, accesses, number);
   FOR_EACH (access, accesses)
     if (node_opcode(generator->graph, *access) == OP_LOAD)
       generator->nets[*access] = pins.of_role[PORT_READ_DATA];
