@@ -14,7 +14,7 @@ typedef struct {
 } Paths;
 
 typedef struct {
-  const Schedule *schedule;
+  const uint32_t *steps;
   LoopForest forest;
   Paths *to_block; // from the header of its loop; for a header, from that of the loop around it
   Paths *to_exit;  // from the header of the outermost loop that has been reduced
@@ -37,7 +37,7 @@ static Paths then(Paths first, Paths second) {
 
 static void leave_block(Timer *timer, BlockId block, Paths here) {
   FOR_EACH (exit, graph_block(timer->forest.graph, block)->exits) {
-    double steps = timer->schedule->nodes[*exit].start + 1;
+    double steps = timer->steps[*exit];
     timer->to_exit[*exit] = then(here, (Paths){steps, steps, steps, timer->chances[*exit]});
   }
 }
@@ -94,8 +94,7 @@ static double endless_pace(const LoopForest *forest, const double *of_loop) {
 }
 
 // Where a cycle has several entries, a short way may lead against the order of the blocks.
-static double shortest_call(Arena *arena, const Schedule *schedule) {
-  const Graph *graph = schedule->graph;
+static double shortest_call(Arena *arena, const Graph *graph, const uint32_t *steps) {
   bool *is_reached = NEW_ARRAY(arena, bool, graph->blocks.count);
   Heap arrivals = {0};
   for (HeapEntry next = {0, ENTRY_BLOCK};; next = heap_pop(&arrivals)) {
@@ -103,7 +102,7 @@ static double shortest_call(Arena *arena, const Schedule *schedule) {
       return (double)next.key;
     if (!is_reached[next.index])
       FOR_EACH (exit, graph_block(graph, next.index)->exits)
-        heap_push(arena, &arrivals, next.key + schedule->nodes[*exit].start + 1,
+        heap_push(arena, &arrivals, next.key + steps[*exit],
                   graph_node(graph, *exit)->attribute);
     is_reached[next.index] = true;
     if (!arrivals.count)
@@ -111,9 +110,8 @@ static double shortest_call(Arena *arena, const Schedule *schedule) {
   }
 }
 
-static Latency time_call(Arena *arena, const Schedule *schedule, bool takes_hints) {
-  const Graph *graph = schedule->graph;
-  Timer timer = {schedule,
+Latency latency_of_steps(Arena *arena, const Graph *graph, const uint32_t *steps, bool takes_hints) {
+  Timer timer = {steps,
                  loops_find(arena, graph),
                  NEW_ARRAY(arena, Paths, graph->blocks.count),
                  NEW_ARRAY(arena, Paths, graph->nodes.count),
@@ -135,12 +133,20 @@ static Latency time_call(Arena *arena, const Schedule *schedule, bool takes_hint
   }
   Paths call = over_edges(&timer, timer.forest.incoming[ENTRY_BLOCK]);
   if (!timer.forest.is_reducible)
-    return (Latency){whole_cycles(shortest_call(arena, schedule)), UNKNOWN_CYCLES,
+    return (Latency){whole_cycles(shortest_call(arena, graph, steps)), UNKNOWN_CYCLES,
                      fmax(call.mean, 1), of_loop, 0};
   if (call.chance == 0)
     return (Latency){UNKNOWN_CYCLES, UNKNOWN_CYCLES, endless_pace(&timer.forest, of_loop), of_loop,
                      0};
   return (Latency){whole_cycles(call.least), whole_cycles(call.most), call.mean, of_loop, 0};
+}
+
+static Latency time_call(Arena *arena, const Schedule *schedule, bool takes_hints) {
+  uint32_t *steps = NEW_ARRAY(arena, uint32_t, schedule->graph->nodes.count);
+  FOR_EACH (block, schedule->graph->blocks)
+    FOR_EACH (exit, block->exits)
+      steps[*exit] = schedule->nodes[*exit].start + 1;
+  return latency_of_steps(arena, schedule->graph, steps, takes_hints);
 }
 
 // Each exit takes its steps as often as it is taken, whatever the shape of the graph.

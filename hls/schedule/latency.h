@@ -15,5 +15,7 @@ typedef struct {
 Latency latency_find(Arena *arena, const Schedule *schedule);
 // The same if loops kept to their LOOP_TRIPCOUNT.
 Latency latency_as_hinted(Arena *arena, const Schedule *schedule);
+// Without a schedule: `steps` has, for each exit, the cycles from its block's start to the next's.
+Latency latency_of_steps(Arena *arena, const Graph *graph, const uint32_t *steps, bool takes_hints);
 // The cycles from one run of a block that repeats itself to the next; zero for any other block.
 uint32_t block_interval(const Schedule *schedule, BlockId block);
