@@ -74,9 +74,9 @@ static void claim_operation(Sorter *sorter, const Report *part, NodeId id) {
   NodeId net = report_result_net(part, id);
   if (!net)
     return;
-  if (design->binding->unit_of[id] && !node_is_access(design->graph, id)) {
+  if (design->binding && design->binding->unit_of[id] && !node_is_access(design->graph, id)) {
     item_at(sorter, sorter->found.item_of[net])->count++;
-  } else if (design->schedule->nodes[id].is_control) {
+  } else if (design->schedule && design->schedule->nodes[id].is_control) {
     claim(sorter, net, sorter->control);
   } else if (node_kind(sorter->netlist->logic, net) != KIND_LEAF) {
     uint32_t item = item_named(

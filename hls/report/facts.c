@@ -5,8 +5,12 @@
 #include "rtl/generate.h"
 #include "support/text.h"
 
+const Allocation *report_allocation(const Report *report) {
+  return report->design->circuit ? report->design->allocation : &report->design->schedule->allocation;
+}
+
 bool report_has_one_block(const Report *report) {
-  return !report->design->tasks && report->design->graph->blocks.count == 1;
+  return !report->design->tasks && !report->design->circuit && report->design->graph->blocks.count == 1;
 }
 
 Verdict report_verdict(const Report *report) {
@@ -20,7 +24,7 @@ Verdict report_verdict(const Report *report) {
 }
 
 const char *report_resource_name(const Report *report, uint32_t resource) {
-  const Resource *pool = &report->design->schedule->allocation.resources.items[resource];
+  const Resource *pool = &report_allocation(report)->resources.items[resource];
   if (pool->unit_class != UNIT_NONE)
     return pool->unit_class == UNIT_ROUTINE
                ? report->design->graph->routines.items[pool->routine]->interface->name
@@ -73,7 +77,7 @@ UnitCounts report_list_units(Arena *arena, const Report *report) {
   for (UnitClass kind = UNIT_ALU; kind < UNIT_ROUTINE; kind++)
     PUSH(arena, &list, (UnitCount){unit_class_names[kind], counts[kind], kind != UNIT_DIV});
   StringMap places = {0};
-  for (uint32_t index = 0; index < design_parts(report->design).count; index++) {
+  for (uint32_t index = 0; index < report_count_parts(report); index++) {
     Report part = report_of_part(report, index);
     list_routine_units(arena, &part, &places, &list);
   }

@@ -9,6 +9,8 @@ typedef struct {
   double bound;   // of a lone block, in steps or under a deadline in cost; else zero
 } Verdict;
 
+const Allocation *report_allocation(const Report *report);
+// Whether its schedule is that of a single block.
 bool report_has_one_block(const Report *report);
 Verdict report_verdict(const Report *report);
 // A class of units, or the array whose ports these are.

@@ -161,6 +161,16 @@ static void add_excerpts(json_t *data, const Excerpts *excerpts) {
   json_object_set_new(data, "excerpts", numbers_json(excerpts->arena, places));
 }
 
+static void add_pictures(json_t *data, const Design *design, Excerpts *excerpts) {
+  Arena *arena = excerpts->arena;
+  if (design->circuit)
+    return;
+  json_object_set_new(data, "fsm", picture_json(picture_of_each_task(arena, design, fsm_picture), excerpts));
+  json_object_set_new(data, "datapath", picture_json(picture_of_each_task(arena, design, datapath_picture), excerpts));
+  if (design->tasks)
+    json_object_set_new(data, "tasks", picture_json(tasks_picture(arena, design), excerpts));
+}
+
 json_t *html_data(const Report *report, const char *verilog, const VerilogIndex *index,
                   Excerpts *excerpts) {
   Arena *arena = excerpts->arena;
@@ -176,6 +186,10 @@ json_t *html_data(const Report *report, const char *verilog, const VerilogIndex 
   const Report *parts = report_placed_parts(arena, report);
   for (uint32_t part = 0; part < design_parts(report->design).count; part++)
     add_part(&collector, &parts[part], collector.lines.of_operation[part]);
+  if (report->design->circuit) {
+    collector.report = report;
+    add_loops(&collector);
+  }
   json_t *data = json_object(), *groups = json_array();
   for (AreaGroup group = 0; group < AREA_GROUP_COUNT; group++)
     json_array_append_new(groups, json_string(area_group_names[group]));
@@ -188,15 +202,7 @@ json_t *html_data(const Report *report, const char *verilog, const VerilogIndex 
   json_object_set_new(data, "loops", collector.loops);
   json_object_set_new(data, "slowest",
                       json_integer(excerpts_add(excerpts, report->design->cost.slowest)));
-  json_object_set_new(
-      data, "fsm",
-      picture_json(picture_of_each_task(arena, report->design, fsm_picture), excerpts));
-  json_object_set_new(
-      data, "datapath",
-      picture_json(picture_of_each_task(arena, report->design, datapath_picture), excerpts));
-  if (report->design->tasks)
-    json_object_set_new(data, "tasks",
-                        picture_json(tasks_picture(arena, report->design), excerpts));
+  add_pictures(data, report->design, excerpts);
   add_excerpts(data, excerpts);
   return data;
 }

@@ -1,5 +1,6 @@
 // TOP.json. docs/reports.md describes its keys.
 #include "flow/tasks.h"
+#include "report/circuit.h"
 #include "report/dynamic.h"
 #include "report/facts.h"
 #include "report/json_values.h"
@@ -127,6 +128,16 @@ static void put_scheduling(Arena *arena, FILE *stream, const Report *report) {
   put(stream, "proven", json_boolean(verdict.is_proven));
   put(stream, "bound", bound_json(verdict.bound));
   put(stream, "blocks", join_lists(arena, report, blocks_json));
+  put(stream, "states", json_integer(report_count_states(report)));
+  put(stream, "paths", report->design->tasks ? json_null() : paths_json(arena, report));
+}
+
+static void put_circuit(FILE *stream, const Design *design) {
+  bool ends = design->latency.minimum != UNKNOWN_CYCLES;
+  put(stream, "style", json_string(style_name(STYLE_ELASTIC)));
+  put(stream, "likely_latency", ends ? bound_json(round(fmin(design->latency.likely, 0x1p53))) : json_null());
+  put(stream, "components", components_json(design->circuit));
+  put(stream, "buffers", buffers_json(design->circuit));
 }
 
 static void put_text(FILE *stream, const char *text) {
@@ -238,9 +249,10 @@ void report_print_json(FILE *stream, const Report *report) {
     put(stream, "hinted_latency", latency_json(hinted, true));
   if (report_has_one_block(report))
     put(stream, "steps", json_integer(design->schedule->blocks[ENTRY_BLOCK].length));
-  put_scheduling(arena, stream, report);
-  put(stream, "states", json_integer(report_count_states(report)));
-  put(stream, "paths", design->tasks ? json_null() : paths_json(arena, report));
+  if (design->circuit)
+    put_circuit(stream, design);
+  else
+    put_scheduling(arena, stream, report);
   put(stream, "area", area_json(design->cost.area));
   if (report->measurement)
     put(stream, "measured", measurement_json(report));

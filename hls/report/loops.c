@@ -1,11 +1,14 @@
 #include "report/loops.h"
 
 #include "analysis/loops.h"
+#include "elastic/buffers.h"
 #include "report/facts.h"
 #include "rtl/generate.h"
 #include "support/heap.h"
 #include "support/number.h"
 #include "support/text.h"
+
+#define SHORTER_RECURRENCE "less work there on what the iteration before gave, or a longer --clock"
 
 static const char *recurrence_lines(Arena *arena, const Graph *graph, NodeVector recurrence) {
   enum { MOST_LINES = 6 };
@@ -49,7 +52,7 @@ static void explain_recurrence(Arena *arena, const Report *report, BlockId block
       memory ? text_format(arena, "indices that show each iteration its own words of %s%s",
                            memory->name ? memory->name : "the array",
                            report->settings->goal == GOAL_SPEED ? "" : ", or --optimize speed")
-             : "less work there on what the iteration before gave, or a longer --clock";
+             : SHORTER_RECURRENCE;
 }
 
 static void explain_resource(Arena *arena, const Report *report, BlockId block, LoopReport *loop) {
@@ -93,30 +96,65 @@ static void explain_nest(const Loop *nest, LoopReport *loop) {
                                : "arms of like length, so that they merge";
 }
 
-LoopReports report_loops(Arena *arena, const Report *report) {
+static void time_scheduled_loop(Arena *arena, const Report *report, const Loop *nest, LoopReport *loop) {
   const Schedule *schedule = report->design->schedule;
-  const Graph *graph = schedule->graph;
+  const BlockSchedule *block = &schedule->blocks[nest->header];
+  if (nest->blocks.count > 1 || !block_self_jump(schedule->graph, nest->header)) {
+    explain_nest(nest, loop);
+    return;
+  }
+  loop->interval = block_interval(schedule, nest->header);
+  loop->depth = block->length;
+  loop->is_pipelined = block->interval || loop->interval == 1;
+  explain_interval(arena, report, nest->header, loop);
+}
+
+static void explain_busiest(Arena *arena, const Graph *graph, NodeId id, LoopReport *loop) {
+  const Node *node = graph_node(graph, id);
+  if (node_is_access(graph, id)) {
+    const char *name = graph_memory(graph, node->attribute)->name;
+    loop->limit = text_format(arena, "the ports of %s", name ? name : "an array");
+    loop->remedy = "fewer accesses an iteration, or wider elements that hold several values";
+  } else {
+    loop->limit = text_format(arena, "the iterative unit of line %u", node->location.line);
+    loop->remedy = "narrower operands, or --optimize speed";
+  }
+}
+
+static void time_elastic_loop(Arena *arena, const Design *design, const Loop *nest, LoopReport *loop) {
+  const LoopPace *pace = &design->paces[nest->header];
+  loop->is_pipelined = true;
+  if (nest->children.count) {
+    loop->limit = nest->children.count > 1 ? "the loops inside it" : "the loop inside it";
+    loop->remedy = "inner loops that are short enough to unroll";
+    return;
+  }
+  loop->interval = pace->interval;
+  loop->depth = pace->depth;
+  if (pace->busiest) {
+    explain_busiest(arena, design->graph, pace->busiest, loop);
+  } else if (pace->interval > 1) {
+    loop->limit = recurrence_lines(arena, design->graph, pace->recurrence);
+    loop->remedy = SHORTER_RECURRENCE;
+  }
+}
+
+LoopReports report_loops(Arena *arena, const Report *report) {
+  const Graph *graph = report->design->graph;
   LoopForest forest = loops_find(arena, graph);
   LoopReports loops = {0};
   FOR_EACH (each, forest.loops) {
     BlockId header = (*each)->header;
-    const BlockSchedule *block = &schedule->blocks[header];
     LoopReport loop = {.name = block_label(arena, graph, header),
                        .is_labelled = graph_block(graph, header)->name,
                        .location = graph_block(graph, header)->location,
                        .header = header,
                        .outer = (*each)->parent ? (*each)->parent->header : NO_BLOCK,
                        .facts = *loop_facts(graph, *each)};
-    NodeId jump = (*each)->blocks.count == 1 ? block_self_jump(graph, header) : NO_NODE;
-    if (jump) {
-      loop.interval = block_interval(schedule, header);
-      loop.depth = block->length;
-      loop.is_pipelined = block->interval || loop.interval == 1;
-    }
-    if (jump)
-      explain_interval(arena, report, header, &loop);
+    if (report->design->circuit)
+      time_elastic_loop(arena, report->design, *each, &loop);
     else
-      explain_nest(*each, &loop);
+      time_scheduled_loop(arena, report, *each, &loop);
     PUSH(arena, &loops, loop);
   }
   return loops;

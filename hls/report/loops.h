@@ -10,7 +10,7 @@ typedef struct {
   BlockId header;
   BlockId outer; // the header of the loop around it, or NO_BLOCK
   LoopFacts facts;
-  uint32_t interval; // cycles from one iteration to the next; zero if the loop has several blocks
+  uint32_t interval; // cycles from one iteration to the next; zero if that varies too much to say
   uint32_t depth;    // cycles of one iteration, likewise
   bool is_pipelined;
   const char *limit; // what keeps the interval from being less, or NULL

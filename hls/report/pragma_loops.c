@@ -108,7 +108,19 @@ static DirectiveOutcome judge_interval(const Trial *trial, BlockId block) {
                reached, loop.remedy ? "\nto lift that: " : "", loop.remedy ? loop.remedy : "");
 }
 
+static DirectiveOutcome judge_elastic_loop(const Trial *trial, const LoopReport *loop) {
+  uint32_t wished = directive_interval(trial->directive);
+  if (!directive_is_on(trial->directive))
+    return UNMET(trial, "PIPELINE off is not met: in an elastic circuit, iterations overlap");
+  if (loop->interval && loop->interval <= wished)
+    return MET(trial, "at best an interval of %u", loop->interval);
+  return UNMET(trial, "II=%u is not met: it is limited by %s\nto lift that: %s", wished,
+               loop->limit, loop->remedy);
+}
+
 static DirectiveOutcome judge_pipelined_loop(const Trial *trial, const LoopReport *loop) {
+  if (trial->report->design->circuit)
+    return judge_elastic_loop(trial, loop);
   const Directive *around = loop_wishes(&loop->facts)->unrolled_by;
   if (directive_is_on(trial->directive))
     return loop->interval ? judge_interval(trial, loop->header)
@@ -126,6 +138,8 @@ static DirectiveOutcome judge_pipelined_function(const Trial *trial) {
     return MET(trial, "calls do not overlap");
   if (!span_contains(trial->directive->scope, graph->interface->location))
     return MET(trial, "its loops are unrolled, and it runs at its caller's pace");
+  if (trial->report->design->circuit)
+    return UNMET(trial, "PIPELINE is not met: an elastic circuit runs one call at a time");
   if (graph->blocks.count > 1 || !block_interval(trial->report->design->schedule, ENTRY_BLOCK))
     return UNMET(trial, "PIPELINE is not met: %s; calls do not overlap", why_not_one_block(trial));
   if (!interface_lets_calls_overlap(graph->interface))

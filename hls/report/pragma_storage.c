@@ -2,6 +2,7 @@
 // parts.
 #include "front/pragma_arrays.h"
 #include "ir/task_system.h"
+#include "report/facts.h"
 #include "report/pragma_judges.h"
 #include "support/text.h"
 
@@ -40,7 +41,7 @@ DirectiveOutcome judge_partition(const Trial *trial) {
     const Memory *memory = graph_memory(design->graph, id);
     if (memory_holds(memory, trial->directive) && !wishes_split(memory->wishes)) {
       parts++;
-      rams += has_ports(design->schedule->allocation.rams[id]);
+      rams += has_ports(report_allocation(trial->report)->rams[id]);
     }
   }
   if (!rams)
@@ -131,7 +132,7 @@ DirectiveOutcome judge_storage(const Trial *trial) {
       UNMET(trial, "no RAM is bound: '%s' needs none, and is wires or registers",
             directive->variable.name);
   for (MemoryId id = 0; id < design->graph->memories.count; id++) {
-    RamShape shape = design->schedule->allocation.rams[id];
+    RamShape shape = report_allocation(trial->report)->rams[id];
     if (!memory_holds(graph_memory(design->graph, id), directive) || !has_ports(shape))
       continue;
     outcome = judge_ram(trial, id, shape);

@@ -23,7 +23,8 @@ static uint32_t count_units(const Trial *trial, NodeVector nodes) {
   Map is_counted = {0};
   uint32_t count = 0;
   FOR_EACH (node, nodes) {
-    uint32_t unit = trial->report->design->binding->unit_of[*node];
+    const Binding *binding = trial->report->design->binding;
+    uint32_t unit = binding ? binding->unit_of[*node] : 0;
     if (report_class(trial->report, *node) != UNIT_NONE)
       count += !unit || !(*map_slot(trial->arena, &is_counted, unit))++;
   }
@@ -32,6 +33,8 @@ static uint32_t count_units(const Trial *trial, NodeVector nodes) {
 
 static const char *why_not_limited(const Trial *trial, NodeId node) {
   const Settings *settings = trial->report->settings;
+  if (trial->report->design->circuit)
+    return "an elastic circuit shares no unit";
   if (settings->unit_limits[report_class(trial->report, node)])
     return "--units overrides it";
   return scheduler_table[settings->scheduling.scheduler].ignores_units
@@ -56,7 +59,7 @@ DirectiveOutcome judge_allocation(const Trial *trial) {
 }
 
 static bool is_in_dsp_block(const Trial *trial, NodeId node) {
-  const GraphCosts *costs = &trial->report->design->schedule->allocation.costs;
+  const GraphCosts *costs = &report_allocation(trial->report)->costs;
   return opcode_is_multiply(node_opcode(trial->report->design->graph, node))
              ? costs->of_node[node].area.dsp > 0
              : graph_costs_adds_in_block(costs, node);
@@ -64,18 +67,17 @@ static bool is_in_dsp_block(const Trial *trial, NodeId node) {
 
 static DirectiveOutcome judge_bound_node(const Trial *trial, NodeId node) {
   const Directive *directive = trial->directive;
-  const Design *design = trial->report->design;
   const char *implementation = directive->values[KEY_IMPLEMENTATION].word;
   bool is_in_block = is_in_dsp_block(trial, node);
   if (implementation && !directive_says(directive, KEY_IMPLEMENTATION, "auto") &&
       is_in_block == directive_says(directive, KEY_IMPLEMENTATION, "fabric"))
     return UNMET(trial, "impl=%s is not met: on this target, such an operation goes into %s",
                  implementation, is_in_block ? "a DSP block" : "LUTs");
-  uint32_t latency = design->schedule->allocation.of_node[node].latency;
+  uint32_t latency = report_allocation(trial->report)->of_node[node].latency;
   if (latency != directive_number(directive, KEY_LATENCY, latency))
     return UNMET(trial, "latency=%u is not met: %s; it is %u",
                  directive_number(directive, KEY_LATENCY, 0),
-                 design->schedule->allocation.of_node[node].resource == NO_RESOURCE
+                 report_allocation(trial->report)->of_node[node].resource == NO_RESOURCE
                      ? "the clock needs more"
                      : "the operation is on a shared unit",
                  latency);

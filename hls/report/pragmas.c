@@ -59,7 +59,7 @@ static const DirectiveOutcome *judge_all(Arena *arena, const Report *report) {
   DirectiveOutcome *outcomes = NEW_ARRAY(arena, DirectiveOutcome, directives.count);
   if (!directives.count)
     return outcomes;
-  uint32_t count = design_parts(report->design).count;
+  uint32_t count = report_count_parts(report);
   Report *parts = NEW_ARRAY(arena, Report, count);
   Trial *trials = NEW_ARRAY(arena, Trial, count);
   for (uint32_t part = 0; part < count; part++) {
@@ -116,6 +116,8 @@ json_t *pragmas_json(Arena *arena, const Report *report) {
 }
 
 bool report_hinted_latency(Arena *arena, const Report *report, Latency *latency) {
+  if (report->design->circuit)
+    return false;
   FOR_EACH (block, report->design->graph->blocks)
     if (block->loop.hinted_most > 0 && !block->loop.trip_count) {
       *latency = latency_as_hinted(arena, report->design->schedule);

@@ -14,8 +14,14 @@ typedef struct {
   const Measurement *measurement; // or NULL
 } Report;
 
-// Of one of design_parts, as if that were all.
+// A design's tasks are its parts, and any other design is its own only part.
+static inline uint32_t report_count_parts(const Report *report) {
+  return report->design->tasks ? design_parts(report->design).count : 1;
+}
+// Of one of those, as if that were all.
 static inline Report report_of_part(const Report *report, uint32_t part) {
+  if (!report->design->tasks)
+    return (Report){report->program, report->settings, report->design, NULL};
   return (Report){report->program, report->settings, &design_parts(report->design).items[part], NULL};
 }
 

@@ -41,6 +41,8 @@ static void add_decisions(Arena *arena, const Report *report, SharingDecision *a
 }
 
 SharingDecisions report_sharing(Arena *arena, const Report *report) {
+  if (report->design->circuit)
+    return (SharingDecisions){0};
   const Allocation *allocation = &report->design->schedule->allocation;
   SharingDecision alone[UNIT_CLASS_COUNT] = {0},
                   *pools = NEW_ARRAY(arena, SharingDecision, allocation->resources.count);

@@ -1,4 +1,5 @@
 // The few lines that a build prints.
+#include "report/circuit.h"
 #include "report/dynamic.h"
 #include "report/facts.h"
 #include "report/loops.h"
@@ -13,12 +14,16 @@
 
 #include <inttypes.h>
 
-static void print_latency(FILE *stream, Latency latency) {
+static void print_latency(FILE *stream, const Design *design) {
+  Latency latency = design->latency;
   fprintf(stream, "  latency  ");
   if (latency.minimum == UNKNOWN_CYCLES)
     fprintf(stream, "no call ends\n");
   else if (latency.minimum == latency.maximum)
     fprintf(stream, "%" PRIu64 " cycle%s\n", latency.minimum, latency.minimum == 1 ? "" : "s");
+  else if (latency.maximum == UNKNOWN_CYCLES && design->circuit)
+    fprintf(stream, "%" PRIu64 " or more cycles; about %.0f, with guesses for what the data decides\n",
+            latency.minimum, latency.likely);
   else if (latency.maximum == UNKNOWN_CYCLES)
     fprintf(stream, "%" PRIu64 " or more cycles, as the data decides\n", latency.minimum);
   else
@@ -102,7 +107,7 @@ static void print_recurrence(Arena *arena, FILE *stream, const Report *report) {
             recurrence.iteration_bound, text_join(arena, recurrence.critical_cycle, " -> "));
 }
 
-static void print_loop(FILE *stream, const LoopReport *loop, const char *task) {
+static void print_loop(FILE *stream, const LoopReport *loop, const char *task, bool is_elastic) {
   fprintf(stream, "  loop     line %u", loop->location.line);
   if (loop->is_labelled)
     fprintf(stream, " (%s)", loop->name);
@@ -113,7 +118,11 @@ static void print_loop(FILE *stream, const LoopReport *loop, const char *task) {
     fprintf(stream, "%" PRIu64 " iterations, ", loop->facts.trip_count);
   if (loop->facts.levels)
     fprintf(stream, "%u loops flattened, ", loop->facts.levels + 1);
-  if (loop->is_pipelined)
+  if (is_elastic && loop->interval)
+    fprintf(stream, "interval %u at best, depth %u", loop->interval, loop->depth);
+  else if (is_elastic)
+    fprintf(stream, "at the pace of %s", loop->limit);
+  else if (loop->is_pipelined)
     fprintf(stream, "interval %u, depth %u", loop->interval, loop->depth);
   else if (loop->interval)
     fprintf(stream, "%u cycles each", loop->interval);
@@ -127,12 +136,12 @@ static void print_loop(FILE *stream, const LoopReport *loop, const char *task) {
 static void print_loops(Arena *arena, FILE *stream, const Report *report) {
   enum { MOST_LOOPS = 12 };
   uint32_t count = 0;
-  for (uint32_t index = 0; index < design_parts(report->design).count; index++) {
+  for (uint32_t index = 0; index < report_count_parts(report); index++) {
     Report part = report_of_part(report, index);
     LoopReports loops = report_loops(arena, &part);
     FOR_EACH (loop, loops)
       if (count++ < MOST_LOOPS)
-        print_loop(stream, loop, report_task_name(report, index));
+        print_loop(stream, loop, report_task_name(report, index), report->design->circuit);
   }
   if (count > MOST_LOOPS)
     fprintf(stream, "  loop     and %u more, in the JSON report\n", count - MOST_LOOPS);
@@ -142,9 +151,12 @@ void report_print_summary(FILE *stream, const Report *report) {
   Arena *arena = arena_create();
   fprintf(stream, "%s for %s at %g ns\n", report->design->graph->interface->name,
           report->settings->library->name, report->settings->clock / 1000.0);
-  print_latency(stream, report->design->latency);
+  print_latency(stream, report->design);
   print_hinted_latency(arena, stream, report);
-  print_scheduling(stream, report);
+  if (report->design->circuit)
+    print_circuit(stream, report->design->circuit);
+  else
+    print_scheduling(stream, report);
   if (!report->design->tasks)
     print_paths(arena, stream, report);
   print_hardware(arena, stream, report);

@@ -13,6 +13,9 @@ const VIEWS = new Map([
   ["datapath", { title: "Datapath", build: () => pictureView(data.datapath) }],
 ]);
 for (const key of ["network", "dynamic", "tasks"]) if (!report[key]) VIEWS.delete(key);
+if (isElastic) {
+  for (const key of ["schedule", "registers", "distribution", "fsm", "datapath"]) VIEWS.delete(key);
+}
 
 let shownView = null;
 const wantedView = () => (VIEWS.has(location.hash.slice(1)) ? location.hash.slice(1) : "summary");
@@ -33,9 +36,10 @@ function goTo(view) {
 
 document.title = `${report.top}: weft report`;
 document.querySelector("h1").append(report.top);
+const method = isElastic ? "an elastic circuit" : `scheduler ${report.scheduler}`;
 document
   .getElementById("built-for")
-  .append(`${report.target} at ${formatted(report.clock_ns)} ns, scheduler ${report.scheduler}`);
+  .append(`${report.target} at ${formatted(report.clock_ns)} ns, ${method}`);
 refill(
   document.querySelector("nav"),
   [...VIEWS].map(([name, { title }]) => html("a", { href: `#${name}` }, title)),

@@ -76,7 +76,10 @@ function markCritical(block) {
   for (const operation of block.operations) operation.isCritical = operation.mobility === least;
 }
 
-const blocks = report.blocks.map((block, index) => {
+// An elastic circuit has no schedule, and so no blocks or operations to show.
+const isElastic = report.style === "elastic";
+
+const blocks = (report.blocks ?? []).map((block, index) => {
   const { interval, lifetimes, operations: rows } = data.blocks[index];
   const name = [block.task, block.name ?? `block ${index}`].filter(Boolean).join(": ");
   Object.assign(block, { name, interval, lifetimes });
@@ -90,11 +93,14 @@ for (const operation of operations) {
   for (const source of operation.sources) source.users.push(operation);
 }
 
-const loops = report.loops.map((loop, index) => {
+const loopsByHeader = new Map(); // outer ones come first
+const loops = report.loops.map((listed, index) => {
   const [header, outer, excerpt] = data.loops[index];
-  const block = blocks[header];
-  block.loop = { ...loop, block, outer: blocks[outer], excerpt: excerpts[excerpt - 1] };
-  return block.loop;
+  const loop = { ...listed, block: blocks[header], outer: loopsByHeader.get(outer) };
+  loop.excerpt = excerpts[excerpt - 1];
+  loopsByHeader.set(header, loop);
+  if (loop.block) loop.block.loop = loop;
+  return loop;
 });
 
 const CLASS_HUES = { alu: 0, logic: 1, memory: 4, mul: 3, div: 5 };
@@ -105,7 +111,7 @@ const busiestBlock = (among) =>
 
 // What the views share, and keep while another is shown.
 const state = {
-  block: busiestBlock(blocks),
+  block: isElastic ? null : busiestBlock(blocks),
   operation: null,
   hiddenClasses: new Set(),
   groupsByUnit: false,

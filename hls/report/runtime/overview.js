@@ -33,6 +33,9 @@ function clockLine() {
   );
 }
 
+const likelyLine = () =>
+  `About ${counted(report.likely_latency, "cycle")}, with guesses for what the data decides.`;
+
 function speedCard() {
   const { latency, hinted_latency: hinted, interval } = report;
   if (latency.min === null) return card("How fast", verdict("No call ends"));
@@ -42,6 +45,7 @@ function speedCard() {
     "How fast",
     figure(cycleRange(latency), latency.max === 1 ? "cycle" : "cycles"),
     paragraph(`${bound}${time} a call${latency.max === null ? ", as the data decides" : ""}.`),
+    isElastic && latency.min !== latency.max && paragraph(likelyLine()),
     hinted?.max != null && paragraph(`${cycleRange(hinted)} cycles by LOOP_TRIPCOUNT.`),
     interval && paragraph(`A call can start ${every(interval)}.`),
     !data.target.isStepwise && clockLine(),
@@ -74,13 +78,14 @@ function sizeCard() {
 // The cycles that a call spends in a loop of one block. One of unknown length is taken to be long.
 const ASSUMED_TRIPS = 1000;
 const tripsOf = (loop) => loop.trip_count ?? ASSUMED_TRIPS;
-const runsOf = ({ outer }) => (outer ? tripsOf(outer.loop) * runsOf(outer.loop) : 1);
+const runsOf = ({ outer }) => (outer ? tripsOf(outer) * runsOf(outer) : 1);
 const loopCycles = (loop) => runsOf(loop) * ((tripsOf(loop) - 1) * loop.interval + loop.depth);
 const loopPlace = (loop) => (loop.excerpt ? placeButton(loop.excerpt) : loop.name);
 
 function loopObstacle(loop) {
   const trips = loop.trip_count ? counted(loop.trip_count, "iteration") : "iterations";
-  const pace = loop.interval ? `one ${every(loop.interval)}` : "one after another";
+  const rate = `one ${every(loop.interval)}${isElastic ? " at best" : ""}`;
+  const pace = loop.interval ? rate : "one after another";
   const runs = paragraph(
     "The loop at ",
     loopPlace(loop),
@@ -129,8 +134,11 @@ function obstacle() {
   const inner = loops.filter((loop) => loop.interval);
   const [longest] = inner.sort((one, other) => loopCycles(other) - loopCycles(one));
   const loop = longest ?? loops.at(-1);
-  const block = blocks.reduce((most, each) => (each.steps > most.steps ? each : most));
-  return loop ? loopObstacle(loop) : blockObstacle(block);
+  if (loop) return loopObstacle(loop);
+  if (isElastic) {
+    return [verdict("The critical path"), paragraph("Each operation waits only for its operands.")];
+  }
+  return blockObstacle(blocks.reduce((most, each) => (each.steps > most.steps ? each : most)));
 }
 
 function loopRow(loop) {
@@ -140,10 +148,11 @@ function loopRow(loop) {
     loop.jammed > 1 && `${loop.jammed} side by side`,
     loop.interchanged && "interchanged",
   ];
+  const name = loop.name ?? "loop";
   const count = (number) => (number === null ? "–" : formatted(number));
   return [
     [
-      button(loop.name ?? "loop", () => showBlock(loop.block)),
+      loop.block ? button(name, () => showBlock(loop.block)) : name,
       " ",
       faint(changes.filter(Boolean).join(", ")),
     ],
@@ -155,6 +164,20 @@ function loopRow(loop) {
 
 function pragmaRow({ line, text, met, note: remark }) {
   return [line, code(text), outcome(met, met ? "met" : "not met"), remark];
+}
+
+function bufferRow({ name, line, width, slots, cuts_valid: valid, cuts_ready: ready }) {
+  const cuts = [valid && "valid", ready && "ready"].filter(Boolean).join(" and ");
+  return [name ? code(name) : faint("unnamed"), line, width, slots, cuts];
+}
+
+// The largest of them, since there may be thousands.
+function buffersCard() {
+  const MOST_BUFFERS = 20;
+  const bits = ({ width, slots }) => width * slots;
+  const largest = [...report.buffers].sort((one, other) => bits(other) - bits(one));
+  const columns = ["Value", "#Line", "#Bits", "#Slots", "Cuts"];
+  return tableCard("Largest buffers", columns, largest.slice(0, MOST_BUFFERS), bufferRow);
 }
 
 function measurementCard({ device, area, period_ns: period, fits, path, notes }) {
@@ -206,6 +229,7 @@ function overviewView() {
       loops,
       loopRow,
     ),
+    isElastic && buffersCard(),
     tableCard("Pragmas", ["#Line", "Pragma", "Outcome", "Note"], report.pragmas, pragmaRow),
     tableCard(
       "Function units",
