@@ -172,6 +172,9 @@ int run_compare(const Request *request) {
   if (request_gives(request, kinds[kind].excluded))
     fail_usage("%s differs from row to row\nleave it out, or choose another --by",
                kinds[kind].excluded);
+  if (kind == BY_SCHEDULER && request->settings.style == STYLE_ELASTIC)
+    fail_usage("an elastic circuit has no scheduler to compare\n"
+               "use --by goal or --by target, or build each style and compare their reports");
   Contest contest = {request, {.kind = kind}, .least_overrun = UINT32_MAX};
   kinds[kind].fill(&contest);
   if (contest.nearest_breach)

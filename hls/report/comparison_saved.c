@@ -73,6 +73,8 @@ static void take_schedule(const SavedReport *saved, const json_t *report, Compar
   row->least_cycles = number_in(saved, latency, "min");
   row->most_cycles = number_in(saved, latency, "max");
   row->likely_cycles = number_in(saved, hinted ? hinted : latency, "expected");
+  if (isnan(row->likely_cycles))
+    row->likely_cycles = number_in(saved, report, "likely_latency");
   row->steps = number_in(saved, report, "steps");
   row->states = number_in(saved, report, "states");
   const json_t *units = member(saved, report, "units", JSON_OBJECT);
