@@ -6,6 +6,7 @@
 #include "report/facts.h"
 #include "report/json_values.h"
 #include "report/loops.h"
+#include "report/picture_kinds.h"
 #include "report/tasks.h"
 #include "report/verilog_lines.h"
 
@@ -163,10 +164,16 @@ static void add_excerpts(json_t *data, const Excerpts *excerpts) {
 
 static void add_pictures(json_t *data, const Design *design, Excerpts *excerpts) {
   Arena *arena = excerpts->arena;
-  if (design->circuit)
+  if (design->circuit) {
+    Picture circuit = draw_steer(&(Subject){arena, .circuit = design->circuit});
+    json_object_set_new(data, "circuit", picture_json(circuit, excerpts));
     return;
-  json_object_set_new(data, "fsm", picture_json(picture_of_each_task(arena, design, fsm_picture), excerpts));
-  json_object_set_new(data, "datapath", picture_json(picture_of_each_task(arena, design, datapath_picture), excerpts));
+  }
+  json_object_set_new(data, "fsm",
+                      picture_json(picture_of_each_task(arena, design, fsm_picture), excerpts));
+  json_object_set_new(
+      data, "datapath",
+      picture_json(picture_of_each_task(arena, design, datapath_picture), excerpts));
   if (design->tasks)
     json_object_set_new(data, "tasks", picture_json(tasks_picture(arena, design), excerpts));
 }

@@ -135,7 +135,8 @@ static void put_scheduling(Arena *arena, FILE *stream, const Report *report) {
 static void put_circuit(FILE *stream, const Design *design) {
   bool ends = design->latency.minimum != UNKNOWN_CYCLES;
   put(stream, "style", json_string(style_name(STYLE_ELASTIC)));
-  put(stream, "likely_latency", ends ? bound_json(round(fmin(design->latency.likely, 0x1p53))) : json_null());
+  put(stream, "likely_latency",
+      ends ? bound_json(round(fmin(design->latency.likely, 0x1p53))) : json_null());
   put(stream, "components", components_json(design->circuit));
   put(stream, "buffers", buffers_json(design->circuit));
 }
@@ -260,7 +261,7 @@ void report_print_json(FILE *stream, const Report *report) {
   put(stream, "sharing", join_lists(arena, report, sharing_json));
   if (design->tasks)
     put_tasks(arena, stream, report);
-  else
+  else if (!design->circuit)
     put_recurrence(stream, report_recurrence(arena, report));
   if (report->program->dynamic)
     put(stream, "dynamic", dynamic_json(report->program->dynamic));

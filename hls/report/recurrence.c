@@ -2,8 +2,6 @@
 
 RecurrenceReport report_recurrence(Arena *arena, const Report *report) {
   const Schedule *schedule = report->design->schedule;
-  if (!schedule)
-    return (RecurrenceReport){0};
   const BlockSchedule *entry = &schedule->blocks[ENTRY_BLOCK];
   if (!schedule->graph->interface->is_data_flow_graph && !schedule->blocks[ENTRY_BLOCK].interval)
     return (RecurrenceReport){0};

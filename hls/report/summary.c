@@ -22,7 +22,8 @@ static void print_latency(FILE *stream, const Design *design) {
   else if (latency.minimum == latency.maximum)
     fprintf(stream, "%" PRIu64 " cycle%s\n", latency.minimum, latency.minimum == 1 ? "" : "s");
   else if (latency.maximum == UNKNOWN_CYCLES && design->circuit)
-    fprintf(stream, "%" PRIu64 " or more cycles; about %.0f, with guesses for what the data decides\n",
+    fprintf(stream,
+            "%" PRIu64 " or more cycles; about %.0f, with guesses for what the data decides\n",
             latency.minimum, latency.likely);
   else if (latency.maximum == UNKNOWN_CYCLES)
     fprintf(stream, "%" PRIu64 " or more cycles, as the data decides\n", latency.minimum);
@@ -162,7 +163,7 @@ void report_print_summary(FILE *stream, const Report *report) {
   print_hardware(arena, stream, report);
   if (report->design->tasks) {
     print_tasks(stream, report);
-  } else {
+  } else if (!report->design->circuit) {
     print_sharing(stream, report_sharing(arena, report));
     print_recurrence(arena, stream, report);
   }

@@ -11,11 +11,11 @@ const VIEWS = new Map([
   ["distribution", { title: "Distribution", build: demandView }],
   ["fsm", { title: "FSM", build: () => pictureView(data.fsm) }],
   ["datapath", { title: "Datapath", build: () => pictureView(data.datapath) }],
+  ["circuit", { title: "Circuit", build: () => pictureView(data.circuit) }],
 ]);
 for (const key of ["network", "dynamic", "tasks"]) if (!report[key]) VIEWS.delete(key);
-if (isElastic) {
-  for (const key of ["schedule", "registers", "distribution", "fsm", "datapath"]) VIEWS.delete(key);
-}
+const SCHEDULE_VIEWS = ["schedule", "registers", "distribution", "fsm", "datapath"];
+for (const key of isElastic ? SCHEDULE_VIEWS : ["circuit"]) VIEWS.delete(key);
 
 let shownView = null;
 const wantedView = () => (VIEWS.has(location.hash.slice(1)) ? location.hash.slice(1) : "summary");
