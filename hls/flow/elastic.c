@@ -2,6 +2,7 @@
 
 #include "elastic/buffers.h"
 #include "elastic/hardware.h"
+#include "elastic/held_conditions.h"
 #include "elastic/steering.h"
 #include "flow/moves.h"
 #include "flow/random_plan.h"
@@ -26,13 +27,14 @@ void elastic_build(const Flow *flow, Design *design, const Target *target) {
   circuit_hold_conditions(circuit);
   Allocation *allocation = NEW(arena, Allocation);
   *allocation = allocate(arena, design->graph, target, &design->plan);
-  place_buffers(circuit, target);
+  Pace pace = buffer_circuit(circuit, allocation, target);
   circuit_verify(circuit);
   if (flow_dumps(flow, CIRCUIT_STAGE))
     circuit_print(stdout, circuit);
   design->circuit = circuit;
   design->allocation = allocation;
-  design->latency = (Latency){1, UNKNOWN_CYCLES, 1, NULL, 0};
+  design->latency = pace.latency;
+  design->paces = pace.of_loop;
   design->netlist = circuit_netlist(circuit, allocation, target);
 }
 
