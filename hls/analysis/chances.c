@@ -23,6 +23,15 @@ static double condition_chance(const Graph *graph, NodeId condition) {
   return fmax(chance, LEAST_CHANCE);
 }
 
+// A long counted loop under a condition, in a loop that the data ends, mostly refills or flushes
+// a buffer that the other iterations use a word at a time.
+static double entry_weight(const Graph *graph, const Loop *from, const Loop *to) {
+  enum { LONG_LOOP = 256 };
+  const LoopFacts *facts = loop_facts(graph, to);
+  double words = (double)facts->trip_count * fmax(facts->copies, 1);
+  return from && !loop_facts(graph, from)->trip_count && words >= LONG_LOOP ? 1 / words : LOOP_BIAS;
+}
+
 static double exit_weight(const LoopForest *forest, NodeId exit) {
   const Node *node = graph_node(forest->graph, exit);
   const Loop *from = forest->innermost[node->block], *to = forest->innermost[node->attribute];
@@ -34,7 +43,8 @@ static double exit_weight(const LoopForest *forest, NodeId exit) {
     weight /= LOOP_BIAS;
   if (weight < 1)
     return weight;
-  return to != from ? LOOP_BIAS : 2 * condition_chance(forest->graph, node->operands[PREDICATE]);
+  return to != from ? entry_weight(forest->graph, from, to)
+                    : 2 * condition_chance(forest->graph, node->operands[PREDICATE]);
 }
 
 // Exits that have traffic share what was guessed for them by that.
