@@ -204,3 +204,9 @@ int f(int m, int n) {
         assert reason in pragma["note"]
         assert reason in warnings
         assert not pragma["met"]
+
+
+def test_the_depfile_has_the_profiles_testbench(weft, repository, tmp_path):
+    kernels = repository / "examples/kernels"
+    weft("build", kernels / "gcd.c", "--profile", kernels / "gcd_tb.c", "--depfile")
+    assert "gcd_tb.c" in (tmp_path / "weft-out/gcd.d").read_text()

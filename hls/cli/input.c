@@ -35,11 +35,10 @@ Input read_input(const Request *request, const Settings *settings, bool keeps_gr
                       ? read_network(request->arena, &input.source, settings)
                       : read_program(request->arena, &input.source);
   shell_check(input.program.graph->interface);
-  if (request->profile && input.program.generated)
+  if (request->source.profile && input.program.generated)
     fail_usage("--profile measures C and LLVM IR\nin a network, give an actor a `distribution`");
-  if (request->profile)
-    profile_program(request->arena, &input.source, &input.program, request->profile,
-                    request->directory);
+  if (request->source.profile)
+    profile_program(request->arena, &input.source, &input.program, request->directory);
   split_program(request->arena, &input.program, settings);
   return input;
 }

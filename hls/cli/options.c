@@ -56,7 +56,9 @@ static void set_heap_size(Request *request, OptionValue value) {
   request->source.heap_size = (uint32_t)whole_number(value, 1, LARGEST_HEAP);
 }
 
-static void set_profile(Request *request, OptionValue value) { request->profile = value.text; }
+static void set_profile(Request *request, OptionValue value) {
+  request->source.profile = value.text;
+}
 
 static void set_schedule(Request *request, OptionValue value) {
   request->source.network.schedule = value.text;

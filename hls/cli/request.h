@@ -23,7 +23,6 @@ typedef struct {
   Source source;
   const char *directory;
   const char *target, *device;
-  const char *profile;   // a testbench to measure branches and loops with, or NULL
   Settings settings;     // without the library, and with a zero clock for the target's own
   Simulation simulation; // only what options set
   PictureRequest picture;

@@ -32,6 +32,7 @@ typedef struct {
   // The operations that copies of a function may add before it is shared; zero for any number.
   uint32_t most_duplication;
   uint32_t stack_depth, heap_size; // in calls and bytes, where no bound is proven
+  const char *profile;             // a testbench to measure branches and loops with, or NULL
   NetworkWishes network;
 } Source;
 

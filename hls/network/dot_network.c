@@ -18,7 +18,7 @@ static const DotKey keys[] = {
     {"source", DOT_OF_GRAPH}, {"function", DOT_OF_NODE},     {"network", DOT_OF_NODE},
     {"cycles", DOT_OF_NODE},  {"distribution", DOT_OF_NODE}, {"processor", DOT_OF_NODE},
     {"produce", DOT_OF_EDGE}, {"consume", DOT_OF_EDGE},      {"delay", DOT_OF_EDGE},
-    {"init", DOT_OF_EDGE}, {"sample", DOT_OF_NODE},
+    {"init", DOT_OF_EDGE},    {"sample", DOT_OF_NODE},
 };
 
 typedef struct {
@@ -215,6 +215,12 @@ NetworkFiles read_dot_network(Arena *arena, const Source *source) {
 
 Source source_with_named_files(Arena *arena, const Source *source) {
   Source whole = *source;
+  if (source->profile) {
+    whole.files = (StringVector){0};
+    FOR_EACH (path, source->files)
+      PUSH(arena, &whole.files, *path);
+    PUSH(arena, &whole.files, source->profile);
+  }
   if (!source_is_network(arena, source))
     return whole;
   NetworkFiles files = read_dot_network(arena, source);

@@ -12,7 +12,7 @@ typedef struct {
 
 // Whether one of the files is the DOT of an actor network.
 bool source_is_network(Arena *arena, const Source *source);
-// With the files that a network names added to its own, if it is one.
+// With the files that a network names, or a profile's testbench, added to its own.
 Source source_with_named_files(Arena *arena, const Source *source);
 // Without C files, the rates are those on the arcs, and the network can only be analysed.
 NetworkFiles read_dot_network(Arena *arena, const Source *source);

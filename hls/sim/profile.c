@@ -98,7 +98,8 @@ static bool is_among(StringVector files, const char *path) {
 }
 
 void profile_program(Arena *arena, const Source *source, const Program *program,
-                     const char *testbench, const char *directory) {
+                     const char *directory) {
+  const char *testbench = source->profile;
   Graph *graph = program->graph;
   const Interface *interface = graph->interface;
   if (program->language != LANGUAGE_C)

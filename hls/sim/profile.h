@@ -3,7 +3,7 @@
 
 #include "front/front.h"
 
-// Runs the testbench, which builds under `directory`, and gives the program's graph the odds and
-// laws that it finds. Where the testbench never comes, those of the source stay.
+// Runs the source's `profile`, which builds under `directory`, and gives the program's graph the
+// odds and laws that it finds. Where the testbench never comes, those of the source stay.
 void profile_program(Arena *arena, const Source *source, const Program *program,
-                     const char *testbench, const char *directory);
+                     const char *directory);
