@@ -1,16 +1,15 @@
 #include "elastic/timing.h"
 
+#include "rtl/netlist_cost.h"
 #include "support/number.h"
 #include "tech/table.h"
 
-// About three parts in a row fit one LUT of six inputs.
-static Picoseconds gate_delay(const Library *library, uint32_t inputs) {
-  enum { FULL_LUT = 6, PARTS_IN_LUT = 3 };
-  if (inputs <= 1)
-    return 0;
-  return inputs <= PARTS_IN_LUT ? logic_cost(library, FULL_LUT, 1).input_delay / PARTS_IN_LUT
-                                : logic_cost(library, inputs, 1).input_delay;
+static Picoseconds gates(const Library *library, uint32_t count) {
+  return (Picoseconds)count * handshake_gate_delay(library);
 }
+
+// Of a tree of gates.
+static uint32_t depth_for(uint32_t inputs) { return inputs ? bit_length(inputs - 1) : 0; }
 
 // Chooses by an index.
 static Cost choice_cost(const Library *library, uint32_t choices, uint32_t width) {
@@ -55,7 +54,7 @@ static ComponentTiming plain_buffer_timing(Buffering buffering, uint32_t width,
   uint32_t state_bits = slots == 1 ? 1 : 2 * (index_width(slots) + 1);
   Area control =
       area_add(register_area(library, state_bits), logic_cost(library, 4, state_bits + 1).area);
-  Picoseconds gate = gate_delay(library, slots == 1 ? 2 : state_bits);
+  Picoseconds gate = gates(library, slots == 1 ? 1 : depth_for(state_bits));
   return (ComponentTiming){.latency = buffering.cuts_forward,
                            .capacity = slots,
                            .interval =
@@ -112,17 +111,23 @@ ComponentTiming component_timing(const Circuit *circuit, const Component *compon
   uint32_t inputs = count_pipes(component->inputs);
   uint32_t width =
       component->outputs.count ? circuit_pipe(circuit, component->outputs.items[0])->width : 0;
-  Picoseconds gate = gate_delay(library, inputs);
-  ComponentTiming timing = {.interval = 1, .valid_delay = gate, .ready_delay = gate};
+  ComponentTiming timing = {.interval = 1,
+                            .valid_delay = gates(library, depth_for(inputs)),
+                            .ready_delay = gates(library, inputs > 1)};
   if (component->kind == COMPONENT_BUFFER)
     return buffer_timing(component->buffering, width, library);
   if (component->kind == COMPONENT_FORK) {
-    timing.valid_delay = gate_delay(library, 2);
-    timing.ready_delay = gate_delay(library, component->outputs.count);
+    timing.valid_delay = gates(library, 1);
+    timing.ready_delay = gates(library, 1 + depth_for(component->outputs.count));
+  } else if (component->kind == COMPONENT_STEER) {
+    timing.valid_delay += gates(library, 1);
+    timing.ready_delay += gates(library, 2);
   } else if (component->kind == COMPONENT_MERGE) {
     timing.input_delay = choice_cost(library, inputs - 1, width).input_delay;
+    timing.valid_delay = gates(library, 2 + depth_for(inputs - 1));
   } else if (component->kind == COMPONENT_CONTROL_MERGE) {
-    timing.input_delay = timing.valid_delay = timing.ready_delay = gate_delay(library, 2 * inputs);
+    timing.input_delay = timing.valid_delay = timing.ready_delay =
+        gates(library, 2 + depth_for(inputs));
   } else if (component->kind == COMPONENT_OPERATOR) {
     Cost cost = operator_timing(circuit->graph, component->node, allocation, target);
     timing.latency = cost.latency;
@@ -130,7 +135,7 @@ ComponentTiming component_timing(const Circuit *circuit, const Component *compon
     timing.capacity = timing.interval > 1 ? 1 : cost.latency;
     timing.input_delay = cost.input_delay;
     timing.output_delay = cost.output_delay;
-    timing.ready_delay += cost.latency ? gate_delay(library, 2) : 0;
+    timing.ready_delay += gates(library, cost.latency ? 2 : 0);
   }
   return timing;
 }

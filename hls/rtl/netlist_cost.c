@@ -14,6 +14,7 @@ typedef struct {
   // By node of the flat logic.
   uint32_t *uses, *block_uses; // the latter as a factor of a DSP block
   const FlatRegister **registers;
+  bool *is_handshake;
   int64_t *finish;
   int64_t *longest; // of the paths through it
   NetlistCost total;
@@ -117,6 +118,37 @@ static void price_registers(Estimator *estimator) {
   }
 }
 
+Picoseconds handshake_gate_delay(const Library *library) {
+  uint32_t inputs = LAST(*table_rows(library, TABLE_LUT)).keys.of[0];
+  return logic_cost(library, inputs, 1).input_delay / (Picoseconds)(MAX(inputs, 3U) - 2);
+}
+
+// They are the gates of one bit that follow from the state of a controller.
+static void time_handshakes(Estimator *estimator, const Netlist *netlist) {
+  const Graph *graph = estimator->flat.graph;
+  Picoseconds gate = handshake_gate_delay(estimator->library);
+  for (NodeId id = 1; id < graph->nodes.count; id++) {
+    const Node *node = graph_node(graph, id);
+    bool *is_handshake = &estimator->is_handshake[id];
+    if (node->opcode == OP_SIGNAL)
+      *is_handshake = netlist->signals.items[node->attribute].part == PART_CONTROLLER;
+    if (node->width != 1 || node_kind(graph, id) != KIND_LOGIC)
+      continue;
+    for (uint32_t index = 0; index < node->operand_count; index++)
+      *is_handshake |= estimator->is_handshake[node->operands[index]];
+    if (*is_handshake)
+      estimator->costs.of_node[id].input_delay = gate * (Picoseconds)(node->operand_count - 1);
+  }
+}
+
+// When an operand arrives, less what the node saves by taking it in.
+static int64_t arrival(const Estimator *estimator, NodeId id, uint32_t index) {
+  NodeId operand = node_operand(estimator->flat.graph, id, index);
+  bool is_averaged = estimator->is_handshake[id] || estimator->is_handshake[operand];
+  return estimator->finish[operand] -
+         (is_averaged ? 0 : graph_costs_overlap(&estimator->costs, id, index));
+}
+
 // The starts are in the order of their nodes.
 static void price_logic(Estimator *estimator) {
   const Graph *graph = estimator->flat.graph;
@@ -129,8 +161,7 @@ static void price_logic(Estimator *estimator) {
       finish[id] += finish[start.address] + start.delay;
     } else if (estimator->uses[id]) {
       for (uint32_t index = 0; index < node->operand_count; index++)
-        finish[id] = MAX(finish[id], finish[node->operands[index]] -
-                                         graph_costs_overlap(&estimator->costs, id, index));
+        finish[id] = MAX(finish[id], arrival(estimator, id, index));
       finish[id] += estimator->costs.of_node[id].input_delay;
       add_area(estimator, id, true, estimator->costs.of_node[id].area);
     }
@@ -165,9 +196,7 @@ static void find_late_places(Estimator *estimator, Arena *arena, Picoseconds bud
     int64_t rest = longest[id] - estimator->finish[id] + estimator->costs.of_node[id].input_delay;
     for (uint32_t index = 0; index < node->operand_count; index++) {
       NodeId operand = node->operands[index];
-      int64_t arrival =
-          estimator->finish[operand] - graph_costs_overlap(&estimator->costs, id, index);
-      longest[operand] = MAX(longest[operand], arrival + rest);
+      longest[operand] = MAX(longest[operand], arrival(estimator, id, index) + rest);
     }
   }
 }
@@ -186,12 +215,15 @@ NetlistCost netlist_cost(const Netlist *netlist, const Library *library, Picosec
                          .uses = NEW_ARRAY(arena, uint32_t, count),
                          .block_uses = NEW_ARRAY(arena, uint32_t, count),
                          .registers = NEW_ARRAY(arena, const FlatRegister *, count),
+                         .is_handshake = NEW_ARRAY(arena, bool, count),
                          .finish = NEW_ARRAY(arena, int64_t, count),
                          .longest = NEW_ARRAY(arena, int64_t, count)};
   FOR_EACH (block, flat.blocks)
     add_charge(&estimator, *block);
   count_uses(&estimator);
   price_registers(&estimator);
+  if (netlist->open_instances.count)
+    time_handshakes(&estimator, netlist);
   price_logic(&estimator);
   FOR_EACH (end, flat.ends)
     end_path(&estimator, *end);

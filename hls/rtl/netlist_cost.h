@@ -23,4 +23,8 @@ typedef struct {
 // Whether logic from that place in the source is on a path that overruns the budget.
 bool cost_is_late_at(const NetlistCost *cost, Location place);
 
+// What a gate of two inputs adds to a path of handshakes. Those paths are long and narrow, and
+// synthesis rebuilds them so freely that an average predicts them better than packing does.
+Picoseconds handshake_gate_delay(const Library *library);
+
 NetlistCost netlist_cost(const Netlist *netlist, const Library *library, Picoseconds budget);
