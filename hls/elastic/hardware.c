@@ -196,11 +196,7 @@ Netlist *circuit_netlist(const Circuit *circuit, const Allocation *allocation,
   generator->builder.location = NOWHERE;
   declare_junctions(&parts);
   lay_parts(&parts, are_parts);
-#if __has_include("elastic/effects.c")
   lay_call(&parts, lay_effects(layout));
-#else
-  lay_call(&parts, build_bit(&generator->builder, true));
-#endif
   FOR_EACH (junction, parts.junctions.junctions)
     lay_junction(&parts, junction);
   netlist_join_assignments(netlist);
