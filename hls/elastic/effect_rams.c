@@ -77,6 +77,10 @@ static Level lay_level(const Bank *bank, const Access *access, uint32_t slots, N
 static void lay_queue(const Bank *bank, Access *store) {
   Arena *arena = bank->generator->arena;
   Effect *effect = &store->effect;
+  if (!effect->late_word.valid) // the word is floating
+    effect->late_word = (Handshake){
+        build_bit(bank->builder, true),
+        add_signal_of(bank->generator, effect->name, SIGNAL_WIRE, PART_MEMORY, 1, "commits")};
   store->commits = effect->late_word.ready;
   store->level = lay_level(bank, store, store->slots, store->commits);
   store->indices = NEW_ARRAY(arena, Net, store->slots);
