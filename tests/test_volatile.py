@@ -61,6 +61,7 @@ OPTIONS = [
     "--target textbook",
     "--scheduler path-based",
     "--scheduler alap",
+    "--style elastic",
     "--scheduler list --pipeline",
     *(f"--plan-seed {seed}" for seed in range(1, 5)),
 ]

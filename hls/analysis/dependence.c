@@ -119,8 +119,12 @@ static void add_symbols(Equation *equation, const Pair *pair, uint32_t changing)
   }
 }
 
-// The later access's count at a level is the earlier one's plus `step`, or anything.
+// The later access's count at a level is the earlier one's plus `step`, or anything, or anything
+// greater by up to HORIZON.
 #define ANY_STEP INT64_MIN
+#define STEP_AHEAD (INT64_MIN + 1)
+
+enum { HORIZON = 1 << 20 }; // no hardware has so many iterations under way
 
 static bool add_counts(Equation *equation, int64_t stride, int64_t least, int64_t most) {
   equation->constant += stride * least;
@@ -139,6 +143,11 @@ static bool add_level(Equation *equation, const Pair *pair, uint32_t depth, int6
   if (step == ANY_STEP || first->identity != second->identity)
     return add_counts(equation, first->stride, first->least, first->most) &&
            add_counts(equation, -(int64_t)second->stride, second->least, second->most);
+  if (step == STEP_AHEAD)
+    return add_counts(equation, (int64_t)first->stride - second->stride, first->least,
+                      first->most) &&
+           add_counts(equation, -(int64_t)second->stride, 1,
+                      MIN(second->most - first->least, HORIZON));
   equation->constant -= second->stride * step;
   int64_t most = second->most == UNBOUNDED ? UNBOUNDED : second->most - step;
   return add_counts(equation, (int64_t)first->stride - second->stride,
@@ -156,6 +165,8 @@ static bool place_allows(const Pair *pair, uint32_t depth, int64_t step) {
     if (subscript->depth < depth)
       lows[side] = highs[side] = subscript->follows_inner_loop ? most : 0;
   }
+  if (step == STEP_AHEAD)
+    return highs[1] > lows[0];
   return lows[1] - highs[0] <= step && step <= highs[1] - lows[0];
 }
 
@@ -286,11 +297,19 @@ bool accesses_may_meet(const Graph *graph, NodeId first, NodeId second) {
                                   : may_meet_at(&pair, NULL);
 }
 
-static uint32_t distance_in_memory(const Graph *graph, NodeId earlier, NodeId later) {
+static const LoopFacts *loop_around(const Graph *graph, NodeId access) {
+  return &graph_block(graph, graph_node(graph, access)->block)->loop;
+}
 
-  const LoopFacts *facts = &graph_block(graph, graph_node(graph, earlier)->block)->loop;
-  Pair pair = {graph_node(graph, earlier)->subscript, graph_node(graph, later)->subscript,
-               facts->depth, facts->depth + facts->levels, facts->level_trips};
+static Pair pair_in_loop(const Graph *graph, NodeId earlier, NodeId later) {
+  const LoopFacts *facts = loop_around(graph, earlier);
+  return (Pair){graph_node(graph, earlier)->subscript, graph_node(graph, later)->subscript,
+                facts->depth, facts->depth + facts->levels, facts->level_trips};
+}
+
+static uint32_t distance_in_memory(const Graph *graph, NodeId earlier, NodeId later) {
+  const LoopFacts *facts = loop_around(graph, earlier);
+  Pair pair = pair_in_loop(graph, earlier, later);
   if (pair.earlier->encounters)
     return MIN(pair.earlier->encounters[pair.later->place].distance, (uint32_t)FARTHEST);
   if (!facts->depth) // it was no loop then, so the subscripts do not say what changes in it
@@ -312,4 +331,18 @@ uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later) {
   uint32_t distance = distance_in_memory(graph, earlier, later);
   distance = distance ? promised_distance(graph, earlier, later, distance) : 0;
   return distance ? MAX(distance, graph_node(graph, later)->subscript->forwarded + 1) : 0;
+}
+
+// In a later iteration, one level has a greater count, and those around it have the same.
+bool access_may_follow(const Graph *graph, NodeId earlier, NodeId later) {
+  const LoopFacts *facts = loop_around(graph, earlier);
+  Pair pair = pair_in_loop(graph, earlier, later);
+  int64_t steps[DEEPEST_NEST] = {0};
+  bool may_meet = !facts->depth;
+  for (uint32_t level = 0; level <= facts->levels && !may_meet; level++) {
+    steps[level] = STEP_AHEAD;
+    may_meet = may_meet_at(&pair, steps);
+    steps[level] = ANY_STEP;
+  }
+  return may_meet && access_distance(graph, earlier, later);
 }

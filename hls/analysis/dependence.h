@@ -14,8 +14,10 @@ bool accesses_may_meet(const Graph *graph, NodeId first, NodeId second);
 // For a block that is a loop, a lower bound on the iterations (one or more) after which `later` may
 // touch a word that `earlier` touched; zero if it never does.
 uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later);
+// Whether it does so in any later iteration. That bound stops at the length of a pipeline.
+bool access_may_follow(const Graph *graph, NodeId earlier, NodeId later);
 
-// Whether those two take a DEPENDENCE at its word for this access.
+// Whether those take a DEPENDENCE at its word for this access.
 bool access_has_promise(const Graph *graph, NodeId access, const Directive *promise);
 
 // Whether only the counters of its block's loops move an access's index while those run.

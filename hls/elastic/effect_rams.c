@@ -8,8 +8,6 @@
 #include "support/number.h"
 #include "support/text.h"
 
-enum { COMPARED_BITS = 12 }; // indices that agree in these are taken to be the same
-
 typedef struct {
   Net *filled;
   Net is_empty, is_full;

@@ -42,8 +42,8 @@ static bool needs_order(const Graph *graph, NodeId first, NodeId second, bool is
   if (!is_loop)
     return false;
   // A load has its turns in order, so one that the store waits for has had all earlier ones too.
-  return access_distance(graph, second, first) ||
-         (access_distance(graph, first, second) &&
+  return access_may_follow(graph, second, first) ||
+         (access_may_follow(graph, first, second) &&
           !(first_loads && needs_word_of(graph, second, first)));
 }
 

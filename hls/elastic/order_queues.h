@@ -3,6 +3,8 @@
 
 #include "elastic/order.h"
 
+enum { COMPARED_BITS = 12 }; // indices that agree in these are taken to be the same
+
 // Sets `queue_slots` for those stores of a memory that would hold up a load of an innermost loop.
 // `arrivals` is from estimate_arrivals, and the accesses are all of that memory.
 void choose_queues(Order *order, const uint32_t *arrivals, NodeVector accesses);

@@ -1,5 +1,6 @@
 #include "elastic/order_timing.h"
 
+#include "elastic/order_queues.h"
 #include "support/number.h"
 
 typedef struct {
@@ -54,16 +55,24 @@ static void share_ports(Timer *timer, const Block *block) {
           &timer->on_port_of_block, graph_node(graph, *id)->attribute, timer->timings[*id].port);
 }
 
-static void time_ram_access(const Timer *timer, NodeId id, bool meets_queue) {
+// Of finding that no queue holds the access's index.
+static Picoseconds search_delay(const Timer *timer, NodeId access, NodeVector queued) {
+  uint32_t slots = 0;
+  FOR_EACH (store, queued)
+    if (*store != access && access_searches_queue(timer->order, access, *store))
+      slots += timer->order->queue_slots[*store];
+  return slots ? logic_cost(timer->library, 2 * COMPARED_BITS * slots, 1).input_delay : 0;
+}
+
+static void time_ram_access(const Timer *timer, NodeId id, NodeVector queued) {
   const Node *node = graph_node(timer->graph, id);
   EffectTiming *timing = &timer->timings[id];
   RamShape shape = timer->allocation->rams[node->attribute];
   Cost cost = ram_cost(timer->library, shape);
   uint32_t rivals = users(&timer->on_port, node->attribute, timing->port);
   Picoseconds gate = timer->allocation->gate_delay;
-  Picoseconds search = meets_queue ? 3 * gate : 0;
   Picoseconds arbiter = rivals > 1 ? logic_cost(timer->library, 2 * rivals, 1).input_delay : 0;
-  timing->turn_delay = gate + search + arbiter;
+  timing->turn_delay = gate + search_delay(timer, id, queued) + arbiter;
   timing->input_delay = timing->turn_delay + cost.input_delay +
                         multiplexer_cost(timer->library, rivals, 1).input_delay;
   if (node->opcode == OP_STORE)
@@ -80,13 +89,12 @@ static void time_ram_access(const Timer *timer, NodeId id, bool meets_queue) {
     timing->output_delay += gate; // past the slots in which its words may wait
 }
 
-static void time_effect(const Timer *timer, NodeId id, const bool *has_queue) {
+static void time_effect(const Timer *timer, NodeId id, const NodeVector *queued) {
   const Node *node = graph_node(timer->graph, id);
   EffectTiming *timing = &timer->timings[id];
   timing->token_latency = !timer->order->hands_on_early[id];
   if (is_on_ram(timer->graph, id)) {
-    time_ram_access(timer, id,
-                    has_queue[node->attribute] && timer->order->forest.innermost[node->block]);
+    time_ram_access(timer, id, queued[node->attribute]);
     return;
   }
   timing->latency = node->opcode == OP_LOAD;
@@ -100,16 +108,16 @@ const EffectTiming *time_effects(Arena *arena, const Graph *graph, const Order *
   Timer timer = {arena,      graph,
                  order,      target->library,
                  allocation, .timings = NEW_ARRAY(arena, EffectTiming, graph->nodes.count)};
-  bool *has_queue = NEW_ARRAY(arena, bool, graph->memories.count);
+  NodeVector *queued = NEW_ARRAY(arena, NodeVector, graph->memories.count);
   FOR_EACH (block, graph->blocks) {
     share_ports(&timer, block);
     FOR_EACH (id, block->nodes)
       if (order->queue_slots[*id])
-        has_queue[graph_node(graph, *id)->attribute] = true;
+        PUSH(arena, &queued[graph_node(graph, *id)->attribute], *id);
   }
   FOR_EACH (block, graph->blocks)
     FOR_EACH (id, block->nodes)
       if (node_kind(graph, *id) == KIND_EFFECT)
-        time_effect(&timer, *id, has_queue);
+        time_effect(&timer, *id, queued);
   return timer.timings;
 }

@@ -9,7 +9,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import replace
 from pathlib import Path
 
-from .cases import Case, Generator, Outcome, Verdict, at_nearest_clock, check, draw_case
+from .cases import Case, Generator, Outcome, Style, Verdict, at_nearest_clock, check, draw_case
 from .journal import Journal, Result, summary
 from .reduce import reduce
 
@@ -26,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--csmith", type=int, default=100, help="how many of Csmith's, not counting those skipped")
     add("--networks", type=int, default=100, help="how many actor networks")
     add("--tasks", type=int, default=100, help="how many programs of several stages")
+    add("--style", type=Style, choices=Style, default="mixed", help="of kernels and Csmith's")
     add("--jobs", type=int, default=1, help="how many cases run at once")
     add("--seconds", type=float, default="inf", help="start no case after this time")
     add("--resume", action="store_true", help="keep the results that the journal already has")
@@ -43,7 +44,7 @@ def reduced(case: Case, outcome: Outcome, weft: Path, directory: Path) -> Case:
 def run_case(generator: Generator, seed: int, arguments: argparse.Namespace) -> Result:
     weft, start = arguments.weft.resolve(), time.monotonic()
     with tempfile.TemporaryDirectory(prefix="weft-fuzz-") as directory:
-        case = draw_case(generator, seed, Path(directory))
+        case = draw_case(generator, seed, arguments.style, Path(directory))
         outcome = check(case, weft, Path(directory))
         if slower := at_nearest_clock(case, outcome):
             case, outcome = slower, check(slower, weft, Path(directory))

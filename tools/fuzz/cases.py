@@ -21,6 +21,7 @@ PROCESSOR_SECONDS = 120  # for each process, so that a busy machine changes no v
 EXIT_INPUT = 1
 VERILOG_PERIOD = 6  # of so many seeds, one goes to a Verilog simulator
 PRAGMA_SHARE = 0.25  # of our own programs
+ELASTIC_SHARE = 0.15  # of those and Csmith's
 FAMILIES = [Kernel] * 3 + [Algorithm] * 4 + [CallingKernel] * 2 + [FloatKernel]
 FAMILIES += [BusKernel, StreamKernel, PipelinedKernel]
 SCHEDULERS = [
@@ -47,6 +48,12 @@ class Generator(StrEnum):
     CSMITH = "csmith"
     NETWORKS = "networks"
     TASKS = "tasks"
+
+
+class Style(StrEnum):
+    MIXED = "mixed"
+    STATIC = "static"
+    ELASTIC = "elastic"
 
 
 class Verdict(StrEnum):
@@ -125,9 +132,20 @@ def draw_task_options(random: Random) -> list[str]:
     return options
 
 
-def draw_case(generator: Generator, seed: int, directory: Path) -> Case:
+def as_elastic(options: list[str], random: Random) -> list[str]:
+    """Without those that only a schedule can follow."""
+    while {"textbook", "--scheduler", "--units"} & set(options):
+        options = draw_options(random)
+    return [*options, "--style", "elastic"]
+
+
+def draw_case(generator: Generator, seed: int, style: Style, directory: Path) -> Case:
     random = Random(f"{generator} {seed}")
     options = (draw_task_options if generator == Generator.TASKS else draw_options)(random)
+    styling = Random(f"style {generator} {seed}")  # so a seed has one program in either style
+    share = {Style.MIXED: ELASTIC_SHARE, Style.STATIC: 0, Style.ELASTIC: 1}[style]
+    if generator in (Generator.KERNELS, Generator.CSMITH) and styling.random() < share:
+        options = as_elastic(options, styling)
     simulator = "builtin" if seed % VERILOG_PERIOD else "icarus"
     if generator == Generator.CSMITH:
         source = generate_csmith(seed, random.random() < 0.1, directory)
