@@ -51,10 +51,10 @@ static ComponentTiming plain_buffer_timing(Buffering buffering, uint32_t width,
   Cost store = buffer_is_in_ram(slots, width, library) ? cost_in_ram(library, slots, width)
                                                        : cost_in_registers(library, slots, width);
   Cost bypass = choice_cost(library, buffering.cuts_forward ? 1 : 2, width);
-  uint32_t state_bits = slots == 1 ? 1 : 2 * (index_width(slots) + 1);
+  uint32_t state_bits = slots == 1 ? 1 : 2 + (width || slots > 2 ? 2 * index_width(slots) : 0);
   Area control =
       area_add(register_area(library, state_bits), logic_cost(library, 4, state_bits + 1).area);
-  Picoseconds gate = gates(library, slots == 1 ? 1 : depth_for(state_bits));
+  Picoseconds gate = gates(library, 1);
   return (ComponentTiming){.latency = buffering.cuts_forward,
                            .capacity = slots,
                            .interval =

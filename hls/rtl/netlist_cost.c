@@ -120,7 +120,7 @@ static void price_registers(Estimator *estimator) {
 
 Picoseconds handshake_gate_delay(const Library *library) {
   uint32_t inputs = LAST(*table_rows(library, TABLE_LUT)).keys.of[0];
-  return logic_cost(library, inputs, 1).input_delay / (Picoseconds)(MAX(inputs, 3U) - 2);
+  return logic_cost(library, inputs, 1).input_delay / (Picoseconds)(MAX(inputs, 2U) - 1);
 }
 
 // They are the gates of one bit that follow from the state of a controller.
