@@ -21,7 +21,6 @@ typedef struct {
   LoopPace *of_loop; // for each header
 } Pace;
 
-// Keeps each path of data, valid or ready within the target's budget, where a buffer can. The result
-// lasts as long as the circuit.
+// Keeps each path of data, valid or ready within the target's budget, where a buffer can. The
+// result lasts as long as the circuit.
 Pace buffer_circuit(Circuit *circuit, const Allocation *allocation, const Target *target);
-void place_buffers(Circuit *circuit, const Target *target);

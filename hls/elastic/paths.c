@@ -115,9 +115,12 @@ static bool decides(const Paths *paths, const Route *route) {
 }
 
 static bool feed_data(Paths *paths, const Route *route, uint32_t from, Picoseconds delay) {
-  return !route->pipe->width ||
-         (add_arc(paths, from, point_of(route->to, POINT_DATA), delay) &&
-          (!decides(paths, route) || add_arc(paths, from, point_of(route->to, POINT_VALID), delay)));
+  if (!route->pipe->width)
+    return true;
+  Picoseconds decided = delay + paths->placement->sites[route->to].decision_delay;
+  return add_arc(paths, from, point_of(route->to, POINT_DATA), delay) &&
+         (!decides(paths, route) ||
+          add_arc(paths, from, point_of(route->to, POINT_VALID), decided));
 }
 
 // One carry chain may start before the last has ended.
@@ -179,8 +182,11 @@ static void add_points(Paths *paths, ComponentId id) {
   points[POINT_VALID].limit = budget - valid_delay(paths, id) - enable;
   points[POINT_READY].limit = budget - ready_delay(paths, id) - enable;
   PUSH(placement->arena, &points[POINT_VALID].arcs, (Arc){point_of(id, POINT_READY), 0});
-  // An index, or the grant of a port, is data that follows from `valid`.
-  if (component->kind == COMPONENT_CONTROL_MERGE || component_is_effect(component))
+  if (component_is_effect(component)) // Its turn enables the port, and chooses the address.
+    points[POINT_VALID].limit =
+        MIN(points[POINT_VALID].limit,
+            budget - timing->input_delay + placement->sites[id].decision_delay);
+  if (component->kind == COMPONENT_CONTROL_MERGE) // Its index follows from `valid`.
     PUSH(placement->arena, &points[POINT_VALID].arcs, (Arc){point_of(id, POINT_DATA), 0});
   if (component->kind == COMPONENT_STORE && placement->circuit->order->queue_slots[component->node])
     paths->has_queue[graph_node(placement->circuit->graph, component->node)->attribute] = true;
@@ -189,11 +195,10 @@ static void add_points(Paths *paths, ComponentId id) {
 Paths *paths_create(const Placement *placement) {
   Arena *arena = placement->arena;
   uint32_t count = placement->circuit->components.count;
-  ComponentTiming skid =
-      buffer_timing((Buffering){1, false, true, NO_NODE}, 1, placement->library);
+  ComponentTiming skid = buffer_timing((Buffering){1, false, true, NO_NODE}, 1, placement->library);
   Paths *paths = NEW(arena, Paths);
   *paths = (Paths){placement,
-                   NEW_ARRAY(arena, Point, (size_t)count *POINTS + 1),
+                   NEW_ARRAY(arena, Point, (size_t)count * POINTS + 1),
                    point_of(count, POINT_DATA),
                    .gate = skid.valid_delay,
                    .bypass = skid.input_delay,

@@ -17,13 +17,16 @@ static const Loop *common_loop(const Loop *left, const Loop *right) {
   return left;
 }
 
-static ComponentTiming effect_timing(const EffectTiming *effect) {
-  return (ComponentTiming){.latency = effect->latency,
-                           .interval = MAX(effect->interval, 1U),
-                           .input_delay = effect->input_delay,
-                           .output_delay = effect->output_delay,
-                           .valid_delay = effect->turn_delay,
-                           .ready_delay = effect->turn_delay};
+// Most of a turn's delay is for its operands, and does not add up along a chain of order tokens.
+static Site effect_site(const EffectTiming *effect, Picoseconds gate) {
+  Picoseconds handshake = effect->interval > 1 ? gate : gate / 2;
+  return (Site){{.latency = effect->latency,
+                 .interval = MAX(effect->interval, 1U),
+                 .input_delay = effect->input_delay,
+                 .output_delay = effect->output_delay,
+                 .valid_delay = handshake,
+                 .ready_delay = handshake},
+                .decision_delay = MAX(effect->turn_delay - gate, 0)};
 }
 
 static Route plain_route(const Placement *placement, const EffectTiming *effects, PipeId id) {
@@ -171,9 +174,10 @@ Placement placement_begin(Arena *arena, const Circuit *circuit, const Allocation
                          .entry_shares = NEW_ARRAY(arena, double, graph->blocks.count)};
   for (ComponentId id = 0; id < circuit->components.count; id++) {
     const Component *component = circuit_component(circuit, id);
-    placement.sites[id].timing = component_is_effect(component)
-                                     ? effect_timing(&effects[component->node])
-                                     : component_timing(circuit, component, allocation, target);
+    placement.sites[id] =
+        component_is_effect(component)
+            ? effect_site(&effects[component->node], allocation->gate_delay)
+            : (Site){.timing = component_timing(circuit, component, allocation, target)};
   }
   for (PipeId id = 0; id < circuit->pipes.count; id++)
     PUSH(arena, &placement.routes, plain_route(&placement, effects, id));

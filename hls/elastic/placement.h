@@ -9,19 +9,20 @@
 
 typedef struct {
   ComponentTiming timing;
-  const Loop *loop; // the innermost whose every iteration may fire it, or NULL
+  Picoseconds decision_delay; // of an effect: from a predicate or an index to its handshake
+  const Loop *loop;           // the innermost whose every iteration may fire it, or NULL
 } Site;
 
 typedef struct {
   PipeId id;
   const Pipe *pipe;
   ComponentId from, to;
-  const Loop *loop; // the innermost that holds both ends
-  uint32_t latency; // of its source, on this output
+  const Loop *loop;  // the innermost that holds both ends
+  uint32_t latency;  // of its source, on this output
   bool closes_cycle; // it goes back, and not from a buffer that starts with a token
-  bool is_late;     // the word of a store that has a queue, for which no output waits
-  bool is_aside;    // a choice of a merge that is slower than another, or seldom taken
-  double share;     // of a choice, the part of its loop's iterations that take it
+  bool is_late;      // the word of a store that has a queue, for which no output waits
+  bool is_aside;     // a choice of a merge that is slower than another, or seldom taken
+  double share;      // of a choice, the part of its loop's iterations that take it
   Buffering buffering;
   bool has_head; // a plain register follows that buffer, whose own output would come too late
   // From slack matching, in cycles: by how much a token comes early, how long it is in the buffer,
@@ -36,11 +37,11 @@ typedef struct {
   const Library *library;
   Picoseconds budget;
   LoopForest forest;
-  Site *sites;           // for each component
-  VECTOR(Route) routes;  // for each pipe
-  IndexVector order;     // of the components, in which only a pipe that goes back leads back
-  double *shares;        // for each block, the part of its loop's iterations that run it
-  double *entry_shares;  // for each header, the same for entering its loop from the one around
+  Site *sites;          // for each component
+  VECTOR(Route) routes; // for each pipe
+  IndexVector order;    // of the components, in which only a pipe that goes back leads back
+  double *shares;       // for each block, the part of its loop's iterations that run it
+  double *entry_shares; // for each header, the same for entering its loop from the one around
 } Placement;
 
 Placement placement_begin(Arena *arena, const Circuit *circuit, const Allocation *allocation,

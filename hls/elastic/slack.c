@@ -6,9 +6,10 @@
 #include "support/number.h"
 
 enum {
-  LONGEST_STAY = 1024, // in an inner loop, as far as the timetable of another loop knows
+  LONGEST_STAY = 1024,    // in an inner loop, as far as the timetable of another loop knows
   LONGEST_CALL = 1 << 26, // the same for the timetable of a call
-  TOLERANCE = 16,      // no slot is spent to save less than one part in so many of an interval
+  FEW_TRIPS = 3,
+  TOLERANCE = 16, // no slot is spent to save less than one part in so many of an interval
 };
 
 #define NEARLY_ALWAYS 0.8
@@ -30,11 +31,19 @@ static double likely_trips(const Placement *placement, const Loop *loop) {
 
 // From the start of a loop's first iteration to that of its last.
 static double likely_stay(const Matcher *matcher, const Loop *loop) {
-  return (likely_trips(matcher->placement, loop) - 1) * matcher->paces[loop->header].likely_interval;
+  return (likely_trips(matcher->placement, loop) - 1) *
+         matcher->paces[loop->header].likely_interval;
 }
 
+// The part of that which a timetable shows. Slots matter most round a short loop, so where the
+// trips are a guess they are taken to be few.
 static double known_stay(const Matcher *matcher, const Loop *loop) {
-  return fmin(likely_stay(matcher, loop), matcher->loop ? LONGEST_STAY : LONGEST_CALL);
+  const LoopFacts *facts = loop_facts(matcher->placement->forest.graph, loop);
+  double most = !matcher->loop ? LONGEST_CALL
+                : facts->trip_count || facts->is_foreseen || facts->hinted_most > 0
+                    ? LONGEST_STAY
+                    : (FEW_TRIPS - 1.0) * matcher->paces[loop->header].interval;
+  return fmin(likely_stay(matcher, loop), most);
 }
 
 // The same for all the loops that a pipe leaves.
@@ -187,7 +196,8 @@ static int64_t cover_slack(Matcher *matcher, const Link *link, int64_t spare, in
   route->slack = (uint32_t)slack;
   int64_t wait = slack + buffering->cuts_forward;
   // `ready` may be cut for nothing if a cycle is left over.
-  return MAX((int64_t)divide_up((uint64_t)MAX(wait, 1), (uint64_t)interval) * interval - wait - 1, 0);
+  return MAX((int64_t)divide_up((uint64_t)MAX(wait, 1), (uint64_t)interval) * interval - wait - 1,
+             0);
 }
 
 // A token also waits while the component that takes it waits for its own to be taken.
@@ -218,8 +228,8 @@ static void cover_all_slack(Matcher *matcher, uint32_t interval) {
     spares[place] = interval - 1;
     FOR_EACH (index, table->inputs[place]) {
       const Link *link = &table->links.items[*index];
-      int64_t left = link->is_fixed ? interval
-                                    : cover_slack(matcher, link, spares[link->from], interval);
+      int64_t left =
+          link->is_fixed ? interval : cover_slack(matcher, link, spares[link->from], interval);
       spares[place] = MIN(spares[place], left);
     }
   }
@@ -249,7 +259,8 @@ static Latency time_call(Matcher *matcher) {
     const Loop *loop = *each;
     runs[loop->header] = (loop->parent ? runs[loop->parent->header] : 1) *
                          placement->entry_shares[loop->header] * likely_trips(placement, loop);
-    latency.of_loop[loop->header] = runs[loop->header] * matcher->paces[loop->header].likely_interval;
+    latency.of_loop[loop->header] =
+        runs[loop->header] * matcher->paces[loop->header].likely_interval;
   }
   return latency;
 }
