@@ -145,20 +145,35 @@ void lay_steer(Parts *parts, const Component *steer) {
                                {0}});
 }
 
+// The data of a merge. A choice without bits gives the last value again, from a register.
+static void lay_choice(Layout *layout, const Component *merge, Net is_valid) {
+  Generator *generator = &layout->generator;
+  uint32_t count = merge->inputs.count - MERGE_FIRST_CHOICE;
+  Net data = layout->data[merge->outputs.items[0]], kept = NO_NODE;
+  Net *values = NEW_ARRAY(generator->arena, Net, count);
+  for (uint32_t choice = 0; choice < count; choice++) {
+    Net value = layout->data[merge->inputs.items[MERGE_FIRST_CHOICE + choice]];
+    if (!value && !kept) {
+      kept = add_signal_of(generator, component_label(layout, merge), SIGNAL_REGISTER,
+                           PART_DATAPATH, node_width(generator->builder.graph, data), "kept");
+      netlist_assign(generator->netlist, kept, is_valid, data);
+    }
+    values[choice] = value ? value : kept;
+  }
+  Net index = layout->data[merge->inputs.items[MERGE_INDEX]];
+  drive(generator, data, build_indexed(&generator->builder, values, count, index));
+}
+
 void lay_merge(Parts *parts, const Component *merge) {
   Layout *layout = &parts->layout;
   Generator *generator = &layout->generator;
-  Builder *builder = &generator->builder;
   Handshake order = entering_handshake(parts, merge->inputs.items[MERGE_INDEX]);
   Bundle in = bundle_inputs(parts, merge, MERGE_FIRST_CHOICE);
   Handshake out = leaving_handshake(parts, merge->outputs.items[0]);
   Net index = layout->data[merge->inputs.items[MERGE_INDEX]];
   Net *chosen = NEW_ARRAY(generator->arena, Net, in.count);
-  Net *values = NEW_ARRAY(generator->arena, Net, in.count);
-  for (uint32_t choice = 0; choice < in.count; choice++) {
-    chosen[choice] = build_immediate(builder, OP_EQUAL, index, choice);
-    values[choice] = layout->data[merge->inputs.items[MERGE_FIRST_CHOICE + choice]];
-  }
+  for (uint32_t choice = 0; choice < in.count; choice++)
+    chosen[choice] = build_immediate(&generator->builder, OP_EQUAL, index, choice);
   lay_template(generator, "elastic_merge", component_label(layout, merge),
                (InstanceParameter[]){{"INPUTS", in.count}, {0}},
                (TemplatePin[]){{"chosen", chosen},
@@ -170,8 +185,7 @@ void lay_merge(Parts *parts, const Component *merge) {
                                {"out_ready", &out.ready},
                                {0}});
   if (layout->data[merge->outputs.items[0]])
-    drive(generator, layout->data[merge->outputs.items[0]],
-          build_indexed(builder, values, in.count, index));
+    lay_choice(layout, merge, out.valid);
 }
 
 // The number of the one bit that is set.
