@@ -31,7 +31,9 @@ typedef enum {
   COMPONENT_FORK,  // one; any number of copies, each of which may be taken in its own time
   COMPONENT_JOIN,  // any number; the first, once all have come
   COMPONENT_STEER, // a condition and a value; that value on the true side or on the false side
-  COMPONENT_MERGE, // an index, and the choices; the token of that choice, which alone is taken
+  // An index, and the choices; the token of that choice, which alone is taken. With one choice it
+  // repeats: it takes that at `fresh_index`, and at any other index gives its last value again.
+  COMPONENT_MERGE,
   // Control tokens, of which one exists at a time; that token, and the index of its input.
   COMPONENT_CONTROL_MERGE,
   COMPONENT_SINK,   // one; nothing
@@ -58,6 +60,7 @@ typedef struct {
   BlockId block;               // it fires once for each run of this block
   Buffering buffering;
   NodeVector choice_exits; // of either merge: the exit that each choice stands for
+  uint32_t fresh_index;    // of a merge that repeats
   Location location;
 } Component;
 

@@ -169,12 +169,25 @@ static PlaceId earliest_peer(const Steering *steering, Variable variable, PlaceI
   return place->peers->items[low];
 }
 
+bool is_made_where_wanted(const Graph *graph, NodeId id) {
+  const Node *node = graph_node(graph, id);
+  if (node_kind(graph, id) != KIND_WIRING)
+    return node_is_floating(graph, id);
+  uint32_t pipes = 0, bits = 0;
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    if (!node_is_floating(graph, node->operands[index])) {
+      pipes++;
+      bits += node_width(graph, node->operands[index]);
+    }
+  return pipes <= 1 && bits < node->width;
+}
+
 // What a place has so far set a variable to, or NO_PIPE.
 static PipeId own_value(Steering *steering, Variable variable, PlaceId place) {
   PipeId pipe = recall(&steering->set, variable, place);
   NodeId node = variable_node(steering, variable);
   if (pipe != NO_PIPE || !node ||
-      !(node_is_floating(steering->graph, node) ||
+      !(is_made_where_wanted(steering->graph, node) ||
         graph_node(steering->graph, node)->block == place))
     return pipe;
   pipe = compute(steering, node, place);
@@ -197,13 +210,33 @@ static PipeId steer(Steering *steering, Variable variable, PlaceId branch, Place
       ->outputs.items[is_true ? STEER_TRUE : STEER_FALSE];
 }
 
+// The source by which a loop with this header is entered, unless there are several.
+static const PlaceId *only_entry(const Steering *steering, PlaceId meeting) {
+  const PlaceId *entry = NULL;
+  uint32_t count = 0;
+  FOR_EACH (source, place_of(steering, meeting)->sources)
+    if (!dominates(&steering->places.dominators, meeting, *source)) {
+      entry = source;
+      count++;
+    }
+  return count == 1 ? entry : NULL;
+}
+
+// What a loop cannot change need not go round it: the merge repeats it.
 static PipeId merge(Steering *steering, Variable variable, PlaceId meeting) {
   PipeId pipe = recall(&steering->entered, variable, meeting);
   if (pipe != NO_PIPE)
     return pipe;
   ComponentId id = add_merge(steering, meeting);
-  FOR_EACH (source, place_of(steering, meeting)->sources)
-    want_choice(steering, id, variable, *source, meeting);
+  IndexVector sources = place_of(steering, meeting)->sources;
+  const PlaceId *entry = only_entry(steering, meeting);
+  if (false && entry && (variable == TRIGGER || variable_node(steering, variable))) {
+    circuit_component(steering->circuit, id)->fresh_index = (uint32_t)(entry - sources.items);
+    want_choice(steering, id, variable, *entry, meeting);
+  } else {
+    FOR_EACH (source, sources)
+      want_choice(steering, id, variable, *source, meeting);
+  }
   pipe = add_pipe_for(steering, id, variable);
   remember(steering, &steering->entered, variable, meeting, pipe);
   return pipe;

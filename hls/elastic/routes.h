@@ -71,6 +71,8 @@ bool is_loop_header(const Steering *steering, PlaceId id);
 Variable argument_from(const Steering *steering, PlaceId source, uint32_t position);
 // The argument that enters a place in this position, as a pipe that is named after `model`.
 PipeId merge_arguments(Steering *steering, PlaceId meeting, uint32_t position, Variable model);
+// Whether a value is not worth carrying: it is floating, or wiring that adds bits to one value.
+bool is_made_where_wanted(const Graph *graph, NodeId id);
 // The variable in a place, after what has been built there so far. The places that dominate it must
 // be built.
 PipeId fetch_variable(Steering *steering, Variable variable, PlaceId place);

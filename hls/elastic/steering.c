@@ -2,6 +2,7 @@
 // elastic/routes.h for the rest.
 #include "elastic/steering.h"
 
+#include "elastic/awaited_loops.h"
 #include "elastic/order.h"
 #include "elastic/routes.h"
 #include "ir/builder.h"
@@ -156,26 +157,6 @@ static void add_exit(Steering *steering, IndexVector delays) {
   FOR_EACH (pipe, pipes)
     circuit_add_input(circuit, exit, *pipe);
   want_input(steering, exit, PROGRESS, end);
-}
-
-// For each block, whether it heads a loop that must have ended before the call can, because an
-// order token or the result passes through it.
-static bool *find_awaited_loops(const Steering *steering, const LoopForest *forest) {
-  const Graph *graph = steering->graph;
-  bool *is_awaited = NEW_ARRAY(steering->scratch, bool, graph->blocks.count);
-  FOR_EACH (block, forest->dominators.order)
-    for (const Loop *loop = forest->innermost[*block];
-         steps_at(steering, *block).count && loop && !is_awaited[loop->header]; loop = loop->parent)
-      is_awaited[loop->header] = true;
-  IndexVector returns = place_of(steering, steering->places.end)->sources;
-  if (returns.count == 1 && graph->interface->result.width) {
-    uint32_t position = graph_block(graph, ENTRY_BLOCK)->parameters.count;
-    NodeId result = variable_node(steering, argument_from(steering, returns.items[0], position));
-    BlockId block = graph_node(graph, result)->block;
-    if (block != NO_BLOCK && forest->innermost[block])
-      is_awaited[forest->innermost[block]->header] = true;
-  }
-  return is_awaited;
 }
 
 static void note_setter(Steering *steering, Variable token, uint32_t number) {

@@ -34,7 +34,7 @@ static const uint64_t *take(Run *run, PipeId pipe) {
 
 static void give(Run *run, PipeId id, const uint64_t *word) {
   const Pipe *pipe = circuit_pipe(run->circuit, id);
-  if (pipe->width)
+  if (pipe->width && word != run->data[id])
     copy_word(run->data[id], word, pipe->width);
   run->is_full[id] = true;
   stir(run, pipe->target.component);
@@ -57,12 +57,14 @@ static void fire_steer(Run *run, const Component *steer) {
 }
 
 static void fire_merge(Run *run, const Component *merge) {
-  PipeId index = merge->inputs.items[MERGE_INDEX];
-  PipeId choice = merge->inputs.items[MERGE_FIRST_CHOICE + *run->data[index]];
-  if (!run->is_full[index] || !run->is_full[choice] || !are_all(run, merge->outputs, false))
+  PipeId index = merge->inputs.items[MERGE_INDEX], output = merge->outputs.items[0];
+  bool repeats = merge->inputs.count == MERGE_FIRST_CHOICE + 1;
+  bool gives_again = repeats && *run->data[index] != merge->fresh_index;
+  PipeId choice = merge->inputs.items[MERGE_FIRST_CHOICE + (repeats ? 0 : *run->data[index])];
+  if (!run->is_full[index] || run->is_full[output] || !(gives_again || run->is_full[choice]))
     return;
   take(run, index);
-  give(run, merge->outputs.items[0], take(run, choice));
+  give(run, output, gives_again ? run->data[output] : take(run, choice));
 }
 
 static void fire_control_merge(Run *run, const Component *merge) {

@@ -50,8 +50,10 @@ static PictureNode draw_component(const Drawing *drawing, const Component *compo
     return (PictureNode){name, .shape = SHAPE_FORK};
   case COMPONENT_STEER:
     return (PictureNode){name, .shape = SHAPE_STEER};
-  case COMPONENT_JOIN:
   case COMPONENT_MERGE:
+    return (PictureNode){component->choice_exits.count == 1 ? "repeat" : name,
+                         .shape = SHAPE_MULTIPLEXER};
+  case COMPONENT_JOIN:
     return (PictureNode){name, .shape = SHAPE_MULTIPLEXER};
   case COMPONENT_CONTROL_MERGE:
     return (PictureNode){"control merge", .shape = SHAPE_MULTIPLEXER};
@@ -106,9 +108,10 @@ static const char *pipe_label(Arena *arena, const Circuit *circuit, const Pipe *
     PUSH(arena, &words, pipe->source.index == STEER_TRUE ? "T" : "F");
   else if (pipe->name && source != COMPONENT_FORK && source != COMPONENT_BUFFER)
     PUSH(arena, &words, pipe->name);
-  if (circuit_component(circuit, pipe->target.component)->kind == COMPONENT_MERGE &&
-      !chooses(circuit, pipe))
-    PUSH(arena, &words, text_format(arena, "(%u)", pipe->target.index - MERGE_FIRST_CHOICE));
+  const Component *target = circuit_component(circuit, pipe->target.component);
+  if (target->kind == COMPONENT_MERGE && !chooses(circuit, pipe))
+    PUSH(arena, &words,
+         text_format(arena, "(%u)", target->fresh_index + pipe->target.index - MERGE_FIRST_CHOICE));
   return words.count ? text_format(arena, " %s", text_join(arena, words, " ")) : NULL;
 }
 
