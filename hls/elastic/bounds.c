@@ -18,8 +18,14 @@ static uint32_t time_straight_call(const Placement *placement) {
   return last + 1;
 }
 
-// Each access that shares a port may hold up the call for a cycle. A stream may for ever.
+// Each access that shares a port may hold up the call for a cycle, and a stream may for ever. The
+// state that the last call left may still be on its way.
 static uint64_t add_waits(const Placement *placement, uint64_t cycles) {
+  uint32_t state_delay = 0;
+  FOR_EACH (route, placement->routes)
+    if (circuit_component(placement->circuit, route->to)->buffering.initial)
+      state_delay = MAX(state_delay, route_latency(route) - route->latency);
+  cycles += state_delay;
   FOR_EACH (id, placement->order) {
     const Component *component = circuit_component(placement->circuit, *id);
     if (!component_is_effect(component))

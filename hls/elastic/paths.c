@@ -3,8 +3,11 @@
 #include "support/heap.h"
 #include "support/number.h"
 
-// A join that would move more points than this is refused, which keeps the whole linear.
-enum { MOST_MOVES = 2000 };
+enum {
+  MOST_MOVES = 2000, // of points; a join that needs more is refused, which keeps the whole linear
+  MERGED_TO_ONE = 4,
+  GATES_OF_A_STAGE = 5, // on the way of `ready` through a register, with the fork and join round it
+};
 
 typedef enum { POINT_DATA, POINT_VALID, POINT_READY, POINTS } PointKind;
 
@@ -83,22 +86,23 @@ static bool add_arc(Paths *paths, uint32_t from, uint32_t to, Picoseconds delay)
   return fits;
 }
 
-// Forks, joins and plain logic share the handshakes of the other components, which pay for them.
-static bool has_own_handshake(const Paths *paths, ComponentId id) {
+// Most forks, joins and plain operators are merged into a few handshakes, so each counts for a part
+// of its delay. The other components pay for the rest.
+static Picoseconds handshake_delay(const Paths *paths, ComponentId id, Picoseconds alone) {
   ComponentKind kind = circuit_component(paths->placement->circuit, id)->kind;
-  return kind == COMPONENT_OPERATOR ? paths->placement->sites[id].timing.latency > 0
-                                    : kind != COMPONENT_FORK && kind != COMPONENT_JOIN &&
-                                          kind != COMPONENT_CONSTANT && kind != COMPONENT_SINK;
+  bool is_merged = kind == COMPONENT_OPERATOR
+                       ? !paths->placement->sites[id].timing.latency
+                       : kind == COMPONENT_FORK || kind == COMPONENT_JOIN ||
+                             kind == COMPONENT_CONSTANT || kind == COMPONENT_SINK;
+  return is_merged ? alone / MERGED_TO_ONE + 1 : alone + paths->gate;
 }
 
 static Picoseconds valid_delay(const Paths *paths, ComponentId id) {
-  return has_own_handshake(paths, id) ? paths->placement->sites[id].timing.valid_delay + paths->gate
-                                      : 1;
+  return handshake_delay(paths, id, paths->placement->sites[id].timing.valid_delay);
 }
 
 static Picoseconds ready_delay(const Paths *paths, ComponentId id) {
-  return has_own_handshake(paths, id) ? paths->placement->sites[id].timing.ready_delay + paths->gate
-                                      : 0;
+  return handshake_delay(paths, id, paths->placement->sites[id].timing.ready_delay);
 }
 
 // Whether the pipe's data decides if its target fires, or which way.
@@ -150,7 +154,8 @@ static bool join_forward(Paths *paths, const Route *route, bool through_buffer) 
 static bool join_ready(Paths *paths, const Route *route, bool through_buffer) {
   return paths->placement->sites[route->to].timing.cuts_ready ||
          add_arc(paths, point_of(route->to, POINT_READY), point_of(route->from, POINT_READY),
-                 ready_delay(paths, route->to) + (through_buffer ? 2 * paths->gate : 0));
+                 ready_delay(paths, route->to) +
+                     (through_buffer ? GATES_OF_A_STAGE * paths->gate : 0));
 }
 
 static bool keep_if(Paths *paths, uint32_t mark, bool fits) {
