@@ -23,9 +23,16 @@ typedef struct {
   StringVector names;
   uint32_t *token_of;              // for each effect, that of its lane, plus one
   OrderSteps *openings, *closings; // for each block
+  uint32_t queues_token;           // plus one; see tie_queues
 } Orderer;
 
-typedef enum { FAMILY_WATCHED, FAMILY_MEMORY, FAMILY_ARGUMENT, FAMILY_BUS_WORDS } FamilyKind;
+typedef enum {
+  FAMILY_VOLATILE,
+  FAMILY_MEMORY,
+  FAMILY_ARGUMENT,
+  FAMILY_BUS_WORDS,
+  FAMILY_QUEUES
+} FamilyKind;
 
 static uint32_t family_token(Orderer *orderer, FamilyKind kind, uint32_t number, const char *name) {
   uint32_t *slot = map_slot(orderer->arena, &orderer->family_of_key, pair_key(kind, number));
@@ -43,16 +50,6 @@ static const Memory *memory_of(const Graph *graph, NodeId access) {
   return graph_memory(graph, graph_node(graph, access)->attribute);
 }
 
-// Whether someone outside may rely on its order among all such effects.
-static bool is_watched(const Graph *graph, NodeId effect) {
-  if (node_is_volatile(graph, effect) && !node_channel(graph, effect))
-    return true;
-  if (!node_is_access(graph, effect) || memory_of(graph, effect)->kind != MEMORY_ARGUMENT)
-    return false;
-  const Argument *argument = &graph->interface->arguments.items[memory_of(graph, effect)->argument];
-  return argument->keeps_order || argument->is_shared;
-}
-
 static uint32_t argument_token(Orderer *orderer, FamilyKind kind, uint32_t argument) {
   return family_token(orderer, kind, argument,
                       orderer->graph->interface->arguments.items[argument].port);
@@ -64,8 +61,8 @@ static uint32_t find_family(Orderer *orderer, NodeId effect, const bool *is_writ
   const Node *node = graph_node(graph, effect);
   if (node->opcode == OP_FAIL)
     return 0;
-  if (is_watched(graph, effect))
-    return 1 + family_token(orderer, FAMILY_WATCHED, 0, "outside");
+  if (node_is_volatile(graph, effect) && !node_channel(graph, effect))
+    return 1 + family_token(orderer, FAMILY_VOLATILE, 0, "volatile");
   if (node->opcode == OP_OUTPUT)
     return 1 + argument_token(orderer, FAMILY_ARGUMENT, node->attribute);
   const Memory *memory = memory_of(graph, effect);
@@ -167,9 +164,44 @@ static void order_ram(Orderer *orderer, uint32_t lasting, const uint32_t *arriva
   }
 }
 
+// The tokens of the queues that these blocks access, the first first.
+static IndexVector queue_tokens(const Orderer *orderer, BlockVector blocks) {
+  IndexVector tokens = {0};
+  Map is_found = {0};
+  FOR_EACH (block, blocks)
+    FOR_EACH (node, graph_block(orderer->graph, *block)->nodes)
+      if (node_is_on_queue(orderer->graph, *node) &&
+          !(*map_slot(orderer->arena, &is_found, orderer->token_of[*node]))++)
+        PUSH(orderer->arena, &tokens, orderer->token_of[*node] - 1);
+  return tokens;
+}
+
+// Different queues keep their order within an iteration, by one more token that all their accesses
+// take. The next iteration does not inherit it, so it can read before this one has written.
+static void tie_queues(Orderer *orderer) {
+  Arena *arena = orderer->arena;
+  Order *order = orderer->order;
+  if (queue_tokens(orderer, order->forest.dominators.order).count < 2)
+    return;
+  IndexVector tie = only(arena, family_token(orderer, FAMILY_QUEUES, 0, "streams"));
+  orderer->queues_token = 1 + tie.items[0];
+  FOR_EACH (loop, order->forest.loops) {
+    IndexVector tokens = queue_tokens(orderer, (*loop)->blocks);
+    if (!tokens.count)
+      continue;
+    FOR_EACH (edge, (*loop)->back_edges)
+      PUSH(arena, &order->of_exit[*edge], (OrderStep){NO_NODE, only(arena, tokens.items[0]), tie});
+    PUSH(arena, &tokens, tie.items[0]);
+    FOR_EACH (edge, (*loop)->exits)
+      PUSH(arena, &order->of_exit[*edge], (OrderStep){NO_NODE, tokens, tie});
+  }
+}
+
 static OrderStep step_of(Orderer *orderer, NodeId effect) {
   const Graph *graph = orderer->graph;
   IndexVector tokens = only(orderer->arena, orderer->token_of[effect] - 1);
+  if (node_is_on_queue(graph, effect) && orderer->queues_token)
+    PUSH(orderer->arena, &tokens, orderer->queues_token - 1);
   if (node_channel(graph, effect) == CHANNEL_BUS && node_opcode(graph, effect) == OP_STORE) {
     // A word that was asked for before a write must not show it.
     uint32_t words = map_get(&orderer->family_of_key,
@@ -206,6 +238,7 @@ const Order *order_effects(Arena *arena, const Graph *graph, const Target *targe
                      .openings = NEW_ARRAY(arena, OrderSteps, blocks),
                      .closings = NEW_ARRAY(arena, OrderSteps, blocks)};
   find_families(&orderer);
+  tie_queues(&orderer);
   order->lasting = orderer.families.count;
   const uint32_t *arrivals = estimate_arrivals(arena, &order->forest, target);
   for (uint32_t token = 0; token < order->lasting; token++)
