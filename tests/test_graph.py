@@ -239,3 +239,22 @@ def test_only_layout_needs_graphviz(weft):
     weft("graph", DIFFEQ_GRAPH, env={"PATH": ""})
     result = weft("graph", DIFFEQ_GRAPH, "--format", "svg", status=1, env={"PATH": ""})
     assert "graphviz" in result.stderr
+
+
+def test_steer_graph_of_a_sum_is_the_one_drawn_by_hand(draw):
+    picture = draw(EXAMPLES / "sum_below.c", "steer")
+    labels = {node["_gvid"]: node["label"] for node in picture.nodes}
+    assert Counter(label for label in labels.values() if label != "fork") == {
+        **dict.fromkeys(["start", "0", "a", "<", "first 0", "1", "sink", "return"], 1),
+        **dict.fromkeys(["merge", "steer", "+"], 2),
+    }
+    sides = Counter(
+        (edge["label"].strip(), labels[edge["head"]])
+        for edge in picture.edges
+        if labels[edge["tail"]] == "steer"
+    )
+    assert sides == {("T", "+"): 1, ("T", "fork"): 1, ("F", "return"): 1, ("F", "sink"): 1}
+
+
+def test_optimized_steer_graph_has_buffers(draw):
+    assert draw(EXAMPLES / "sum_below.c", "steer", "--optimized").labels("box")["2 slots"]

@@ -2,6 +2,7 @@
 
 #include "cli/input.h"
 #include "cli/options.h"
+#include "cli/parse.h"
 #include "flow/constraints.h"
 #include "flow/units.h"
 #include "report/comparison.h"
@@ -126,6 +127,16 @@ static void compare_goals(Contest *contest) {
   }
 }
 
+static void compare_styles(Contest *contest) {
+  Request request = *contest->request;
+  request.settings.style = STYLE_ELASTIC;
+  check_scheduling(&request.settings);
+  for (Style style = STYLE_STATIC; style_name(style); style++) {
+    request.settings.style = style;
+    add_build(contest, style_name(style), &request);
+  }
+}
+
 // The FPGA families, and whichever other target was named.
 static void compare_targets(Contest *contest) {
   Request request = *contest->request;
@@ -167,6 +178,7 @@ int run_compare(const Request *request) {
   } kinds[] = {[BY_SCHEDULER] = {compare_schedulers, "--scheduler"},
                [BY_GOAL] = {compare_goals, "--optimize"},
                [BY_TARGET] = {compare_targets, "--device"},
+               [BY_STYLE] = {compare_styles, "--style"},
                [BY_REPORT] = {compare_reports, ""}};
   ComparisonKind kind = names_a_report(request->source.files) ? BY_REPORT : request->compares_by;
   if (request_gives(request, kinds[kind].excluded))
@@ -174,7 +186,7 @@ int run_compare(const Request *request) {
                kinds[kind].excluded);
   if (kind == BY_SCHEDULER && request->settings.style == STYLE_ELASTIC)
     fail_usage("an elastic circuit has no scheduler to compare\n"
-               "use --by goal or --by target, or build each style and compare their reports");
+               "use --by goal or --by target, or --by style in place of --style");
   Contest contest = {request, {.kind = kind}, .least_overrun = UINT32_MAX};
   kinds[kind].fill(&contest);
   if (contest.nearest_breach)

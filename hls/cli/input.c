@@ -28,6 +28,7 @@ Input read_input(const Request *request, const Settings *settings, bool keeps_gr
   Input input = {.source = request->source};
   input.source.is_verbatim = settings->library->is_stepwise;
   input.source.keeps_graphs = keeps_graphs;
+  input.source.keeps_arms = settings->style == STYLE_ELASTIC;
   static const uint32_t duplication[] = {
       [GOAL_BALANCED] = 500, [GOAL_SPEED] = 5000, [GOAL_AREA] = 40};
   input.source.most_duplication = input.source.is_verbatim ? 0 : duplication[settings->goal];

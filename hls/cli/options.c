@@ -263,8 +263,11 @@ static void set_figures(Request *request, OptionValue value) {
 }
 
 static const char *comparison_name(uint32_t index) {
-  return (const char *[]){
-      [BY_SCHEDULER] = "scheduler", [BY_GOAL] = "goal", [BY_TARGET] = "target", NULL}[index];
+  return (const char *[]){[BY_SCHEDULER] = "scheduler",
+                          [BY_GOAL] = "goal",
+                          [BY_TARGET] = "target",
+                          [BY_STYLE] = "style",
+                          NULL}[index];
 }
 
 static void set_comparison(Request *request, OptionValue value) {

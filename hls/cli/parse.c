@@ -74,7 +74,7 @@ static void take_option(Request *request, const Subcommand *command, int code, c
        (GivenOption){option->name, option->value_name ? optarg : NULL, shapes_design});
 }
 
-static void check_scheduling(const Settings *settings) {
+void check_scheduling(const Settings *settings) {
   const Scheduling *scheduling = &settings->scheduling;
   const char *option = scheduler_is_named(scheduling) ? "--scheduler"
                        : scheduling->deadline         ? "--latency"

@@ -4,11 +4,13 @@
 #include "elastic/hardware.h"
 #include "elastic/held_conditions.h"
 #include "elastic/steering.h"
+#include "elastic/timing.h"
 #include "flow/moves.h"
 #include "flow/random_plan.h"
 #include "flow/tighten.h"
 #include "flow/widths.h"
 #include "ir/task_system.h"
+#include "support/number.h"
 
 void elastic_check_input(const Program *program, const Settings *settings) {
   if (settings->library->is_stepwise)
@@ -19,6 +21,21 @@ void elastic_check_input(const Program *program, const Settings *settings) {
     fail_at(program->graph->interface->location,
             "--style elastic builds one circuit, and this design is made of tasks\n"
             "use --style static for an actor network or a DATAFLOW region");
+}
+
+// The cycles that the slowest block would take if its components fired one after another.
+static uint32_t longest_block(const Design *design, const Target *target) {
+  const Graph *graph = design->graph;
+  uint32_t *cycles = NEW_ARRAY(design->arena, uint32_t, graph->blocks.count), longest = 0;
+  FOR_EACH (component, design->circuit->components) {
+    if (component->kind == COMPONENT_OPERATOR)
+      cycles[component->block] +=
+          operator_timing(graph, component->node, design->allocation, target).latency;
+    else
+      cycles[component->block] += component->kind >= COMPONENT_BUFFER ? 2 : 0;
+    longest = MAX(longest, cycles[component->block]);
+  }
+  return longest;
 }
 
 void elastic_build(const Flow *flow, Design *design, const Target *target) {
@@ -33,6 +50,7 @@ void elastic_build(const Flow *flow, Design *design, const Target *target) {
     circuit_print(stdout, circuit);
   design->circuit = circuit;
   design->allocation = allocation;
+  design->longest_block = longest_block(design, target);
   design->latency = pace.latency;
   design->paces = pace.of_loop;
   design->netlist = circuit_netlist(circuit, allocation, target);

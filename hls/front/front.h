@@ -28,6 +28,7 @@ typedef struct {
   const char *top;             // NULL for the only candidate
   bool is_verbatim;            // each operator written becomes one node
   bool keeps_graphs;           // likewise, but only in a data-flow graph
+  bool keeps_arms;             // LLVM makes no select of a branch
   bool reassociates;           // sums and products of floats may be reordered
   // The operations that copies of a function may add before it is shared; zero for any number.
   uint32_t most_duplication;

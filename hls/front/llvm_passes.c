@@ -13,6 +13,7 @@
 #include "front/llvm_recursion_depth.h"
 #include "front/llvm_runtime.h"
 #include "front/llvm_subroutines.h"
+#include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <llvm-c/Transforms/PassBuilder.h>
@@ -128,19 +129,25 @@ void choose_inlined_as_written(Unit *unit) {
   unit->top = top; // a recursive one is shown without the wrapper that it has just got
 }
 
-#define COMBINE "instcombine<no-verify-fixpoint>,simplifycfg"
-
 // GVN's partial redundancy elimination would hide subscripts and reuse behind phis.
 void simplify_program(Unit *unit) {
-  run_passes(unit, "function(simplifycfg,sroa,early-cse<memssa>),ipsccp<no-func-spec>,globalopt,"
-                   "function(sroa," COMBINE ")");
+  Arena *arena = unit->arena;
+  const char *tidy = unit->source->keeps_arms ? "simplifycfg<no-speculate-blocks>" : "simplifycfg";
+  const char *combine = text_format(arena, "instcombine<no-verify-fixpoint>,%s", tidy);
+  run_passes(unit, text_format(arena,
+                               "function(%s,sroa,early-cse<memssa>),ipsccp<no-func-spec>,globalopt,"
+                               "function(sroa,%s)",
+                               tidy, combine));
   const char *rotation = "function(loop-mssa(licm<no-allowspeculation>,loop-rotate,licm))";
   if (unit->likelihoods)
     rotate_with_odds(unit, rotation);
   else
     run_passes(unit, rotation);
-  run_passes(unit, "function(" COMBINE ",sroa,gvn<no-pre;no-load-pre>,sccp,correlated-propagation,"
-                   "dse,loop-mssa(licm,loop-deletion),adce," COMBINE ")");
+  run_passes(unit,
+             text_format(arena,
+                         "function(%s,sroa,gvn<no-pre;no-load-pre>,sccp,correlated-propagation,"
+                         "dse,loop-mssa(licm,loop-deletion),adce,%s)",
+                         combine, combine));
   if (scale_byte_counters(unit))
-    run_passes(unit, "function(early-cse," COMBINE ")");
+    run_passes(unit, text_format(arena, "function(early-cse,%s)", combine));
 }

@@ -27,7 +27,7 @@ typedef struct {
 typedef VECTOR(ComparisonRow) ComparisonRows;
 
 // What the rows differ in, which decides the columns of the table.
-typedef enum { BY_SCHEDULER, BY_GOAL, BY_TARGET, BY_REPORT, BY_POINT } ComparisonKind;
+typedef enum { BY_SCHEDULER, BY_GOAL, BY_TARGET, BY_STYLE, BY_REPORT, BY_POINT } ComparisonKind;
 
 typedef struct {
   ComparisonKind kind;

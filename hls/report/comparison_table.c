@@ -79,9 +79,10 @@ enum {
   SCHEDULERS = 1 << BY_SCHEDULER,
   GOALS = 1 << BY_GOAL,
   TARGETS = 1 << BY_TARGET,
+  STYLES = 1 << BY_STYLE,
   REPORTS = 1 << BY_REPORT,
   POINTS = 1 << BY_POINT,
-  DESIGNS = GOALS | TARGETS | REPORTS | POINTS,
+  DESIGNS = GOALS | TARGETS | STYLES | REPORTS | POINTS,
 };
 
 #define NUMBER(member) .offset = offsetof(ComparisonRow, member)
@@ -90,6 +91,7 @@ static const Column columns[] = {
     {"scheduler", SCHEDULERS, name_text, .is_text = true},
     {"goal", GOALS, name_text, .is_text = true},
     {"target", TARGETS, name_text, .is_text = true},
+    {"style", STYLES, name_text, .is_text = true},
     {"report", REPORTS, name_text, .is_text = true},
     {"point", POINTS, name_text, .is_text = true},
     {"top", REPORTS, top_text, .is_text = true},
