@@ -145,35 +145,41 @@ void lay_steer(Parts *parts, const Component *steer) {
                                {0}});
 }
 
-// The data of a merge. A choice without bits gives the last value again, from a register.
-static void lay_choice(Layout *layout, const Component *merge, Net is_valid) {
+// What a merge gave last, which it offers as a second choice that is always there.
+static Net keep_last_value(Layout *layout, const Component *merge, Net is_given) {
   Generator *generator = &layout->generator;
-  uint32_t count = merge->inputs.count - MERGE_FIRST_CHOICE;
-  Net data = layout->data[merge->outputs.items[0]], kept = NO_NODE;
-  Net *values = NEW_ARRAY(generator->arena, Net, count);
-  for (uint32_t choice = 0; choice < count; choice++) {
-    Net value = layout->data[merge->inputs.items[MERGE_FIRST_CHOICE + choice]];
-    if (!value && !kept) {
-      kept = add_signal_of(generator, component_label(layout, merge), SIGNAL_REGISTER,
-                           PART_DATAPATH, node_width(generator->builder.graph, data), "kept");
-      netlist_assign(generator->netlist, kept, is_valid, data);
-    }
-    values[choice] = value ? value : kept;
-  }
-  Net index = layout->data[merge->inputs.items[MERGE_INDEX]];
-  drive(generator, data, build_indexed(&generator->builder, values, count, index));
+  PipeId output = merge->outputs.items[0];
+  if (!layout->data[output])
+    return NO_NODE;
+  Net kept = add_signal_of(generator, component_label(layout, merge), SIGNAL_REGISTER,
+                           PART_DATAPATH, circuit_pipe(layout->circuit, output)->width, "kept");
+  netlist_assign(generator->netlist, kept, is_given, layout->data[output]);
+  return kept;
 }
 
 void lay_merge(Parts *parts, const Component *merge) {
   Layout *layout = &parts->layout;
   Generator *generator = &layout->generator;
+  Builder *builder = &generator->builder;
   Handshake order = entering_handshake(parts, merge->inputs.items[MERGE_INDEX]);
-  Bundle in = bundle_inputs(parts, merge, MERGE_FIRST_CHOICE);
   Handshake out = leaving_handshake(parts, merge->outputs.items[0]);
   Net index = layout->data[merge->inputs.items[MERGE_INDEX]];
+  uint32_t count = merge->inputs.count - MERGE_FIRST_CHOICE;
+  Bundle in = new_bundle(parts, MAX(count, 2U));
   Net *chosen = NEW_ARRAY(generator->arena, Net, in.count);
+  Net *values = NEW_ARRAY(generator->arena, Net, in.count);
+  if (count == 1) {
+    index = build_immediate(builder, OP_NOT_EQUAL, index, merge->fresh_index);
+    in.valid[1] = build_bit(builder, true);
+    values[1] = keep_last_value(layout, merge, out.valid);
+  }
   for (uint32_t choice = 0; choice < in.count; choice++)
-    chosen[choice] = build_immediate(&generator->builder, OP_EQUAL, index, choice);
+    chosen[choice] = build_immediate(builder, OP_EQUAL, index, choice);
+  for (uint32_t choice = 0; choice < count; choice++) {
+    PipeId pipe = merge->inputs.items[MERGE_FIRST_CHOICE + choice];
+    set_handshake(in, choice, entering_handshake(parts, pipe));
+    values[choice] = layout->data[pipe];
+  }
   lay_template(generator, "elastic_merge", component_label(layout, merge),
                (InstanceParameter[]){{"INPUTS", in.count}, {0}},
                (TemplatePin[]){{"chosen", chosen},
@@ -185,7 +191,8 @@ void lay_merge(Parts *parts, const Component *merge) {
                                {"out_ready", &out.ready},
                                {0}});
   if (layout->data[merge->outputs.items[0]])
-    lay_choice(layout, merge, out.valid);
+    drive(generator, layout->data[merge->outputs.items[0]],
+          build_indexed(builder, values, in.count, index));
 }
 
 // The number of the one bit that is set.

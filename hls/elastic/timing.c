@@ -123,7 +123,7 @@ ComponentTiming component_timing(const Circuit *circuit, const Component *compon
     timing.valid_delay += gates(library, 1);
     timing.ready_delay += gates(library, 2);
   } else if (component->kind == COMPONENT_MERGE) {
-    timing.input_delay = choice_cost(library, inputs - 1, width).input_delay;
+    timing.input_delay = choice_cost(library, MAX(inputs - 1, 2U), width).input_delay;
     timing.valid_delay = gates(library, 2 + depth_for(inputs - 1));
   } else if (component->kind == COMPONENT_CONTROL_MERGE) {
     timing.input_delay = timing.valid_delay = timing.ready_delay =
