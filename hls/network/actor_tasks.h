@@ -8,4 +8,5 @@
 
 // Adds the actors' functions to the glue, whose one function so far is the top, and builds them
 // all. Once the tasks are scheduled, the actors get their cycles and the report its throughput.
-Program build_actor_tasks(Arena *arena, Glue *glue, Network *network, NetworkReport *report, const Settings *settings);
+Program build_actor_tasks(Arena *arena, Glue *glue, Network *network, NetworkReport *report,
+                          const Settings *settings);

@@ -18,7 +18,8 @@ const char *glue_name(Glue *glue, const char *text);
 // The name of a C type that holds one word. It has the layout of the user's type, not its members.
 const char *glue_word_type(Glue *glue, TokenType type);
 // Declares an array of such words, and returns its name.
-const char *glue_array(Glue *glue, Location location, const char *text, TokenType type, uint64_t words, bool is_static);
+const char *glue_array(Glue *glue, Location location, const char *text, TokenType type,
+                       uint64_t words, bool is_static);
 // A C initialiser for such an array, from limbs as a Link has them.
 const char *glue_words(Glue *glue, TokenType type, const uint64_t *limbs, uint64_t count);
 // A statement that fires the actor once. `places` has, for each parameter of its function, an
@@ -32,7 +33,8 @@ Interface *glue_function(Glue *glue, const char *name, Location location);
 uint32_t glue_function_count(const Glue *glue);
 Interface *glue_interface(const Glue *glue, uint32_t function);
 // Returns the name by which the body knows it. `name` is that of its ports.
-const char *glue_stream(Glue *glue, const char *name, TokenType type, bool is_written, Location location);
+const char *glue_stream(Glue *glue, const char *name, TokenType type, bool is_written,
+                        Location location);
 // A statement that moves one word between a stream and a variable or element.
 const char *glue_move(Glue *glue, const char *stream, bool is_put, const char *word);
 

@@ -5,7 +5,8 @@
 #include "network/schedules.h"
 
 // The function has a stream for each input and output node, in the actors' order.
-void write_looped_code(Arena *arena, Glue *glue, const Network *network, const NetworkSchedule *schedule);
+void write_looped_code(Arena *arena, Glue *glue, const Network *network,
+                       const NetworkSchedule *schedule);
 // For its buffer or queue.
 const char *arc_name(Arena *arena, const Network *network, const Arc *arc);
 // Whether the arc needs no buffer or queue, since it can be the stream of its input or output node.

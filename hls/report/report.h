@@ -22,7 +22,8 @@ static inline uint32_t report_count_parts(const Report *report) {
 static inline Report report_of_part(const Report *report, uint32_t part) {
   if (!report->design->tasks)
     return (Report){report->program, report->settings, report->design, NULL};
-  return (Report){report->program, report->settings, &design_parts(report->design).items[part], NULL};
+  return (Report){report->program, report->settings, &design_parts(report->design).items[part],
+                  NULL};
 }
 
 void report_print_summary(FILE *stream, const Report *report);

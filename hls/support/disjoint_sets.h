@@ -15,8 +15,7 @@ static inline uint32_t *disjoint_sets(Arena *arena, uint32_t count) {
 
 // The least index of the set.
 static inline uint32_t disjoint_find(uint32_t *sets, uint32_t index) {
-  while (sets[index] != index)
-  {
+  while (sets[index] != index) {
     sets[index] = sets[sets[index]];
     index = sets[index];
   }

@@ -90,7 +90,8 @@ static char *diagnose_netlist(const Fixture *fixture, const char *built) {
   Simulation simulation = {.program = &(Program){.graph = fixture->graph},
                            .settings = &fixture->settings,
                            .design = &design};
-  NetlistTrial trial = {other.netlist, fixture->graph->interface, other.latency, .cycle_limit = 100};
+  NetlistTrial trial = {other.netlist, fixture->graph->interface, other.latency,
+                        .cycle_limit = 100};
   char *printed;
   size_t size;
   FILE *stream = open_memstream(&printed, &size);
