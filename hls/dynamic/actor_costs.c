@@ -102,7 +102,8 @@ ActorCost *measure_actors(Arena *arena, CSession *session, const Cast *cast,
       costs[id] = costs[models[id]];
     } else {
       ASSERT(graphs);
-      costs[id] = measure_probe(arena, *graphs, actor, signature_of(session, actor)->has_state, &quiet);
+      costs[id] =
+          measure_probe(arena, *graphs, actor, signature_of(session, actor)->has_state, &quiet);
       graph_destroy(*graphs++);
     }
   }

@@ -28,8 +28,8 @@ typedef struct {
   IndexVector bodies;
   Distribution distribution;
   uint32_t width; // the most calls that a call of a recursion makes; see find_firings
-  bool recurs;   // a case with the self of a recursion around it in some branch
-  bool is_guard; // and with a branch that has none
+  bool recurs;    // a case with the self of a recursion around it in some branch
+  bool is_guard;  // and with a branch that has none
 } Construct;
 
 typedef struct {

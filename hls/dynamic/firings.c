@@ -37,9 +37,9 @@ static void add_members(Solver *solver, const Body *body, Run *run) {
     const Construct *construct = &solver->structure->constructs.items[*id];
     FOR_EACH (actor, construct->border)
       solver->member_of_actor[*actor] = run->members.count;
-    PUSH(solver->arena, &run->members,
-         (Performer){MEMBER_CONSTRUCT, *id, construct->name, construct->location,
-                     .repetitions = 0});
+    PUSH(
+        solver->arena, &run->members,
+        (Performer){MEMBER_CONSTRUCT, *id, construct->name, construct->location, .repetitions = 0});
   }
 }
 
@@ -53,10 +53,12 @@ static Network static_network(const Solver *solver, const Body *body, const Run 
          (Actor){.name = member->name, .location = member->location});
   FOR_EACH (id, body->arcs) {
     Arc arc = *cast_arc(solver->cast, *id);
-    arc.source.actor =
-        structure->source_sides[*id] == OUTSIDE ? solver->member_of_actor[arc.source.actor] : START_MEMBER;
-    arc.target.actor =
-        structure->target_sides[*id] == OUTSIDE ? solver->member_of_actor[arc.target.actor] : END_MEMBER;
+    arc.source.actor = structure->source_sides[*id] == OUTSIDE
+                           ? solver->member_of_actor[arc.source.actor]
+                           : START_MEMBER;
+    arc.target.actor = structure->target_sides[*id] == OUTSIDE
+                           ? solver->member_of_actor[arc.target.actor]
+                           : END_MEMBER;
     PUSH(solver->arena, &network.arcs, arc);
   }
   if (body->owner != UINT32_MAX)

@@ -12,4 +12,5 @@ typedef struct {
 // Of the calls at one level, and of all from that level down.
 Odds odds_at_level(const Construct *recursion, uint32_t level);
 Odds odds_from_level(const Construct *recursion, uint32_t level);
-Odds odds_within(const Structure *structure, const Construct *construct, uint32_t branch, Odds odds);
+Odds odds_within(const Structure *structure, const Construct *construct, uint32_t branch,
+                 Odds odds);

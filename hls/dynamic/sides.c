@@ -89,9 +89,8 @@ static ArcId check_inputs(const Cast *cast, const Sides *sides, ActorId id) {
 static void check_control_delay(const Cast *cast, ArcId control) {
   const Arc *arc = cast_arc(cast, control);
   if (arc->initial_tokens > arc_starts_loop(cast, arc))
-    fail_at(arc->location,
-            "this control arc has initial tokens\n"
-            "only the EndCase of a do-while may have one there, and no more");
+    fail_at(arc->location, "this control arc has initial tokens\n"
+                           "only the EndCase of a do-while may have one there, and no more");
 }
 
 // A do-while is entered by the branch that the initial token names, and repeats by the other.
@@ -101,12 +100,14 @@ static void find_loop_heads(Arena *arena, const Cast *cast, Sides *sides, Map *h
     if (role_of(cast, actor) != ROLE_END_CASE || !cast_arc(cast, border->control)->initial_tokens)
       continue;
     const Arc *control = cast_arc(cast, border->control);
-    uint32_t *head = map_slot(arena, heads, source_port_key(cast, sides->of_source, border->control));
+    uint32_t *head =
+        map_slot(arena, heads, source_port_key(cast, sides->of_source, border->control));
     if (!*head)
       *head = actor + 1;
     border->repeats_on = !control->initial_words || !control->initial_words[0];
     if (border->repeats_on != sides->borders[*head - 1].repeats_on)
-      fail_at(control->location, "this initial token differs from that of '%s' in the same do-while",
+      fail_at(control->location,
+              "this initial token differs from that of '%s' in the same do-while",
               cast_actor(cast, *head - 1)->name);
   }
 }
@@ -146,7 +147,8 @@ static void find_loops(Arena *arena, const Cast *cast, Sides *sides) {
   uint32_t *head_of = NEW_ARRAY(arena, uint32_t, cast->parts.count);
   for (ActorId actor = 0; actor < cast->parts.count; actor++)
     if (role_of(cast, actor) == ROLE_CASE || role_of(cast, actor) == ROLE_END_CASE)
-      head_of[actor] = map_get(&heads, source_port_key(cast, sides->of_source, sides->borders[actor].control));
+      head_of[actor] =
+          map_get(&heads, source_port_key(cast, sides->of_source, sides->borders[actor].control));
   for (ActorId actor = 0; actor < cast->parts.count; actor++)
     if (head_of[actor])
       join_loop(cast, sides, actor, head_of[actor] - 1);

@@ -25,7 +25,8 @@ Variable *new_static(StepWriter *writer, const char *stem, TokenType type, uint6
   Arena *arena = writer->arena;
   const char *name = glue_name(writer->glue, stem);
   PUSH(arena, &writer->program.statics,
-       text_format(arena, "static _Alignas(%u) %s %s%s;", type.alignment, glue_word_type(writer->glue, type), name,
+       text_format(arena, "static _Alignas(%u) %s %s%s;", type.alignment,
+                   glue_word_type(writer->glue, type), name,
                    words > 1 ? text_format(arena, "[%" PRIu64 "]", words) : ""));
   Variable variable = {words > 1 ? name : text_format(arena, "(&%s)", name), type, words, 0};
   return arena_copy(arena, &variable, 1, sizeof variable);
@@ -122,16 +123,17 @@ static const char *each_word(const StepWriter *writer, const Site *site, Place p
 }
 
 static const char *for_words(Arena *arena, uint64_t words, const char *statement) {
-  return words > 1 ? text_format(arena, "for (int k = 0; k < %" PRIu64 "; k++) %s", words, statement)
-                   : statement;
+  return words > 1
+             ? text_format(arena, "for (int k = 0; k < %" PRIu64 "; k++) %s", words, statement)
+             : statement;
 }
 
 static void assign_words(StepWriter *writer, const Site *site, Place to, const char *value,
                          uint64_t words) {
-  add_code(writer, site,
-           for_words(writer->arena, words,
-                     text_format(writer->arena, "%s = %s;", each_word(writer, site, to, words),
-                                 value)));
+  add_code(
+      writer, site,
+      for_words(writer->arena, words,
+                text_format(writer->arena, "%s = %s;", each_word(writer, site, to, words), value)));
 }
 
 void copy_words(StepWriter *writer, const Site *site, Place to, Place from, uint64_t words) {
@@ -180,8 +182,7 @@ static Place parameter_place(StepWriter *writer, const Site *site, ActorId id,
                              const Parameter *parameter, const char *index) {
   const Actor *actor = cast_actor(writer->cast, id);
   if (!parameter_port(actor, parameter)) {
-    Place place = whole_of(new_variable(
-        writer, "index", parameter->type, 1));
+    Place place = whole_of(new_variable(writer, "index", parameter->type, 1));
     assign_words(writer, site, place, index, 1);
     return place;
   }
@@ -235,8 +236,8 @@ const char *stream_name(Arena *arena, ActorId actor) {
   return text_format(arena, "weft_stream%u", actor);
 }
 
-const char *move_words(Arena *arena, Glue *glue, const char *stream, bool is_written, const char *first_word,
-                       uint64_t words) {
+const char *move_words(Arena *arena, Glue *glue, const char *stream, bool is_written,
+                       const char *first_word, uint64_t words) {
   const char *word = words > 1 ? text_format(arena, "(&%s)[k]", first_word) : first_word;
   return for_words(arena, words, glue_move(glue, stream, is_written, word));
 }
@@ -274,10 +275,12 @@ static const char *sum_of(const StepWriter *writer, TokenType type, const char *
                            ? (type.word.width == FLOAT_WIDTH ? "float" : "double")
                            : text_format(writer->arena, "unsigned _BitInt(%u)", type.word.width);
   if (!type.word.is_float && type.word.width <= WIDEST_NUMBER)
-    return text_format(writer->arena, "(0ULL + %s + %s) & %" PRIu64 "ULL", left, right, low_mask(type.word.width));
-  return text_format(writer->arena,
-                     "({ union { %s word; %s number; } a = {%s}, b = {%s}; a.number += b.number; a.word; })",
-                     word, number, left, right);
+    return text_format(writer->arena, "(0ULL + %s + %s) & %" PRIu64 "ULL", left, right,
+                       low_mask(type.word.width));
+  return text_format(
+      writer->arena,
+      "({ union { %s word; %s number; } a = {%s}, b = {%s}; a.number += b.number; a.word; })", word,
+      number, left, right);
 }
 
 static void gather(StepWriter *writer, const Site *site, ActorId id) {
@@ -288,7 +291,8 @@ static void gather(StepWriter *writer, const Site *site, ActorId id) {
   const char *value =
       each_word(writer, site, input_place(writer, site, data_input(writer, id, 0)), outlet.words);
   if (role_of(writer->cast, id) == ROLE_SUM_OF_N)
-    value = sum_of(writer, total.variable->type, each_word(writer, site, total, outlet.words), value);
+    value =
+        sum_of(writer, total.variable->type, each_word(writer, site, total, outlet.words), value);
   assign_words(writer, site, total, value, outlet.words);
   LAST(*site->steps).cycles = writer->costs[id].cycles;
 }

@@ -47,8 +47,9 @@ static void append(StepWriter *writer, Steps *steps, Steps more) {
 static Step send(StepWriter *writer, Steps *steps, Place place, Transfer transfer) {
   transfer.type = place.variable->type;
   transfer.name = glue_name(writer->glue, transfer.name);
-  Step step = {STEP_SEND, processor_bit(transfer.sender), place_word(writer, place, transfer.sender),
-               .location = transfer.location, .index = writer->program.transfers.count};
+  Step step = {STEP_SEND, processor_bit(transfer.sender),
+               place_word(writer, place, transfer.sender), .location = transfer.location,
+               .index = writer->program.transfers.count};
   PUSH(writer->arena, &writer->program.transfers, transfer);
   PUSH(writer->arena, steps, step);
   step.kind = STEP_RECEIVE;
@@ -76,7 +77,8 @@ static Step begin_construct(StepKind kind, const Construct *construct, const Sit
 
 // Once the step has its bodies, and so its processors. It goes into a variable that they all have.
 static void share_control(StepWriter *writer, const Site *site, Step *step, Variable *control) {
-  copy_words(writer, site, whole_of(control), input_place(writer, site, step->construct->control), 1);
+  copy_words(writer, site, whole_of(control), input_place(writer, site, step->construct->control),
+             1);
   step->code = place_word(writer, whole_of(control), site->processor);
   for (ProcessorSet rest = step->processors & ~processor_bit(site->processor); rest;
        rest &= rest - 1)
@@ -176,7 +178,8 @@ static Round write_iteration(StepWriter *writer, const Site *site, const Step *l
   Round own = {0};
   const Frame *frame = new_frames(writer, loop->construct);
   const Performer *members = writer->firings->runs[frame->body].members.items;
-  Site dealing = within(site, frame, &own.dealing), collecting = within(site, frame, &own.collecting);
+  Site dealing = within(site, frame, &own.dealing),
+       collecting = within(site, frame, &own.collecting);
   fire_samplers(writer, &dealing, loop, group, role_opens_for);
   FOR_EACH (write, members[START_MEMBER].writes)
     if (group)
@@ -269,7 +272,8 @@ static void write_call_body(StepWriter *writer, const Site *site, const Call *ca
   FOR_EACH (port, construct->border)
     if (role_of(writer->cast, *port) == ROLE_EXIT)
       copy_words(writer, &inner, whole_of(call->carriers[*port]),
-                 input_place(writer, &inner, port_arc(writer, *port)), call->carriers[*port]->words);
+                 input_place(writer, &inner, port_arc(writer, *port)),
+                 call->carriers[*port]->words);
 }
 
 static void write_procedure(StepWriter *writer, const Site *site, const Call *call,
@@ -296,8 +300,8 @@ static void write_call(StepWriter *writer, const Site *site, const Performer *me
                        const Share *share, const uint32_t *processors, const Call *caller) {
   ActorId self = caller ? member->index : NO_ACTOR;
   Call call = caller ? *caller : (Call){.recursion = member->index};
-  Step step = begin_construct(caller ? STEP_DEEPER : STEP_DEPTH, construct_at(writer, call.recursion),
-                              site);
+  Step step = begin_construct(caller ? STEP_DEEPER : STEP_DEPTH,
+                              construct_at(writer, call.recursion), site);
   step.label = member->name;
   if (!call.procedure) {
     step.index = call.levels += caller != NULL;
@@ -351,8 +355,11 @@ static void write_job(StepWriter *writer, Steps *steps, const Frame *frame, cons
                  .count = job->batch.count,
                  .counter = job->batch.count > 1 ? glue_name(writer->glue, "firing") : NULL};
   Steps body = {0};
-  Site site = {{frame, job->batch.first, repeat.counter}, NULL, processors[0],
-               repeat.counter ? &body : steps,            member->location};
+  Site site = {{frame, job->batch.first, repeat.counter},
+               NULL,
+               processors[0],
+               repeat.counter ? &body : steps,
+               member->location};
   if (member->kind == MEMBER_ACTOR)
     fire_actor(writer, &site, member->index);
   else if (member->kind == MEMBER_SELF)
@@ -439,8 +446,7 @@ StepProgram write_steps(Arena *arena, Glue *glue, CSession *session, const Firin
       firings,
       cast,
       costs,
-      .program = {structure,
-                  .stream_processors = NEW_ARRAY(arena, uint32_t, cast->parts.count),
+      .program = {structure, .stream_processors = NEW_ARRAY(arena, uint32_t, cast->parts.count),
                   .allotments = NEW_ARRAY(arena, Allotment, structure->constructs.count)},
       .procedure = iteration,
       .delay_lines = NEW_ARRAY(arena, const char *, cast->network->arcs.count)};

@@ -93,5 +93,5 @@ StepProgram write_steps(Arena *arena, Glue *glue, CSession *session, const Firin
 // By which the steps know an input or output.
 const char *stream_name(Arena *arena, ActorId actor);
 // A statement that takes words from a stream or puts them on it.
-const char *move_words(Arena *arena, Glue *glue, const char *stream, bool is_written, const char *first_word,
-                       uint64_t words);
+const char *move_words(Arena *arena, Glue *glue, const char *stream, bool is_written,
+                       const char *first_word, uint64_t words);

@@ -25,7 +25,7 @@ typedef struct Share {
   uint32_t group_size, groups;
   const Timetable **bodies;
   double round_cycles; // of an iteration on each group, or of an inner call and a leaf
-  bool is_spread; // a level of a recursion whose calls have shares of their own
+  bool is_spread;      // a level of a recursion whose calls have shares of their own
 } Share;
 
 // Tokens that a job needs of an earlier one; none where it only has to follow it.

@@ -21,8 +21,7 @@ static bool adapt_sampler_ports(Actor *actor) {
   bool has_control = false;
   uint32_t kept = 0;
   FOR_EACH (port, actor->ports) {
-    bool is_control = !strcmp(port->name, "control"),
-         is_index = !strcmp(port->name, "index");
+    bool is_control = !strcmp(port->name, "control"), is_index = !strcmp(port->name, "index");
     if ((is_control || is_index) &&
         (port->is_output || port->rate > 1 || !is_whole_number(port->type)))
       fail_at(port->location, "the parameter '%s' of a sampler must be a whole number", port->name);
@@ -90,8 +89,8 @@ static void spread_rates(Arena *arena, const Cast *cast) {
         ArcEnd *end = side ? &arc->target : &arc->source;
         const Actor *actor = cast_actor(cast, end->actor);
         ActorId junction = junction_at(cast, arc, end);
-        bool is_single = (side && arc_is_control(cast, arc)) ||
-                         role_of(cast, end->actor) == ROLE_DOWN_COUNTER;
+        bool is_single =
+            (side && arc_is_control(cast, arc)) || role_of(cast, end->actor) == ROLE_DOWN_COUNTER;
         if (is_single && end->rate != 1)
           fail_at(arc->location, "this port of '%s' moves one token a firing", actor->name);
         if (junction == NO_ACTOR || actor_is_boundary(actor))

@@ -160,7 +160,8 @@ static CXCursor definition_in(const Parser *parser, const char *file, const char
   return search.found;
 }
 
-CXCursor parser_find_function(Arena *arena, const Parser *parser, const char *name, const char **file) {
+CXCursor parser_find_function(Arena *arena, const Parser *parser, const char *name,
+                              const char **file) {
   CXCursor first = clang_getNullCursor();
   FOR_EACH (path, parser->source->files) {
     CXCursor found = definition_in(parser, *path, name);
@@ -169,8 +170,10 @@ CXCursor parser_find_function(Arena *arena, const Parser *parser, const char *na
     if (clang_Cursor_isNull(first)) {
       first = found;
       *file = *path;
-    } else if (!locations_share_line(cursor_location(arena, first), cursor_location(arena, found))) {
-      fail_at(cursor_location(arena, found), "%s has a function '%s' too\nrename the one that is not meant", *file, name);
+    } else if (!locations_share_line(cursor_location(arena, first),
+                                     cursor_location(arena, found))) {
+      fail_at(cursor_location(arena, found),
+              "%s has a function '%s' too\nrename the one that is not meant", *file, name);
     }
   }
   return first;

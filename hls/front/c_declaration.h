@@ -18,6 +18,7 @@ void parser_destroy(Parser *parser);
 // Only the code can tell what it really is.
 Interface *read_declaration(Arena *arena, Parser *parser, const char *file, const char *name);
 // The one definition among all the files, or a null cursor. Sets the file that has it.
-CXCursor parser_find_function(Arena *arena, const Parser *parser, const char *name, const char **file);
+CXCursor parser_find_function(Arena *arena, const Parser *parser, const char *name,
+                              const char **file);
 // The pragmas of all the files.
 DirectiveVector read_directives(Arena *arena, const Parser *parser);

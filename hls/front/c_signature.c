@@ -17,7 +17,11 @@ static const char *number_identity(Arena *arena, ValueType type) {
 
 TokenType plain_token(Arena *arena, uint32_t width, bool is_signed) {
   ValueType word = {.width = width, .is_signed = is_signed, .size = width / 8};
-  return (TokenType){word, 1, false, word.size, text_format(arena, "%sint%u_t", is_signed ? "" : "u", width),
+  return (TokenType){word,
+                     1,
+                     false,
+                     word.size,
+                     text_format(arena, "%sint%u_t", is_signed ? "" : "u", width),
                      number_identity(arena, word)};
 }
 
@@ -38,7 +42,8 @@ static const char *record_identity(Arena *arena, CXType type, ValueType word) {
 static TokenType read_element(const Subject *subject, CXType type) {
   Arena *arena = subject->arena;
   if (stream_word_type(type).kind != CXType_Invalid)
-    fail_at(subject->location, "%s is a stream\nan actor takes and gives its tokens as values or arrays",
+    fail_at(subject->location,
+            "%s is a stream\nan actor takes and gives its tokens as values or arrays",
             subject->description);
   long long size = clang_Type_getSizeOf(type), alignment = clang_Type_getAlignOf(type);
   TokenType token;
@@ -62,7 +67,8 @@ static void read_token(const Subject *subject, CXType written, Parameter *parame
   CXType type = clang_getCanonicalType(written);
   for (; is_array(type); type = clang_getArrayElementType(type)) {
     if (clang_getArraySize(type) <= 0)
-      fail_at(subject->location, "the tokens of %s have no fixed size\ngive each dimension a constant length",
+      fail_at(subject->location,
+              "the tokens of %s have no fixed size\ngive each dimension a constant length",
               subject->description);
     parameter->is_output &= !clang_isConstQualifiedType(type);
     elements *= (uint64_t)clang_getArraySize(type);
@@ -75,7 +81,8 @@ static void read_token(const Subject *subject, CXType written, Parameter *parame
   token->identity = text_format(subject->arena, "%s%s", token->identity, dimensions);
   token->spelling = spell(subject->arena, written);
   if (MAX(parameter->count, 1) * token->words * token->word.size > MOST_PARAMETER_BYTES)
-    fail_at(subject->location, "%s is larger than the limit of %d MB\npass a part of it in each firing",
+    fail_at(subject->location,
+            "%s is larger than the limit of %d MB\npass a part of it in each firing",
             subject->description, MOST_PARAMETER_BYTES >> 20);
 }
 
@@ -97,8 +104,9 @@ static Parameter read_parameter(Arena *arena, CXCursor cursor, uint32_t index) {
     parameter.is_value = true;
     parameter.count = 1;
   }
-  read_token(&(Subject){arena, text_format(arena, "parameter '%s'", parameter.name), parameter.location},
-             type, &parameter);
+  read_token(
+      &(Subject){arena, text_format(arena, "parameter '%s'", parameter.name), parameter.location},
+      type, &parameter);
   return parameter;
 }
 
@@ -110,9 +118,11 @@ Signature *read_actor_signature(Arena *arena, const Parser *parser, const char *
   signature->function = function;
   signature->location = source_location(arena, clang_getCursorLocation(cursor));
   if (clang_Cursor_isVariadic(cursor))
-    fail_at(signature->location, "an actor takes a variable number of arguments\ngive it a fixed list of them");
+    fail_at(signature->location,
+            "an actor takes a variable number of arguments\ngive it a fixed list of them");
   for (int index = 0; index < clang_Cursor_getNumArguments(cursor); index++)
-    PUSH(arena, &signature->parameters, read_parameter(arena, clang_Cursor_getArgument(cursor, index), index));
+    PUSH(arena, &signature->parameters,
+         read_parameter(arena, clang_Cursor_getArgument(cursor, index), index));
   CXType type = clang_getCursorResultType(cursor);
   if (clang_getCanonicalType(type).kind != CXType_Void) {
     Parameter result = {"return", .is_value = true, .count = 1, .location = signature->location};

@@ -84,7 +84,8 @@ static void pass_value(const Unit *unit, LLVMValueRef value, ValueType type, Val
 }
 
 // `slot` is where the callee has put the result, or NULL if it has returned it.
-static LLVMValueRef take_result(const Unit *unit, LLVMValueRef call, ValueType type, LLVMValueRef slot) {
+static LLVMValueRef take_result(const Unit *unit, LLVMValueRef call, ValueType type,
+                                LLVMValueRef slot) {
   LLVMBuilderRef builder = unit->builder;
   LLVMTypeRef declared = declared_type(unit, type);
   if (type.is_float || is_plain_integer(unit, type, LLVMTypeOf(call)))
@@ -110,7 +111,8 @@ static bool top_returns_nothing(const Unit *unit) {
 
 static LLVMValueRef call_top(const Unit *unit, ValueVector passed) {
   ASSERT(passed.count == LLVMCountParams(unit->top));
-  LLVMValueRef call = LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(unit->top), unit->top, passed.items, passed.count, "");
+  LLVMValueRef call = LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(unit->top), unit->top,
+                                     passed.items, passed.count, "");
   LLVMSetInstructionCallConv(call, LLVMGetFunctionCallConv(unit->top));
   return call;
 }
@@ -151,7 +153,8 @@ void fit_top_to_interface(Unit *unit) {
 }
 
 // A struct of several words is so large that the ABI passes its address.
-static void pass_token(const Unit *unit, const Parameter *parameter, LLVMValueRef address, ValueVector *passed) {
+static void pass_token(const Unit *unit, const Parameter *parameter, LLVMValueRef address,
+                       ValueVector *passed) {
   if (!parameter->is_value || parameter->type.words > 1) {
     PUSH(unit->scratch, passed, address);
     return;
@@ -159,10 +162,12 @@ static void pass_token(const Unit *unit, const Parameter *parameter, LLVMValueRe
   ValueType type = parameter->type.word;
   LLVMValueRef stored = LLVMBuildLoad2(unit->builder, stored_type(unit, type), address, "");
   LLVMSetAlignment(stored, parameter->type.alignment);
-  pass_value(unit, LLVMBuildTrunc(unit->builder, stored, declared_type(unit, type), ""), type, passed);
+  pass_value(unit, LLVMBuildTrunc(unit->builder, stored, declared_type(unit, type), ""), type,
+             passed);
 }
 
-static void store_result(const Unit *unit, LLVMValueRef call, TokenType token, LLVMValueRef address) {
+static void store_result(const Unit *unit, LLVMValueRef call, TokenType token,
+                         LLVMValueRef address) {
   LLVMValueRef stored = LLVMBuildIntCast2(unit->builder, take_result(unit, call, token.word, NULL),
                                           stored_type(unit, token.word), token.word.is_signed, "");
   LLVMSetAlignment(LLVMBuildStore(unit->builder, stored, address), token.alignment);
@@ -173,7 +178,8 @@ void add_entry_by_address(const Unit *unit, const Signature *signature, const ch
   LLVMTypeRef *types = NEW_ARRAY(unit->scratch, LLVMTypeRef, count);
   for (uint32_t index = 0; index < count; index++)
     types[index] = LLVMPointerTypeInContext(unit->context, 0);
-  LLVMValueRef entry = begin_entry(unit, symbol, LLVMFunctionType(LLVMVoidTypeInContext(unit->context), types, count, false));
+  LLVMValueRef entry = begin_entry(
+      unit, symbol, LLVMFunctionType(LLVMVoidTypeInContext(unit->context), types, count, false));
   const Parameter *last = count ? &LAST(signature->parameters) : NULL;
   bool has_result = last && last->is_value && last->is_output;
   ValueVector passed = {0};

@@ -33,10 +33,12 @@ static void add_streams(Body *body, const Network *network, bool is_output) {
     const Arc *arc = &network->arcs.items[*id];
     uint32_t index = (is_output ? arc->source : arc->target).port_index;
     const ActorPort *port = &body->actor->ports.items[index];
-    const char *name = is_output && (actor_is_boundary(body->actor) || body->streams[index].count)
-                           ? text_format(body->arena, "%s_%u", port->name, body->streams[index].count + 1)
-                           : port->name;
-    PUSH(body->arena, &body->streams[index], glue_stream(body->glue, name, port->type, is_output, port->location));
+    const char *name =
+        is_output && (actor_is_boundary(body->actor) || body->streams[index].count)
+            ? text_format(body->arena, "%s_%u", port->name, body->streams[index].count + 1)
+            : port->name;
+    PUSH(body->arena, &body->streams[index],
+         glue_stream(body->glue, name, port->type, is_output, port->location));
   }
 }
 
@@ -46,23 +48,28 @@ static Body begin_body(Arena *arena, Glue *glue, const Network *network, const A
   add_streams(&body, network, false);
   add_streams(&body, network, true);
   FOR_EACH (port, actor->ports)
-    PUSH(arena, &body.places, glue_array(glue, actor->location, port->name, port->type, actor_is_boundary(actor) ? 1 : port_words(port), false));
+    PUSH(arena, &body.places,
+         glue_array(glue, actor->location, port->name, port->type,
+                    actor_is_boundary(actor) ? 1 : port_words(port), false));
   return body;
 }
 
 static void move_word(const Body *body, uint32_t port, const char *index) {
   const char *word = text_format(body->arena, "%s[%s]", body->places.items[port], index);
   FOR_EACH (stream, body->streams[port])
-    glue_line(body->glue, body->actor->location, "%s", glue_move(body->glue, *stream, body->actor->ports.items[port].is_output, word));
+    glue_line(body->glue, body->actor->location, "%s",
+              glue_move(body->glue, *stream, body->actor->ports.items[port].is_output, word));
 }
 
 // The ports move their words side by side.
 static void move_all_words(const Body *body, bool is_output) {
   const Actor *actor = body->actor;
-  glue_line(body->glue, actor->location, "for (unsigned long i = 0; i < %" PRIu64 "; i++) {", most_words(actor, is_output));
+  glue_line(body->glue, actor->location, "for (unsigned long i = 0; i < %" PRIu64 "; i++) {",
+            most_words(actor, is_output));
   for (uint32_t port = 0; port < actor->ports.count; port++)
     if (actor->ports.items[port].is_output == is_output) {
-      glue_line(body->glue, actor->location, "if (i < %" PRIu64 ") {", port_words(&actor->ports.items[port]));
+      glue_line(body->glue, actor->location, "if (i < %" PRIu64 ") {",
+                port_words(&actor->ports.items[port]));
       move_word(body, port, "i");
       glue_line(body->glue, actor->location, "}");
     }
@@ -79,10 +86,13 @@ void write_whole_firing(Arena *arena, Glue *glue, const Network *network, const 
 static void write_node_step(const Body *body) {
   const Actor *node = body->actor;
   bool is_output = node->kind == ACTOR_OUTPUT;
-  const char *own = glue_stream(body->glue, is_output ? "out" : "in", node->ports.items[0].type, is_output, node->location);
+  const char *own = glue_stream(body->glue, is_output ? "out" : "in", node->ports.items[0].type,
+                                is_output, node->location);
   if (is_output)
     move_word(body, 0, "0");
-  glue_line(body->glue, node->location, "%s", glue_move(body->glue, own, is_output, text_format(body->arena, "%s[0]", body->places.items[0])));
+  glue_line(body->glue, node->location, "%s",
+            glue_move(body->glue, own, is_output,
+                      text_format(body->arena, "%s[0]", body->places.items[0])));
   if (!is_output)
     move_word(body, 0, "0");
 }
@@ -91,11 +101,14 @@ static void write_node_step(const Body *body) {
 static StringVector restore_held_words(const Body *body) {
   StringVector held = {0};
   FOR_EACH (port, body->actor->ports) {
-    const char *place = body->places.items[held.count], *type = glue_word_type(body->glue, port->type);
+    const char *place = body->places.items[held.count],
+               *type = glue_word_type(body->glue, port->type);
     const char *name = glue_name(body->glue, text_format(body->arena, "%s_held", port->name));
     uint64_t last = port_words(port) - 1;
     for (uint64_t word = 0; word < last; word++)
-      glue_line(body->glue, body->actor->location, "static %s %s_%" PRIu64 "; %s[%" PRIu64 "] = %s_%" PRIu64 ";", type, name, word, place, word, name, word);
+      glue_line(body->glue, body->actor->location,
+                "static %s %s_%" PRIu64 "; %s[%" PRIu64 "] = %s_%" PRIu64 ";", type, name, word,
+                place, word, name, word);
     glue_line(body->glue, body->actor->location, "%s[%" PRIu64 "] = (%s){0};", place, last, type);
     PUSH(body->arena, &held, name);
   }
@@ -105,7 +118,8 @@ static StringVector restore_held_words(const Body *body) {
 static void shift_held_words(const Body *body, StringVector held) {
   for (uint32_t port = 0; port < held.count; port++)
     for (uint64_t word = 1; word < port_words(&body->actor->ports.items[port]); word++)
-      glue_line(body->glue, body->actor->location, "%s_%" PRIu64 " = %s[%" PRIu64 "];", held.items[port], word - 1, body->places.items[port], word);
+      glue_line(body->glue, body->actor->location, "%s_%" PRIu64 " = %s[%" PRIu64 "];",
+                held.items[port], word - 1, body->places.items[port], word);
 }
 
 // Inputs end with the step that computes, and outputs start with it.
@@ -115,7 +129,8 @@ static void move_step_words(const Body *body, bool is_output, uint64_t computing
     if (port->is_output != is_output)
       continue;
     uint64_t others = port_words(port) - 1, first = is_output ? computing : computing - others;
-    glue_line(body->glue, body->actor->location, "if (step >= %" PRIu64 " && step <= %" PRIu64 ") {", first, first + others);
+    glue_line(body->glue, body->actor->location,
+              "if (step >= %" PRIu64 " && step <= %" PRIu64 ") {", first, first + others);
     move_word(body, index, text_format(body->arena, "%" PRIu64, is_output ? 0 : others));
     glue_line(body->glue, body->actor->location, "}");
   }
@@ -131,10 +146,14 @@ void write_firing_step(Arena *arena, Glue *glue, const Network *network, const A
   if (steps == 1)
     glue_line(glue, actor->location, "const unsigned step = 0;");
   else
-    glue_line(glue, actor->location, "static unsigned _BitInt(%u) next_step; unsigned step = next_step; next_step = step == %" PRIu64 " ? 0 : step + 1;", index_width(steps), steps - 1);
+    glue_line(glue, actor->location,
+              "static unsigned _BitInt(%u) next_step; unsigned step = next_step; next_step = step "
+              "== %" PRIu64 " ? 0 : step + 1;",
+              index_width(steps), steps - 1);
   StringVector held = restore_held_words(&body);
   move_step_words(&body, false, computing);
-  glue_line(glue, actor->location, "if (step == %" PRIu64 ") %s", computing, glue_firing(glue, actor, body.places));
+  glue_line(glue, actor->location, "if (step == %" PRIu64 ") %s", computing,
+            glue_firing(glue, actor, body.places));
   move_step_words(&body, true, computing);
   shift_held_words(&body, held);
 }

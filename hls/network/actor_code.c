@@ -16,7 +16,9 @@ CSession *open_actor_code(Arena *arena, const Source *source, const NetworkFiles
 void declare_ports(Arena *arena, CSession *session, Actor *actor) {
   const Signature *signature = c_session_signature(session, actor->function, actor->location);
   FOR_EACH (parameter, signature->parameters)
-    PUSH(arena, &actor->ports, (ActorPort){parameter->name, parameter->is_output, parameter->count, parameter->type, parameter->location});
+    PUSH(arena, &actor->ports,
+         (ActorPort){parameter->name, parameter->is_output, parameter->count, parameter->type,
+                     parameter->location});
 }
 
 static void type_end(const Network *network, Actor *actor, Arc *arc, bool is_source) {
@@ -29,10 +31,13 @@ static void type_end(const Network *network, Actor *actor, Arc *arc, bool is_sou
             is_source ? "produce" : "consume", end->rate, port->name, actor->name, port->rate);
   end->rate = port->rate;
   if (arc->type.identity && strcmp(arc->type.identity, port->type.identity) != 0)
-    fail_at(arc->location, "'%s' gives tokens of type '%s', but '%s' takes '%s'\n"
+    fail_at(arc->location,
+            "'%s' gives tokens of type '%s', but '%s' takes '%s'\n"
             "give both parameters one type, or put an actor between them that converts",
-            network->actors.items[arc->source.actor].name, (is_source ? port->type : arc->type).spelling,
-            network->actors.items[arc->target.actor].name, (is_source ? arc->type : port->type).spelling);
+            network->actors.items[arc->source.actor].name,
+            (is_source ? port->type : arc->type).spelling,
+            network->actors.items[arc->target.actor].name,
+            (is_source ? arc->type : port->type).spelling);
   arc->type = port->type;
 }
 
@@ -74,7 +79,9 @@ static void type_boundary(Arena *arena, Network *network, Actor *node) {
     if (network->arcs.items[*id].type.identity)
       port.type = network->arcs.items[*id].type;
   if (!port.type.identity)
-    fail_at(node->location, "no actor %s '%s', so its tokens have no type\nconnect it to one, or remove it", is_input ? "reads" : "feeds", node->name);
+    fail_at(node->location,
+            "no actor %s '%s', so its tokens have no type\nconnect it to one, or remove it",
+            is_input ? "reads" : "feeds", node->name);
   node->ports.count = 0;
   PUSH(arena, &node->ports, port);
   FOR_EACH (id, arcs) {
@@ -94,7 +101,9 @@ void settle_tokens(Arena *arena, Network *network) {
         type_boundary(arena, network, actor);
   FOR_EACH (arc, network->arcs) {
     if (!arc->type.identity)
-      fail_at(arc->location, "nothing gives the tokens of this arc a type\nconnect it to an actor with a function");
+      fail_at(
+          arc->location,
+          "nothing gives the tokens of this arc a type\nconnect it to an actor with a function");
     arc->initial_words = read_initial_words(arena, arc);
   }
 }

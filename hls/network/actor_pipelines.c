@@ -9,7 +9,8 @@
 #include <string.h>
 
 bool actor_may_be_pipelined(const Actor *actor, const Settings *settings) {
-  return actor_is_boundary(actor) || steps_in_firing(actor) <= (settings->goal == GOAL_SPEED ? 256 : 32);
+  return actor_is_boundary(actor) ||
+         steps_in_firing(actor) <= (settings->goal == GOAL_SPEED ? 256 : 32);
 }
 
 // The nodes in loops once those are unrolled; infinite where they cannot or must not be.
@@ -32,7 +33,8 @@ static double unrolled_size(Arena *arena, const Graph *graph) {
 }
 
 static bool is_small(Arena *arena, const Graph *step, const Settings *settings) {
-  Graph *prepared = flow_prepare(arena, &(Flow){.settings = settings, .target = settings_target(settings)}, step);
+  Graph *prepared =
+      flow_prepare(arena, &(Flow){.settings = settings, .target = settings_target(settings)}, step);
   double size = unrolled_size(arena, prepared);
   graph_destroy(prepared);
   return size <= (settings->goal == GOAL_SPEED ? 4000 : 400);
@@ -40,12 +42,14 @@ static bool is_small(Arena *arena, const Graph *step, const Settings *settings) 
 
 static const Directive *own_pipeline(const Actor *actor, const Interface *interface) {
   FOR_EACH_DIRECTIVE (directive, interface->directives, DIRECTIVE_PIPELINE)
-    if (actor->function && directive->function && !directive->loop.file && !strcmp(directive->function, actor->function))
+    if (actor->function && directive->function && !directive->loop.file &&
+        !strcmp(directive->function, actor->function))
       return directive;
   return NULL;
 }
 
-bool pipeline_actor(Arena *arena, const Actor *actor, Graph *step, Interface *interface, const Settings *settings) {
+bool pipeline_actor(Arena *arena, const Actor *actor, Graph *step, Interface *interface,
+                    const Settings *settings) {
   const Directive *pragma = own_pipeline(actor, interface);
   if (pragma) { // the front end has marked its loops
     interface->call_interval = directive_is_on(pragma) ? directive_interval(pragma) : 0;
@@ -55,7 +59,8 @@ bool pipeline_actor(Arena *arena, const Actor *actor, Graph *step, Interface *in
   if ((forest.loops.count || !forest.is_reducible) && !is_small(arena, step, settings))
     return false;
   Directive *unasked = NEW(arena, Directive);
-  *unasked = (Directive){.kind = DIRECTIVE_PIPELINE, .text = "HLS PIPELINE", .location = actor->location};
+  *unasked =
+      (Directive){.kind = DIRECTIVE_PIPELINE, .text = "HLS PIPELINE", .location = actor->location};
   FOR_EACH (loop, forest.loops) {
     LoopFacts *facts = loop_facts(step, *loop);
     LoopWishes *wishes = arena_copy(arena, loop_wishes(facts), 1, sizeof *wishes);

@@ -12,8 +12,10 @@
 
 uint64_t arc_words(const Arc *arc, uint64_t tokens) {
   if (tokens > MOST_ARC_WORDS / arc->type.words)
-    fail_at(arc->location, "this arc must hold %" PRIu64 " tokens, which is more than the limit of %d words\n"
-            "lower its delay, or change the rates in smaller steps", tokens, MOST_ARC_WORDS);
+    fail_at(arc->location,
+            "this arc must hold %" PRIu64 " tokens, which is more than the limit of %d words\n"
+            "lower its delay, or change the rates in smaller steps",
+            tokens, MOST_ARC_WORDS);
   return tokens * arc->type.words;
 }
 
@@ -38,10 +40,12 @@ static bool parse_float(uint32_t width, const char *text, Bits *bits) {
   return end != text && (!*end || !strcmp(end, "f"));
 }
 
-static void put_member(uint64_t *limbs, const Member *member, const char *text, DotAttribute values) {
+static void put_member(uint64_t *limbs, const Member *member, const char *text,
+                       DotAttribute values) {
   Bits bits;
   if (!(member->is_float ? parse_float : bits_parse)(member->width, text, &bits))
-    fail_at(dot_attribute_location(values), "'%s' is not %s that fits %u bits\nwrite a list of numbers, such as \"1, -2, 0x1f\"",
+    fail_at(dot_attribute_location(values),
+            "'%s' is not %s that fits %u bits\nwrite a list of numbers, such as \"1, -2, 0x1f\"",
             text, member->is_float ? "a number" : "an integer", member->width);
   for (uint32_t bit = 0; bit < member->width; bit++)
     limbs[(member->low + bit) / 64] |= (uint64_t)bits_get(bits, bit) << (member->low + bit) % 64;
@@ -59,7 +63,8 @@ static void read_run(Arena *arena, TokenType type, InitialRun run, uint64_t *lim
   uint64_t next = 0;
   for (uint64_t word = 0; word < run.count * type.words; word++)
     FOR_EACH (member, members)
-      put_member(limbs + (word * words_for_width(type.word.width)), member, numbers.items[next++ % numbers.count], run.values);
+      put_member(limbs + (word * words_for_width(type.word.width)), member,
+                 numbers.items[next++ % numbers.count], run.values);
 }
 
 const uint64_t *read_initial_words(Arena *arena, const Arc *arc) {
@@ -68,8 +73,11 @@ const uint64_t *read_initial_words(Arena *arena, const Arc *arc) {
   FOR_EACH (run, arc->initial_runs) {
     if (run->values.text && strcmp(run->values.text, "0") != 0) {
       if (arc->type.is_in_pieces)
-        fail_at(dot_attribute_location(run->values), "the initial tokens of a struct of more than %d bytes can only be zero\nleave out init", MAXIMUM_WIDTH / 8);
-      limbs = limbs ? limbs : NEW_ARRAY(arena, uint64_t, words * stride);
+        fail_at(
+            dot_attribute_location(run->values),
+            "the initial tokens of a struct of more than %d bytes can only be zero\nleave out init",
+            MAXIMUM_WIDTH / 8);
+      limbs = limbs ? limbs : NEW_ARRAY(arena, uint64_t, words *stride);
       read_run(arena, arc->type, *run, limbs + (done * stride));
     }
     done += run->count * arc->type.words;

@@ -29,11 +29,13 @@ typedef struct {
 } Writer;
 
 const char *arc_name(Arena *arena, const Network *network, const Arc *arc) {
-  return text_format(arena, "%s_to_%s", network->actors.items[arc->source.actor].name, network->actors.items[arc->target.actor].name);
+  return text_format(arena, "%s_to_%s", network->actors.items[arc->source.actor].name,
+                     network->actors.items[arc->target.actor].name);
 }
 
 ActorId arc_stream_node(const Network *network, const Arc *arc) {
-  return network->actors.items[arc->source.actor].kind == ACTOR_INPUT ? arc->source.actor : arc->target.actor;
+  return network->actors.items[arc->source.actor].kind == ACTOR_INPUT ? arc->source.actor
+                                                                      : arc->target.actor;
 }
 
 bool arc_is_stream(const Network *network, const Arc *arc) {
@@ -45,17 +47,20 @@ bool actor_is_bare_stream(const Network *network, ActorId id) {
   const Actor *actor = &network->actors.items[id];
   if (!actor_is_boundary(actor))
     return false;
-  const Arc *arc = &network->arcs.items[(actor->kind == ACTOR_INPUT ? actor->outputs : actor->inputs).items[0]];
+  const Arc *arc =
+      &network->arcs.items[(actor->kind == ACTOR_INPUT ? actor->outputs : actor->inputs).items[0]];
   return arc_is_stream(network, arc) && arc_stream_node(network, arc) == id;
 }
 
-static Cursor declare_cursor(const Writer *writer, const Arc *arc, uint64_t size, uint64_t rate, uint64_t start, const char *role) {
+static Cursor declare_cursor(const Writer *writer, const Arc *arc, uint64_t size, uint64_t rate,
+                             uint64_t start, const char *role) {
   bool is_aligned = size % rate == 0 && start % rate == 0;
   Cursor cursor = {.is_in_place = is_aligned && arc->source.actor != arc->target.actor};
   if (cursor.is_in_place && size == rate)
     return cursor;
   cursor.index = glue_name(writer->glue, role);
-  glue_line(writer->glue, arc->location, "%sunsigned %s = %" PRIu64 ";", arc->initial_tokens ? "static " : "", cursor.index, start * arc->type.words);
+  glue_line(writer->glue, arc->location, "%sunsigned %s = %" PRIu64 ";",
+            arc->initial_tokens ? "static " : "", cursor.index, start * arc->type.words);
   return cursor;
 }
 
@@ -63,9 +68,11 @@ static Cursor declare_cursor(const Writer *writer, const Arc *arc, uint64_t size
 static Buffer declare_buffer(const Writer *writer, const Arc *arc, uint64_t size) {
   Buffer buffer = {.words = arc_words(arc, size)};
   const char *text = arc_name(writer->arena, writer->network, arc);
-  buffer.name = glue_array(writer->glue, arc->location, text, arc->type, buffer.words, arc->initial_tokens);
+  buffer.name =
+      glue_array(writer->glue, arc->location, text, arc->type, buffer.words, arc->initial_tokens);
   buffer.head = declare_cursor(writer, arc, size, arc->target.rate, 0, "head");
-  buffer.tail = declare_cursor(writer, arc, size, arc->source.rate, arc->initial_tokens % size, "tail");
+  buffer.tail =
+      declare_cursor(writer, arc, size, arc->source.rate, arc->initial_tokens % size, "tail");
   return buffer;
 }
 
@@ -81,9 +88,11 @@ static void load_initial_tokens(const Writer *writer) {
   FOR_EACH (arc, network->arcs) {
     uint64_t words = arc->initial_tokens * arc->type.words;
     if (words)
-      glue_line(glue, arc->location, "{ static const %s initial[%" PRIu64 "] = %s; %s %s[i] = initial[%s]; }",
-                glue_word_type(glue, arc->type), arc->initial_words ? words : 1, glue_words(glue, arc->type, arc->initial_words, words),
-                loop_over(writer, words), writer->buffers[arc - network->arcs.items].name, arc->initial_words ? "i" : "0");
+      glue_line(glue, arc->location,
+                "{ static const %s initial[%" PRIu64 "] = %s; %s %s[i] = initial[%s]; }",
+                glue_word_type(glue, arc->type), arc->initial_words ? words : 1,
+                glue_words(glue, arc->type, arc->initial_words, words), loop_over(writer, words),
+                writer->buffers[arc - network->arcs.items].name, arc->initial_words ? "i" : "0");
   }
   glue_line(glue, network->location, "}");
 }
@@ -95,17 +104,21 @@ static Cursor cursor_of(const Writer *writer, ArcId id, bool is_put) {
 static const char *advance(const Writer *writer, ArcId id, Cursor cursor, uint64_t words) {
   if (!cursor.index)
     return "";
-  return text_format(writer->arena, "%s = %s == %" PRIu64 " ? 0 : %s + %" PRIu64 ";", cursor.index, cursor.index, writer->buffers[id].words - words, cursor.index, words);
+  return text_format(writer->arena, "%s = %s == %" PRIu64 " ? 0 : %s + %" PRIu64 ";", cursor.index,
+                     cursor.index, writer->buffers[id].words - words, cursor.index, words);
 }
 
-static void move_stream_words(const Writer *writer, ActorId node, const char *place, uint64_t words) {
+static void move_stream_words(const Writer *writer, ActorId node, const char *place,
+                              uint64_t words) {
   const Actor *actor = &writer->network->actors.items[node];
   glue_line(writer->glue, actor->location, "%s %s", loop_over(writer, words),
-            glue_move(writer->glue, writer->streams[node], actor->kind == ACTOR_OUTPUT, text_format(writer->arena, "%s[i]", place)));
+            glue_move(writer->glue, writer->streams[node], actor->kind == ACTOR_OUTPUT,
+                      text_format(writer->arena, "%s[i]", place)));
 }
 
 // Between an arc and the words of a firing, which may be the arc's own.
-static void move_words(const Writer *writer, ArcId id, bool is_put, const char *place, bool is_own) {
+static void move_words(const Writer *writer, ArcId id, bool is_put, const char *place,
+                       bool is_own) {
   const Arc *arc = &writer->network->arcs.items[id];
   const char *buffer = writer->buffers[id].name;
   uint64_t words = (is_put ? arc->source : arc->target).rate * arc->type.words;
@@ -115,9 +128,11 @@ static void move_words(const Writer *writer, ArcId id, bool is_put, const char *
   } else if (is_own) {
     glue_line(writer->glue, arc->location, "%s", advance(writer, id, cursor, words));
   } else {
-    const char *held = text_format(writer->arena, "%s[%s]", buffer, cursor.index ? cursor.index : "i");
+    const char *held =
+        text_format(writer->arena, "%s[%s]", buffer, cursor.index ? cursor.index : "i");
     const char *passed = text_format(writer->arena, "%s[i]", place);
-    glue_line(writer->glue, arc->location, "%s { %s = %s; %s }", loop_over(writer, words), is_put ? held : passed, is_put ? passed : held, advance(writer, id, cursor, 1));
+    glue_line(writer->glue, arc->location, "%s { %s = %s; %s }", loop_over(writer, words),
+              is_put ? held : passed, is_put ? passed : held, advance(writer, id, cursor, 1));
   }
 }
 
@@ -140,10 +155,14 @@ static Places declare_places(const Writer *writer, const Actor *actor) {
         places.homes[port_at(writer, *id, is_put)] = *id + 1;
   FOR_EACH (port, actor->ports) {
     uint32_t home = places.homes[places.names.count];
-    const char *name = home ? glue_name(writer->glue, port->name) : glue_array(writer->glue, actor->location, port->name, port->type, port_words(port), false);
+    const char *name = home ? glue_name(writer->glue, port->name)
+                            : glue_array(writer->glue, actor->location, port->name, port->type,
+                                         port_words(port), false);
     const char *index = home ? cursor_of(writer, home - 1, port->is_output).index : NULL;
     if (home)
-      glue_line(writer->glue, actor->location, "%s *%s = %s + %s;", glue_word_type(writer->glue, port->type), name, writer->buffers[home - 1].name, index ? index : "0");
+      glue_line(writer->glue, actor->location, "%s *%s = %s + %s;",
+                glue_word_type(writer->glue, port->type), name, writer->buffers[home - 1].name,
+                index ? index : "0");
     PUSH(writer->arena, &places.names, name);
   }
   return places;
@@ -170,7 +189,8 @@ static void write_firing(const Writer *writer, ActorId id) {
 static Location first_location(const Network *network, const LoopedSchedule *schedule) {
   while (schedule->actor == NO_ACTOR && schedule->body.count)
     schedule = schedule->body.items;
-  return schedule->actor == NO_ACTOR ? network->location : network->actors.items[schedule->actor].location;
+  return schedule->actor == NO_ACTOR ? network->location
+                                     : network->actors.items[schedule->actor].location;
 }
 
 static void write_schedule(const Writer *writer, const LoopedSchedule *schedule) {
@@ -178,7 +198,8 @@ static void write_schedule(const Writer *writer, const LoopedSchedule *schedule)
     return;
   Location location = first_location(writer->network, schedule);
   if (schedule->count > 1)
-    glue_line(writer->glue, location, "for (unsigned long firing = 0; firing < %" PRIu64 "; firing++)", schedule->count);
+    glue_line(writer->glue, location,
+              "for (unsigned long firing = 0; firing < %" PRIu64 "; firing++)", schedule->count);
   glue_line(writer->glue, location, "{");
   if (schedule->actor != NO_ACTOR)
     write_firing(writer, schedule->actor);
@@ -187,17 +208,21 @@ static void write_schedule(const Writer *writer, const LoopedSchedule *schedule)
   glue_line(writer->glue, location, "}");
 }
 
-void write_looped_code(Arena *arena, Glue *glue, const Network *network, const NetworkSchedule *schedule) {
-  Writer writer = {arena, glue, network, NEW_ARRAY(arena, const char *, network->actors.count), NEW_ARRAY(arena, Buffer, network->arcs.count)};
+void write_looped_code(Arena *arena, Glue *glue, const Network *network,
+                       const NetworkSchedule *schedule) {
+  Writer writer = {arena, glue, network, NEW_ARRAY(arena, const char *, network->actors.count),
+                   NEW_ARRAY(arena, Buffer, network->arcs.count)};
   glue_function(glue, network->name, network->location);
   for (ActorId id = 0; id < network->actors.count; id++) {
     const Actor *actor = &network->actors.items[id];
     if (actor_is_boundary(actor))
-      writer.streams[id] = glue_stream(glue, actor->name, actor->ports.items[0].type, actor->kind == ACTOR_OUTPUT, actor->location);
+      writer.streams[id] = glue_stream(glue, actor->name, actor->ports.items[0].type,
+                                       actor->kind == ACTOR_OUTPUT, actor->location);
   }
   for (ArcId id = 0; id < network->arcs.count; id++)
     if (!arc_is_stream(network, &network->arcs.items[id]))
-      writer.buffers[id] = declare_buffer(&writer, &network->arcs.items[id], schedule->buffers.of_arc[id]);
+      writer.buffers[id] =
+          declare_buffer(&writer, &network->arcs.items[id], schedule->buffers.of_arc[id]);
   load_initial_tokens(&writer);
   write_schedule(&writer, &schedule->schedule);
 }

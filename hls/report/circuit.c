@@ -41,6 +41,7 @@ void print_circuit(FILE *stream, const Circuit *circuit) {
       buffers++;
       bits += (uint64_t)buffer_capacity(buffer->buffering.slots) * carried(circuit, buffer)->width;
     }
-  fprintf(stream, "  circuit  elastic, of %u components; buffers are %u, and hold %" PRIu64 " bits\n",
+  fprintf(stream,
+          "  circuit  elastic, of %u components; buffers are %u, and hold %" PRIu64 " bits\n",
           circuit->components.count, buffers, bits);
 }

@@ -74,8 +74,8 @@ ComparisonRow comparison_row(const Report *report) {
   row.period = report_shortest_period(report);
   DesignParts parts = design_parts(design);
   FOR_EACH (part, parts)
-  for (BlockId block = 0; block < part->graph->blocks.count; block++)
-    row.steps = fmax(row.steps, part->schedule->blocks[block].length);
+    for (BlockId block = 0; block < part->graph->blocks.count; block++)
+      row.steps = fmax(row.steps, part->schedule->blocks[block].length);
   row.states = report_count_states(report);
   take_latency(arena, report, &row);
   take_units(arena, report, &row);

@@ -44,8 +44,8 @@ static const char *tell_step(Teller teller, const Step *step) {
     return *bodies ? text_format(teller.arena, "%" PRIu64 "(%s)", step->count, bodies) : "";
   if (step->kind == STEP_TURN)
     return bodies;
-  const char *head = step->kind == STEP_DEEPER ? step->label
-                                               : construct_kind_name(step->construct->kind);
+  const char *head =
+      step->kind == STEP_DEEPER ? step->label : construct_kind_name(step->construct->kind);
   return *bodies ? text_format(teller.arena, "%s{%s}", head, bodies) : head;
 }
 
@@ -61,7 +61,8 @@ static const char *tell_steps(Teller teller, Steps steps) {
 }
 
 static const char *order_of(Arena *arena, const StepProgram *program, uint32_t processor) {
-  return tell_steps((Teller){arena, program, processor, false}, program->procedures.items[0]->steps);
+  return tell_steps((Teller){arena, program, processor, false},
+                    program->procedures.items[0]->steps);
 }
 
 static const char *describe_law(Arena *arena, const Construct *construct) {

@@ -6,11 +6,13 @@
 #include "support/text.h"
 
 const Allocation *report_allocation(const Report *report) {
-  return report->design->circuit ? report->design->allocation : &report->design->schedule->allocation;
+  return report->design->circuit ? report->design->allocation
+                                 : &report->design->schedule->allocation;
 }
 
 bool report_has_one_block(const Report *report) {
-  return !report->design->tasks && !report->design->circuit && report->design->graph->blocks.count == 1;
+  return !report->design->tasks && !report->design->circuit &&
+         report->design->graph->blocks.count == 1;
 }
 
 Verdict report_verdict(const Report *report) {

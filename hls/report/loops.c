@@ -96,7 +96,8 @@ static void explain_nest(const Loop *nest, LoopReport *loop) {
                                : "arms of like length, so that they merge";
 }
 
-static void time_scheduled_loop(Arena *arena, const Report *report, const Loop *nest, LoopReport *loop) {
+static void time_scheduled_loop(Arena *arena, const Report *report, const Loop *nest,
+                                LoopReport *loop) {
   const Schedule *schedule = report->design->schedule;
   const BlockSchedule *block = &schedule->blocks[nest->header];
   if (nest->blocks.count > 1 || !block_self_jump(schedule->graph, nest->header)) {
@@ -121,7 +122,8 @@ static void explain_busiest(Arena *arena, const Graph *graph, NodeId id, LoopRep
   }
 }
 
-static void time_elastic_loop(Arena *arena, const Design *design, const Loop *nest, LoopReport *loop) {
+static void time_elastic_loop(Arena *arena, const Design *design, const Loop *nest,
+                              LoopReport *loop) {
   const LoopPace *pace = &design->paces[nest->header];
   loop->is_pipelined = true;
   if (nest->children.count) {

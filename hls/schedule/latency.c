@@ -102,15 +102,15 @@ static double shortest_call(Arena *arena, const Graph *graph, const uint32_t *st
       return (double)next.key;
     if (!is_reached[next.index])
       FOR_EACH (exit, graph_block(graph, next.index)->exits)
-        heap_push(arena, &arrivals, next.key + steps[*exit],
-                  graph_node(graph, *exit)->attribute);
+        heap_push(arena, &arrivals, next.key + steps[*exit], graph_node(graph, *exit)->attribute);
     is_reached[next.index] = true;
     if (!arrivals.count)
       return INFINITY;
   }
 }
 
-Latency latency_of_steps(Arena *arena, const Graph *graph, const uint32_t *steps, bool takes_hints) {
+Latency latency_of_steps(Arena *arena, const Graph *graph, const uint32_t *steps,
+                         bool takes_hints) {
   Timer timer = {steps,
                  loops_find(arena, graph),
                  NEW_ARRAY(arena, Paths, graph->blocks.count),

@@ -28,7 +28,8 @@ typedef struct {
 } NativeBuild;
 
 static bool is_whole_program(const Simulation *simulation) {
-  return !simulation->program->generated && strcmp(simulation->program->graph->interface->name, "main") == 0;
+  return !simulation->program->generated &&
+         strcmp(simulation->program->graph->interface->name, "main") == 0;
 }
 
 bool native_draws_inputs(const Simulation *simulation) {
@@ -43,7 +44,8 @@ bool native_watches(const Argument *argument) {
 static Command clang_command(Arena *arena) {
   Command command = {.package = "clang-19"};
   command_add(arena, &command, WEFT_LLVM_BINARIES "/clang", "-w", "-fsigned-char",
-              "-ffp-contract=off", "-fno-builtin", DEEP_BRACES, "-isystem", WEFT_INCLUDE_DIRECTORY, NULL);
+              "-ffp-contract=off", "-fno-builtin", DEEP_BRACES, "-isystem", WEFT_INCLUDE_DIRECTORY,
+              NULL);
   return command;
 }
 
@@ -129,8 +131,9 @@ static void add_actors(NativeBuild *build, const GeneratedCode *code) {
     add_sanitizers(arena, &command);
     FOR_EACH (flag, build->simulation->source->compiler_flags)
       command_add(arena, &command, *flag, NULL);
-    command_add(arena, &command, "-femit-all-decls", "-fno-discard-value-names", "-Xclang", "-disable-llvm-passes",
-                "-emit-llvm", "-c", "-o", "-", "-x", "c", code->files.items[index], NULL);
+    command_add(arena, &command, "-femit-all-decls", "-fno-discard-value-names", "-Xclang",
+                "-disable-llvm-passes", "-emit-llvm", "-c", "-o", "-", "-x", "c",
+                code->files.items[index], NULL);
     compiled[index] = run_clang(build, &command);
   }
   write_native_actors(arena, outputs_add(build->outputs, "actors.ll"), code, compiled);
@@ -139,7 +142,8 @@ static void add_actors(NativeBuild *build, const GeneratedCode *code) {
 
 static void add_generated_code(NativeBuild *build, const GeneratedCode *code) {
   add_actors(build, code);
-  build->has_top = write_native_network(build->arena, outputs_add(build->outputs, "network.c"), code, build->interface, build->simulation->testbench);
+  build->has_top = write_native_network(build->arena, outputs_add(build->outputs, "network.c"),
+                                        code, build->interface, build->simulation->testbench);
   PUSH(build->arena, &build->units, path_join(build->arena, build->directory, "network.c"));
 }
 
@@ -151,9 +155,9 @@ static void write_sources(NativeBuild *build) {
   if (simulation->program->generated)
     add_generated_code(build, simulation->program->generated);
   else
-  FOR_EACH (file, simulation->source->files)
-    if (!is_in_testbench(build, *file))
-      add_unit(build, *file, false);
+    FOR_EACH (file, simulation->source->files)
+      if (!is_in_testbench(build, *file))
+        add_unit(build, *file, false);
   if (!build->has_top)
     fail_at(build->interface->location,
             "cannot find the body of `%s` in the native build\n"
