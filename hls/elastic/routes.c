@@ -230,7 +230,7 @@ static PipeId merge(Steering *steering, Variable variable, PlaceId meeting) {
   ComponentId id = add_merge(steering, meeting);
   IndexVector sources = place_of(steering, meeting)->sources;
   const PlaceId *entry = only_entry(steering, meeting);
-  if (false && entry && (variable == TRIGGER || variable_node(steering, variable))) {
+  if (entry && (variable == TRIGGER || variable_node(steering, variable))) {
     circuit_component(steering->circuit, id)->fresh_index = (uint32_t)(entry - sources.items);
     want_choice(steering, id, variable, *entry, meeting);
   } else {
