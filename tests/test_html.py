@@ -176,6 +176,22 @@ def test_every_view_draws_and_the_area_adds_up(open_report, tmp_path, design):
     assert page.locator(".group", has_text="Bus adapters").count() == (design == "buses")
 
 
+@pytest.mark.parametrize("source", ["kernels/q_gemm.c", "graphs/mac.dot"])
+def test_an_elastic_design_shows_its_circuit(open_report, tmp_path, source):
+    page = open_report(ROOT / "examples" / source, "--style", "elastic")
+    expect(page.locator("nav a")).to_have_text(["Summary", "Area", "Circuit"])
+    expect(page.locator(".card", has_text="Largest buffers")).to_contain_text("valid and ready")
+    for view in ["Summary", "Area", "Circuit"]:
+        show(page, view)
+        assert not re.search("undefined|NaN|null", page.locator("main").inner_html()), view
+    page.locator(".node").first.click()
+    expect(page.locator("#inspector")).to_be_visible()
+    show(page, "Area")
+    luts = page.locator(".group .number").all_text_contents()[::5]
+    total = json.loads(output(tmp_path, ".json"))["area"]["lut"]
+    assert sum(int(cell.replace(",", "") or 0) for cell in luts) == total
+
+
 def test_the_loop_that_takes_the_most_cycles_is_named(open_report):
     """The loop of line 6 is as long, but has one loop fewer around it."""
     page = open_report(ROOT / "examples/kernels/q_gemm.c")
