@@ -19,7 +19,7 @@ MAKEFLAGS += --no-builtin-rules
 # Debian packages
 
 BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev graphviz libjansson-dev \
-  libcadical-dev libxml2-dev
+  libcadical-dev libxml2-dev libisl-dev
 SIMULATION_PACKAGES := verilator iverilog g++ ccache libclang-rt-19-dev
 SYNTHESIS_PACKAGES := yosys nextpnr-ice40 fpga-icestorm
 TEST_PACKAGES := $(SYNTHESIS_PACKAGES) clang-format-19 clang-tidy-19 python3-venv csmith libcsmith-dev \
@@ -77,15 +77,16 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihls -isystem $(call ask_llvm,--includedir) 
   -DWEFT_INCLUDE_DIRECTORY='"$(abspath include)"' \
   -DWEFT_ROUTER_BINARIES='"$(abspath $(ROUTER))/bin"'
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
-LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lxml2 -lstdc++ -lm
+LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lxml2 -lisl -lstdc++ -lm
 
 SANITIZED := $(BUILD)/sanitized
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 SOURCES := $(sort $(wildcard hls/*/*.c))
 LIBRARY_OBJECTS := $(filter-out hls/cli/main.o,$(SOURCES:.c=.o))
-EMBEDDED := $(sort $(wildcard rtl_templates/*.v hls/*/runtime/* techlib/xc7 techlib/ecp5 \
-  techlib/ice40 techlib/ice40-up5k techlib/textbook))
+RECORDER := $(sort $(wildcard hls/sim/runtime/*.c))
+EMBEDDED := $(filter-out $(RECORDER),$(sort $(wildcard rtl_templates/*.v hls/*/runtime/* techlib/xc7 \
+  techlib/ecp5 techlib/ice40 techlib/ice40-up5k techlib/textbook))) $(RECORDER:%.c=$(BUILD)/%.o)
 C_LIBRARY := $(sort $(wildcard hls/front/library/*.c))
 C_LIBRARY_HEADERS := $(wildcard hls/front/library/*.h)
 C_LIBRARY_HOST := $(wildcard hls/front/library/host/*.c)
@@ -146,6 +147,11 @@ $(BUILD)/float_tables.h: hls/front/library/host/print_tables.c
 
 $(BUILD)/maths.o: hls/front/library/host/maths.c $(FLOAT_BITCODE)
 	$(call announce,compile $@) $(LIBRARY_CLANG) -O2 -fPIE -r -o $@ $^
+
+# What `weft sim` links with users' programs to record their calls.
+$(RECORDER:%.c=$(BUILD)/%.o): $(BUILD)/%.o: %.c $(wildcard hls/sim/runtime/*.h include/weft/*.h)
+	$(call announce,compile $@) $(LLVM_BINARIES)/clang -Wall -Werror -fno-builtin -fsigned-char \
+	  -ffp-contract=off -isystem include -fPIE -c -o $@ $<
 
 $(BUILD)/%.bc.names: $(BUILD)/%.bc
 	@$(LLVM_BINARIES)/llvm-nm --defined-only --extern-only --just-symbol-name $< > $@

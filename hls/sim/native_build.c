@@ -163,24 +163,18 @@ static void write_sources(NativeBuild *build) {
             "cannot find the body of `%s` in the native build\n"
             "the testbench must not rename or hide it with a macro",
             build->interface->name);
-  add_embedded_files(build->outputs, "hls/sim/runtime/*.[ch]");
+  add_embedded_files(build->outputs, "hls/sim/runtime/*.[ho]");
   add_embedded_files(build->outputs, MATHS_OBJECT);
   outputs_commit(build->outputs);
 }
 
-// Apart from the user's C, since it must not be instrumented.
-static void compile_runtime(const NativeBuild *build, Command *link) {
-  Arena *arena = build->arena;
-  static const char *const stems[] = {"recorder", "watcher", "random_calls"};
-  size_t count = COUNT_OF(stems) - !native_draws_inputs(build->simulation);
-  Command command = clang_command(arena);
-  command.directory = build->directory;
-  command_add(arena, &command, "-c", "-fPIE", NULL);
-  for (size_t index = 0; index < count; index++) {
-    command_add(arena, &command, text_format(arena, "%s.c", stems[index]), NULL);
-    command_add(arena, link, text_format(arena, "%s/%s.o", build->directory, stems[index]), NULL);
-  }
-  run_clang(build, &command);
+// It was compiled with weft, and is not instrumented.
+static void add_runtime(const NativeBuild *build, Command *link) {
+  static const char *const objects[] = {MATHS_OBJECT, "recorder.o", "watcher.o", "random_calls.o"};
+  size_t count = COUNT_OF(objects) - !native_draws_inputs(build->simulation);
+  for (size_t index = 0; index < count; index++)
+    command_add(build->arena, link, path_join(build->arena, build->directory, objects[index]),
+                NULL);
 }
 
 static void add_instrumentation(const NativeBuild *build, Command *command) {
@@ -211,9 +205,8 @@ const char *native_build(Arena *arena, const Simulation *simulation, const char 
   add_instrumentation(&build, &command);
   FOR_EACH (unit, build.units)
     command_add(arena, &command, *unit, NULL);
-  compile_runtime(&build, &command);
-  command_add(arena, &command, text_format(arena, "%s/" MATHS_OBJECT, directory), "-lm", "-o",
-              program, NULL);
+  add_runtime(&build, &command);
+  command_add(arena, &command, "-lm", "-o", program, NULL);
   run_clang(&build, &command);
   return program;
 }
