@@ -11,6 +11,7 @@ from random import Random
 from .algorithms import Algorithm
 from .channels import BusKernel, PipelinedKernel, StreamKernel
 from .csmith import INCLUDE_DIRECTORY, ends_natively, generate_csmith
+from .hazards import Hazards
 from .kernels import Kernel
 from .networks import random_network
 from .pipelines import Pipeline
@@ -23,7 +24,7 @@ VERILOG_PERIOD = 6  # of so many seeds, one goes to a Verilog simulator
 PRAGMA_SHARE = 0.25  # of our own programs
 ELASTIC_SHARE = 0.15  # of those and Csmith's
 FAMILIES = [Kernel] * 3 + [Algorithm] * 4 + [CallingKernel] * 2 + [FloatKernel]
-FAMILIES += [BusKernel, StreamKernel, PipelinedKernel]
+FAMILIES += [BusKernel, StreamKernel, PipelinedKernel, Hazards]
 SCHEDULERS = [
     "asap",
     "alap",
