@@ -33,7 +33,7 @@ WRONG_USAGE = {
     "build f.c --budget dsp=-1": "--budget takes a whole number from 0",
     "build f.c --target ice40 --device z": "no device 'z'\n  help: use one of hx8k,",
     "build f.c --dump-after nothing": "unknown value 'nothing' for --dump-after",
-    "build f.c --style systolic": "--style systolic is not supported yet",
+    "build f.c --array 4x4": "--array shapes a systolic array",
     "build f.c --latency 0": "--latency takes a whole number from 1",
     "build f.c g.dot": "f.c is C, but g.dot is a data-flow graph",
     "build f.dot g.dot": "a design is one graph",

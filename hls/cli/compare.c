@@ -131,7 +131,7 @@ static void compare_styles(Contest *contest) {
   Request request = *contest->request;
   request.settings.style = STYLE_ELASTIC;
   check_scheduling(&request.settings);
-  for (Style style = STYLE_STATIC; style_name(style); style++) {
+  for (Style style = STYLE_STATIC; style <= STYLE_ELASTIC; style++) {
     request.settings.style = style;
     add_build(contest, style_name(style), &request);
   }

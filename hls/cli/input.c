@@ -5,6 +5,7 @@
 #include "shell/shell.h"
 #include "sim/profile.h"
 #include "split/split.h"
+#include "systolic/systolic.h"
 
 Settings load_settings(const Request *request) {
   Settings settings = request->settings;
@@ -24,6 +25,16 @@ static Program read_network(Arena *arena, const Source *source, const Settings *
   return program;
 }
 
+static Program read_any(Arena *arena, const Source *source, const Settings *settings) {
+  if (source_is_systolic(source, settings)) {
+    Program program = systolic_analyze(arena, source);
+    systolic_build(arena, &program, source, settings);
+    return program;
+  }
+  return source_is_network(arena, source) ? read_network(arena, source, settings)
+                                          : read_program(arena, source);
+}
+
 Input read_input(const Request *request, const Settings *settings, bool keeps_graphs) {
   Input input = {.source = request->source};
   input.source.is_verbatim = settings->library->is_stepwise;
@@ -32,14 +43,13 @@ Input read_input(const Request *request, const Settings *settings, bool keeps_gr
   static const uint32_t duplication[] = {
       [GOAL_BALANCED] = 500, [GOAL_SPEED] = 5000, [GOAL_AREA] = 40};
   input.source.most_duplication = input.source.is_verbatim ? 0 : duplication[settings->goal];
-  input.program = source_is_network(request->arena, &input.source)
-                      ? read_network(request->arena, &input.source, settings)
-                      : read_program(request->arena, &input.source);
+  input.program = read_any(request->arena, &input.source, settings);
   shell_check(input.program.graph->interface);
   if (request->source.profile && input.program.generated)
     fail_usage("--profile measures C and LLVM IR\nin a network, give an actor a `distribution`");
   if (request->source.profile)
     profile_program(request->arena, &input.source, &input.program, request->directory);
-  split_program(request->arena, &input.program, settings);
+  if (!input.program.systolic)
+    split_program(request->arena, &input.program, settings);
   return input;
 }

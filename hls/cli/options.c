@@ -19,6 +19,7 @@
 #define LONGEST_LATENCY 1000000
 #define WIDEST_UNROLLING 256
 #define MOST_JOBS 400 // each holds two files open
+#define LONGEST_ARRAY_SIDE 1024
 #define MOST_POINTS 1000
 #define MOST_STALL_PERCENT 95
 #define DEEPEST_STACK (1 << 20)
@@ -61,7 +62,24 @@ static void set_profile(Request *request, OptionValue value) {
 }
 
 static void set_schedule(Request *request, OptionValue value) {
-  request->source.network.schedule = value.text;
+  request->source.network.schedule = request->source.systolic.schedule = value.text;
+}
+
+static void set_projection(Request *request, OptionValue value) {
+  request->source.systolic.projection = value.text;
+}
+
+static void set_basis(Request *request, OptionValue value) {
+  request->source.systolic.basis = value.text;
+}
+
+static void set_array(Request *request, OptionValue value) {
+  char *columns = text_copy(request->arena, value.text, strlen(value.text));
+  OptionValue rows = {value.option, strsep(&columns, "xX"), 0};
+  value.text = columns;
+  request->source.systolic.rows = (uint32_t)whole_number(rows, 1, LONGEST_ARRAY_SIDE);
+  request->source.systolic.columns =
+      columns ? (uint32_t)whole_number(value, 1, LONGEST_ARRAY_SIDE) : 0;
 }
 
 static void set_processors(Request *request, OptionValue value) {
@@ -336,7 +354,8 @@ const Option option_table[] = {
     {"-o", "DIR", OPTIONS_BUILD | OPTIONS_EXPLORATION | OPTIONS_GRAPH, set_directory,
      "where the outputs go", .preset = "weft-out"},
     {"-I", "DIR", OPTIONS_DESIGN, add_compiler_flag, .help = "search DIR for C headers"},
-    {"-D", "NAME[=VALUE]", OPTIONS_DESIGN, add_compiler_flag, .help = "define a C macro"},
+    {"-D", "NAME[=VALUE]", OPTIONS_DESIGN, add_compiler_flag,
+     .help = "define a C macro, or bind a parameter of recurrences"},
     {"--reassociate", NULL, OPTIONS_DESIGN, set_reassociate,
      .help = "let floating-point sums and products be reordered, which changes their rounding"},
     {"--stack-depth", "N", OPTIONS_DESIGN, set_stack_depth,
@@ -362,11 +381,17 @@ const Option option_table[] = {
     {"--pipeline", NULL, OPTIONS_DESIGN, set_pipeline,
      .help = "pipeline loops under a named scheduler too"},
     {"--style", "STYLE", OPTIONS_DESIGN, set_style, "the kind of circuit", .preset = "static",
-     .choice = style_name, .planned_choices = (const char *const[]){"systolic", NULL}},
+     .choice = style_name},
     {"--profile", "TESTBENCH", OPTIONS_DESIGN, set_profile,
      .help = "measure branches, loops and recursion with a testbench, and favour the likely paths"},
     {"--schedule", "TEXT", OPTIONS_DESIGN, set_schedule,
-     .help = "the looped schedule of an actor network, as in 'A(2B(2C))'"},
+     .help = "the schedule of an actor network, as in 'A(2B(2C))', or of recurrences"},
+    {"--array", "RxC", OPTIONS_DESIGN, set_array,
+     .help = "fold a systolic array onto R rows of C cells, or onto a line of R"},
+    {"--projection", "VECTOR", OPTIONS_DESIGN, set_projection,
+     .help = "the direction along which points share a cell of a systolic array, as in 0,0,1"},
+    {"--basis", "TEXT", OPTIONS_DESIGN, set_basis,
+     .help = "the change of basis from a recurrence's indices to time and space"},
     {"--processors", "N", OPTIONS_DESIGN, set_processors,
      .help = "run an actor network on N shared datapaths"},
     {"--assume", "COUNT", OPTIONS_DESIGN, set_assumption,
@@ -447,19 +472,14 @@ static uint32_t find_choice(Arena *arena, const Option *option, const char *text
              text_join(arena, choices, ", "));
 }
 
-static void check_value(Arena *arena, const Option *option, const char *text) {
+static void check_value(const Option *option, const char *text) {
   if (!text || !*text)
     fail_usage("%s needs a value\nsay %s %s", option->name, option->name, option->value_name);
-  for (const char *const *planned = option->planned_choices; planned && *planned; planned++)
-    if (strcasecmp(text, *planned) == 0)
-      fail_usage("%s %s is not supported yet\nit takes %s", option->name, *planned,
-                 option->choice ? text_join(arena, option_choices(arena, option), ", ")
-                                : option->help);
 }
 
 void option_apply(Request *request, const Option *option, const char *text) {
   if (option->value_name)
-    check_value(request->arena, option, text);
+    check_value(option, text);
   uint32_t choice = option->choice ? find_choice(request->arena, option, text) : 0;
   option->apply(request, (OptionValue){option, text, choice});
 }

@@ -32,7 +32,6 @@ struct Option {
   const char *help;
   const char *preset;                    // the value that it has unless given, or NULL
   const char *(*choice)(uint32_t index); // the values that it takes, then NULL
-  const char *const *planned_choices;    // values that are not supported yet, then NULL
   const char *suggestions;               // names that it takes besides a file's, for completion
 };
 

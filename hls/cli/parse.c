@@ -89,6 +89,17 @@ void check_scheduling(const Settings *settings) {
                "leave out --pipeline, or use --scheduler list");
 }
 
+static void settle_systolic_style(Request *request) {
+  FOR_EACH (file, request->source.files)
+    if (is_sure_file(*file) && !request_gives(request, "--style"))
+      request->settings.style = STYLE_SYSTOLIC;
+  static const char *const options[] = {"--array", "--projection", "--basis"};
+  for (size_t index = 0; index < COUNT_OF(options); index++)
+    if (request_gives(request, options[index]) && request->settings.style != STYLE_SYSTOLIC)
+      fail_usage("%s shapes a systolic array\nleave it out, or use --style systolic",
+                 options[index]);
+}
+
 Request parse_request(Arena *arena, const Subcommand *command, int word_count, char **words) {
   Request request = {.arena = arena};
   for (int is_own = 0; is_own <= 1; is_own++) // so that the command's own have the last word
@@ -116,6 +127,7 @@ Request parse_request(Arena *arena, const Subcommand *command, int word_count, c
     fail_usage("no input file\nfor example: weft %s %s", command->name, command->example);
   if (picture_kinds[request.picture.kind].shows_circuit)
     request.settings.style = STYLE_ELASTIC;
+  settle_systolic_style(&request);
   check_scheduling(&request.settings);
   return request;
 }

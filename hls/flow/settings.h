@@ -12,11 +12,13 @@ static inline const char *goal_name(uint32_t index) {
       [GOAL_BALANCED] = "balanced", [GOAL_SPEED] = "speed", [GOAL_AREA] = "area", NULL}[index];
 }
 
-typedef enum { STYLE_STATIC, STYLE_ELASTIC } Style;
+typedef enum { STYLE_STATIC, STYLE_ELASTIC, STYLE_SYSTOLIC } Style;
 
 // NULL after the last.
 static inline const char *style_name(uint32_t index) {
-  return (const char *[]){[STYLE_STATIC] = "static", [STYLE_ELASTIC] = "elastic", NULL}[index];
+  return (const char *[]){
+      [STYLE_STATIC] = "static", [STYLE_ELASTIC] = "elastic", [STYLE_SYSTOLIC] = "systolic", NULL}
+      [index];
 }
 
 typedef struct {

@@ -39,6 +39,8 @@ bool is_llvm_file(const char *path) { return !strcasecmp(path_extension(path), "
 
 bool is_c_file(const char *path) { return !strcasecmp(path_extension(path), ".c"); }
 
+bool is_sure_file(const char *path) { return !strcasecmp(path_extension(path), ".sure"); }
+
 bool is_dot_file(const char *path) {
   return !strcasecmp(path_extension(path), ".dot") || !strcasecmp(path_extension(path), ".gv");
 }

@@ -22,6 +22,12 @@ typedef struct {
   Assumption assumption;
 } NetworkWishes;
 
+// What the user asks of a systolic array. The texts are NULL where not given.
+typedef struct {
+  const char *schedule, *projection, *basis;
+  uint32_t rows, columns; // of cells; both zero where not given, and no columns for a line
+} SystolicWishes;
+
 typedef struct {
   StringVector files;
   StringVector compiler_flags; // -I and -D, each with its value in one word
@@ -35,6 +41,7 @@ typedef struct {
   uint32_t stack_depth, heap_size; // in calls and bytes, where no bound is proven
   const char *profile;             // a testbench to measure branches and loops with, or NULL
   NetworkWishes network;
+  SystolicWishes systolic;
 } Source;
 
 typedef enum { LANGUAGE_C, LANGUAGE_DOT } Language;
@@ -58,12 +65,14 @@ typedef struct {
   const struct Split *split;             // how C was made into those, or why not
   const struct NetworkReport *network;   // where the input was one
   const struct DynamicReport *dynamic;   // in its place, for dynamic constructs or --processors
+  const struct Systolic *systolic;       // under --style systolic
   const struct GeneratedCode *generated; // what runs natively in place of the files, or NULL
 } Program;
 
 bool is_c_file(const char *path);
 bool is_dot_file(const char *path);
 bool is_llvm_file(const char *path);
+bool is_sure_file(const char *path);
 
 // Chooses the front end by the files' extension. What outlives the graph goes into the arena.
 Program read_program(Arena *arena, const Source *source);

@@ -5,9 +5,10 @@
 // problem's size. Their tuples are named after the variables. The system owns them.
 #pragma once
 
-#include "ir/graph.h"
+#include "ir/builder.h"
 
 #include <isl/aff.h>
+#include <isl/map.h>
 #include <isl/set.h>
 
 typedef uint32_t VariableId;
@@ -41,8 +42,9 @@ typedef struct {
   VariableId variable;
   isl_set *domain;
   VECTOR(Read) reads;
-  // One block without effects, whose result is the value. Its inputs are the reads and then the
-  // point's indices, of INDEX_WIDTH bits. NULL where the value is that of the only read.
+  // One block that only loads from constant tables, whose result is the value. Its inputs are the
+  // reads and then the point's indices, of INDEX_WIDTH bits. NULL where the value is that of the
+  // only read.
   const Graph *body;
   const char *text; // of the right-hand side, for reports
   Location location;
@@ -57,3 +59,15 @@ typedef struct System {
   VECTOR(Equation) equations;
   Location location;
 } System;
+
+// The context in which every system is made.
+isl_ctx *system_isl(void);
+
+// The set with the parameters at their values, and without them. It takes the set.
+isl_set *system_bind_set(const System *system, isl_set *set);
+isl_map *system_bind_map(const System *system, isl_map *map);
+
+// A copy of a body on these inputs. The builder's graph gets the routines and tables that it needs.
+NodeId build_body(Builder *builder, const Graph *body, const NodeId *inputs);
+// `inputs` are the reads and then the indices, as for a body.
+NodeId build_equation(Builder *builder, const Equation *equation, const NodeId *inputs);

@@ -1,0 +1,64 @@
+#include "systolic/systolic.h"
+
+#include "flow/budget.h"
+#include "systolic/localise.h"
+#include "systolic/loops.h"
+#include "systolic/nest.h"
+#include "systolic/outcome.h"
+#include "systolic/sure.h"
+
+#include <math.h>
+
+bool source_is_systolic(const Source *source, const Settings *settings) {
+  return settings->style == STYLE_SYSTOLIC || is_sure_file(source->files.items[0]);
+}
+
+static System *read_system(Arena *arena, const Source *source, Program *program) {
+  if (is_sure_file(source->files.items[0]))
+    return read_sure(arena, source, program);
+  *program = read_program(arena, source);
+  return system_from_nests(arena, system_isl(), program->graph);
+}
+
+Program systolic_analyze(Arena *arena, const Source *source) {
+  Program program = {0};
+  System *system = read_system(arena, source, &program);
+  system_localise(arena, system);
+  const SystolicWishes *wishes = &source->systolic;
+  MappingRequest request = {wishes->schedule, wishes->projection, wishes->basis, wishes->rows,
+                            wishes->columns};
+  Systolic systolic = {.system = system, .mapping = map_system(arena, system, &request)};
+  program.systolic = arena_copy(arena, &systolic, 1, sizeof systolic);
+  return program;
+}
+
+static SystolicArray build_array(Arena *arena, const Systolic *systolic, const Source *source,
+                                 const Settings *settings) {
+  if (settings->style != STYLE_SYSTOLIC)
+    return (SystolicArray){.refusal = "--style asks for another kind of circuit"};
+  if (!systolic->mapping.place)
+    return (SystolicArray){.refusal = systolic->mapping.why_no_array};
+  static const uint32_t most_cells[] = {[GOAL_BALANCED] = 64, [GOAL_SPEED] = 256, [GOAL_AREA] = 4};
+  double multipliers = budget_room(settings).dsp;
+  return systolic_array_build(arena, systolic->system, &systolic->mapping,
+                              (ArrayRequest){source->systolic.rows, source->systolic.columns,
+                                             most_cells[settings->goal],
+                                             isinf(multipliers) ? 0 : (uint32_t)multipliers});
+}
+
+void systolic_build(Arena *arena, Program *program, const Source *source,
+                    const Settings *settings) {
+  Systolic *systolic = arena_copy(arena, program->systolic, 1, sizeof *systolic);
+  program->systolic = systolic;
+  systolic->array = build_array(arena, systolic, source, settings);
+  program->tasks = systolic->array.tasks;
+  if (!program->tasks && source->systolic.rows)
+    fail_at(systolic->system->location,
+            "there is no array to fold: %s\nleave out --array, and the hardware is loops",
+            systolic->array.refusal);
+  if (program->tasks && program->graph)
+    return; // the C is the array's reference
+  if (program->graph)
+    graph_destroy(program->graph);
+  program->graph = generate_loops(arena, systolic->system, &systolic->mapping);
+}
