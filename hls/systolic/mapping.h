@@ -33,7 +33,7 @@ typedef struct {
   int64_t period;                         // slope.projection, at least 1
   int64_t axes[MOST_ARRAY_AXES][MOST_ARRAY_INDICES];
   bool is_forward[MOST_ARRAY_AXES]; // no link points backwards along it, so it may be folded
-} Allocation;
+} CellAllocation;
 
 // The functions are for each variable, from its points, and NULL for an input. Their parameters are
 // the context's. They hold at least for the binding.
@@ -46,7 +46,7 @@ typedef struct {
   isl_multi_aff **time;
   // The allocation's axes, for each local. NULL as a whole where the system has no array.
   isl_multi_aff **place;
-  Allocation allocation;
+  CellAllocation allocation;
   const char *why_no_array; // or NULL
 } Mapping;
 

@@ -1,0 +1,234 @@
+// Maps a system: takes the user's choices, finds the rest, and folds each variable's storage.
+#include "systolic/mapping.h"
+
+#include "support/printable.h"
+#include "systolic/mapping_allocation.h"
+
+#include <isl/ilp.h>
+#include <isl/space.h>
+#include <isl/val.h>
+#include <string.h>
+
+static const char SPACE[] = " \t\r\n";
+
+// The list ends where the text does, or at one of `ends`.
+static Forms read_option(Arena *arena, const System *system, VariableId variable,
+                         const char *option, const char *text, const char *ends) {
+  Forms forms = read_forms(arena, system, variable, &text);
+  const Variable *named = &system->variables.items[variable];
+  if (!forms.count || !strchr(ends, *text))
+    fail_at(named->location,
+            "%s is not understood %s%s%s\nwrite sums of whole multiples of the parameters and of "
+            "the indices of '%s', with commas between them",
+            option, *text ? "from '" : "at its end", text_printable(arena, text), *text ? "'" : "",
+            named->name);
+  return forms;
+}
+
+static void set_time(Arena *arena, const System *system, Timing *timing, VariableId variable,
+                     const char *text) {
+  Forms forms = read_option(arena, system, variable, "--schedule", text, ";");
+  if (timing->count && timing->count != forms.count)
+    fail_at(system->variables.items[variable].location,
+            "--schedule gives the times different numbers of dimensions");
+  while (timing->count < forms.count)
+    PUSH(arena, timing, NEW_ARRAY(arena, Form, system->variables.count));
+  for (uint32_t dimension = 0; dimension < forms.count; dimension++)
+    timing->items[dimension][variable] = forms.items[dimension];
+}
+
+// The text of each variable's time, and after them that for the ones not named.
+static const char **split_schedule(Arena *arena, const System *system, const char *text) {
+  uint32_t count = system->variables.count;
+  const char **parts = NEW_ARRAY(arena, const char *, count + 1);
+  for (; *(text += strspn(text, "; \t\r\n")); text += strcspn(text, ";")) {
+    size_t length = name_length(text);
+    const char *colon = text + length + strspn(text + length, SPACE);
+    VariableId variable = count;
+    if (*colon == ':') {
+      variable = variable_named(system, text, length);
+      if (variable == count || system->variables.items[variable].kind != VARIABLE_LOCAL)
+        fail_at(system->location, "--schedule names '%.*s', which is not a local variable",
+                (int)length, text);
+      text = colon + 1;
+    }
+    if (parts[variable])
+      fail_at(system->location, "--schedule gives a variable two times");
+    parts[variable] = text;
+  }
+  return parts;
+}
+
+static Timing given_timing(Arena *arena, const System *system, const char *text) {
+  const char **parts = split_schedule(arena, system, text);
+  Timing timing = {0};
+  for (VariableId variable = 0; variable < system->variables.count; variable++) {
+    const char *part = parts[variable];
+    if (!part && !variable_computes(system, variable))
+      continue;
+    if (!part)
+      part = parts[system->variables.count];
+    const Variable *named = &system->variables.items[variable];
+    if (!part)
+      fail_at(named->location, "--schedule gives '%s' no time\nadd \"; %s: TIME\"", named->name,
+              named->name);
+    set_time(arena, system, &timing, variable, part);
+  }
+  if (!timing.count)
+    fail_at(system->location, "the system has no recurrence to schedule\nleave out --schedule");
+  check_timing(arena, system, timing, "--schedule");
+  return timing;
+}
+
+// An entry for each index of the variables that compute.
+static Forms read_square(Arena *arena, const System *system, const char *option, const char *text) {
+  Forms forms = {0};
+  for (VariableId variable = 0; variable < system->variables.count; variable++) {
+    if (!variable_computes(system, variable))
+      continue;
+    if (!forms.count)
+      forms = read_option(arena, system, variable, option, text, "");
+    const Variable *named = &system->variables.items[variable];
+    if (forms.count != index_count(system, variable))
+      fail_at(named->location, "%s needs an entry for each index of '%s': %u, not %u", option,
+              named->name, index_count(system, variable), forms.count);
+  }
+  if (!forms.count)
+    fail_at(system->location, "the system has no recurrence to map\nleave out %s", option);
+  return forms;
+}
+
+static const int64_t *given_projection(Arena *arena, const System *system, const char *text) {
+  Forms forms = read_square(arena, system, "--projection", text);
+  int64_t *projection = NEW_ARRAY(arena, int64_t, forms.count);
+  bool is_zero = true, is_constant = true;
+  for (uint32_t index = 0; index < forms.count; index++) {
+    projection[index] = forms.items[index][0];
+    is_zero &= !projection[index];
+    for (uint32_t column = 1; column < first_index_column(system) + forms.count; column++)
+      is_constant &= !forms.items[index][column];
+  }
+  if (is_zero || !is_constant)
+    fail_at(system->location, "--projection must be a direction: whole numbers, not all zero");
+  return projection;
+}
+
+static Timing timing_of_basis(Arena *arena, const System *system, Form time) {
+  Timing timing = find_shifts(arena, system, time + first_index_column(system));
+  if (timing.count)
+    return timing;
+  PUSH(arena, &timing, NEW_ARRAY(arena, Form, system->variables.count));
+  for (VariableId variable = 0; variable < system->variables.count; variable++)
+    if (variable_computes(system, variable))
+      timing.items[0][variable] = time;
+  check_timing(arena, system, timing, "--basis");
+  return timing;
+}
+
+static isl_multi_aff *place_function(Arena *arena, const System *system,
+                                     const CellAllocation *allocation, VariableId variable) {
+  isl_multi_aff *place =
+      isl_multi_aff_zero(isl_space_from_domain(variable_space(system, variable)));
+  for (uint32_t axis = 0; axis < allocation->axis_count; axis++)
+    place = isl_multi_aff_flat_range_product(
+        place,
+        isl_multi_aff_from_aff(linear_function(arena, system, variable, allocation->axes[axis])));
+  return place;
+}
+
+static void fill_functions(Arena *arena, const System *system, Timing timing, Mapping *mapping) {
+  mapping->time = NEW_ARRAY(arena, isl_multi_aff *, system->variables.count);
+  if (!mapping->why_no_array)
+    mapping->place = NEW_ARRAY(arena, isl_multi_aff *, system->variables.count);
+  for (VariableId variable = 0; variable < system->variables.count; variable++) {
+    VariableKind kind = system->variables.items[variable].kind;
+    if (kind != VARIABLE_INPUT)
+      mapping->time[variable] = time_function(system, timing, variable);
+    if (kind == VARIABLE_LOCAL && mapping->place)
+      mapping->place[variable] = place_function(arena, system, &mapping->allocation, variable);
+  }
+}
+
+Mapping map_system(Arena *arena, const System *system, const MappingRequest *request) {
+  if (request->basis && (request->schedule || request->projection))
+    fail_usage("--basis gives both the schedule and the projection\nleave out --%s",
+               request->schedule ? "schedule" : "projection");
+  CellRequest cells = {.rows = request->rows, .columns = request->columns};
+  Timing timing;
+  if (request->basis) {
+    Forms basis = read_square(arena, system, "--basis", request->basis);
+    timing = timing_of_basis(arena, system, basis.items[0]);
+    cells.axes = basis.items + 1;
+  } else {
+    timing = request->schedule ? given_timing(arena, system, request->schedule)
+                               : find_timing(arena, system);
+  }
+  complete_timing(arena, system, timing);
+  check_timing(arena, system, timing, NULL);
+  if (request->projection)
+    cells.projection = given_projection(arena, system, request->projection);
+  Mapping mapping = {.timing_class = classify_timing(system, timing),
+                     .is_given = request->schedule || request->basis};
+  mapping.why_no_array = allocate_cells(arena, system, timing, &cells, &mapping.allocation);
+  const char *option = request->basis ? "--basis" : "--projection";
+  if (mapping.why_no_array && (request->basis || request->projection))
+    fail_at(system->location, "%s gives the system no array: %s\nleave out %s", option,
+            mapping.why_no_array, option);
+  fill_functions(arena, system, timing, &mapping);
+  return mapping;
+}
+
+static isl_map *time_map(const Mapping *mapping, VariableId variable) {
+  return isl_map_from_multi_aff(isl_multi_aff_copy(mapping->time[variable]));
+}
+
+// The differences between points of which one is written while the other's value is still needed.
+static isl_set *clashes(Arena *arena, const System *system, const Mapping *mapping,
+                        VariableId variable) {
+  isl_map *written = isl_map_intersect_domain(
+      time_map(mapping, variable),
+      restricted(system, system->variables.items[variable].domain, system->binding));
+  isl_map *needed = isl_map_copy(written);
+  Dependences dependences = find_dependences(arena, system, system->binding, false);
+  FOR_EACH (dependence, dependences)
+    if (dependence->read == variable)
+      needed = isl_map_union(needed,
+                             isl_map_apply_range(isl_map_reverse(isl_map_copy(dependence->pairs)),
+                                                 time_map(mapping, dependence->reader)));
+  dependences_free(dependences);
+  isl_map *overlap = isl_map_lex_ge_map(isl_map_coalesce(needed), isl_map_copy(written));
+  overlap = isl_map_intersect(overlap, isl_map_lex_le_map(isl_map_copy(written), written));
+  return isl_map_deltas(overlap);
+}
+
+// Each modulus parts the points that clash and agree in the indices taken before it. Returns the
+// words that they make.
+static double successive_moduli(const System *system, isl_set *differences, bool is_reversed,
+                                int64_t *moduli) {
+  int count = isl_set_dim(differences, isl_dim_set);
+  double words = 1;
+  isl_set *left = isl_set_copy(differences);
+  for (int taken = 0; taken < count; taken++) {
+    int index = is_reversed ? count - 1 - taken : taken;
+    moduli[index] = 1;
+    if (!isl_set_is_empty(left))
+      moduli[index] += whole_number(
+          system, isl_val_max(isl_set_dim_max_val(isl_set_copy(left), index),
+                              isl_val_neg(isl_set_dim_min_val(isl_set_copy(left), index))));
+    words *= (double)moduli[index];
+    left = isl_set_fix_si(left, isl_dim_set, (unsigned)index, 0);
+  }
+  isl_set_free(left);
+  return words;
+}
+
+int64_t *storage_moduli(Arena *arena, const System *system, const Mapping *mapping,
+                        VariableId variable) {
+  isl_set *differences = clashes(arena, system, mapping, variable);
+  int64_t *forward = NEW_ARRAY(arena, int64_t, index_count(system, variable) + 1);
+  int64_t *backward = NEW_ARRAY(arena, int64_t, index_count(system, variable) + 1);
+  bool is_forward = successive_moduli(system, differences, false, forward) <=
+                    successive_moduli(system, differences, true, backward);
+  isl_set_free(differences);
+  return is_forward ? forward : backward;
+}
