@@ -2,6 +2,7 @@
 #include "support/text.h"
 #include "systolic/mapping_text.h"
 
+#include <isl/space.h>
 #include <isl/union_map.h>
 #include <isl/union_set.h>
 #include <string.h>

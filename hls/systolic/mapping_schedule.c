@@ -100,7 +100,7 @@ static void scheduler_end(Scheduler *scheduler) {
 
 static Attempt attempt_begin(const Scheduler *scheduler) {
   return (Attempt){scheduler,
-                   {scheduler->arena, scheduler->system, GOAL_LAST},
+                   {scheduler->arena, scheduler->system, .last_unknown = GOAL_LAST},
                    .forms = NEW_ARRAY(scheduler->arena, Terms, scheduler->system->variables.count)};
 }
 
