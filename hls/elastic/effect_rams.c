@@ -202,37 +202,45 @@ static void ask_for_port(const Bank *bank, Access *access) {
                                   access->is_clear);
 }
 
-// For each bit, the `or` of it and all before it, in few levels of logic.
-static void accumulate(Builder *builder, Net *bits, uint32_t count) {
-  for (uint32_t span = 1; span < count; span *= 2)
-    for (uint32_t place = span; place < count; place++)
+// Leaves only the first bit that is set, in few levels of logic.
+static void keep_first(const Bank *bank, NodeVector bits) {
+  Builder *builder = bank->builder;
+  Net *so_far = arena_copy(bank->generator->arena, bits.items, bits.count, sizeof(Net));
+  for (uint32_t span = 1; span < bits.count; span *= 2)
+    for (uint32_t place = span; place < bits.count; place++)
       if (place & span)
-        bits[place] = build_or(builder, bits[place], bits[(place & ~(span - 1)) - 1]);
+        so_far[place] = build_or(builder, so_far[place], so_far[(place & ~(span - 1)) - 1]);
+  for (uint32_t place = 1; place < bits.count; place++)
+    bits.items[place] =
+        build_and(builder, bits.items[place], build_not(builder, so_far[place - 1]));
 }
 
-// The port goes to the first access that is sure to use it. If there is none, it stays with the
-// last, which may find room yet. So no grant hangs on a `ready`, and one access can go every cycle.
+// The port goes to the first access that is sure to use it. Failing that, it goes to one that may
+// find room yet: to the last that had it, so that one access can go in every cycle, or else to the
+// first. No grant hangs on a `ready`.
 static void arbitrate(const Bank *bank, AccessVector rivals) {
+  Generator *generator = bank->generator;
   Builder *builder = bank->builder;
-  Net *is_claimed = NEW_ARRAY(bank->generator->arena, Net, rivals.count);
-  Net *claims = NEW_ARRAY(bank->generator->arena, Net, rivals.count);
-  for (uint32_t place = 0; place < rivals.count; place++) {
-    const Access *access = rivals.items[place];
-    is_claimed[place] = claims[place] =
-        access->slots ? access->wants : build_and(builder, access->wants, access->effect.is_sure);
-  }
-  accumulate(builder, is_claimed, rivals.count);
-  Net changes_hands = is_claimed[rivals.count - 1];
-  for (uint32_t place = 0; place < rivals.count; place++) {
-    Access *access = rivals.items[place];
-    Net wins = place ? build_and(builder, claims[place], build_not(builder, is_claimed[place - 1]))
-                     : claims[place];
-    bool needs_sure_room = access->slots || !access->effect.timing->token_latency;
+  NodeVector sure = {0}, hopeful = {0}, staying = {0};
+  FOR_EACH (rival, rivals) {
+    Access *access = *rival;
+    bool may_hope = !access->slots && access->effect.timing->token_latency;
     access->is_granted =
-        needs_sure_room ? wins
-                        : build_select(builder, changes_hands, wins,
-                                       add_flag(bank, access, "has_port", changes_hands, wins));
+        add_signal_of(generator, access->effect.name, SIGNAL_WIRE, PART_MEMORY, 1, "has_port");
+    Net had_port = add_flag(bank, access, "had_port", build_bit(builder, true), access->is_granted);
+    PUSH(generator->arena, &sure,
+         access->slots ? access->wants : build_and(builder, access->wants, access->effect.is_sure));
+    PUSH(generator->arena, &hopeful, may_hope ? access->wants : build_bit(builder, false));
+    PUSH(generator->arena, &staying, build_and(builder, LAST(hopeful), had_port));
   }
+  Net is_any_sure = any_of(generator, sure), is_any_staying = any_of(generator, staying);
+  keep_first(bank, sure);
+  keep_first(bank, hopeful);
+  for (uint32_t place = 0; place < rivals.count; place++)
+    drive(generator, rivals.items[place]->is_granted,
+          build_select(
+              builder, is_any_sure, sure.items[place],
+              build_select(builder, is_any_staying, staying.items[place], hopeful.items[place])));
 }
 
 // Returns whether it uses the port in this cycle.

@@ -71,7 +71,7 @@ static void time_ram_access(const Timer *timer, NodeId id, NodeVector queued) {
   Cost cost = ram_cost(timer->library, shape);
   uint32_t rivals = users(&timer->on_port, node->attribute, timing->port);
   Picoseconds gate = timer->allocation->gate_delay;
-  Picoseconds arbiter = rivals > 1 ? logic_cost(timer->library, 2 * rivals, 1).input_delay : 0;
+  Picoseconds arbiter = rivals > 1 ? logic_cost(timer->library, 3 * rivals, 1).input_delay : 0;
   timing->turn_delay = gate + search_delay(timer, id, queued) + arbiter;
   timing->input_delay = timing->turn_delay + cost.input_delay +
                         multiplexer_cost(timer->library, rivals, 1).input_delay;
