@@ -1,6 +1,7 @@
 #include "cli/graph.h"
 
 #include "cli/input.h"
+#include "cli/options.h"
 #include "dynamic/dynamic.h"
 #include "dynamic/tokens.h"
 #include "flow/elastic.h"
@@ -10,8 +11,10 @@
 #include "report/network.h"
 #include "report/picture_dot.h"
 #include "report/picture_kinds.h"
+#include "report/systolic.h"
 #include "support/file.h"
 #include "support/text.h"
+#include "systolic/systolic.h"
 
 #include <sys/stat.h>
 
@@ -117,7 +120,29 @@ static void draw_circuit_as_written(const Request *request) {
   graph_destroy(program.graph);
 }
 
+// It prints the analysis too, so a system of any size can be scheduled without being built.
+static void draw_recurrences(const Request *request) {
+  if (request->picture.slice || request->picture.opened.count)
+    fail_usage("a dependence graph is drawn whole\nleave out --slice and --open");
+  Program program = systolic_analyze(request->arena, &request->source);
+  const char *top = systolic_name(program.systolic);
+  printf("%s\n", top);
+  systolic_print_analysis(stdout, request->arena, program.systolic);
+  Picture picture = systolic_picture(request->arena, program.systolic);
+  write_picture(request, &picture, top, &(PictureKind){.name = "dependences"});
+  if (program.graph)
+    graph_destroy(program.graph);
+}
+
 void draw_source(const Request *request) {
+  if (picture_kinds[request->picture.kind].shows_recurrences ||
+      (request->settings.style == STYLE_SYSTOLIC && !request_gives(request, "--kind"))) {
+    draw_recurrences(request);
+    return;
+  }
+  if (is_sure_file(request->source.files.items[0]))
+    fail_usage("equations have no code to draw until they are built\n"
+               "add --optimized, or use --kind dependences");
   if (source_is_network(request->arena, &request->source)) {
     draw_network_with_code(request);
     return;

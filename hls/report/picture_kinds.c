@@ -74,5 +74,6 @@ const PictureKind picture_kinds[] = {
     {"datapath", draw_datapath, .shows_hardware = true, .shows_all_tasks = true, .slices = true},
     {"fsm", draw_fsm, .shows_hardware = true, .shows_all_tasks = true},
     {"tasks", draw_tasks, .shows_hardware = true, .shows_all_tasks = true},
+    {"dependences", .shows_recurrences = true},
     {0},
 };

@@ -17,7 +17,7 @@ typedef struct {
 typedef struct {
   const char *name;
   Picture (*draw)(const Subject *subject);
-  bool shows_hardware, slices, opens_blocks, shows_all_tasks, shows_circuit;
+  bool shows_hardware, slices, opens_blocks, shows_all_tasks, shows_circuit, shows_recurrences;
 } PictureKind;
 
 // Ends with a null name.

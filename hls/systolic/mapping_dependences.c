@@ -4,6 +4,7 @@
 #include <isl/ilp.h>
 #include <isl/space.h>
 #include <isl/val.h>
+#include <string.h>
 
 int64_t whole_number(const System *system, isl_val *value) {
   const long limit = 1L << 48;
@@ -96,6 +97,29 @@ Dependences find_dependences(Arena *arena, const System *system, isl_set *parame
                           constant_distance(arena, system, pairs)});
     }
   return all;
+}
+
+static bool are_alike(const System *system, const Dependence *one, const Dependence *other) {
+  if (one->reader != other->reader || one->read != other->read)
+    return false;
+  if (one->distance && other->distance)
+    return memcmp(one->distance, other->distance,
+                  index_count(system, one->read) * sizeof *one->distance) == 0;
+  return isl_multi_aff_plain_is_equal(one->point, other->point) == isl_bool_true;
+}
+
+Dependences distinct_dependences(Arena *arena, const System *system) {
+  Dependences all = find_dependences(arena, system, system->binding, true), distinct = {0};
+  FOR_EACH (dependence, all) {
+    bool is_new = true;
+    FOR_EACH (earlier, distinct)
+      is_new = is_new && !are_alike(system, earlier, dependence);
+    if (is_new)
+      PUSH(arena, &distinct, *dependence);
+    else
+      isl_map_free(dependence->pairs);
+  }
+  return distinct;
 }
 
 void dependences_free(Dependences dependences) {

@@ -18,6 +18,8 @@ typedef VECTOR(Dependence) Dependences;
 // The reads of locals, and of inputs if wanted, that happen for some of those parameters.
 Dependences find_dependences(Arena *arena, const System *system, isl_set *parameters,
                              bool includes_inputs);
+// All the reads under the binding, but one of those that several equations make alike.
+Dependences distinct_dependences(Arena *arena, const System *system);
 void dependences_free(Dependences dependences);
 
 // It is a constant, or a copy of an input.

@@ -194,3 +194,14 @@ const char *point_text(Arena *arena, const System *system, isl_set *point) {
   return subscripted(arena, text_format(arena, "%s", name ? name : ""),
                      numbers_text(arena, numbers, count));
 }
+
+const char *dependence_label(Arena *arena, const System *system, const Dependence *dependence) {
+  const Variable *reader = &system->variables.items[dependence->reader];
+  const Variable *read = &system->variables.items[dependence->read];
+  if (!read->indices.count)
+    return "";
+  if (dependence->distance && reader->kind == VARIABLE_LOCAL && read->kind == VARIABLE_LOCAL)
+    return text_format(arena, "(%s)",
+                       numbers_text(arena, dependence->distance, read->indices.count));
+  return text_format(arena, "[%s]", functions_text(arena, dependence->point, reader->indices));
+}

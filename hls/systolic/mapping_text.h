@@ -21,3 +21,5 @@ const char *numbers_text(Arena *arena, const int64_t *numbers, uint32_t count);
 const char *subscripted(Arena *arena, const char *name, const char *subscripts);
 // "X[3, 0]", of a set with one point.
 const char *point_text(Arena *arena, const System *system, isl_set *point);
+// "(1, 0)", the distance between two locals, or else "[i, N - 1]", the point read.
+const char *dependence_label(Arena *arena, const System *system, const Dependence *dependence);

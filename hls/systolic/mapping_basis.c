@@ -1,0 +1,282 @@
+// Rewrites the equations in the coordinates of time and space, for people to read.
+#include "systolic/mapping_basis.h"
+
+#include "support/text.h"
+#include "systolic/mapping_text.h"
+
+#include <ctype.h>
+#include <isl/local_space.h>
+#include <isl/space.h>
+#include <isl/val.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct {
+  isl_multi_aff *forward;
+  isl_multi_aff *backward; // its coefficients may be fractions
+  StringVector names;
+} Basis;
+
+typedef struct {
+  Arena *arena;
+  const System *system;
+  Basis *bases; // by variable
+} Rewriter;
+
+// A function of the old indices, and the same as a function of the new coordinates.
+typedef struct {
+  isl_aff *before, *after;
+} Identity;
+
+static isl_aff *coordinate(isl_space *space, uint32_t position) {
+  return isl_aff_var_on_domain(isl_local_space_from_space(space), isl_dim_set, position);
+}
+
+static void subtract_multiple(Identity *from, Identity pivot, uint32_t index) {
+  isl_val *factor = isl_aff_get_coefficient_val(from->before, isl_dim_in, (int)index);
+  from->before = isl_aff_sub(from->before,
+                             isl_aff_scale_val(isl_aff_copy(pivot.before), isl_val_copy(factor)));
+  from->after = isl_aff_sub(from->after, isl_aff_scale_val(isl_aff_copy(pivot.after), factor));
+}
+
+// A step of Gauss-Jordan elimination, with a pivot for each index so far. It takes the row, and
+// says whether that gave a new pivot.
+static bool add_row(Identity *pivots, uint32_t count, Identity row) {
+  for (uint32_t index = 0; index < count; index++)
+    if (pivots[index].before)
+      subtract_multiple(&row, pivots[index], index);
+  for (uint32_t index = 0; index < count; index++) {
+    if (!isl_aff_involves_dims(row.before, isl_dim_in, index, 1))
+      continue;
+    isl_val *factor = isl_val_inv(isl_aff_get_coefficient_val(row.before, isl_dim_in, (int)index));
+    row.before = isl_aff_scale_val(row.before, isl_val_copy(factor));
+    row.after = isl_aff_scale_val(row.after, factor);
+    for (uint32_t other = 0; other < count; other++)
+      if (pivots[other].before)
+        subtract_multiple(&pivots[other], row, index);
+    pivots[index] = row;
+    return true;
+  }
+  isl_aff_free(row.before);
+  isl_aff_free(row.after);
+  return false;
+}
+
+// Takes a pivot, whose index is now alone beside the parameters, and gives that index's value.
+static isl_aff *solved(Identity pivot) {
+  isl_aff *value =
+      isl_aff_add_constant_val(pivot.after, isl_val_neg(isl_aff_get_constant_val(pivot.before)));
+  for (int index = 0; index < isl_aff_dim(value, isl_dim_param); index++) {
+    isl_aff *parameter = isl_aff_var_on_domain(isl_aff_get_domain_local_space(value), isl_dim_param,
+                                               (unsigned)index);
+    value = isl_aff_sub(
+        value, isl_aff_scale_val(parameter,
+                                 isl_aff_get_coefficient_val(pivot.before, isl_dim_param, index)));
+  }
+  isl_aff_free(pivot.before);
+  return value;
+}
+
+// Extends the basis by indices until it tells all points apart, and inverts it.
+static void complete_basis(Arena *arena, const System *system, VariableId variable, Basis *basis) {
+  uint32_t count = index_count(system, variable), given = basis->names.count;
+  isl_space *old_space = variable_space(system, variable);
+  isl_space *wide = isl_space_add_dims(
+      isl_space_set_from_params(isl_set_get_space(system->context)), isl_dim_set, given + count);
+  Identity *pivots = NEW_ARRAY(arena, Identity, count + 1);
+  for (uint32_t row = 0; row < given; row++)
+    add_row(pivots, count,
+            (Identity){isl_multi_aff_get_at(basis->forward, (int)row),
+                       coordinate(isl_space_copy(wide), row)});
+  for (uint32_t index = count; index--;) {
+    if (!add_row(pivots, count,
+                 (Identity){coordinate(isl_space_copy(old_space), index),
+                            coordinate(isl_space_copy(wide), basis->names.count)}))
+      continue;
+    basis->forward = isl_multi_aff_flat_range_product(
+        basis->forward, isl_multi_aff_from_aff(coordinate(isl_space_copy(old_space), index)));
+    PUSH(arena, &basis->names, system->variables.items[variable].indices.items[index]);
+  }
+  basis->backward = isl_multi_aff_zero(isl_space_map_from_domain_and_range(wide, old_space));
+  for (uint32_t index = 0; index < count; index++)
+    basis->backward = isl_multi_aff_set_at(basis->backward, (int)index, solved(pivots[index]));
+  basis->backward = isl_multi_aff_drop_dims(basis->backward, isl_dim_in, basis->names.count,
+                                            given + count - basis->names.count);
+}
+
+// One that no parameter, variable or index has.
+static const char *fresh_name(Arena *arena, const System *system, const char *name) {
+  for (;; name = text_format(arena, "%s_", name)) {
+    bool is_taken = isl_set_find_dim_by_name(system->context, isl_dim_param, name) >= 0;
+    FOR_EACH (variable, system->variables) {
+      is_taken |= strcmp(variable->name, name) == 0;
+      FOR_EACH (index, variable->indices)
+        is_taken |= strcmp(*index, name) == 0;
+    }
+    if (!is_taken)
+      return name;
+  }
+}
+
+static Basis basis_of(Arena *arena, const System *system, const Mapping *mapping,
+                      VariableId variable) {
+  if (system->variables.items[variable].kind != VARIABLE_LOCAL) {
+    isl_multi_aff *same = isl_multi_aff_identity_on_domain_space(variable_space(system, variable));
+    return (Basis){isl_multi_aff_copy(same), same, system->variables.items[variable].indices};
+  }
+  Basis basis = {.forward = isl_multi_aff_copy(mapping->time[variable])};
+  int dimensions = isl_multi_aff_size(basis.forward);
+  for (int dimension = 1; dimension <= dimensions; dimension++)
+    PUSH(arena, &basis.names,
+         fresh_name(arena, system, dimensions == 1 ? "t" : text_format(arena, "t%d", dimension)));
+  if (mapping->place) {
+    basis.forward = isl_multi_aff_flat_range_product(basis.forward,
+                                                     isl_multi_aff_copy(mapping->place[variable]));
+    for (uint32_t axis = 0; axis < mapping->allocation.axis_count; axis++)
+      PUSH(arena, &basis.names, fresh_name(arena, system, axis ? "q" : "p"));
+  }
+  complete_basis(arena, system, variable, &basis);
+  return basis;
+}
+
+// Takes the point, which is a function of the reader's old indices.
+static const char *reference_text(const Rewriter *rewriter, VariableId reader, VariableId read,
+                                  isl_multi_aff *point) {
+  const Basis *own = &rewriter->bases[reader];
+  point =
+      isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(rewriter->bases[read].forward), point);
+  point = isl_multi_aff_pullback_multi_aff(point, isl_multi_aff_copy(own->backward));
+  const char *subscripts = functions_text(rewriter->arena, point, own->names);
+  isl_multi_aff_free(point);
+  return subscripted(rewriter->arena, rewriter->system->variables.items[read].name, subscripts);
+}
+
+// Rewrites "[a, b]" or "[a][b]" after the name of `read`, and moves past it. NULL if it cannot.
+static const char *rewrite_reference(const Rewriter *rewriter, VariableId reader, VariableId read,
+                                     const char **text) {
+  const System *system = rewriter->system;
+  Forms subscripts = {0};
+  for (; **text == '['; ++*text) {
+    ++*text;
+    Forms some = read_forms(rewriter->arena, system, reader, text);
+    if (!some.count || **text != ']')
+      return NULL;
+    FOR_EACH (form, some)
+      PUSH(rewriter->arena, &subscripts, *form);
+  }
+  if (subscripts.count != index_count(system, read))
+    return NULL;
+  isl_multi_aff *point = isl_multi_aff_zero(isl_space_map_from_domain_and_range(
+      variable_space(system, reader), variable_space(system, read)));
+  for (uint32_t index = 0; index < subscripts.count; index++)
+    point = isl_multi_aff_set_at(point, (int)index,
+                                 form_function(system, reader, subscripts.items[index]));
+  return reference_text(rewriter, reader, read, point);
+}
+
+// An index becomes its value in the new coordinates, and any other word stays.
+static const char *rewrite_word(const Rewriter *rewriter, VariableId reader, const char *word) {
+  StringVector indices = rewriter->system->variables.items[reader].indices;
+  for (uint32_t index = 0; index < indices.count; index++) {
+    if (strcmp(indices.items[index], word) != 0)
+      continue;
+    isl_aff *value = isl_multi_aff_get_at(rewriter->bases[reader].backward, (int)index);
+    const char *text = function_text(rewriter->arena, value, rewriter->bases[reader].names);
+    isl_aff_free(value);
+    return text[name_length(text)] ? text_format(rewriter->arena, "(%s)", text) : text;
+  }
+  return word;
+}
+
+// The equation's own text with its references rewritten; NULL unless they are all its reads.
+static const char *rewrite_text(const Rewriter *rewriter, const Equation *equation) {
+  const System *system = rewriter->system;
+  StringVector pieces = {0};
+  bool *is_mentioned = NEW_ARRAY(rewriter->arena, bool, system->variables.count + 1);
+  bool *is_read = NEW_ARRAY(rewriter->arena, bool, system->variables.count + 1);
+  for (const char *at = equation->text; *at;) {
+    size_t length = 0;
+    while (isalnum((unsigned char)at[length]) || at[length] == '_')
+      length++;
+    const char *piece = text_copy(rewriter->arena, at, length ? length : 1);
+    VariableId read = variable_named(system, at, length);
+    at += length ? length : 1;
+    if (read < system->variables.count) {
+      is_mentioned[read] = true;
+      piece = rewrite_reference(rewriter, equation->variable, read, &at);
+    } else {
+      piece = rewrite_word(rewriter, equation->variable, piece);
+    }
+    if (!piece)
+      return NULL;
+    PUSH(rewriter->arena, &pieces, piece);
+  }
+  FOR_EACH (read, equation->reads)
+    is_read[read->variable] = true;
+  bool is_faithful = memcmp(is_read, is_mentioned, system->variables.count * sizeof(bool)) == 0;
+  return is_faithful ? text_join(rewriter->arena, pieces, "") : NULL;
+}
+
+static const char *right_side(const Rewriter *rewriter, const Equation *equation) {
+  const char *text = equation->body && equation->text ? rewrite_text(rewriter, equation) : NULL;
+  if (text)
+    return text;
+  StringVector reads = {0};
+  FOR_EACH (read, equation->reads)
+    PUSH(rewriter->arena, &reads,
+         reference_text(rewriter, equation->variable, read->variable,
+                        isl_multi_aff_copy(read->point)));
+  text = text_join(rewriter->arena, reads, ", ");
+  return equation->body ? text_format(rewriter->arena, "f(%s)", text) : text;
+}
+
+static const char *domain_text(const Rewriter *rewriter, const Equation *equation) {
+  const System *system = rewriter->system;
+  const Basis *basis = &rewriter->bases[equation->variable];
+  isl_set *points = isl_set_apply(isl_set_copy(equation->domain),
+                                  isl_map_from_multi_aff(isl_multi_aff_copy(basis->forward)));
+  points = isl_set_coalesce(isl_set_gist_params(points, isl_set_copy(system->context)));
+  // As parameters, the coordinates have all their conditions after the colon.
+  for (uint32_t index = 0; index < basis->names.count; index++)
+    points = isl_set_set_dim_name(points, isl_dim_set, index, basis->names.items[index]);
+  points = isl_set_params(isl_set_move_dims(points, isl_dim_param,
+                                            (unsigned)isl_set_dim(points, isl_dim_param),
+                                            isl_dim_set, 0, basis->names.count));
+  char *whole = isl_set_to_str(points);
+  const char *start = strchr(whole, ':') + 1, *end = strrchr(whole, '}');
+  start += strspn(start, " ");
+  const char *text = text_copy(rewriter->arena, start, start < end ? (size_t)(end - start - 1) : 0);
+  free(whole);
+  isl_set_free(points);
+  return text;
+}
+
+static EquationText equation_text(const Rewriter *rewriter, const Equation *equation) {
+  Arena *arena = rewriter->arena;
+  const char *left = subscripted(arena, rewriter->system->variables.items[equation->variable].name,
+                                 text_join(arena, rewriter->bases[equation->variable].names, ", "));
+  return (EquationText){text_format(arena, "%s = %s", left, right_side(rewriter, equation)),
+                        domain_text(rewriter, equation)};
+}
+
+NewBasis change_basis(Arena *arena, const System *system, const Mapping *mapping) {
+  uint32_t count = system->variables.count;
+  Rewriter rewriter = {arena, system, NEW_ARRAY(arena, Basis, count)};
+  NewBasis result = {.changes = NEW_ARRAY(arena, const char *, count)};
+  for (VariableId variable = 0; variable < count; variable++) {
+    const Variable *named = &system->variables.items[variable];
+    const Basis *basis = &rewriter.bases[variable];
+    rewriter.bases[variable] = basis_of(arena, system, mapping, variable);
+    if (named->kind == VARIABLE_LOCAL)
+      result.changes[variable] =
+          text_format(arena, "(%s) = (%s)", text_join(arena, basis->names, ", "),
+                      functions_text(arena, basis->forward, named->indices));
+  }
+  FOR_EACH (equation, system->equations)
+    PUSH(arena, &result.equations, equation_text(&rewriter, equation));
+  for (VariableId variable = 0; variable < count; variable++) {
+    isl_multi_aff_free(rewriter.bases[variable].forward);
+    isl_multi_aff_free(rewriter.bases[variable].backward);
+  }
+  return result;
+}
