@@ -247,6 +247,11 @@ void pin_plan(const LoopForest *forest, Plan *plan) {
     LoopPlan *pinned = &plan->loops[facts->identity];
     pinned->keeps_width |= wishes->is_fixed;
     pinned->is_fused &= !wishes->is_fixed;
+    if (wishes->is_final) {
+      *pinned = (LoopPlan){
+          .unroll = 1, .is_sequential = pinned->is_sequential, .keeps_multipliers = true};
+      plan->spending = SPEND_NOTHING;
+    }
     if (wished_unrolling(facts)) {
       pinned->unroll = wished_unrolling(facts);
       pinned->lanes = 0;

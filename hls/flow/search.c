@@ -260,6 +260,13 @@ static bool wishes_an_interval(const Graph *graph) {
   return graph->interface->call_interval;
 }
 
+static bool is_final(const Graph *graph) {
+  FOR_EACH (block, graph->blocks)
+    if (loop_wishes(&block->loop)->is_final)
+      return true;
+  return false;
+}
+
 Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
   LoopForest forest = loops_find(arena, prepared);
   Linearity linearity = linearity_begin(arena, &forest);
@@ -280,11 +287,11 @@ Plan search_plan(Arena *arena, const Flow *flow, const Graph *prepared) {
       prepared->interface->is_data_flow_graph
           ? pipelines || (is_recurrent && !scheduler_is_named(scheduling))
           : interface_lets_calls_overlap(prepared->interface) && !flow->target.keeps_branches;
-  bool moves = !scheduler_is_named(scheduling) && !prepared->is_verbatim &&
+  bool moves = !scheduler_is_named(scheduling) && !prepared->is_verbatim && !is_final(prepared) &&
                prepared->nodes.count <= LARGEST_SEARCHED;
   if (moves && flow->settings->plan_seed)
     return random_plan(arena, &linearity, plan, flow->settings->plan_seed);
-  if (flow->settings->unroll && forest.loops.count && !prepared->is_verbatim)
+  if (flow->settings->unroll && forest.loops.count && !prepared->is_verbatim && !is_final(prepared))
     plan = pin_widths(search, &plan);
   Area limits = budget_limits(flow->settings);
   return moves || isfinite(limits.dsp) || isfinite(limits.bram)

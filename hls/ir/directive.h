@@ -120,6 +120,8 @@ typedef struct LoopWishes {
   VECTOR(const Directive *) promises; // DEPENDENCE
   const struct LoopWishes *merged;    // of the loops that were fused or flattened with it, in turn
   bool is_fixed;                      // the search neither widens nor fuses it
+  bool is_final; // it is laid out as hardware already: its graph is not searched, nor its units
+                 // shared
 } LoopWishes;
 
 // Goes through those of a kind that are to be followed.

@@ -1,0 +1,500 @@
+// Rewrites a system's equations in the coordinates of cells. A boundary equation that lies outside
+// the box of the others gets no cells of its own: it is evaluated where it is read.
+#include "systolic/array_cell.h"
+
+#include "support/number.h"
+#include "support/text.h"
+
+#include <isl/constraint.h>
+#include <isl/ilp.h>
+#include <isl/map.h>
+#include <isl/space.h>
+#include <isl/val.h>
+#include <stdlib.h>
+
+// No function here takes over an isl object that it is given. Those that are returned are kept.
+typedef struct {
+  Arena *arena;
+  const System *system;
+  const CellAllocation *allocation;
+  uint32_t step_index; // the index that counts a cell's steps
+  int64_t origin[AXIS_COUNT];
+  isl_set *box;
+  VECTOR(isl_set *) sets;
+  VECTOR(isl_multi_aff *) functions;
+  CellProgram program;
+} Finder;
+
+static void refuse(Finder *finder, const char *reason) {
+  finder->program.refusal = finder->program.refusal ? finder->program.refusal : reason;
+}
+
+static isl_set *keep_set(Finder *finder, isl_set *set) {
+  ASSERT(set);
+  PUSH(finder->arena, &finder->sets, set);
+  return set;
+}
+
+static isl_multi_aff *keep_function(Finder *finder, isl_multi_aff *function) {
+  ASSERT(function);
+  PUSH(finder->arena, &finder->functions, function);
+  return function;
+}
+
+static int64_t take_integer(Finder *finder, isl_val *value) {
+  bool fits = isl_val_is_int(value) == isl_bool_true && isl_val_cmp_si(value, INT32_MAX) <= 0 &&
+              isl_val_cmp_si(value, -INT32_MAX) >= 0;
+  int64_t integer = fits ? isl_val_get_num_si(value) : 0;
+  if (!fits)
+    refuse(finder, "an index is a fraction, or has more than 32 bits");
+  isl_val_free(value);
+  return integer;
+}
+
+static bool is_empty(isl_set *set) { return isl_set_is_empty(set) == isl_bool_true; }
+
+static isl_set *meet(Finder *finder, isl_set *left, isl_set *right) {
+  return keep_set(finder, isl_set_intersect(isl_set_copy(left), isl_set_copy(right)));
+}
+
+static isl_set *preimage(Finder *finder, isl_set *set, isl_multi_aff *function) {
+  return keep_set(finder,
+                  isl_set_preimage_multi_aff(isl_set_copy(set), isl_multi_aff_copy(function)));
+}
+
+static isl_map *graph_of(isl_multi_aff *function) {
+  return isl_map_from_multi_aff(isl_multi_aff_copy(function));
+}
+
+static isl_set *image(Finder *finder, isl_set *set, isl_multi_aff *function) {
+  return keep_set(finder, isl_set_apply(isl_set_copy(set), graph_of(function)));
+}
+
+static isl_multi_aff *compose(Finder *finder, isl_multi_aff *outer, isl_multi_aff *inner) {
+  return keep_function(finder, isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(outer),
+                                                                isl_multi_aff_copy(inner)));
+}
+
+static isl_stat take_piece(isl_set *domain, isl_multi_aff *function, void *result) {
+  isl_set_free(domain);
+  *(isl_multi_aff **)result = function;
+  return isl_stat_ok;
+}
+
+// Takes over the map. Where that is no affine function, refuses and gives zero.
+static isl_multi_aff *as_function(Finder *finder, isl_map *map, const char *reason) {
+  isl_multi_aff *function = NULL;
+  if (isl_map_is_single_valued(map) == isl_bool_true) {
+    isl_pw_multi_aff *pieces = isl_pw_multi_aff_from_map(isl_map_copy(map));
+    if (isl_pw_multi_aff_n_piece(pieces) == 1)
+      isl_pw_multi_aff_foreach_piece(pieces, take_piece, (void *)&function);
+    isl_pw_multi_aff_free(pieces);
+  }
+  if (!function || isl_multi_aff_involves_locals(function) == isl_bool_true) {
+    refuse(finder, reason);
+    isl_multi_aff_free(function);
+    function = isl_multi_aff_zero(isl_map_get_space(map));
+  }
+  isl_map_free(map);
+  return keep_function(finder, function);
+}
+
+// These two give the parameters their values, and drop the names of tuples.
+static isl_set *bound_set(Finder *finder, isl_set *set) {
+  return keep_set(finder,
+                  isl_set_reset_tuple_id(system_bind_set(finder->system, isl_set_copy(set))));
+}
+
+static isl_multi_aff *bound_function(Finder *finder, isl_multi_aff *function) {
+  isl_map *map = system_bind_map(finder->system, graph_of(function));
+  map = isl_map_reset_tuple_id(isl_map_reset_tuple_id(map, isl_dim_in), isl_dim_out);
+  return as_function(finder, map, "a subscript divides an index");
+}
+
+static PointForm form_of(Finder *finder, isl_multi_aff *function, uint32_t row) {
+  isl_aff *value = isl_multi_aff_get_at(function, (int)row);
+  PointForm form = {.constant = take_integer(finder, isl_aff_get_constant_val(value))};
+  for (int axis = 0; axis < AXIS_COUNT; axis++)
+    form.of[axis] = take_integer(finder, isl_aff_get_coefficient_val(value, isl_dim_in, axis));
+  isl_aff_free(value);
+  return form;
+}
+
+static Polytope polytope_of(Finder *finder, isl_basic_set *set) {
+  Polytope polytope = {0};
+  if (isl_basic_set_dim(set, isl_dim_div)) {
+    refuse(finder, "a domain has gaps between its points");
+    return polytope;
+  }
+  isl_constraint_list *list = isl_basic_set_get_constraint_list(set);
+  for (int index = 0; index < isl_constraint_list_size(list); index++) {
+    isl_constraint *constraint = isl_constraint_list_get_at(list, index);
+    isl_multi_aff *value = isl_multi_aff_from_aff(isl_constraint_get_aff(constraint));
+    PUSH(finder->arena, &polytope,
+         (PointTest){form_of(finder, keep_function(finder, value), 0),
+                     isl_constraint_is_equality(constraint) == isl_bool_true});
+    isl_constraint_free(constraint);
+  }
+  isl_constraint_list_free(list);
+  return polytope;
+}
+
+typedef VECTOR(isl_set *) SetVector;
+
+static SetVector convex_parts(Finder *finder, isl_set *set) {
+  SetVector parts = {0};
+  isl_set *simple = isl_set_coalesce(isl_set_detect_equalities(isl_set_copy(set)));
+  isl_basic_set_list *list = isl_set_get_basic_set_list(keep_set(finder, simple));
+  for (int index = 0; index < isl_basic_set_list_size(list); index++) {
+    isl_set *part =
+        keep_set(finder, isl_set_from_basic_set(isl_basic_set_list_get_at(list, index)));
+    if (!is_empty(part))
+      PUSH(finder->arena, &parts, part);
+  }
+  isl_basic_set_list_free(list);
+  return parts;
+}
+
+static PointRegion region_of(Finder *finder, isl_set *set) {
+  PointRegion region = {0};
+  isl_basic_set_list *list = isl_set_get_basic_set_list(set);
+  for (int index = 0; index < isl_basic_set_list_size(list); index++) {
+    isl_basic_set *part = isl_basic_set_list_get_at(list, index);
+    PUSH(finder->arena, &region, polytope_of(finder, part));
+    isl_basic_set_free(part);
+  }
+  isl_basic_set_list_free(list);
+  return region;
+}
+
+static Polytope convex_polytope(Finder *finder, isl_set *set) {
+  PointRegion region = region_of(finder, set);
+  ASSERT(region.count == 1);
+  return region.items[0];
+}
+
+static void find_bounds(Finder *finder, isl_set *set, int64_t *low, int64_t *high) {
+  for (int axis = 0; axis < AXIS_COUNT; axis++) {
+    low[axis] = take_integer(finder, isl_set_dim_min_val(isl_set_copy(set), axis));
+    high[axis] = take_integer(finder, isl_set_dim_max_val(isl_set_copy(set), axis));
+  }
+}
+
+// From the points of a local variable to those of cells. A period above one would leave cells idle,
+// so it is divided out.
+static isl_multi_aff *coordinates(Finder *finder, VariableId variable) {
+  const CellAllocation *allocation = finder->allocation;
+  uint32_t count = allocation->axis_count + 1;
+  isl_multi_aff *function =
+      isl_multi_aff_zero(isl_space_alloc(finder->system->isl, 0, count, AXIS_COUNT));
+  for (uint32_t axis = 0; axis < AXIS_COUNT; axis++) {
+    isl_aff *value = isl_multi_aff_get_at(function, (int)axis);
+    int64_t shift = axis == AXIS_STEP ? allocation->shift[variable] / allocation->period : 0;
+    for (uint32_t index = 0; index < count; index++) {
+      int64_t factor = axis < allocation->axis_count ? allocation->axes[axis][index] : 0;
+      if (axis == AXIS_STEP && index == finder->step_index)
+        factor = allocation->projection[index];
+      value = isl_aff_set_coefficient_si(value, isl_dim_in, (int)index, (int)factor);
+    }
+    value = isl_aff_set_constant_si(value, (int)(shift - finder->origin[axis]));
+    function = isl_multi_aff_set_at(function, (int)axis, value);
+  }
+  return keep_function(finder, function);
+}
+
+static isl_multi_aff *point_at(Finder *finder, VariableId variable) {
+  return as_function(finder, isl_map_reverse(graph_of(coordinates(finder, variable))),
+                     "its cells do not take their points one after another");
+}
+
+static const Variable *variable_of(const Finder *finder, VariableId variable) {
+  return &finder->system->variables.items[variable];
+}
+
+static const Read *first_local_read(const Finder *finder, const Equation *equation) {
+  FOR_EACH (read, equation->reads)
+    if (variable_of(finder, read->variable)->kind == VARIABLE_LOCAL)
+      return read;
+  return NULL;
+}
+
+// From the points of an equation to those of cells. An output is made where what it reads is.
+static isl_multi_aff *equation_coordinates(Finder *finder, const Equation *equation) {
+  if (variable_of(finder, equation->variable)->kind == VARIABLE_LOCAL)
+    return coordinates(finder, equation->variable);
+  const Read *read = first_local_read(finder, equation);
+  return compose(finder, coordinates(finder, read->variable), bound_function(finder, read->point));
+}
+
+static isl_set *cell_space(const Finder *finder) {
+  return isl_set_universe(isl_space_set_alloc(finder->system->isl, 0, AXIS_COUNT));
+}
+
+static isl_set *working_points(Finder *finder) {
+  isl_set *points = isl_set_empty(isl_space_set_alloc(finder->system->isl, 0, AXIS_COUNT));
+  FOR_EACH (equation, finder->system->equations)
+    if (first_local_read(finder, equation))
+      points = isl_set_union(points, isl_set_copy(image(finder, bound_set(finder, equation->domain),
+                                                        equation_coordinates(finder, equation))));
+  return keep_set(finder, points);
+}
+
+// Of the indices that can count the steps, the one with the shortest range does.
+static void choose_step_index(Finder *finder) {
+  int64_t shortest = INT64_MAX, low[AXIS_COUNT], high[AXIS_COUNT];
+  uint32_t best = 0;
+  for (uint32_t index = 0; index <= finder->allocation->axis_count; index++) {
+    if (llabs(finder->allocation->projection[index]) != 1)
+      continue;
+    finder->step_index = index;
+    isl_set *points = working_points(finder);
+    if (is_empty(points)) {
+      refuse(finder, "no point reads another");
+      return;
+    }
+    find_bounds(finder, points, low, high);
+    if (high[AXIS_STEP] - low[AXIS_STEP] < shortest) {
+      shortest = high[AXIS_STEP] - low[AXIS_STEP];
+      best = index;
+    }
+  }
+  finder->step_index = best;
+  if (shortest == INT64_MAX)
+    refuse(finder, "the projection moves no index by one");
+}
+
+static void find_box(Finder *finder) {
+  int64_t high[AXIS_COUNT];
+  find_bounds(finder, working_points(finder), finder->origin, high);
+  isl_set *box = cell_space(finder);
+  for (uint32_t axis = 0; axis < AXIS_COUNT; axis++) {
+    int64_t last = high[axis] - finder->origin[axis];
+    finder->program.extents[axis] = last + 1;
+    box = isl_set_upper_bound_val(isl_set_lower_bound_si(box, isl_dim_set, axis, 0), isl_dim_set,
+                                  axis, isl_val_int_from_si(finder->system->isl, last));
+  }
+  finder->box = keep_set(finder, box);
+}
+
+static Formula *new_formula(const Finder *finder, FormulaKind kind, uint32_t index) {
+  Formula *formula = NEW(finder->arena, Formula);
+  *formula = (Formula){.kind = kind, .index = index};
+  return formula;
+}
+
+static void add_case(Finder *finder, Formula *cases, isl_set *all, isl_set *points,
+                     const Formula *formula) {
+  isl_set *test = keep_set(finder, isl_set_gist(isl_set_copy(points), isl_set_copy(all)));
+  PUSH(finder->arena, &cases->cases,
+       (FormulaCase){region_of(finder, points), region_of(finder, test), formula});
+}
+
+// Where the place fixes the step, the element follows from the place alone.
+static bool substitute_step(Traffic *traffic) {
+  FOR_EACH (test, traffic->points)
+    if (test->is_equality && llabs(test->form.of[AXIS_STEP]) == 1) {
+      int64_t factor = traffic->element.of[AXIS_STEP] * test->form.of[AXIS_STEP];
+      for (uint32_t axis = 0; axis < AXIS_COUNT; axis++)
+        traffic->element.of[axis] -= factor * test->form.of[axis];
+      traffic->element.constant -= factor * test->form.constant;
+      return true;
+    }
+  return false;
+}
+
+static Traffic find_traffic(Finder *finder, const Variable *variable, isl_multi_aff *point,
+                            isl_set *points) {
+  isl_multi_aff *element =
+      keep_function(finder, isl_multi_aff_from_aff(isl_aff_copy(variable->element)));
+  Traffic traffic = {
+      .variable = variable,
+      .element = form_of(finder, compose(finder, bound_function(finder, element), point), 0),
+      .points = convex_polytope(finder, points)};
+  find_bounds(finder, points, traffic.low, traffic.high);
+  bool is_timed = substitute_step(&traffic);
+  isl_set *words = isl_set_copy(points);
+  for (uint32_t axis = 0; axis < AXIS_COUNT; axis++) {
+    bool is_shared = variable->kind == VARIABLE_INPUT ? !traffic.element.of[axis]
+                                                      : axis == AXIS_STEP && is_timed;
+    traffic.varies[axis] = !is_shared && traffic.low[axis] < traffic.high[axis];
+    if (is_shared)
+      words = isl_set_remove_divs(isl_set_eliminate(words, isl_dim_set, axis, 1));
+  }
+  traffic.words = convex_polytope(finder, keep_set(finder, words));
+  return traffic;
+}
+
+// These take the function from a cell's point to the one that is read, and where that happens.
+static const Formula *read_input(Finder *finder, const Variable *input, isl_multi_aff *point,
+                                 isl_set *points) {
+  if (finder->system->interface->arguments.items[input->argument].kind == ARGUMENT_SCALAR)
+    return new_formula(finder, FORMULA_SCALAR, input->argument);
+  Formula *cases = new_formula(finder, FORMULA_CASES, 0);
+  SetVector parts = convex_parts(finder, points);
+  FOR_EACH (part, parts) {
+    add_case(finder, cases, points, *part,
+             new_formula(finder, FORMULA_FEED, finder->program.feeds.count));
+    PUSH(finder->arena, &finder->program.feeds, find_traffic(finder, input, point, *part));
+  }
+  return cases;
+}
+
+static const Formula *read_by_link(Finder *finder, VariableId variable, isl_multi_aff *source,
+                                   isl_set *points) {
+  Formula *link = new_formula(finder, FORMULA_LINK, variable);
+  isl_map *reading = isl_map_intersect_domain(graph_of(source), isl_set_copy(points));
+  int64_t most[AXIS_COUNT];
+  find_bounds(finder, keep_set(finder, isl_map_deltas(isl_map_reverse(reading))), link->distance,
+              most);
+  const char *name = variable_of(finder, variable)->name;
+  bool stays = !link->distance[AXIS_ROW] && !link->distance[AXIS_COLUMN];
+  for (uint32_t axis = 0; axis < AXIS_COUNT; axis++)
+    if (link->distance[axis] != most[axis])
+      refuse(finder, text_format(finder->arena, "'%s' is read at distances that vary", name));
+    else if (link->distance[axis] < 0 && (axis != AXIS_STEP || stays))
+      refuse(finder,
+             text_format(finder->arena, "'%s' would travel against the order of the tiles", name));
+  PUSH(finder->arena, &finder->program.links, link);
+  return link;
+}
+
+static const Formula *evaluate(Finder *finder, const Equation *equation, isl_multi_aff *point,
+                               isl_set *points);
+
+static const Formula *read_local(Finder *finder, VariableId variable, isl_multi_aff *point,
+                                 isl_set *points) {
+  Formula *cases = new_formula(finder, FORMULA_CASES, 0);
+  isl_multi_aff *source = compose(finder, coordinates(finder, variable), point);
+  isl_set *inside = meet(finder, points, preimage(finder, finder->box, source));
+  isl_set *outside = keep_set(finder, isl_set_subtract(isl_set_copy(points), isl_set_copy(inside)));
+  FOR_EACH (equation, finder->system->equations) {
+    if (equation->variable != variable || first_local_read(finder, equation))
+      continue;
+    isl_set *own =
+        meet(finder, outside, preimage(finder, bound_set(finder, equation->domain), point));
+    if (!is_empty(own))
+      add_case(finder, cases, points, own, evaluate(finder, equation, point, own));
+  }
+  if (!is_empty(inside))
+    add_case(finder, cases, points, inside, read_by_link(finder, variable, source, inside));
+  return cases;
+}
+
+static const Formula *evaluate(Finder *finder, const Equation *equation, isl_multi_aff *point,
+                               isl_set *points) {
+  Formula *body = new_formula(finder, FORMULA_BODY, 0);
+  body->equation = equation;
+  FOR_EACH (read, equation->reads) {
+    const Variable *variable = variable_of(finder, read->variable);
+    isl_multi_aff *source = compose(finder, bound_function(finder, read->point), point);
+    PUSH(finder->arena, &body->reads,
+         variable->kind == VARIABLE_INPUT ? read_input(finder, variable, source, points)
+                                          : read_local(finder, read->variable, source, points));
+  }
+  for (int index = 0; index < isl_multi_aff_size(point); index++)
+    PUSH(finder->arena, &body->indices, form_of(finder, point, (uint32_t)index));
+  return equation->body ? body : body->reads.items[0];
+}
+
+static isl_set *in_box(Finder *finder, VariableId variable, isl_set *domain) {
+  return meet(finder, finder->box,
+              image(finder, bound_set(finder, domain), coordinates(finder, variable)));
+}
+
+static const Formula *define_local(Finder *finder, VariableId variable) {
+  Formula *cases = new_formula(finder, FORMULA_CASES, 0);
+  isl_set *all = in_box(finder, variable, variable_of(finder, variable)->domain);
+  isl_multi_aff *point = point_at(finder, variable);
+  FOR_EACH (equation, finder->system->equations) {
+    isl_set *points =
+        equation->variable == variable ? in_box(finder, variable, equation->domain) : NULL;
+    if (points && !is_empty(points))
+      add_case(finder, cases, all, points, evaluate(finder, equation, point, points));
+  }
+  return cases;
+}
+
+static void add_drains(Finder *finder, const Equation *equation) {
+  const Variable *output = variable_of(finder, equation->variable);
+  const char *reason =
+      text_format(finder->arena, "the elements of '%s' do not each come from a point of their own",
+                  output->name);
+  SetVector parts = convex_parts(finder, bound_set(finder, equation->domain));
+  if (parts.count && !first_local_read(finder, equation)) {
+    refuse(finder, reason);
+    return;
+  }
+  FOR_EACH (part, parts) {
+    isl_multi_aff *to_cells = equation_coordinates(finder, equation);
+    isl_map *placing = isl_map_intersect_domain(graph_of(to_cells), isl_set_copy(*part));
+    isl_multi_aff *point = as_function(finder, isl_map_reverse(placing), reason);
+    isl_set *points = image(finder, *part, to_cells);
+    if (!finder->program.refusal)
+      PUSH(finder->arena, &finder->program.drains,
+           (Drain){find_traffic(finder, output, point, points),
+                   evaluate(finder, equation, point, points)});
+  }
+}
+
+static void find_least_skews(Finder *finder, VariableId local) {
+  const CellAllocation *allocation = finder->allocation;
+  isl_multi_aff *point = point_at(finder, local);
+  for (uint32_t axis = 0; axis < MOST_ARRAY_AXES; axis++) {
+    int64_t slope = 0;
+    for (uint32_t index = 0; index <= allocation->axis_count; index++)
+      slope += allocation->slope[index] * form_of(finder, point, index).of[axis];
+    finder->program.least_skews[axis] = MAX(slope / allocation->period, 1);
+  }
+}
+
+// Counts each point once, whatever the shifts of the variables that are computed there.
+static uint64_t count_points(Finder *finder) {
+  isl_set *points = NULL;
+  FOR_EACH (equation, finder->system->equations)
+    if (variable_of(finder, equation->variable)->kind == VARIABLE_LOCAL &&
+        first_local_read(finder, equation)) {
+      isl_set *own = isl_set_copy(bound_set(finder, equation->domain));
+      points = points ? isl_set_union(points, own) : own;
+    }
+  if (!points)
+    return 0;
+  isl_val *count = isl_set_count_val(keep_set(finder, isl_set_coalesce(points)));
+  uint64_t result = (uint64_t)isl_val_get_d(count);
+  isl_val_free(count);
+  return result;
+}
+
+static void find_formulas(Finder *finder) {
+  enum { MOST_PLACES = 1 << 20 };
+  const System *system = finder->system;
+  CellProgram *program = &finder->program;
+  if ((double)program->extents[AXIS_ROW] * (double)program->extents[AXIS_COLUMN] > MOST_PLACES)
+    refuse(finder, text_format(finder->arena, "it has more than %d places", MOST_PLACES));
+  program->definitions = NEW_ARRAY(finder->arena, const Formula *, system->variables.count);
+  for (VariableId id = 0; id < system->variables.count && !program->refusal; id++)
+    if (variable_of(finder, id)->kind == VARIABLE_LOCAL) {
+      program->definitions[id] = define_local(finder, id);
+      find_least_skews(finder, id);
+    }
+  FOR_EACH (equation, system->equations)
+    if (variable_of(finder, equation->variable)->kind == VARIABLE_OUTPUT && !program->refusal)
+      add_drains(finder, equation);
+  if (!program->drains.count)
+    refuse(finder, "it has no output");
+  program->points = program->refusal ? 0 : count_points(finder);
+}
+
+CellProgram cell_program_find(Arena *arena, const System *system, const Mapping *mapping) {
+  Finder finder = {arena, system, &mapping->allocation,
+                   .program = {.system = system, .is_line = mapping->allocation.axis_count < 2}};
+  choose_step_index(&finder);
+  if (!finder.program.refusal) {
+    find_box(&finder);
+    find_formulas(&finder);
+  }
+  FOR_EACH (set, finder.sets)
+    isl_set_free(*set);
+  FOR_EACH (function, finder.functions)
+    isl_multi_aff_free(*function);
+  return finder.program;
+}

@@ -1,0 +1,165 @@
+// The task that has one argument of the top. It fills the feeders' banks from it, and then copies
+// the drains' banks to it, a row of tiles at a time, while the cells go on to the next.
+#include "ir/compose.h"
+#include "support/number.h"
+#include "support/text.h"
+#include "systolic/array_parts.h"
+
+typedef struct {
+  const ArrayParts *parts;
+  TaskMaker maker;
+  uint32_t argument;
+  MemoryId memory; // of the argument, or a word for the result
+} Mover;
+
+// A way through some of the words of a feed or a drain, one in each iteration.
+typedef struct {
+  const Traffic *traffic;
+  const Banks *banks;
+  Span span;
+  NodeId counters[COUNTER_COUNT];
+} Scan;
+
+static CountedLoop begin_scan(Mover *mover, Scan *scan, const char *name) {
+  uint64_t trips = 1;
+  for (uint32_t counter = 0; counter < COUNTER_COUNT; counter++)
+    trips *= (uint64_t)scan->span.count[counter];
+  CountedLoop loop = loop_begin(&mover->maker, name, trips);
+  Odometer odometer = loop_add_odometer(&mover->maker, &loop, &scan->span);
+  for (uint32_t counter = 0; counter < COUNTER_COUNT; counter++)
+    scan->counters[counter] = odometer.values[counter];
+  return loop;
+}
+
+static NodeId is_at_word(Mover *mover, const Scan *scan) {
+  Builder *builder = &mover->maker.builder;
+  NodeId all = build_bit(builder, true);
+  FOR_EACH (test, scan->traffic->words)
+    all = build_and(builder, all,
+                    build_test(builder, fold_form(&mover->parts->fold, test->form),
+                               test->is_equality, &scan->span, scan->counters));
+  return all;
+}
+
+static NodeId is_at_cell(Mover *mover, const Scan *scan, Cell cell) {
+  Builder *builder = &mover->maker.builder;
+  NodeId both = build_bit(builder, true);
+  for (uint32_t axis = 0; axis < MOST_ARRAY_AXES; axis++) {
+    CounterForm form = {.constant = -cell.at[axis]};
+    form.of[COUNTER_ROW + axis] = 1;
+    both = build_and(builder, both, build_test(builder, form, true, &scan->span, scan->counters));
+  }
+  return both;
+}
+
+static NodeId element_of(Mover *mover, const Scan *scan) {
+  return build_form(&mover->maker.builder, fold_form(&mover->parts->fold, scan->traffic->element),
+                    &scan->span, scan->counters, INDEX_WIDTH);
+}
+
+static NodeId address_of(Mover *mover, const Scan *scan) {
+  return build_form(&mover->maker.builder, scan->banks->address, &scan->span, scan->counters,
+                    index_width(scan->banks->length));
+}
+
+static void feed_word(Mover *mover, const Scan *scan) {
+  Builder *builder = &mover->maker.builder;
+  const Fold *fold = &mover->parts->fold;
+  NodeId word =
+      build_load(builder, mover->memory, is_at_word(mover, scan), element_of(mover, scan));
+  for (uint32_t cell = 0; word && cell < fold_cell_count(fold); cell++) {
+    uint32_t link = scan->banks->links[cell];
+    NodeId is_due = link ? is_at_cell(mover, scan, fold_cell(fold, cell)) : NO_NODE;
+    if (is_due && !node_is_value(builder->graph, is_due, 0))
+      build_store(builder, task_memory(&mover->maker, (Tie){TIE_LINK, link - 1}, true), is_due,
+                  address_of(mover, scan), word);
+  }
+}
+
+// Each port of the argument serves half of the banks.
+static void feed(Mover *mover, const Traffic *traffic, const Banks *banks) {
+  Scan scan = {traffic, banks, .span = banks->span};
+  int64_t *counts = scan.span.count;
+  Counter halved = counts[COUNTER_ROW] >= counts[COUNTER_COLUMN] ? COUNTER_ROW : COUNTER_COLUMN;
+  const Argument *argument = &mover->parts->tasks->interface->arguments.items[mover->argument];
+  bool has_halves = counts[halved] > 1 && argument_ram_ports(argument) > 1;
+  counts[halved] = has_halves ? (counts[halved] + 1) / 2 : counts[halved];
+  CountedLoop loop = begin_scan(mover, &scan, "feed");
+  feed_word(mover, &scan);
+  if (has_halves) {
+    scan.span.first[halved] += counts[halved];
+    feed_word(mover, &scan);
+  }
+  loop_end(&mover->maker, &loop);
+}
+
+static NodeId read_banks(Mover *mover, const Scan *scan, NodeId address) {
+  Builder *builder = &mover->maker.builder;
+  const Fold *fold = &mover->parts->fold;
+  ChoiceVector words = {0};
+  for (uint32_t cell = 0; cell < fold_cell_count(fold); cell++) {
+    uint32_t link = scan->banks->links[cell];
+    NodeId is_due = link ? is_at_cell(mover, scan, fold_cell(fold, cell)) : NO_NODE;
+    if (!is_due || node_is_value(builder->graph, is_due, 0))
+      continue;
+    MemoryId bank = task_memory(&mover->maker, (Tie){TIE_LINK, link - 1}, false);
+    PUSH(mover->maker.arena, &words,
+         (Choice){is_due, build_load(builder, bank, build_bit(builder, true), address)});
+  }
+  ASSERT(words.count);
+  return build_choice(builder, words);
+}
+
+static void drain(Mover *mover, const Traffic *traffic, const Banks *banks, NodeId tile_row,
+                  NodeId token) {
+  Builder *builder = &mover->maker.builder;
+  Scan scan = {traffic, banks, .span = banks->span};
+  scan.span.first[COUNTER_TILE_ROW] = 0;
+  scan.span.count[COUNTER_TILE_ROW] = 1;
+  CountedLoop loop = begin_scan(mover, &scan, "drain");
+  scan.span.count[COUNTER_TILE_ROW] = mover->parts->fold.tiles[AXIS_ROW];
+  scan.counters[COUNTER_TILE_ROW] = tile_row;
+  NodeId word =
+      read_banks(mover, &scan, build_after_token(builder, address_of(mover, &scan), token));
+  build_store(builder, mover->memory, is_at_word(mover, &scan), element_of(mover, &scan), word);
+  loop_end(&mover->maker, &loop);
+}
+
+static void drain_all(Mover *mover, uint32_t queue) {
+  const ArrayParts *parts = mover->parts;
+  CountedLoop rows = loop_begin(&mover->maker, "tile_rows", (uint64_t)parts->fold.tiles[AXIS_ROW]);
+  NodeId token = task_take_token(&mover->maker, queue);
+  for (uint32_t index = 0; index < parts->program->drains.count; index++) {
+    const Traffic *traffic = &parts->program->drains.items[index].traffic;
+    if (traffic->variable->argument == mover->argument)
+      drain(mover, traffic, &parts->of_drain[index], rows.count, token);
+  }
+  loop_end(&mover->maker, &rows);
+}
+
+void add_mover(const ArrayParts *parts, uint32_t argument) {
+  const Interface *top = parts->tasks->interface;
+  Handover handover = parts->handovers[argument];
+  bool is_result = argument == top->arguments.count, drains = handover.computed != NO_QUEUE;
+  const char *name = text_format(parts->arena, "%s_%s", drains ? "drain" : "feed",
+                                 is_result ? "result" : top->arguments.items[argument].name);
+  Mover mover = {parts,
+                 task_begin(parts->arena, parts->tasks, name, parts->program->system->location),
+                 .argument = argument};
+  Builder *builder = &mover.maker.builder;
+  mover.memory = is_result ? graph_add_memory(builder->graph, (Memory){.name = "result",
+                                                                       .width = top->result.width,
+                                                                       .length = 1,
+                                                                       .is_scalar = true})
+                           : task_memory(&mover.maker, (Tie){TIE_ARGUMENT, argument}, drains);
+  for (uint32_t index = 0; index < parts->program->feeds.count; index++)
+    if (parts->program->feeds.items[index].variable->argument == argument)
+      feed(&mover, &parts->program->feeds.items[index], &parts->of_feed[index]);
+  if (handover.fed != NO_QUEUE)
+    task_put_token(&mover.maker, handover.fed, build_bit(builder, true));
+  if (drains)
+    drain_all(&mover, handover.computed);
+  task_end(&mover.maker, is_result ? build_load(builder, mover.memory, build_bit(builder, true),
+                                                build_constant(builder, INDEX_WIDTH, 0))
+                                   : NO_NODE);
+}

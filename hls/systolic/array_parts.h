@@ -1,0 +1,26 @@
+// The tasks of an array. The cells fill in which banks exist, so they are built first.
+#pragma once
+
+#include "systolic/array_task.h"
+
+#define NO_QUEUE UINT32_MAX
+
+// The queues of tokens between the cells and the task that moves one argument.
+typedef struct {
+  uint32_t fed;      // has a token once the argument's banks are full
+  uint32_t computed; // has one for each row of tiles whose results are in theirs
+} Handover;
+
+typedef struct {
+  Arena *arena;
+  const CellProgram *program;
+  Fold fold;
+  TaskSystem *tasks;
+  Banks *of_feed, *of_drain;
+  Handover *handovers; // for each argument, and then the result
+  uint32_t borders;
+} ArrayParts;
+
+void add_cells(ArrayParts *parts);
+// `argument` is their count for the result.
+void add_mover(const ArrayParts *parts, uint32_t argument);

@@ -1,0 +1,66 @@
+// What the tasks of an array are built from: their arguments, counted loops, and index arithmetic.
+#pragma once
+
+#include "ir/builder.h"
+#include "systolic/array_fold.h"
+
+typedef struct {
+  Arena *arena;
+  TaskSystem *system;
+  Interface *interface;
+  Task task;
+  Builder builder;
+  Map arguments, memories; // from a tie to the argument and the memory for it, plus one
+} TaskMaker;
+
+TaskMaker task_begin(Arena *arena, TaskSystem *system, const char *name, Location location);
+// `result` is the top's, or NO_NODE.
+void task_end(TaskMaker *maker, NodeId result);
+
+// A scalar argument of the top.
+NodeId task_input(TaskMaker *maker, uint32_t argument);
+MemoryId task_memory(TaskMaker *maker, Tie tie, bool is_written);
+
+uint32_t tasks_add_link(Arena *arena, TaskSystem *system, Link link);
+// A queue whose words hand banks over. They are zero.
+uint32_t tasks_add_tokens(Arena *arena, TaskSystem *system, const char *name, uint64_t depth);
+void task_put_token(TaskMaker *maker, uint32_t queue, NodeId predicate);
+NodeId task_take_token(TaskMaker *maker, uint32_t queue);
+// The same address, which no pass can now use before the token has come.
+NodeId build_after_token(Builder *builder, NodeId address, NodeId token);
+
+// The search leaves it as it is. Its registers start at zero.
+typedef struct {
+  BlockId before, body;
+  uint64_t trips;
+  NodeId count;
+  NodeVector next; // for each register
+  LoopWishes *wishes;
+} CountedLoop;
+
+CountedLoop loop_begin(TaskMaker *maker, const char *name, uint64_t trips);
+// Returns its place in `next`, which the caller must fill.
+uint32_t loop_add_register(TaskMaker *maker, CountedLoop *loop, uint32_t width, const char *name);
+static inline NodeId loop_register(const TaskMaker *maker, const CountedLoop *loop,
+                                   uint32_t place) {
+  return graph_block(maker->builder.graph, loop->body)->parameters.items[place];
+}
+void loop_end(TaskMaker *maker, CountedLoop *loop);
+
+// Counters that go through a span from zero, the step fastest.
+typedef struct {
+  NodeId values[COUNTER_COUNT];  // NO_NODE for one that stays at zero
+  NodeId carries[COUNTER_COUNT]; // it and all the faster ones are at their last
+} Odometer;
+
+Odometer loop_add_odometer(TaskMaker *maker, CountedLoop *loop, const Span *span);
+
+// In these, `counters` say how far each coordinate is from its first.
+NodeId build_form(Builder *builder, CounterForm form, const Span *span, const NodeId *counters,
+                  uint32_t width);
+
+typedef enum { VERDICT_NEVER, VERDICT_ALWAYS, VERDICT_OPEN } Verdict;
+
+Verdict judge_test(CounterForm form, bool is_equality, const Span *span);
+NodeId build_test(Builder *builder, CounterForm form, bool is_equality, const Span *span,
+                  const NodeId *counters);
