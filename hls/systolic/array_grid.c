@@ -94,8 +94,8 @@ static void promise(Grid *grid, const Memory *memory, const char *direction, uin
 static NodeId ring_address(Grid *grid, MemoryId ring, uint32_t delay) {
   Builder *builder = &grid->maker.builder;
   uint32_t width = index_width(graph_memory(builder->graph, ring)->length);
-  return build_immediate(builder, OP_SUBTRACT,
-                         build_resize(builder, grid->loop.count, width, false), delay);
+  NodeId count = build_resize(builder, grid->loop.count, width, false);
+  return as_index(builder, build_immediate(builder, OP_SUBTRACT, count, delay));
 }
 
 // Tiles follow one another evenly, so what crosses their border is merely late: by a ring of words.
@@ -284,11 +284,9 @@ static MemoryId add_bank(Grid *grid, Banks *banks, const Variable *variable, Cel
 }
 
 static NodeId bank_address(Grid *grid, const Banks *banks, Cell cell) {
-  if (banks->length == 1)
-    return grid->token;
-  return signal_at(
-      grid, (GridSignal){SIGNAL_OF_ADDRESS, 0, index_width(banks->length), banks->address, "word"},
-      cell);
+  GridSignal word = {SIGNAL_OF_ADDRESS, 0, index_width(banks->length), banks->address, "word"};
+  return as_index(&grid->maker.builder,
+                  banks->length == 1 ? grid->token : signal_at(grid, word, cell));
 }
 
 static NodeId read_bank(Grid *grid, uint32_t feed, Cell cell) {

@@ -58,8 +58,9 @@ static NodeId element_of(Mover *mover, const Scan *scan) {
 }
 
 static NodeId address_of(Mover *mover, const Scan *scan) {
-  return build_form(&mover->maker.builder, scan->banks->address, &scan->span, scan->counters,
-                    index_width(scan->banks->length));
+  Builder *builder = &mover->maker.builder;
+  return as_index(builder, build_form(builder, scan->banks->address, &scan->span, scan->counters,
+                                      index_width(scan->banks->length)));
 }
 
 static void feed_word(Mover *mover, const Scan *scan) {

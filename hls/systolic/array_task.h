@@ -29,6 +29,10 @@ NodeId task_take_token(TaskMaker *maker, uint32_t queue);
 // The same address, which no pass can now use before the token has come.
 NodeId build_after_token(Builder *builder, NodeId address, NodeId token);
 
+static inline NodeId as_index(Builder *builder, NodeId address) {
+  return build_resize(builder, address, INDEX_WIDTH, false);
+}
+
 // The search leaves it as it is. Its registers start at zero.
 typedef struct {
   BlockId before, body;
