@@ -254,7 +254,8 @@ static void share_resource(const Team *team, Area *shares, uint32_t resource, do
 }
 
 static bool share_area(Team *team) {
-  Area room = budget_room(team->settings), *shares = NEW_ARRAY(team->arena, Area, team->count);
+  Area room = team->system->is_sized ? budget_limits(team->settings) : budget_room(team->settings);
+  Area *shares = NEW_ARRAY(team->arena, Area, team->count);
   if (budget_excess(team->design.cost.area, room) == 0)
     return false;
   for (uint32_t task = 0; task < team->count; task++)
@@ -312,7 +313,7 @@ Design synthesize_tasks(Arena *arena, const TaskSystem *system, const Settings *
     team.overlaps_calls = true;
     team.overlaps_calls = keep_if_better(&team, join(&team, parts));
   }
-  if (!system->expect && !scheduler_is_named(&settings->scheduling))
+  if (!system->expect && !system->is_sized && !scheduler_is_named(&settings->scheduling))
     revise(&team, slow_down, NULL);
   if (settings_limit_units(settings))
     share_units(&team);

@@ -59,6 +59,7 @@ typedef struct TaskSystem {
   VECTOR(Task) tasks;
   VECTOR(Link) links;
   bool is_optional; // is built only if that serves the goal better than the program's graph
+  bool is_sized;    // its size and pace are chosen already, so only the user's limits change a task
   // Gives the expected cycles of a call from those of each task when it never waits, or a negative
   // number where that is unknown. May be NULL.
   double (*expect)(const void *context, const double *task_cycles);

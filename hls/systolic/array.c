@@ -88,7 +88,7 @@ SystolicArray systolic_array_build(Arena *arena, const System *system, const Map
   refusal = find_excess(arena, &parts.fold);
   if (refusal)
     return (SystolicArray){.refusal = refusal};
-  parts.tasks->interface = system->interface;
+  *parts.tasks = (TaskSystem){.interface = system->interface, .is_sized = true};
   if (!plan_traffic(&parts))
     return (SystolicArray){.refusal = "a bank would have more than 2^22 words"};
   add_cells(&parts);

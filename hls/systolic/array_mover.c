@@ -1,6 +1,5 @@
 // The task that has one argument of the top. It fills the feeders' banks from it, and then copies
 // the drains' banks to it, a row of tiles at a time, while the cells go on to the next.
-#include "ir/compose.h"
 #include "support/number.h"
 #include "support/text.h"
 #include "systolic/array_parts.h"
@@ -94,21 +93,65 @@ static void feed(Mover *mover, const Traffic *traffic, const Banks *banks) {
   loop_end(&mover->maker, &loop);
 }
 
-static NodeId read_banks(Mover *mover, const Scan *scan, NodeId address) {
+// Loop registers between the banks and the argument. Each level chooses among a few words, so that
+// no path grows with the array.
+typedef struct {
+  NodeVector words; // by `choice`; NO_NODE for a cell without a bank
+  NodeId choice, is_due, element;
+} Funnel;
+
+static uint32_t counter_width(const Builder *builder, NodeId counter) {
+  return counter ? node_width(builder->graph, counter) : 0;
+}
+
+static Funnel read_banks(Mover *mover, const Scan *scan, NodeId address) {
   Builder *builder = &mover->maker.builder;
   const Fold *fold = &mover->parts->fold;
-  ChoiceVector words = {0};
-  for (uint32_t cell = 0; cell < fold_cell_count(fold); cell++) {
-    uint32_t link = scan->banks->links[cell];
-    NodeId is_due = link ? is_at_cell(mover, scan, fold_cell(fold, cell)) : NO_NODE;
-    if (!is_due || node_is_value(builder->graph, is_due, 0))
-      continue;
-    MemoryId bank = task_memory(&mover->maker, (Tie){TIE_LINK, link - 1}, false);
-    PUSH(mover->maker.arena, &words,
-         (Choice){is_due, build_load(builder, bank, build_bit(builder, true), address)});
+  NodeId row = scan->counters[COUNTER_ROW], column = scan->counters[COUNTER_COLUMN];
+  uint32_t low_width = counter_width(builder, column);
+  uint32_t count = 1U << (counter_width(builder, row) + low_width);
+  Funnel funnel = {{NEW_ARRAY(mover->maker.arena, NodeId, count), count, count},
+                   row && column ? build_concat(builder, row, column) : MAX(row, column),
+                   is_at_word(mover, scan),
+                   element_of(mover, scan)};
+  for (uint32_t index = 0; index < count; index++) {
+    Cell cell = {{scan->span.first[COUNTER_ROW] + (index >> low_width),
+                  scan->span.first[COUNTER_COLUMN] + (index & (uint32_t)low_mask(low_width))}};
+    bool exists = cell.at[AXIS_ROW] < fold->cells[AXIS_ROW] &&
+                  cell.at[AXIS_COLUMN] < fold->cells[AXIS_COLUMN];
+    uint32_t link = exists ? scan->banks->links[fold_cell_number(fold, cell)] : 0;
+    if (link)
+      funnel.words.items[index] =
+          build_load(builder, task_memory(&mover->maker, (Tie){TIE_LINK, link - 1}, false),
+                     build_bit(builder, true), address);
   }
-  ASSERT(words.count);
-  return build_choice(builder, words);
+  return funnel;
+}
+
+static void narrow_funnel(Mover *mover, CountedLoop *loop, Funnel *funnel) {
+  enum { BITS_A_LEVEL = 2 };
+  TaskMaker *maker = &mover->maker;
+  Builder *builder = &maker->builder;
+  uint32_t width = node_width(builder->graph, funnel->choice), bits = MIN(width, BITS_A_LEVEL);
+  NodeId *words = funnel->words.items;
+  for (uint32_t bit = 0; bit < bits; bit++) {
+    funnel->words.count /= 2;
+    for (size_t pair = 0; pair < funnel->words.count; pair++) {
+      NodeId even = words[2 * pair], odd = words[(2 * pair) + 1];
+      words[pair] =
+          even && odd
+              ? build_select(builder, build_slice(builder, funnel->choice, bit, 1), odd, even)
+              : MAX(even, odd);
+    }
+  }
+  FOR_EACH (word, funnel->words)
+    *word = *word ? loop_delay(maker, loop, *word, "word") : NO_NODE;
+  if (width > bits)
+    funnel->choice =
+        loop_delay(maker, loop, build_slice(builder, funnel->choice, bits, width - bits), "choice");
+  funnel->is_due = loop_delay(maker, loop, funnel->is_due, "is_due");
+  funnel->element = loop_delay(maker, loop, funnel->element, "element");
+  loop->trips++;
 }
 
 static void drain(Mover *mover, const Traffic *traffic, const Banks *banks, NodeId tile_row,
@@ -120,9 +163,12 @@ static void drain(Mover *mover, const Traffic *traffic, const Banks *banks, Node
   CountedLoop loop = begin_scan(mover, &scan, "drain");
   scan.span.count[COUNTER_TILE_ROW] = mover->parts->fold.tiles[AXIS_ROW];
   scan.counters[COUNTER_TILE_ROW] = tile_row;
-  NodeId word =
+  Funnel funnel =
       read_banks(mover, &scan, build_after_token(builder, address_of(mover, &scan), token));
-  build_store(builder, mover->memory, is_at_word(mover, &scan), element_of(mover, &scan), word);
+  while (funnel.words.count > 1)
+    narrow_funnel(mover, &loop, &funnel);
+  ASSERT(funnel.words.items[0]);
+  build_store(builder, mover->memory, funnel.is_due, funnel.element, funnel.words.items[0]);
   loop_end(&mover->maker, &loop);
 }
 

@@ -119,13 +119,21 @@ CountedLoop loop_begin(TaskMaker *maker, const char *name, uint64_t trips) {
   graph_block(builder->graph, loop.body)->name = name;
   graph_block(builder->graph, loop.body)->loop.wishes = loop.wishes;
   builder->block = loop.body;
-  loop.count =
-      loop_register(maker, &loop, loop_add_register(maker, &loop, index_width(trips), "count"));
+  loop.count = loop_register(
+      maker, &loop,
+      loop_add_register(maker, &loop, index_width(trips + MOST_ADDED_TRIPS), "count"));
   return loop;
+}
+
+NodeId loop_delay(TaskMaker *maker, CountedLoop *loop, NodeId value, const char *name) {
+  uint32_t place = loop_add_register(maker, loop, node_width(maker->builder.graph, value), name);
+  loop->next.items[place] = value;
+  return loop_register(maker, loop, place);
 }
 
 void loop_end(TaskMaker *maker, CountedLoop *loop) {
   Builder *builder = &maker->builder;
+  ASSERT(index_width(loop->trips) <= node_width(builder->graph, loop->count));
   BlockId after = graph_add_block(builder->graph, builder->location);
   NodeId is_last = build_immediate(builder, OP_EQUAL, loop->count, (int64_t)loop->trips - 1);
   loop->next.items[0] = build_immediate(builder, OP_ADD, loop->count, 1);

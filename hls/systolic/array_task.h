@@ -33,10 +33,12 @@ static inline NodeId as_index(Builder *builder, NodeId address) {
   return build_resize(builder, address, INDEX_WIDTH, false);
 }
 
+enum { MOST_ADDED_TRIPS = 8 };
+
 // The search leaves it as it is. Its registers start at zero.
 typedef struct {
   BlockId before, body;
-  uint64_t trips;
+  uint64_t trips; // may grow by MOST_ADDED_TRIPS before the loop ends
   NodeId count;
   NodeVector next; // for each register
   LoopWishes *wishes;
@@ -49,6 +51,8 @@ static inline NodeId loop_register(const TaskMaker *maker, const CountedLoop *lo
                                    uint32_t place) {
   return graph_block(maker->builder.graph, loop->body)->parameters.items[place];
 }
+// What the value was in the iteration before.
+NodeId loop_delay(TaskMaker *maker, CountedLoop *loop, NodeId value, const char *name);
 void loop_end(TaskMaker *maker, CountedLoop *loop);
 
 // Counters that go through a span from zero, the step fastest.
