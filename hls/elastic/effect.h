@@ -27,6 +27,6 @@ Net effect_give_word(Layout *layout, const Effect *load, Buffering buffering, Ne
                      Net word);
 // Lays all accesses of one RAM. `ram_of` is as memory_port_pins wants it. Returns whether a store
 // is pending.
-Net lay_ram_accesses(Layout *layout, EffectVector accesses, uint32_t *ram_of);
+Net lay_ram_accesses(Layout *layout, EffectVector effects, uint32_t *ram_of);
 
 #define ONE_STAGE ((Buffering){.slots = 1, .cuts_forward = true})

@@ -23,8 +23,8 @@ EXIT_INPUT = 1
 VERILOG_PERIOD = 6  # of so many seeds, one goes to a Verilog simulator
 PRAGMA_SHARE = 0.25  # of our own programs
 ELASTIC_SHARE = 0.15  # of those and Csmith's
-FAMILIES = [Kernel] * 3 + [Algorithm] * 4 + [CallingKernel] * 2 + [FloatKernel]
-FAMILIES += [BusKernel, StreamKernel, PipelinedKernel, Hazards]
+FAMILIES: list[type[Kernel | Hazards]] = [*[Kernel] * 3, *[Algorithm] * 4, *[CallingKernel] * 2]
+FAMILIES += [FloatKernel, BusKernel, StreamKernel, PipelinedKernel, Hazards]
 SCHEDULERS = [
     "asap",
     "alap",

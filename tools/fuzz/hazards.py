@@ -1,4 +1,4 @@
-"""Loops whose accesses of a few small arrays often meet, with slow words and indices between them."""
+"""Loops whose accesses of a few small arrays often meet, with slow arithmetic between them."""
 
 from random import Random
 
