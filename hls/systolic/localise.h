@@ -5,6 +5,6 @@
 
 // Local variables of fewer dimensions are laid on a face of the largest domain. A value that is
 // read at many points then travels through a new variable, which copies it from neighbour to
-// neighbour. What an output computes moves to a local variable, so that the output is a copy.
-// Variables keep their numbers, and the values of the outputs stay the same.
+// neighbour. Variables keep their numbers, and outputs their values. A system that this would not
+// leave uniform, with a shifted linear schedule, stays as it was.
 void system_localise(Arena *arena, System *system);
