@@ -90,14 +90,14 @@ const char *c_session_add_instance(CSession *session, const Signature *signature
 static LLVMModuleRef compile_text(const Unit *unit, const char *text) {
   int file = memfd_create("generated", 0);
   if (file < 0 || dprintf(file, "%s", text) < 0)
-    fail_at(NOWHERE, "cannot make a file for the network's C: %s", strerror(errno));
+    fail_at(NOWHERE, "cannot make a file for generated C: %s", strerror(errno));
   Source source = {0};
   PUSH(unit->scratch, &source.compiler_flags, DEEP_BRACES);
   PUSH(unit->scratch, &source.files, text_format(unit->scratch, "/dev/fd/%d", file));
   CommandResult compiled = *compile_sources(unit->scratch, &source);
   close(file);
   if (compiled.status == 1)
-    fail_internal("clang refused the C that was written for the network");
+    fail_internal("clang refused the C that weft wrote");
   return read_bitcode(unit, compiled, source.files.items[0]);
 }
 
@@ -171,10 +171,8 @@ static Graph *build_top(const CSession *session, LLVMModuleRef module, Generated
   return graph;
 }
 
-Graph **c_session_build(CSession *session, const char *text, const GeneratedTop *tops,
-                        uint32_t top_count) {
-  ModuleVector instances = make_instances(&session->unit, session->instances);
-  check_instances(session, instances);
+static Graph **build_tops(const CSession *session, ModuleVector instances, const char *text,
+                          const GeneratedTop *tops, uint32_t top_count) {
   Unit generated = session->unit;
   generated.module = compile_text(&generated, text);
   StringVector symbols = {0};
@@ -185,6 +183,21 @@ Graph **c_session_build(CSession *session, const char *text, const GeneratedTop 
   for (uint32_t index = 0; index < top_count; index++)
     graphs[index] = build_top(session, with_instances(session, pieces.items[index], instances),
                               tops[index], index == 0);
+  return graphs;
+}
+
+Graph **c_session_build(CSession *session, const char *text, const GeneratedTop *tops,
+                        uint32_t top_count) {
+  ModuleVector instances = make_instances(&session->unit, session->instances);
+  check_instances(session, instances);
+  return build_tops(session, instances, text, tops, top_count);
+}
+
+Graph **c_text_build(Arena *arena, const Source *source, const char *text, const GeneratedTop *tops,
+                     uint32_t top_count) {
+  CSession session = {.unit = unit_create(arena, source)};
+  Graph **graphs = build_tops(&session, (ModuleVector){0}, text, tops, top_count);
+  unit_destroy(&session.unit);
   return graphs;
 }
 

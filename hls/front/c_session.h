@@ -27,6 +27,9 @@ typedef struct {
 // others those of the functions that they call.
 Graph **c_session_build(CSession *session, const char *text, const GeneratedTop *tops,
                         uint32_t top_count);
+// The same for a text that calls none of the user's C.
+Graph **c_text_build(Arena *arena, const Source *source, const char *text, const GeneratedTop *tops,
+                     uint32_t top_count);
 // What `weft sim` compiles in order to run a function of the text natively.
 const struct GeneratedCode *c_session_code(const CSession *session, const char *text,
                                            const char *top);

@@ -1,4 +1,4 @@
-// What stands in for source files when the input is an actor network.
+// What stands in for source files when the input is an actor network or recurrence equations.
 #pragma once
 
 #include "front/c_signature.h"
@@ -28,3 +28,6 @@ typedef struct GeneratedCode {
 static inline const char *generated_parameter(Arena *arena, uint32_t index) {
   return text_format(arena, "stream%u", index);
 }
+
+// A #line directive, after which reports and errors take C to stand at that place.
+const char *line_marker(Arena *arena, Location location);

@@ -24,7 +24,8 @@ bool write_native_network(Arena *arena, FILE *out, const GeneratedCode *code,
   FOR_EACH (argument, interface->arguments)
     PUSH(arena, &renamed.arguments,
          (Argument){.name = generated_parameter(arena, renamed.arguments.count),
-                    .kind = argument->kind});
+                    .kind = argument->kind,
+                    .type = argument->type});
   bool has_top = intercept_top(arena, out, code->text, &renamed);
   if (has_testbench)
     fprintf(out, "__typeof__(%s) weft_exported __asm__(\"%s\") __attribute__((alias(\"%s\")));\n",

@@ -2,13 +2,11 @@
 #include "systolic/localise.h"
 #include "systolic/loops.h"
 #include "systolic/nest.h"
-#include "systolic/sure.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #define PENDING __attribute__((weak))
 #define REFUSE fail_usage("%s is not supported yet", __func__)
 
-PENDING System *read_sure(Arena *arena, const Source *source, Program *program) { REFUSE; }
 PENDING System *system_from_nests(Arena *arena, isl_ctx *isl, const Graph *graph) { REFUSE; }
 PENDING void system_localise(Arena *arena, System *system) {}
 PENDING Mapping map_system(Arena *arena, const System *system, const MappingRequest *request) {

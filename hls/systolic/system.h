@@ -67,6 +67,19 @@ isl_ctx *system_isl(void);
 isl_set *system_bind_set(const System *system, isl_set *set);
 isl_map *system_bind_map(const System *system, isl_map *map);
 
+// The least box round a set, with the parameters at their values.
+typedef struct {
+  uint32_t dimensions;
+  int64_t *least, *extent;
+  uint64_t size; // in points; UINT64_MAX for any larger number
+} Hull;
+
+// The set is bounded there.
+Hull system_hull(Arena *arena, const System *system, isl_set *set);
+
+// Whether a graph has no state, loops or effects but loads of tables, so that build_body takes it.
+// Its blocks are in reverse postorder.
+bool graph_is_expression(const Graph *graph);
 // A copy of a body on these inputs. The builder's graph gets the routines and tables that it needs.
 NodeId build_body(Builder *builder, const Graph *body, const NodeId *inputs);
 // `inputs` are the reads and then the indices, as for a body.
