@@ -2,6 +2,7 @@
 
 #include "dynamic/dynamic.h"
 #include "network/build_network.h"
+#include "report/systolic.h"
 #include "shell/shell.h"
 #include "sim/profile.h"
 #include "split/split.h"
@@ -25,12 +26,21 @@ static Program read_network(Arena *arena, const Source *source, const Settings *
   return program;
 }
 
-static Program read_any(Arena *arena, const Source *source, const Settings *settings) {
-  if (source_is_systolic(source, settings)) {
-    Program program = systolic_analyze(arena, source);
-    systolic_build(arena, &program, source, settings);
+static Program read_systolic(Arena *arena, const Source *source, const Settings *settings) {
+  Program program = systolic_analyze(arena, source);
+  const char *excess = systolic_build(arena, &program, source, settings);
+  if (!excess)
     return program;
-  }
+  systolic_print_analysis(stdout, arena, program.systolic);
+  fflush(stdout);
+  fail_at((Location){.file = source->files.items[0]},
+          "the system is too large to build: %s\ngive its parameters smaller values with -D",
+          excess);
+}
+
+static Program read_any(Arena *arena, const Source *source, const Settings *settings) {
+  if (source_is_systolic(source, settings))
+    return read_systolic(arena, source, settings);
   return source_is_network(arena, source) ? read_network(arena, source, settings)
                                           : read_program(arena, source);
 }
