@@ -9,8 +9,6 @@
 #include <isl/val.h>
 #include <string.h>
 
-static const char SPACE[] = " \t\r\n";
-
 // The list ends where the text does, or at one of `ends`.
 static Forms read_option(Arena *arena, const System *system, VariableId variable,
                          const char *option, const char *text, const char *ends) {
@@ -43,7 +41,7 @@ static const char **split_schedule(Arena *arena, const System *system, const cha
   const char **parts = NEW_ARRAY(arena, const char *, count + 1);
   for (; *(text += strspn(text, "; \t\r\n")); text += strcspn(text, ";")) {
     size_t length = name_length(text);
-    const char *colon = text + length + strspn(text + length, SPACE);
+    const char *colon = text + length + strspn(text + length, " \t\r\n");
     VariableId variable = count;
     if (*colon == ':') {
       variable = variable_named(system, text, length);
@@ -188,15 +186,21 @@ static isl_set *clashes(Arena *arena, const System *system, const Mapping *mappi
   isl_map *written = isl_map_intersect_domain(
       time_map(mapping, variable),
       restricted(system, system->variables.items[variable].domain, system->binding));
-  isl_map *needed = isl_map_copy(written);
+  isl_map *overlap = isl_map_lex_ge_map(isl_map_copy(written), isl_map_copy(written));
   Dependences dependences = find_dependences(arena, system, system->binding, false);
-  FOR_EACH (dependence, dependences)
-    if (dependence->read == variable)
-      needed = isl_map_union(needed,
-                             isl_map_apply_range(isl_map_reverse(isl_map_copy(dependence->pairs)),
-                                                 time_map(mapping, dependence->reader)));
+  FOR_EACH (dependence, dependences) {
+    if (dependence->read != variable)
+      continue;
+    isl_map *no_later =
+        isl_map_lex_ge_map(time_map(mapping, dependence->reader), isl_map_copy(written));
+    if (dependence->reader == variable) { // a point may replace what it has just read
+      isl_map *itself = isl_map_identity(isl_map_get_space(no_later));
+      no_later = isl_map_subtract(no_later, itself);
+    }
+    overlap = isl_map_union(
+        overlap, isl_map_apply_range(isl_map_reverse(isl_map_copy(dependence->pairs)), no_later));
+  }
   dependences_free(dependences);
-  isl_map *overlap = isl_map_lex_ge_map(isl_map_coalesce(needed), isl_map_copy(written));
   overlap = isl_map_intersect(overlap, isl_map_lex_le_map(isl_map_copy(written), written));
   return isl_map_deltas(overlap);
 }

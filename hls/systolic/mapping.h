@@ -55,6 +55,6 @@ Mapping map_system(Arena *arena, const System *system, const MappingRequest *req
 
 // A modulus for each index of a local variable, under the binding. Points whose indices agree by
 // these moduli, or by any larger ones, may share a word, in whatever order the points of one time
-// are computed.
+// are computed, provided that each reads before it writes.
 int64_t *storage_moduli(Arena *arena, const System *system, const Mapping *mapping,
                         VariableId variable);

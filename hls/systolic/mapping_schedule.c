@@ -17,10 +17,9 @@ enum {
   GOAL_MIDDLE,                  // the times in the middles of the domains
   GOAL_PARAMETERS,              // the magnitudes of their coefficients
   GOAL_INDICES,
-  GOAL_LAST = GOAL_INDICES,
 };
 
-enum { TYPICAL_SIZE = 16 };
+enum { GOAL_LAST = GOAL_INDICES, TYPICAL_SIZE = 16 };
 
 typedef enum { OWN, SHARED, ABSENT } Freedom;
 

@@ -137,17 +137,20 @@ function cornerCard(variable, points) {
 
 function dependenceCard({ variables, dependences }) {
   if (variables.length > MOST_NODES_WHOLE || dependences.length > MOST_ARCS_DRAWN) return null;
-  const nodes = variables.map((variable) =>
-    pictureNode(variable.kind === "local" ? "unit" : "port", [subscripted(variable)]),
+  const readsOf = groupBy(dependences, ({ reader }) => reader);
+  const nodes = variables.map((variable, index) =>
+    pictureNode(variable.kind === "local" ? "unit" : "port", [
+      subscripted(variable),
+      ...(readsOf.get(index) ?? []).map(({ read, label }) => `${variables[read].name} ${label}`),
+    ]),
   );
   const parallel = groupBy(dependences, ({ read, reader }) => `${read} ${reader}`);
-  const edges = [...parallel.values()].map((group) => ({
-    from: nodes[group[0].read],
-    to: nodes[group[0].reader],
-    label: group.map(({ label }) => label).join(" "),
+  const edges = [...parallel.values()].map(([{ read, reader }]) => ({
+    from: nodes[read],
+    to: nodes[reader],
   }));
   return card(
-    "The reduced dependence graph: (distance) or [point read]",
+    "The reduced dependence graph: what each variable reads, at a (distance) or a [point]",
     html("div", { class: "scrolled centred" }, diagram(new Set(nodes), edges, null, () => {})),
   );
 }
