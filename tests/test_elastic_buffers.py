@@ -38,8 +38,9 @@ def simulate(weft, *arguments):
 
 def write_loop(folder, body):
     (folder / "f.c").write_text(
-        f"unsigned f(const unsigned a[{TRIPS}], const unsigned b[{TRIPS}], unsigned y[{TRIPS}]) {{\n"
-        f"  unsigned sum = 1;\n  for (unsigned i = 0; i < {TRIPS}; i++) {{\n{body}\n  }}\n"
+        f"enum {{ N = {TRIPS} }};\n"
+        "unsigned f(const unsigned a[N], const unsigned b[N], unsigned y[N]) {\n"
+        f"  unsigned sum = 1;\n  for (unsigned i = 0; i < N; i++) {{\n{body}\n  }}\n"
         "  return sum;\n}\n"
     )
 
