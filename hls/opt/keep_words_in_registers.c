@@ -100,7 +100,9 @@ bool keep_words_in_registers(Optimizer *optimizer) {
     bool returns = false;
     FOR_EACH (exit, (*loop)->exits)
       returns |= node_opcode(keeper.graph, *exit) == OP_RETURN;
-    if (loop_is_single(*loop) && !returns &&
+    // A final loop may hand a word to another task before it ends.
+    bool is_final = loop_wishes(loop_facts(keeper.graph, *loop))->is_final;
+    if (loop_is_single(*loop) && !returns && !is_final &&
         keeper.forest.innermost[loop_preheader(keeper.graph, *loop)] == (*loop)->parent)
       changed |= keep_words_of_loop(&keeper, optimizer->scratch);
   }

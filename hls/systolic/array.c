@@ -26,17 +26,24 @@ static const char *find_excess(Arena *arena, const Fold *fold) {
   return fold->steps > MOST_STEPS ? "it would take more than 2^30 steps" : NULL;
 }
 
-// Returns whether they are of a size that can be built.
+static void add_queue(ArrayParts *parts, uint32_t *queue, const Variable *variable,
+                      const char *event, int64_t depth) {
+  if (*queue == NO_QUEUE)
+    *queue = tasks_add_tokens(parts->arena, parts->tasks,
+                              text_format(parts->arena, "%s_%s", variable->name, event),
+                              (uint64_t)depth);
+}
+
+// Returns whether they are of a size that can be built. No queue is ever full.
 static bool plan_banks(ArrayParts *parts, const Traffic *traffic, Banks *banks) {
   const Variable *variable = traffic->variable;
   Handover *handover = &parts->handovers[variable->argument];
-  bool is_input = variable->kind == VARIABLE_INPUT;
-  uint32_t *queue = is_input ? &handover->fed : &handover->computed;
-  if (*queue == NO_QUEUE)
-    *queue = tasks_add_tokens(
-        parts->arena, parts->tasks,
-        text_format(parts->arena, "%s_%s", variable->name, is_input ? "fed" : "computed"),
-        is_input ? 1 : (uint64_t)parts->fold.tiles[AXIS_ROW]);
+  if (variable->kind == VARIABLE_OUTPUT)
+    add_queue(parts, &handover->computed, variable, "computed", parts->fold.phases);
+  else if (fold_moves_in_phases(&parts->fold, traffic))
+    add_queue(parts, &handover->streamed, variable, "streamed", parts->fold.phases);
+  else
+    add_queue(parts, &handover->fed, variable, "fed", 1);
   *banks = fold_banks(parts->arena, &parts->fold, traffic);
   return banks->length <= MOST_BANK_WORDS;
 }
@@ -46,7 +53,7 @@ static bool plan_traffic(ArrayParts *parts) {
   uint32_t count = parts->tasks->interface->arguments.count + 1;
   parts->handovers = NEW_ARRAY(parts->arena, Handover, count);
   for (uint32_t index = 0; index < count; index++)
-    parts->handovers[index] = (Handover){NO_QUEUE, NO_QUEUE};
+    parts->handovers[index] = (Handover){NO_QUEUE, NO_QUEUE, NO_QUEUE};
   parts->of_feed = NEW_ARRAY(parts->arena, Banks, program->feeds.count);
   parts->of_drain = NEW_ARRAY(parts->arena, Banks, program->drains.count);
   bool fits = true;
@@ -93,7 +100,7 @@ SystolicArray systolic_array_build(Arena *arena, const System *system, const Map
     return (SystolicArray){.refusal = "a bank would have more than 2^22 words"};
   add_cells(&parts);
   for (uint32_t index = 0; index <= system->interface->arguments.count; index++)
-    if (parts.handovers[index].fed != NO_QUEUE || parts.handovers[index].computed != NO_QUEUE)
-      add_mover(&parts, index);
+
+    add_mover(&parts, index);
   return describe(&parts);
 }

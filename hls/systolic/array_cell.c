@@ -320,6 +320,11 @@ static Traffic find_traffic(Finder *finder, const Variable *variable, isl_multi_
     if (is_shared)
       words = isl_set_remove_divs(isl_set_eliminate(words, isl_dim_set, axis, 1));
   }
+  for (uint32_t axis = 0; axis < AXIS_COUNT; axis++) // leaving one out may have loosened another
+    if (traffic.varies[axis])
+      words = isl_set_upper_bound_si(
+          isl_set_lower_bound_si(words, isl_dim_set, axis, (int)traffic.low[axis]), isl_dim_set,
+          axis, (int)traffic.high[axis]);
   traffic.words = convex_polytope(finder, keep_set(finder, words));
   return traffic;
 }

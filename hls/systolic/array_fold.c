@@ -97,6 +97,15 @@ static void pad_tiles(const CellProgram *program, Fold *fold) {
     }
 }
 
+static bool has_streams(const CellProgram *program) {
+  bool any = false;
+  FOR_EACH (feed, program->feeds)
+    any |= feed->varies[AXIS_STEP];
+  FOR_EACH (drain, program->drains)
+    any |= drain->traffic.varies[AXIS_STEP];
+  return any;
+}
+
 static Fold fold_onto(const CellProgram *program, int64_t rows, int64_t columns) {
   const int64_t *extents = program->extents;
   Fold fold = {.cells = {MIN(rows, extents[AXIS_ROW]), MIN(columns, extents[AXIS_COLUMN])},
@@ -110,6 +119,10 @@ static Fold fold_onto(const CellProgram *program, int64_t rows, int64_t columns)
   }
   pad_tiles(program, &fold);
   fold.steps += fold.tiles[AXIS_ROW] * fold.tiles[AXIS_COLUMN] * fold.tile_steps;
+  fold.streams = fold.tiles[AXIS_ROW] * fold.tiles[AXIS_COLUMN] == 1 &&
+                 fold.tile_steps > 2L * PHASE_STEPS && has_streams(program);
+  fold.phases =
+      fold.streams ? (fold.tile_steps + PHASE_STEPS - 1) / PHASE_STEPS : fold.tiles[AXIS_ROW];
   return fold;
 }
 

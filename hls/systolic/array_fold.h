@@ -5,9 +5,14 @@
 #include "systolic/array.h"
 #include "systolic/array_cell.h"
 
+// Words are handed over a phase at a time, so that moving them overlaps with computing. A phase is
+// a row of tiles or, where there is one long tile, so many of its steps.
+enum { PHASE_STEPS = 32 };
+
 typedef struct {
   int64_t cells[MOST_ARRAY_AXES], tiles[MOST_ARRAY_AXES], skews[MOST_ARRAY_AXES];
-  int64_t tile_steps, steps;
+  int64_t tile_steps, steps, phases;
+  bool streams;        // its phases are of steps
   const char *refusal; // or NULL
 } Fold;
 
@@ -59,6 +64,11 @@ typedef struct {
 } Banks;
 
 Banks fold_banks(Arena *arena, const Fold *fold, const Traffic *traffic);
+
+// Whether its words are moved phase by phase, and not all before or after.
+static inline bool fold_moves_in_phases(const Fold *fold, const Traffic *traffic) {
+  return fold->streams ? traffic->varies[AXIS_STEP] : traffic->variable->kind == VARIABLE_OUTPUT;
+}
 
 static inline uint32_t fold_cell_number(const Fold *fold, Cell cell) {
   return (uint32_t)((cell.at[AXIS_ROW] * fold->cells[AXIS_COLUMN]) + cell.at[AXIS_COLUMN]);

@@ -17,8 +17,8 @@ typedef enum {
   SIGNAL_OF_COUNTER,
   SIGNAL_OF_ADDRESS,
   SIGNAL_OF_TEST,
-  SIGNAL_OF_RUNNING, // the cell is within a tile
-  SIGNAL_OF_ROW_END, // it is at the last step of a row of tiles
+  SIGNAL_OF_RUNNING,   // the cell is within a tile
+  SIGNAL_OF_PHASE_END, // it is at the last step of a phase
 } GridSignalKind;
 
 // Something that has a value in each cell at each step.
@@ -49,7 +49,8 @@ typedef struct {
   TaskMaker maker;
   CountedLoop loop;
   Odometer odometer;
-  NodeId token, running;
+  NodeId first_token, token; // made of those taken before the loop, and of all
+  NodeId running, ends_phase;
   VECTOR(GridSignal) signals;
   Map values; // from a tap and a delay to the node, plus one
   VECTOR(Pending) pending;
@@ -286,7 +287,7 @@ static MemoryId add_bank(Grid *grid, Banks *banks, const Variable *variable, Cel
 static NodeId bank_address(Grid *grid, const Banks *banks, Cell cell) {
   GridSignal word = {SIGNAL_OF_ADDRESS, 0, index_width(banks->length), banks->address, "word"};
   return as_index(&grid->maker.builder,
-                  banks->length == 1 ? grid->token : signal_at(grid, word, cell));
+                  banks->length == 1 ? grid->first_token : signal_at(grid, word, cell));
 }
 
 static NodeId read_bank(Grid *grid, uint32_t feed, Cell cell) {
@@ -340,7 +341,7 @@ static NodeId compute(Grid *grid, Tap tap) {
   case SIGNAL_OF_RUNNING:
     return grid->running;
   default:
-    return build_and(builder, grid->running, grid->odometer.carries[COUNTER_TILE_COLUMN]);
+    return grid->ends_phase;
   }
 }
 
@@ -383,6 +384,30 @@ static void count_steps(Grid *grid) {
   grid->running = build_not(builder, has_ended);
 }
 
+static NodeId is_at_step_of_phase(Grid *grid, int64_t step) {
+  Builder *builder = &grid->maker.builder;
+  NodeId within =
+      build_slice(builder, grid->odometer.values[COUNTER_STEP], 0, index_width(PHASE_STEPS));
+  return build_immediate(builder, OP_EQUAL, within, step);
+}
+
+// The first cell waits for the words of each phase, and the others are behind it.
+static void follow_phases(Grid *grid) {
+  Builder *builder = &grid->maker.builder;
+  NodeId ends = grid->odometer.carries[COUNTER_TILE_COLUMN];
+  if (grid->fold->streams)
+    ends = build_or(builder, ends, is_at_step_of_phase(grid, PHASE_STEPS - 1));
+  grid->ends_phase = build_and(builder, grid->running, ends);
+  grid->token = grid->first_token;
+  for (uint32_t index = 0; index < grid->parts->tasks->interface->arguments.count; index++) {
+    uint32_t queue = grid->parts->handovers[index].streamed;
+    if (queue != NO_QUEUE) {
+      NodeId starts = build_and(builder, grid->running, is_at_step_of_phase(grid, 0));
+      grid->token = build_or(builder, grid->token, task_take_token(&grid->maker, queue, starts));
+    }
+  }
+}
+
 static void hand_results_over(Grid *grid, NodeId predicate) {
   for (uint32_t index = 0; index <= grid->parts->tasks->interface->arguments.count; index++)
     if (grid->parts->handovers[index].computed != NO_QUEUE)
@@ -395,25 +420,28 @@ void add_cells(ArrayParts *parts) {
   Grid grid = {parts, fold,
                .maker = task_begin(parts->arena, parts->tasks, "cells", program->system->location)};
   Builder *builder = &grid.maker.builder;
-  grid.token = build_bit(builder, false);
+  NodeId always = build_bit(builder, true);
+  grid.first_token = build_bit(builder, false);
   for (uint32_t index = 0; index < parts->tasks->interface->arguments.count; index++)
     if (parts->handovers[index].fed != NO_QUEUE)
-      grid.token =
-          build_or(builder, grid.token, task_take_token(&grid.maker, parts->handovers[index].fed));
+      grid.first_token =
+          build_or(builder, grid.first_token,
+                   task_take_token(&grid.maker, parts->handovers[index].fed, always));
   grid.loop = loop_begin(&grid.maker, "steps", (uint64_t)fold->steps);
   count_steps(&grid);
+  follow_phases(&grid);
   for (uint32_t drain = 0; drain < program->drains.count; drain++)
     for (uint32_t cell = 0; cell < fold_cell_count(fold); cell++)
       store_result(&grid, &program->drains.items[drain], &parts->of_drain[drain],
                    fold_cell(fold, cell));
-  bool has_one_row = fold->tiles[AXIS_ROW] == 1; // then nothing in the loop can wait
-  if (!has_one_row)
-    hand_results_over(&grid,
-                      signal_at(&grid, (GridSignal){SIGNAL_OF_ROW_END, 0, 1, .name = "row_ends"},
-                                fold_cell(fold, fold_cell_count(fold) - 1)));
+  if (fold->phases > 1) // else nothing in the loop need be able to wait
+
+    hand_results_over(
+        &grid, signal_at(&grid, (GridSignal){SIGNAL_OF_PHASE_END, 0, 1, .name = "ends_phase"},
+                         fold_cell(fold, fold_cell_count(fold) - 1)));
   connect_pending(&grid);
   loop_end(&grid.maker, &grid.loop);
-  if (has_one_row)
-    hand_results_over(&grid, build_bit(builder, true));
+  if (fold->phases == 1)
+    hand_results_over(&grid, always);
   task_end(&grid.maker, NO_NODE);
 }

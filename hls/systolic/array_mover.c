@@ -1,5 +1,5 @@
 // The task that has one argument of the top. It fills the feeders' banks from it, and then copies
-// the drains' banks to it, a row of tiles at a time, while the cells go on to the next.
+// the drains' banks to it. So an array that is updated in place is read before it is written.
 #include "support/number.h"
 #include "support/text.h"
 #include "systolic/array_parts.h"
@@ -9,6 +9,8 @@ typedef struct {
   TaskMaker maker;
   uint32_t argument;
   MemoryId memory; // of the argument, or a word for the result
+  NodeId phase;    // within a loop over phases; else NO_NODE
+  NodeId token;    // the last that was taken
 } Mover;
 
 // A way through some of the words of a feed or a drain, one in each iteration.
@@ -20,6 +22,12 @@ typedef struct {
 } Scan;
 
 static CountedLoop begin_scan(Mover *mover, Scan *scan, const char *name) {
+  const Fold *fold = &mover->parts->fold;
+  Counter phased = fold->streams ? COUNTER_STEP : COUNTER_TILE_ROW;
+  if (mover->phase) {
+    scan->span.first[phased] = 0;
+    scan->span.count[phased] = fold->streams ? PHASE_STEPS : 1;
+  }
   uint64_t trips = 1;
   for (uint32_t counter = 0; counter < COUNTER_COUNT; counter++)
     trips *= (uint64_t)scan->span.count[counter];
@@ -27,6 +35,12 @@ static CountedLoop begin_scan(Mover *mover, Scan *scan, const char *name) {
   Odometer odometer = loop_add_odometer(&mover->maker, &loop, &scan->span);
   for (uint32_t counter = 0; counter < COUNTER_COUNT; counter++)
     scan->counters[counter] = odometer.values[counter];
+  if (mover->phase) {
+    scan->span.count[phased] *= fold->phases;
+    scan->counters[phased] =
+        fold->streams ? build_concat(&mover->maker.builder, mover->phase, odometer.values[phased])
+                      : mover->phase;
+  }
   return loop;
 }
 
@@ -65,11 +79,12 @@ static NodeId address_of(Mover *mover, const Scan *scan) {
 static void feed_word(Mover *mover, const Scan *scan) {
   Builder *builder = &mover->maker.builder;
   const Fold *fold = &mover->parts->fold;
-  NodeId word =
-      build_load(builder, mover->memory, is_at_word(mover, scan), element_of(mover, scan));
+  NodeId exists = is_at_word(mover, scan);
+  NodeId word = build_load(builder, mover->memory, exists, element_of(mover, scan));
   for (uint32_t cell = 0; word && cell < fold_cell_count(fold); cell++) {
     uint32_t link = scan->banks->links[cell];
-    NodeId is_due = link ? is_at_cell(mover, scan, fold_cell(fold, cell)) : NO_NODE;
+    NodeId is_due =
+        link ? build_and(builder, exists, is_at_cell(mover, scan, fold_cell(fold, cell))) : NO_NODE;
     if (is_due && !node_is_value(builder->graph, is_due, 0))
       build_store(builder, task_memory(&mover->maker, (Tie){TIE_LINK, link - 1}, true), is_due,
                   address_of(mover, scan), word);
@@ -154,17 +169,12 @@ static void narrow_funnel(Mover *mover, CountedLoop *loop, Funnel *funnel) {
   loop->trips++;
 }
 
-static void drain(Mover *mover, const Traffic *traffic, const Banks *banks, NodeId tile_row,
-                  NodeId token) {
+static void drain(Mover *mover, const Traffic *traffic, const Banks *banks) {
   Builder *builder = &mover->maker.builder;
   Scan scan = {traffic, banks, .span = banks->span};
-  scan.span.first[COUNTER_TILE_ROW] = 0;
-  scan.span.count[COUNTER_TILE_ROW] = 1;
   CountedLoop loop = begin_scan(mover, &scan, "drain");
-  scan.span.count[COUNTER_TILE_ROW] = mover->parts->fold.tiles[AXIS_ROW];
-  scan.counters[COUNTER_TILE_ROW] = tile_row;
   Funnel funnel =
-      read_banks(mover, &scan, build_after_token(builder, address_of(mover, &scan), token));
+      read_banks(mover, &scan, build_after_token(builder, address_of(mover, &scan), mover->token));
   while (funnel.words.count > 1)
     narrow_funnel(mover, &loop, &funnel);
   ASSERT(funnel.words.items[0]);
@@ -172,22 +182,45 @@ static void drain(Mover *mover, const Traffic *traffic, const Banks *banks, Node
   loop_end(&mover->maker, &loop);
 }
 
-static void drain_all(Mover *mover, uint32_t queue) {
+static bool is_due_now(const Mover *mover, const Traffic *traffic) {
+  return traffic->variable->argument == mover->argument &&
+         fold_moves_in_phases(&mover->parts->fold, traffic) == (mover->phase != NO_NODE);
+}
+
+static void feed_due(Mover *mover, uint32_t queue) {
   const ArrayParts *parts = mover->parts;
-  CountedLoop rows = loop_begin(&mover->maker, "tile_rows", (uint64_t)parts->fold.tiles[AXIS_ROW]);
-  NodeId token = task_take_token(&mover->maker, queue);
-  for (uint32_t index = 0; index < parts->program->drains.count; index++) {
-    const Traffic *traffic = &parts->program->drains.items[index].traffic;
-    if (traffic->variable->argument == mover->argument)
-      drain(mover, traffic, &parts->of_drain[index], rows.count, token);
-  }
-  loop_end(&mover->maker, &rows);
+  for (uint32_t index = 0; index < parts->program->feeds.count; index++)
+    if (is_due_now(mover, &parts->program->feeds.items[index]))
+      feed(mover, &parts->program->feeds.items[index], &parts->of_feed[index]);
+  task_put_token(&mover->maker, queue, build_bit(&mover->maker.builder, true));
+}
+
+static void drain_due(Mover *mover) {
+  const ArrayParts *parts = mover->parts;
+  for (uint32_t index = 0; index < parts->program->drains.count; index++)
+    if (is_due_now(mover, &parts->program->drains.items[index].traffic))
+      drain(mover, &parts->program->drains.items[index].traffic, &parts->of_drain[index]);
+}
+
+static void drain_phase(Mover *mover, uint32_t queue) {
+  mover->token = task_take_token(&mover->maker, queue, build_bit(&mover->maker.builder, true));
+  drain_due(mover);
+}
+
+static void for_each_phase(Mover *mover, void (*move)(Mover *, uint32_t queue), uint32_t queue) {
+  CountedLoop loop = loop_begin(&mover->maker, "phases", (uint64_t)mover->parts->fold.phases);
+  mover->phase = loop.count;
+  move(mover, queue);
+  mover->phase = NO_NODE;
+  loop_end(&mover->maker, &loop);
 }
 
 void add_mover(const ArrayParts *parts, uint32_t argument) {
   const Interface *top = parts->tasks->interface;
   Handover handover = parts->handovers[argument];
   bool is_result = argument == top->arguments.count, drains = handover.computed != NO_QUEUE;
+  if (!drains && handover.fed == NO_QUEUE && handover.streamed == NO_QUEUE)
+    return;
   const char *name = text_format(parts->arena, "%s_%s", drains ? "drain" : "feed",
                                  is_result ? "result" : top->arguments.items[argument].name);
   Mover mover = {parts,
@@ -199,13 +232,14 @@ void add_mover(const ArrayParts *parts, uint32_t argument) {
                                                                        .length = 1,
                                                                        .is_scalar = true})
                            : task_memory(&mover.maker, (Tie){TIE_ARGUMENT, argument}, drains);
-  for (uint32_t index = 0; index < parts->program->feeds.count; index++)
-    if (parts->program->feeds.items[index].variable->argument == argument)
-      feed(&mover, &parts->program->feeds.items[index], &parts->of_feed[index]);
   if (handover.fed != NO_QUEUE)
-    task_put_token(&mover.maker, handover.fed, build_bit(builder, true));
-  if (drains)
-    drain_all(&mover, handover.computed);
+    feed_due(&mover, handover.fed);
+  if (handover.streamed != NO_QUEUE)
+    for_each_phase(&mover, feed_due, handover.streamed);
+  if (drains) {
+    for_each_phase(&mover, drain_phase, handover.computed);
+    drain_due(&mover);
+  }
   task_end(&mover.maker, is_result ? build_load(builder, mover.memory, build_bit(builder, true),
                                                 build_constant(builder, INDEX_WIDTH, 0))
                                    : NO_NODE);

@@ -7,8 +7,9 @@
 
 // The queues of tokens between the cells and the task that moves one argument.
 typedef struct {
-  uint32_t fed;      // has a token once the argument's banks are full
-  uint32_t computed; // has one for each row of tiles whose results are in theirs
+  uint32_t fed;      // has a token once the banks are full that are filled beforehand
+  uint32_t streamed; // has one for each phase whose words are in the others
+  uint32_t computed; // has one for each phase whose results are in their banks
 } Handover;
 
 typedef struct {
@@ -22,5 +23,5 @@ typedef struct {
 } ArrayParts;
 
 void add_cells(ArrayParts *parts);
-// `argument` is their count for the result.
+// `argument` is their count for the result. One with no banks gets no task.
 void add_mover(const ArrayParts *parts, uint32_t argument);

@@ -94,10 +94,11 @@ void task_put_token(TaskMaker *maker, uint32_t queue, NodeId predicate) {
               build_constant(builder, INDEX_WIDTH, STREAM_WORD), build_bit(builder, false));
 }
 
-NodeId task_take_token(TaskMaker *maker, uint32_t queue) {
+NodeId task_take_token(TaskMaker *maker, uint32_t queue, NodeId predicate) {
   Builder *builder = &maker->builder;
-  return build_load(builder, task_memory(maker, (Tie){TIE_LINK, queue}, false),
-                    build_bit(builder, true), build_constant(builder, INDEX_WIDTH, STREAM_WORD));
+  return build_and(builder, predicate,
+                   build_load(builder, task_memory(maker, (Tie){TIE_LINK, queue}, false), predicate,
+                              build_constant(builder, INDEX_WIDTH, STREAM_WORD)));
 }
 
 NodeId build_after_token(Builder *builder, NodeId address, NodeId token) {

@@ -25,7 +25,8 @@ uint32_t tasks_add_link(Arena *arena, TaskSystem *system, Link link);
 // A queue whose words hand banks over. They are zero.
 uint32_t tasks_add_tokens(Arena *arena, TaskSystem *system, const char *name, uint64_t depth);
 void task_put_token(TaskMaker *maker, uint32_t queue, NodeId predicate);
-NodeId task_take_token(TaskMaker *maker, uint32_t queue);
+// Gives zero, whether or not it takes one.
+NodeId task_take_token(TaskMaker *maker, uint32_t queue, NodeId predicate);
 // The same address, which no pass can now use before the token has come.
 NodeId build_after_token(Builder *builder, NodeId address, NodeId token);
 
