@@ -6,7 +6,7 @@
 
 static PictureNode variable_node(Arena *arena, const Systolic *systolic, VariableId index) {
   static const PictureShape shapes[] = {[VARIABLE_INPUT] = SHAPE_INPUT,
-                                        [VARIABLE_LOCAL] = SHAPE_VALUE,
+                                        [VARIABLE_LOCAL] = SHAPE_BLOCK,
                                         [VARIABLE_OUTPUT] = SHAPE_OUTPUT};
   const Variable *variable = &systolic->system->variables.items[index];
   PictureNode node = {subscripted(arena, variable->name, text_join(arena, variable->indices, ", ")),

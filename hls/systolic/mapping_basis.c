@@ -5,11 +5,14 @@
 #include "systolic/mapping_text.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <isl/local_space.h>
 #include <isl/space.h>
 #include <isl/val.h>
 #include <stdlib.h>
 #include <string.h>
+
+enum { MOST_NODES_SPELLED = 64, LONGEST_BODY = 200 };
 
 typedef struct {
   isl_multi_aff *forward;
@@ -188,12 +191,40 @@ static const char *rewrite_word(const Rewriter *rewriter, VariableId reader, con
   return word;
 }
 
-// The equation's own text with its references rewritten; NULL unless they are all its reads.
-static const char *rewrite_text(const Rewriter *rewriter, const Equation *equation) {
+// Past the alternative of an `else`, or NULL where its end is not plain.
+static const char *skip_alternative(const char *at) {
+  for (int depth = 0; *at && (depth || !strchr("),", *at)); at++) {
+    if (!depth && *at == ':')
+      return NULL;
+    depth += (*at == '(' || *at == '[') - (*at == ')' || *at == ']');
+  }
+  return at;
+}
+
+// What stands for a reference that ends at `*text`. The equation is one case of those that were
+// written together, so it has made its choice at each `else`. NULL if it makes no such read.
+static const char *resolve_reference(const char *reference, StringVector reads, bool *is_mentioned,
+                                     const char **text) {
+  bool is_read = false;
+  for (uint32_t index = 0; index < reads.count; index++)
+    if (strcmp(reads.items[index], reference) == 0)
+      is_read = is_mentioned[index] = true;
+  const char *next = *text + strspn(*text, " ");
+  size_t length = name_length(next);
+  if (length != strlen("else") || strncmp(next, "else", length) != 0)
+    return is_read ? reference : NULL;
+  *text = is_read ? skip_alternative(next) : next + length + strspn(next + length, " ");
+  if (!*text)
+    return NULL;
+  return is_read ? reference : "";
+}
+
+// The equation's own text with its references rewritten; NULL unless they are just its reads.
+static const char *rewrite_text(const Rewriter *rewriter, const Equation *equation,
+                                StringVector reads) {
   const System *system = rewriter->system;
   StringVector pieces = {0};
-  bool *is_mentioned = NEW_ARRAY(rewriter->arena, bool, system->variables.count + 1);
-  bool *is_read = NEW_ARRAY(rewriter->arena, bool, system->variables.count + 1);
+  bool *is_mentioned = NEW_ARRAY(rewriter->arena, bool, reads.count + 1);
   for (const char *at = equation->text; *at;) {
     size_t length = 0;
     while (isalnum((unsigned char)at[length]) || at[length] == '_')
@@ -201,33 +232,69 @@ static const char *rewrite_text(const Rewriter *rewriter, const Equation *equati
     const char *piece = text_copy(rewriter->arena, at, length ? length : 1);
     VariableId read = variable_named(system, at, length);
     at += length ? length : 1;
-    if (read < system->variables.count) {
-      is_mentioned[read] = true;
-      piece = rewrite_reference(rewriter, equation->variable, read, &at);
-    } else {
+    if (read == system->variables.count)
       piece = rewrite_word(rewriter, equation->variable, piece);
-    }
+    else
+      piece = rewrite_reference(rewriter, equation->variable, read, &at);
+    if (piece && read < system->variables.count)
+      piece = resolve_reference(piece, reads, is_mentioned, &at);
     if (!piece)
       return NULL;
     PUSH(rewriter->arena, &pieces, piece);
   }
-  FOR_EACH (read, equation->reads)
-    is_read[read->variable] = true;
-  bool is_faithful = memcmp(is_read, is_mentioned, system->variables.count * sizeof(bool)) == 0;
-  return is_faithful ? text_join(rewriter->arena, pieces, "") : NULL;
+  return memchr(is_mentioned, false, reads.count) ? NULL : text_join(rewriter->arena, pieces, "");
+}
+
+static const char *as_operand(Arena *arena, const char *text, bool is_compound) {
+  return is_compound ? text_format(arena, "(%s)", text) : text;
+}
+
+// A body of a few integer operators, with its conversions left out; else NULL.
+static const char *body_text(Arena *arena, const Graph *body, StringVector reads) {
+  if (body->blocks.count != 1 || body->nodes.count > MOST_NODES_SPELLED)
+    return NULL;
+  const char **texts = NEW_ARRAY(arena, const char *, body->nodes.count);
+  bool *is_compound = NEW_ARRAY(arena, bool, body->nodes.count);
+  for (NodeId id = 1; id < body->nodes.count; id++) {
+    const Node *node = graph_node(body, id);
+    const char *symbol = opcode_traits[node->opcode].verilog;
+    NodeId first = node->operand_count ? node->operands[0] : NO_NODE;
+    NodeId last = node->operand_count ? node->operands[node->operand_count - 1] : NO_NODE;
+    if (node->opcode == OP_RETURN)
+      return texts[last];
+    if (node->opcode == OP_INPUT && node->attribute < reads.count) {
+      texts[id] = reads.items[node->attribute];
+    } else if (node->opcode == OP_CONSTANT && node->width <= 64) {
+      uint32_t unused = node->width > 1 ? 64 - node->width : 0;
+      texts[id] = text_format(arena, "%" PRId64, (int64_t)(node->words[0] << unused) >> unused);
+    } else if (node->opcode == OP_ZERO_EXTEND || node->opcode == OP_SIGN_EXTEND ||
+               (node->opcode == OP_SLICE && !node->attribute && node->width % 8 == 0)) {
+      texts[id] = texts[first];
+      is_compound[id] = is_compound[first];
+    } else if (symbol && node->operand_count == 2 && texts[first] && texts[last] &&
+               strlen(texts[first]) + strlen(texts[last]) < LONGEST_BODY) {
+      texts[id] =
+          text_format(arena, "%s %.2s %s", as_operand(arena, texts[first], is_compound[first]),
+                      symbol, as_operand(arena, texts[last], is_compound[last]));
+      is_compound[id] = true;
+    }
+  }
+  return NULL;
 }
 
 static const char *right_side(const Rewriter *rewriter, const Equation *equation) {
-  const char *text = equation->body && equation->text ? rewrite_text(rewriter, equation) : NULL;
-  if (text)
-    return text;
+  Arena *arena = rewriter->arena;
   StringVector reads = {0};
   FOR_EACH (read, equation->reads)
-    PUSH(rewriter->arena, &reads,
+    PUSH(arena, &reads,
          reference_text(rewriter, equation->variable, read->variable,
                         isl_multi_aff_copy(read->point)));
-  text = text_join(rewriter->arena, reads, ", ");
-  return equation->body ? text_format(rewriter->arena, "f(%s)", text) : text;
+  if (!equation->body)
+    return text_join(arena, reads, "");
+  const char *text = equation->text ? rewrite_text(rewriter, equation, reads) : NULL;
+  if (!text)
+    text = body_text(arena, equation->body, reads);
+  return text ? text : text_format(arena, "f(%s)", text_join(arena, reads, ", "));
 }
 
 static const char *domain_text(const Rewriter *rewriter, const Equation *equation) {
