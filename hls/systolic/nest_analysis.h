@@ -55,6 +55,8 @@ static inline bool reads_table(const Graph *graph, NodeId id) {
 
 // Fills in `value` and `when` for a block's nodes, over the domain that it has now.
 void evaluate_block(Nests *nests, BlockId block);
+// The same for a loop's parameters, and the blocks that run in each of its iterations.
+void evaluate_loop(Nests *nests, const Loop *loop, BlockVector blocks);
 // A node's value as a block sees it, as a number without or with a sign; NULL if not affine.
 isl_pw_aff *number_in(const Nests *nests, BlockId block, NodeId id, bool is_signed);
 // At least the points of a block where a bit is set, and no others if `is_affine`.
@@ -69,6 +71,8 @@ _Noreturn void refuse_as_not_affine(const Nests *nests, Location location, const
 void find_domains(Nests *nests);
 // From each point of a block to the point at which a value that it uses was made.
 isl_map *latest_point(const Nests *nests, BlockId block, NodeId value);
+// From a point of so many indices to the one that is `count` iterations of its last loop later.
+isl_multi_aff *iterations_on(const Nests *nests, uint32_t depth, int count);
 // From the points at which a jump is taken to those that it reaches.
 isl_map *jump_map(const Nests *nests, NodeId jump);
 // The same set, in fewer and plainer constraints. It takes the set.

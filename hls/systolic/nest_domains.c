@@ -39,6 +39,14 @@ isl_map *latest_point(const Nests *nests, BlockId block, NodeId value) {
   return isl_map_lexmax(agreeing(from, isl_set_copy(nests->domains[home]), shared));
 }
 
+isl_multi_aff *iterations_on(const Nests *nests, uint32_t depth, int count) {
+  isl_multi_aff *same =
+      isl_multi_aff_identity_on_domain_space(isl_space_set_alloc(nests->isl, 0, depth));
+  int last = (int)depth - 1;
+  return isl_multi_aff_set_at(same, last,
+                              isl_aff_add_constant_si(isl_multi_aff_get_at(same, last), count));
+}
+
 isl_map *jump_map(const Nests *nests, NodeId jump) {
   const Node *node = graph_node(nests->graph, jump);
   BlockId target = node->attribute;
@@ -49,11 +57,7 @@ isl_map *jump_map(const Nests *nests, NodeId jump) {
     return isl_map_fix_si(map, isl_dim_out, (unsigned)shared, 0);
   if (!exit_retreats(&nests->forest, jump))
     return map;
-  isl_multi_aff *next =
-      isl_multi_aff_identity_on_domain_space(isl_space_set_alloc(nests->isl, 0, (unsigned)depth));
-  next = isl_multi_aff_set_at(next, depth - 1,
-                              isl_aff_add_constant_si(isl_multi_aff_get_at(next, depth - 1), 1));
-  return isl_map_apply_range(map, isl_map_from_multi_aff(next));
+  return isl_map_apply_range(map, isl_map_from_multi_aff(iterations_on(nests, (uint32_t)depth, 1)));
 }
 
 static Location place_of_exit(const Nests *nests, NodeId exit) {
@@ -71,36 +75,45 @@ static isl_set *points_taking(const Nests *nests, NodeId exit, const char *what)
   return points_where(nests, graph_node(nests->graph, exit)->block, predicate);
 }
 
-// The one block that leaves the loop, and runs in each of its iterations.
-static BlockId deciding_block(const Nests *nests, const Loop *loop) {
+static bool runs_each_time(const Nests *nests, const Loop *loop, BlockId block) {
+  BlockId latch = graph_node(nests->graph, loop->back_edges.items[0])->block;
+  return nests->forest.innermost[block] == loop &&
+         dominates(&nests->forest.dominators, block, latch);
+}
+
+// One block must leave the loop, and run in each of its iterations.
+static void check_exits(const Nests *nests, const Loop *loop) {
   const Graph *graph = nests->graph;
   Location location = graph_block(graph, loop->header)->location;
   if (!loop->exits.count)
     fail_at(location, "this loop never ends" NEST_HINT);
   BlockId block = graph_node(graph, loop->exits.items[0])->block;
-  bool is_regular = loop_is_simple(loop) && nests->forest.innermost[block] == loop &&
-                    dominates(&nests->forest.dominators, block,
-                              graph_node(graph, loop->back_edges.items[0])->block);
+  bool is_regular = loop_is_simple(loop) && runs_each_time(nests, loop, block);
   FOR_EACH (exit, loop->exits)
     is_regular &= graph_node(graph, *exit)->block == block;
   if (!is_regular)
     fail_at(location, "this loop can be left early, by break, return or goto" NEST_HINT);
-  return block;
 }
 
 static void set_domain(Nests *nests, BlockId block, isl_set *domain) {
   isl_set_free(nests->domains[block]);
   nests->domains[block] = domain;
-  evaluate_block(nests, block);
+}
+
+static void evaluate_iterations(Nests *nests, const Loop *loop, isl_set *points) {
+  BlockVector blocks = {0};
+  FOR_EACH (block, loop->blocks)
+    if (runs_each_time(nests, loop, *block)) {
+      set_domain(nests, *block, isl_set_copy(points));
+      PUSH(nests->arena, &blocks, *block);
+    }
+  evaluate_loop(nests, loop, blocks);
 }
 
 // The iterations that would end the loop, if it came to them.
 static isl_set *stopping_points(Nests *nests, const Loop *loop, isl_set *candidates) {
-  BlockId deciding = deciding_block(nests, loop);
-  FOR_EACH (block, loop->blocks)
-    if (nests->forest.innermost[*block] == loop &&
-        dominates(&nests->forest.dominators, *block, deciding))
-      set_domain(nests, *block, isl_set_copy(candidates));
+  check_exits(nests, loop);
+  evaluate_iterations(nests, loop, candidates);
   isl_set *stops = isl_set_empty(isl_set_get_space(candidates));
   FOR_EACH (exit, loop->exits)
     stops = isl_set_union(stops, points_taking(nests, *exit, "the end of this loop"));
@@ -122,6 +135,7 @@ static isl_set *iterations(Nests *nests, const Loop *loop, isl_set *entries) {
     fail_at(graph_block(nests->graph, loop->header)->location,
             "this loop does not end within %d iterations" NEST_HINT, MOST_TRIPS);
   isl_set_free(endless);
+  evaluate_iterations(nests, loop, domain);
   return domain;
 }
 
@@ -144,14 +158,25 @@ static isl_set *block_domain(Nests *nests, BlockId block) {
   return domain;
 }
 
-// Operands have lower numbers than their users, so one sweep downwards finds all.
-static void mark_steering(Nests *nests) {
+// Whether it marked any that were not.
+static bool mark_carried_values(Nests *nests, const Loop *loop) {
   const Graph *graph = nests->graph;
-  FOR_EACH (loop, nests->forest.loops)
-    for (uint32_t position = 0; position < graph_block(graph, (*loop)->header)->parameters.count;
-         position++)
-      if (induction_step(graph, *loop, position))
-        nests->facts[loop_first_value(graph, *loop, position)].steers = true;
+  NodeVector parameters = graph_block(graph, loop->header)->parameters;
+  bool has_more = false;
+  for (uint32_t position = 0; loop_is_simple(loop) && position < parameters.count; position++) {
+    if (!nests->facts[parameters.items[position]].steers && !induction_step(graph, loop, position))
+      continue;
+    NodeFacts *first = &nests->facts[loop_first_value(graph, loop, position)];
+    NodeFacts *next = &nests->facts[loop_next_value(graph, loop, position)];
+    has_more |= !first->steers || !next->steers;
+    first->steers = next->steers = true;
+  }
+  return has_more;
+}
+
+// Operands have lower numbers than their users, so one sweep downwards finds all.
+static void mark_operands(Nests *nests) {
+  const Graph *graph = nests->graph;
   for (NodeId id = graph->nodes.count - 1; id > NO_NODE; id--) {
     const Node *node = graph_node(graph, id);
     if (node->block == NO_BLOCK || reads_table(graph, id))
@@ -166,9 +191,15 @@ static void mark_steering(Nests *nests) {
 }
 
 void find_domains(Nests *nests) {
-  mark_steering(nests);
+  for (bool has_more = true; has_more;) {
+    mark_operands(nests);
+    has_more = false;
+    FOR_EACH (loop, nests->forest.loops)
+      has_more |= mark_carried_values(nests, *loop);
+  }
   FOR_EACH (block, nests->forest.dominators.order) {
     set_domain(nests, *block, block_domain(nests, *block));
+    evaluate_block(nests, *block);
     FOR_EACH (exit, graph_block(nests->graph, *block)->exits)
       nests->facts[*exit].when = points_taking(nests, *exit, "this branch");
   }

@@ -1,6 +1,7 @@
 // The values that steer a nest, as exact functions of its points. Wrapping is kept: a value is
 // known modulo 2^width, and is brought into range wherever its higher bits would matter.
 #include "analysis/induction.h"
+#include "support/text.h"
 #include "systolic/nest_analysis.h"
 
 #include <isl/ilp.h>
@@ -293,26 +294,53 @@ static void evaluate_counter(Nests *nests, const Loop *loop, uint32_t position) 
 }
 
 void evaluate_block(Nests *nests, BlockId block) {
-  const Block *code = graph_block(nests->graph, block);
-  const Loop *loop = nests->forest.innermost[block];
-  for (uint32_t position = 0; loop && loop->header == block && position < code->parameters.count;
-       position++)
-    evaluate_counter(nests, loop, position);
-  FOR_EACH (node, code->nodes)
+  FOR_EACH (node, graph_block(nests->graph, block)->nodes)
     evaluate_node(nests, *node);
+}
+
+// LLVM may carry a function of the counters round the loop, or a constant if it runs twice.
+static bool evaluate_follower(Nests *nests, const Loop *loop, uint32_t position) {
+  const Graph *graph = nests->graph;
+  NodeId id = graph_block(graph, loop->header)->parameters.items[position];
+  NodeId first = loop_first_value(graph, loop, position);
+  NodeId next = loop_next_value(graph, loop, position);
+  if (!nests->facts[id].steers || is_affine(nests, id) || !is_affine(nests, first) ||
+      !is_affine(nests, next))
+    return false;
+  isl_set *domain = nests->domains[loop->header];
+  isl_pw_aff *later = isl_pw_aff_pullback_multi_aff(residue_in(nests, loop->header, next),
+                                                    iterations_on(nests, loop->depth, -1));
+  isl_set *start = isl_set_fix_si(isl_set_copy(domain), isl_dim_set, loop->depth - 1, 0);
+  isl_pw_aff *at_start = isl_pw_aff_intersect_domain(residue_in(nests, loop->header, first), start);
+  later = isl_pw_aff_intersect_domain(later, isl_set_copy(domain));
+  forget(nests, id)->value = if_manageable(isl_pw_aff_union_add(at_start, later));
+  return is_affine(nests, id);
+}
+
+void evaluate_loop(Nests *nests, const Loop *loop, BlockVector blocks) {
+  uint32_t parameters = graph_block(nests->graph, loop->header)->parameters.count;
+  for (uint32_t position = 0; position < parameters; position++)
+    evaluate_counter(nests, loop, position);
+  for (bool has_more = true; has_more;) {
+    FOR_EACH (block, blocks)
+      evaluate_block(nests, *block);
+    has_more = false;
+    for (uint32_t position = 0; position < parameters; position++)
+      has_more |= evaluate_follower(nests, loop, position);
+  }
 }
 
 void refuse_as_not_affine(const Nests *nests, Location location, const char *what, NodeId id) {
   const Graph *graph = nests->graph;
   const Node *cause = graph_node(graph, blame_of(nests, id));
   if (cause->opcode == OP_INPUT)
-    fail_at(location, "%s depends on the argument '%s', and an array needs a fixed size" NEST_HINT,
-            what, graph->interface->arguments.items[cause->attribute].name);
+    fail_at(location, "%s depends on the argument '%s', which is not a constant" NEST_HINT, what,
+            graph->interface->arguments.items[cause->attribute].name);
   if (cause->opcode == OP_LOAD)
     fail_at(location, "%s depends on the contents of '%s', so it is not affine" NEST_HINT, what,
             graph_memory(graph, cause->attribute)->name);
   if (cause->opcode == OP_PARAMETER)
-    fail_at(location, "%s depends on '%s', which does not change by a constant step" NEST_HINT,
-            what, cause->name ? cause->name : "a variable");
+    fail_at(location, "%s depends on %s, which does not change by a constant step" NEST_HINT, what,
+            cause->name ? text_format(nests->arena, "'%s'", cause->name) : "a variable");
   fail_at(location, "%s is not an affine function of the loop counters" NEST_HINT, what);
 }
