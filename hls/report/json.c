@@ -11,6 +11,7 @@
 #include "report/pragmas.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
+#include "report/systolic.h"
 #include "report/tasks.h"
 #include "rtl/generate.h"
 #include "support/number.h"
@@ -270,6 +271,8 @@ void report_print_json(FILE *stream, const Report *report) {
   put(stream, "static_arrays", strings_json(report_static_arrays(arena, report)));
   if (report->program->network)
     put(stream, "network", network_json(report->program->network));
+  if (report->program->systolic)
+    put(stream, "systolic", systolic_json(report->program->systolic));
   put_operations(arena, stream, report);
   fprintf(stream, "}\n");
   arena_destroy(arena);

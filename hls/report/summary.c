@@ -9,6 +9,7 @@
 #include "report/pragmas.h"
 #include "report/recurrence.h"
 #include "report/sharing.h"
+#include "report/systolic.h"
 #include "report/tasks.h"
 #include "support/text.h"
 
@@ -173,6 +174,8 @@ void report_print_summary(FILE *stream, const Report *report) {
   print_pragmas(arena, stream, report);
   if (report->program->network)
     network_print_summary(stream, report->program->network);
+  if (report->program->systolic)
+    systolic_print_analysis(stream, arena, report->program->systolic);
   StringVector statics = report_static_arrays(arena, report);
   if (statics.count)
     fprintf(stream, "  note     set at configuration, not by reset: %s\n",

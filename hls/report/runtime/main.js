@@ -3,6 +3,7 @@
 const VIEWS = new Map([
   ["summary", { title: "Summary", build: overviewView }],
   ["network", { title: "Network", build: () => networkView(report.network) }],
+  ["systolic", { title: "Recurrences", build: () => systolicView(report.systolic) }],
   ["dynamic", { title: "Processors", build: () => dynamicView(report.dynamic) }],
   ["tasks", { title: "Tasks", build: tasksView }],
   ["area", { title: "Area", build: areaView }],
@@ -13,7 +14,7 @@ const VIEWS = new Map([
   ["datapath", { title: "Datapath", build: () => pictureView(data.datapath) }],
   ["circuit", { title: "Circuit", build: () => pictureView(data.circuit) }],
 ]);
-for (const key of ["network", "dynamic", "tasks"]) if (!report[key]) VIEWS.delete(key);
+for (const key of ["network", "systolic", "dynamic", "tasks"]) if (!report[key]) VIEWS.delete(key);
 const SCHEDULE_VIEWS = ["schedule", "registers", "distribution", "fsm", "datapath"];
 for (const key of isElastic ? SCHEDULE_VIEWS : ["circuit"]) VIEWS.delete(key);
 
