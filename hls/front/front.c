@@ -7,7 +7,7 @@
 
 typedef struct {
   const char *extension, *contents;
-  Program (*read)(Arena *arena, const Source *source); // NULL where not supported yet
+  Program (*read)(Arena *arena, const Source *source); // NULL for what systolic/ reads
   Listing (*list)(Arena *arena, const Source *source);
 } InputKind;
 
@@ -20,8 +20,8 @@ static const InputKind input_kinds[] = {
 };
 
 #define SUPPORTED_INPUTS                                                                           \
-  "weft reads C (.c), LLVM IR (.ll), data-flow graphs and actor networks (.dot or .gv), and SDF3 " \
-  "(.xml)"
+  "weft reads C (.c), LLVM IR (.ll), data-flow graphs and actor networks (.dot or .gv), "          \
+  "recurrence equations (.sure) and SDF3 (.xml)"
 
 static const InputKind *input_kind(const char *path) {
   Location file = {.file = path};
@@ -29,7 +29,10 @@ static const InputKind *input_kind(const char *path) {
     if (strcasecmp(path_extension(path), kind->extension) != 0)
       continue;
     if (!kind->read)
-      fail_at(file, "%s as input is not supported yet\n" SUPPORTED_INPUTS, kind->contents);
+      fail_at(
+          file,
+          "%s is read alone, and drawn as its dependence graph\nleave out other files, and --kind",
+          kind->contents);
     return kind;
   }
   fail_at(file, "cannot tell from its extension what this file holds\n" SUPPORTED_INPUTS);

@@ -4,9 +4,10 @@
 #include "front/generated_code.h"
 #include "ir/rewriter.h"
 #include "support/text.h"
+#include "systolic/edit.h"
 #include "systolic/sure_terms.h"
 
-#include <isl/local_space.h>
+#include <ctype.h>
 #include <isl/space.h>
 #include <isl/val.h>
 #include <string.h>
@@ -60,18 +61,14 @@ static const char *unused_name(Lowering *lowering, const char *stem, const char 
 }
 
 static VariableId add_variable(Lowering *lowering, Variable variable) {
-  variable.domain = isl_set_set_tuple_name(isl_set_copy(variable.domain), variable.name);
-  PUSH(lowering->arena, &lowering->system->variables, variable);
-  return lowering->system->variables.count - 1;
+  variable.domain = isl_set_copy(variable.domain);
+  return system_add_variable(lowering->arena, lowering->system, variable);
 }
 
 // Takes the point.
 static const char *add_read(Case *current, VariableId variable, isl_multi_aff *point) {
   Lowering *lowering = current->lowering;
   Equation *equation = &current->equation;
-  point = isl_multi_aff_set_tuple_name(point, isl_dim_in,
-                                       variable_at(lowering, equation->variable)->name);
-  point = isl_multi_aff_set_tuple_name(point, isl_dim_out, variable_at(lowering, variable)->name);
   FOR_EACH (read, equation->reads)
     if (read->variable == variable && isl_multi_aff_plain_is_equal(read->point, point)) {
       isl_multi_aff_free(point);
@@ -127,6 +124,20 @@ static const char *spell_reduction(Case *current, const Term *term) {
                   isl_multi_aff_flat_range_product(around, isl_multi_aff_from_aff(choice.chosen)));
 }
 
+// So that reports show what the case reads.
+static void show_choice(Case *current, const Term *term, const Term *chosen) {
+  const char *text = current->equation.text, *at = strstr(text, term->source);
+  if (!at)
+    return;
+  const char *rest = at + strlen(term->source);
+  bool drops_parentheses = at > text && at[-1] == '(' && *rest == ')' &&
+                           !isalnum((unsigned char)at[at - text > 1 ? -2 : -1]) &&
+                           chosen->kind <= TERM_READ;
+  current->equation.text =
+      text_format(current->lowering->arena, "%.*s%s%s", (int)(at - text) - drops_parentheses, text,
+                  chosen->source, rest + drops_parentheses);
+}
+
 static const char *spell(void *context, const Term *term) {
   Case *current = context;
   Arena *arena = current->lowering->arena;
@@ -136,6 +147,7 @@ static const char *spell(void *context, const Term *term) {
     return spell_reduction(current, term);
   const Term *read = term->operands.items[0];
   const Term *chosen = choose(current, read->points) ? read : LAST(term->operands);
+  show_choice(current, term, chosen);
   const char *text = term_c_text(arena, chosen, spell, context);
   return is_same_type(chosen->type, term->type)
              ? text
@@ -188,10 +200,9 @@ static void add_case(Case *current, const char *value) {
   if (lowering->bodies.count == MOST_CASES)
     fail_at(equation->location, "with this equation the system is past the limit of %d cases",
             MOST_CASES);
-  equation->domain = isl_set_set_tuple_name(isl_set_coalesce(equation->domain),
-                                            variable_at(lowering, equation->variable)->name);
+  equation->domain = isl_set_coalesce(equation->domain);
   PUSH(lowering->arena, &lowering->bodies, add_function(lowering, equation, value));
-  PUSH(lowering->arena, &lowering->system->equations, *equation);
+  system_add_equation(lowering->arena, lowering->system, *equation);
 }
 
 // Takes the domain.
@@ -250,6 +261,19 @@ static void refuse_gaps(Lowering *lowering, const Term *reduction, isl_set *star
   isl_set_free(twice);
 }
 
+static const char *step_text(Arena *arena, const Term *reduction, const Variable *partial,
+                             bool descends) {
+  const Term *value = LAST(reduction->operands);
+  const char *so_far = text_format(arena, "%s[%s %c 1]", partial->name,
+                                   text_join(arena, partial->indices, ", "), descends ? '+' : '-');
+  if (!strcmp(reduction->text, "min") || !strcmp(reduction->text, "max"))
+    return text_format(arena, "%s(%s, %s)", reduction->text, so_far, value->source);
+  bool is_sum = !strcmp(reduction->text, "sum");
+  bool is_bare = value->kind <= TERM_READ || (is_sum && term_is(value, "*"));
+  return text_format(arena, is_bare ? "%s %c %s" : "%s %c (%s)", so_far, is_sum ? '+' : '*',
+                     value->source);
+}
+
 static void serialise(Lowering *lowering, const Term *term, VariableId id) {
   Arena *arena = lowering->arena;
   // Towards the end that moves, since that term is the last to be known, as in back substitution.
@@ -262,11 +286,12 @@ static void serialise(Lowering *lowering, const Term *term, VariableId id) {
       isl_set_preimage_multi_aff(isl_set_copy(term->points), isl_multi_aff_copy(previous));
   isl_set *starts = isl_set_subtract(isl_set_copy(term->points), isl_set_copy(follows));
   refuse_gaps(lowering, term, starts);
-  Rule rule = {id, LAST(term->operands), .source = term->source, .location = term->location};
+  Rule rule = {id, LAST(term->operands), .source = LAST(term->operands)->source,
+               .location = term->location};
   lower_rule(lowering, rule, starts);
   rule.reduction = term;
   rule.previous = previous;
-  rule.source = text_format(arena, "%s(so far, %s)", term->text, term->source);
+  rule.source = step_text(arena, term, variable_at(lowering, id), descends);
   lower_rule(lowering, rule, isl_set_intersect(follows, isl_set_copy(term->points)));
   isl_multi_aff_free(previous);
   PUSH(arena, &lowering->accumulators, (Accumulator){id, range_end(term, !descends)});
@@ -384,10 +409,9 @@ static const Graph *as_one_block(Arena *arena, Graph *graph) {
   NodeVector inputs = {0};
   while (inputs.count < interface->arguments.count)
     PUSH(arena, &inputs, build_input(&builder, inputs.count));
-  NodeId result = build_body(&builder, graph, inputs.items);
-  build_return(&builder, build_bit(&builder, true), (NodeVector){0}, result);
+  const Graph *body = body_end(&builder, build_body(&builder, graph, inputs.items));
   graph_destroy(graph);
-  return builder.graph;
+  return body;
 }
 
 static void compile_bodies(Lowering *lowering, const Source *source) {

@@ -4,7 +4,6 @@
 #include "systolic/sure_terms.h"
 #include "systolic/sure_tokens.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -232,7 +231,7 @@ static Term *read_reduction(Reader *reader, const SureWord *name) {
   expect(reader, ";");
   const SureWord *first = reader->word;
   finish(reader, term, read_term(reader));
-  term->source = source_since(reader, first);
+  LAST(term->operands)->source = source_since(reader, first);
   reader->indices.count--;
   return term;
 }
@@ -325,21 +324,31 @@ static Term *read_binary(Reader *reader, uint32_t above) {
   return left;
 }
 
-static Term *read_term(Reader *reader) {
-  Term *first = read_binary(reader, 0);
-  const SureWord *word = reader->word;
-  bool is_else = accept(reader, "else");
-  if (!is_else && !accept(reader, "?"))
-    return first;
-  if (is_else && first->kind != TERM_READ)
-    fail_at(word->location,
+static Term *read_else(Reader *reader, Term *read, const SureWord *start) {
+  if (read->kind != TERM_READ)
+    fail_at(reader->word->location,
             "'else' must follow a lone read\nput the two in parentheses, as in (X[i - 1] else 0)");
-  Term *term = term_at(reader, is_else ? TERM_ELSE : TERM_OPERATOR, word);
+  read->source = source_since(reader, start);
+  Term *term = term_at(reader, TERM_ELSE, reader->word++);
+  add_operand(reader, term, read);
+  const SureWord *other = reader->word;
+  finish(reader, term, read_nested(reader, read_term));
+  LAST(term->operands)->source = source_since(reader, other);
+  term->source = source_since(reader, start);
+  return term;
+}
+
+static Term *read_term(Reader *reader) {
+  const SureWord *start = reader->word;
+  Term *first = read_binary(reader, 0);
+  if (is_word(reader->word, "else"))
+    return read_else(reader, first, start);
+  if (!is_word(reader->word, "?"))
+    return first;
+  Term *term = term_at(reader, TERM_OPERATOR, reader->word++);
   add_operand(reader, term, first);
-  if (!is_else) {
-    add_operand(reader, term, read_nested(reader, read_term));
-    expect(reader, ":");
-  }
+  add_operand(reader, term, read_nested(reader, read_term));
+  expect(reader, ":");
   return finish(reader, term, read_nested(reader, read_term));
 }
 

@@ -27,8 +27,8 @@ typedef struct Term {
   int64_t value;   // of an integer or parameter
   uint32_t height;
   Location location;
-  // Of a reduction: the name of its index, and the source of what it combines.
-  const char *index, *source;
+  const char *index;  // its name, for a reduction
+  const char *source; // as written, for an `else` and its operands, and what a reduction combines
   // The checker fills in the rest. Sets and functions start from the indices in scope.
   isl_multi_aff *point; // of a read
   isl_set *points;      // where a read lies inside its variable; or a reduction's terms, if any
