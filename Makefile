@@ -77,7 +77,8 @@ LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihls -isystem $(call ask_llvm,--includedir) 
   -DWEFT_INCLUDE_DIRECTORY='"$(abspath include)"' \
   -DWEFT_ROUTER_BINARIES='"$(abspath $(ROUTER))/bin"'
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
-LIBRARIES := $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lxml2 -lisl -lstdc++ -lm
+# isl comes first, since libLLVM exports a copy of its own.
+LIBRARIES := -lisl $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lxml2 -lstdc++ -lm
 
 SANITIZED := $(BUILD)/sanitized
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
