@@ -92,6 +92,7 @@ XC7 = Family(
         "clock 10000",
         "logic_share 0.7",
         "device xc7z020 lut=53200 ff=106400 dsp=220 bram=280",
+        "device xc7a200t lut=134600 ff=269200 dsp=740 bram=730",
         "weights lut=1 ff=0.5 dsp=100 bram=100",
     ),
 )

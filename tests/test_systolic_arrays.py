@@ -59,6 +59,10 @@ def test_samples_stream_through_a_line(weft, tmp_path):
     assert build(weft, tmp_path, "long_filter", "--array", "5x1")["latency"]["max"] < 2 * 150
 
 
+def test_equations_that_read_alike_share_a_multiplier(weft, tmp_path):
+    assert build(weft, tmp_path, "dividing_solve", "--array", "3x1")["area"]["dsp"] == 3
+
+
 def test_the_size_follows_the_goal_and_the_budget(weft, tmp_path):
     def multipliers(*options):
         return build(weft, tmp_path, "product", *cube(12), *options)["units"]["mul"]

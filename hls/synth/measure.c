@@ -65,8 +65,10 @@ Measurement measure_design(Arena *arena, const Design *design, const Settings *s
   map_to_cells(&job);
   job.result.area = cells_area(&job);
   job.result.excess = find_excess(arena, job.result.area, library->device.capacity);
-  if (!job.result.excess)
-    (family_value(&job.family, "router") ? place_and_route : time_cells)(&job);
+  if (!family_value(&job.family, "router"))
+    time_cells(&job); // which need not fit
+  else if (!job.result.excess)
+    place_and_route(&job);
   json_decref(job.cells);
   return job.result;
 }

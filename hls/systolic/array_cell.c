@@ -12,6 +12,12 @@
 #include <isl/val.h>
 #include <stdlib.h>
 
+typedef struct {
+  const Variable *input;
+  isl_multi_aff *point;
+  isl_set *points;
+} FeedKey;
+
 // No function here takes over an isl object that it is given. Those that are returned are kept.
 typedef struct {
   Arena *arena;
@@ -22,6 +28,7 @@ typedef struct {
   isl_set *box;
   VECTOR(isl_set *) sets;
   VECTOR(isl_multi_aff *) functions;
+  VECTOR(FeedKey) feed_keys;
   CellProgram program;
 } Finder;
 
@@ -41,7 +48,7 @@ static isl_multi_aff *keep_function(Finder *finder, isl_multi_aff *function) {
   return function;
 }
 
-static int64_t take_integer(Finder *finder, isl_val *value) {
+static int64_t take_index(Finder *finder, isl_val *value) {
   bool fits = isl_val_is_int(value) == isl_bool_true && isl_val_cmp_si(value, INT32_MAX) <= 0 &&
               isl_val_cmp_si(value, -INT32_MAX) >= 0;
   int64_t integer = fits ? isl_val_get_num_si(value) : 0;
@@ -113,9 +120,9 @@ static isl_multi_aff *bound_function(Finder *finder, isl_multi_aff *function) {
 
 static PointForm form_of(Finder *finder, isl_multi_aff *function, uint32_t row) {
   isl_aff *value = isl_multi_aff_get_at(function, (int)row);
-  PointForm form = {.constant = take_integer(finder, isl_aff_get_constant_val(value))};
+  PointForm form = {.constant = take_index(finder, isl_aff_get_constant_val(value))};
   for (int axis = 0; axis < AXIS_COUNT; axis++)
-    form.of[axis] = take_integer(finder, isl_aff_get_coefficient_val(value, isl_dim_in, axis));
+    form.of[axis] = take_index(finder, isl_aff_get_coefficient_val(value, isl_dim_in, axis));
   isl_aff_free(value);
   return form;
 }
@@ -175,8 +182,8 @@ static Polytope convex_polytope(Finder *finder, isl_set *set) {
 
 static void find_bounds(Finder *finder, isl_set *set, int64_t *low, int64_t *high) {
   for (int axis = 0; axis < AXIS_COUNT; axis++) {
-    low[axis] = take_integer(finder, isl_set_dim_min_val(isl_set_copy(set), axis));
-    high[axis] = take_integer(finder, isl_set_dim_max_val(isl_set_copy(set), axis));
+    low[axis] = take_index(finder, isl_set_dim_min_val(isl_set_copy(set), axis));
+    high[axis] = take_index(finder, isl_set_dim_max_val(isl_set_copy(set), axis));
   }
 }
 
@@ -329,6 +336,18 @@ static Traffic find_traffic(Finder *finder, const Variable *variable, isl_multi_
   return traffic;
 }
 
+static uint32_t find_feed(Finder *finder, FeedKey key) {
+  FOR_EACH (known, finder->feed_keys)
+    if (known->input == key.input &&
+        isl_multi_aff_plain_is_equal(known->point, key.point) == isl_bool_true &&
+        isl_set_is_equal(known->points, key.points) == isl_bool_true)
+      return (uint32_t)(known - finder->feed_keys.items);
+  PUSH(finder->arena, &finder->feed_keys, key);
+  PUSH(finder->arena, &finder->program.feeds,
+       find_traffic(finder, key.input, key.point, key.points));
+  return finder->feed_keys.count - 1;
+}
+
 // These take the function from a cell's point to the one that is read, and where that happens.
 static const Formula *read_input(Finder *finder, const Variable *input, isl_multi_aff *point,
                                  isl_set *points) {
@@ -336,11 +355,9 @@ static const Formula *read_input(Finder *finder, const Variable *input, isl_mult
     return new_formula(finder, FORMULA_SCALAR, input->argument);
   Formula *cases = new_formula(finder, FORMULA_CASES, 0);
   SetVector parts = convex_parts(finder, points);
-  FOR_EACH (part, parts) {
+  FOR_EACH (part, parts)
     add_case(finder, cases, points, *part,
-             new_formula(finder, FORMULA_FEED, finder->program.feeds.count));
-    PUSH(finder->arena, &finder->program.feeds, find_traffic(finder, input, point, *part));
-  }
+             new_formula(finder, FORMULA_FEED, find_feed(finder, (FeedKey){input, point, *part})));
   return cases;
 }
 
@@ -361,6 +378,28 @@ static const Formula *read_by_link(Finder *finder, VariableId variable, isl_mult
              text_format(finder->arena, "'%s' would travel against the order of the tiles", name));
   PUSH(finder->arena, &finder->program.links, link);
   return link;
+}
+
+static isl_set *in_box(Finder *finder, VariableId variable, isl_set *domain) {
+  return meet(finder, finder->box,
+              image(finder, bound_set(finder, domain), coordinates(finder, variable)));
+}
+
+// The equations of a variable that read the same element share a feed, and so what they make of it.
+static isl_set *points_of_like_reads(Finder *finder, const Equation *reader, const Read *read,
+                                     isl_multi_aff *point, isl_set *points) {
+  if (variable_of(finder, reader->variable)->kind != VARIABLE_LOCAL ||
+      isl_multi_aff_plain_is_equal(point, point_at(finder, reader->variable)) != isl_bool_true)
+    return points; // the equation is not evaluated in its own cells
+  isl_set *all = isl_set_empty(isl_set_get_space(points));
+  FOR_EACH (equation, finder->system->equations)
+    FOR_EACH (other, equation->reads)
+      if (equation->variable == reader->variable && other->variable == read->variable &&
+          isl_multi_aff_plain_is_equal(other->point, read->point) == isl_bool_true)
+        all =
+            isl_set_union(all, isl_set_copy(in_box(finder, equation->variable, equation->domain)));
+  SetVector parts = convex_parts(finder, keep_set(finder, all));
+  return parts.count == 1 ? parts.items[0] : points;
 }
 
 static const Formula *evaluate(Finder *finder, const Equation *equation, isl_multi_aff *point,
@@ -389,21 +428,20 @@ static const Formula *evaluate(Finder *finder, const Equation *equation, isl_mul
                                isl_set *points) {
   Formula *body = new_formula(finder, FORMULA_BODY, 0);
   body->equation = equation;
+  if (!finder->program.location.line)
+    finder->program.location = equation->location;
   FOR_EACH (read, equation->reads) {
     const Variable *variable = variable_of(finder, read->variable);
     isl_multi_aff *source = compose(finder, bound_function(finder, read->point), point);
     PUSH(finder->arena, &body->reads,
-         variable->kind == VARIABLE_INPUT ? read_input(finder, variable, source, points)
-                                          : read_local(finder, read->variable, source, points));
+         variable->kind == VARIABLE_INPUT
+             ? read_input(finder, variable, source,
+                          points_of_like_reads(finder, equation, read, point, points))
+             : read_local(finder, read->variable, source, points));
   }
   for (int index = 0; index < isl_multi_aff_size(point); index++)
     PUSH(finder->arena, &body->indices, form_of(finder, point, (uint32_t)index));
   return equation->body ? body : body->reads.items[0];
-}
-
-static isl_set *in_box(Finder *finder, VariableId variable, isl_set *domain) {
-  return meet(finder, finder->box,
-              image(finder, bound_set(finder, domain), coordinates(finder, variable)));
 }
 
 static const Formula *define_local(Finder *finder, VariableId variable) {
@@ -491,7 +529,9 @@ static void find_formulas(Finder *finder) {
 
 CellProgram cell_program_find(Arena *arena, const System *system, const Mapping *mapping) {
   Finder finder = {arena, system, &mapping->allocation,
-                   .program = {.system = system, .is_line = mapping->allocation.axis_count < 2}};
+                   .program = {.system = system,
+                               .location = system->location,
+                               .is_line = mapping->allocation.axis_count < 2}};
   choose_step_index(&finder);
   if (!finder.program.refusal) {
     find_box(&finder);

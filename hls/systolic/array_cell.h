@@ -68,6 +68,7 @@ typedef struct {
   VECTOR(Traffic) feeds;
   VECTOR(Drain) drains;
   uint64_t points;
+  Location location;   // the system's, or else that of an equation
   const char *refusal; // or NULL. With one, the rest means nothing.
 } CellProgram;
 

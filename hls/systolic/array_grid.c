@@ -418,7 +418,7 @@ void add_cells(ArrayParts *parts) {
   const CellProgram *program = parts->program;
   const Fold *fold = &parts->fold;
   Grid grid = {parts, fold,
-               .maker = task_begin(parts->arena, parts->tasks, "cells", program->system->location)};
+               .maker = task_begin(parts->arena, parts->tasks, "cells", program->location)};
   Builder *builder = &grid.maker.builder;
   NodeId always = build_bit(builder, true);
   grid.first_token = build_bit(builder, false);

@@ -223,8 +223,7 @@ void add_mover(const ArrayParts *parts, uint32_t argument) {
     return;
   const char *name = text_format(parts->arena, "%s_%s", drains ? "drain" : "feed",
                                  is_result ? "result" : top->arguments.items[argument].name);
-  Mover mover = {parts,
-                 task_begin(parts->arena, parts->tasks, name, parts->program->system->location),
+  Mover mover = {parts, task_begin(parts->arena, parts->tasks, name, parts->program->location),
                  .argument = argument};
   Builder *builder = &mover.maker.builder;
   mover.memory = is_result ? graph_add_memory(builder->graph, (Memory){.name = "result",
