@@ -5,7 +5,7 @@
 
 enum { DEEPEST_LOOPS = 8, MOST_ACCESSES = 200 };
 
-static void check_memory(const Graph *graph, const Memory *memory, Location location) {
+static void check_memory(const Graph *graph, const Memory *memory) {
   const char *fault = NULL;
   if (memory->channel)
     fault = "is a stream or behind a bus";
@@ -21,7 +21,7 @@ static void check_memory(const Graph *graph, const Memory *memory, Location loca
            memory->width != graph->interface->arguments.items[memory->argument].type.width)
     fault = "is not accessed by whole elements";
   if (fault)
-    fail_at(location.line ? location : memory->location, "'%s' %s" NEST_HINT, memory->name, fault);
+    fail_at(memory->location, "'%s' %s" NEST_HINT, memory->name, fault);
 }
 
 static void check_effects(const Graph *graph) {
@@ -34,7 +34,7 @@ static void check_effects(const Graph *graph) {
         fail_at(location, "recursion and the heap have no recurrence equations" NEST_HINT);
       if (!node_is_access(graph, *id))
         continue;
-      check_memory(graph, graph_memory(graph, node->attribute), node->location);
+      check_memory(graph, graph_memory(graph, node->attribute));
       if (++accesses > MOST_ACCESSES)
         fail_at(location, "the function has more than %d loads and stores" NEST_HINT,
                 MOST_ACCESSES);
