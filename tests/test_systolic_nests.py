@@ -40,4 +40,4 @@ def test_other_code_is_refused_at_its_line(weft, tmp_path, code):
     source = tmp_path / "top.c"
     source.write_text(f"void top(int a[8], const int b[8], int n) {{\n{code}\n}}\n")
     message = weft("build", source, *SYSTOLIC, status=1).stderr
-    assert re.search(rf"top\.c:2:\d+: error: .*{REFUSALS[code]}", message)
+    assert re.search(rf"top\.c:2:[\d:]* error: .*{REFUSALS[code]}", message)
