@@ -11,8 +11,16 @@ QUICKLY = ("--simulator", "builtin", "--calls", "2")
 
 @pytest.mark.parametrize(
     "name",
-    ["linear", "shifted", "slopes", "two_dimensional", "three_indices"]
-    + ["matmul", "convolution", "triangular_solve"],
+    [
+        "linear",
+        "shifted",
+        "slopes",
+        "two_dimensional",
+        "three_indices",
+        "matmul",
+        "convolution",
+        "triangular_solve",
+    ],
 )
 def test_example_agrees_with_its_equations(weft, name):
     assert "PASS: 2 calls" in weft("sim", EXAMPLES / f"{name}.sure", "-D", "N=7", *QUICKLY).stdout
