@@ -192,6 +192,16 @@ def test_an_elastic_design_shows_its_circuit(open_report, tmp_path, source):
     assert sum(int(cell.replace(",", "") or 0) for cell in luts) == total
 
 
+def test_recurrences_show_their_array_and_isotemporal_lines(open_report):
+    page = open_report(ROOT / "examples/recurrences/matmul.sure", "--array", "2x2")
+    show(page, "Recurrences")
+    assert not re.search("undefined|NaN|null", page.locator("main").inner_html())
+    array = page.locator(".card", has_text="lags the first")
+    expect(array.locator("svg text")).to_have_text(["0", "1", "1", "2"])
+    expect(page.locator(".card", has_text="Isotemporal lines of").locator("path")).to_have_count(15)
+    expect(page.locator(".card", has_text="new basis")).to_contain_text("C_sum[t, p, q] = ")
+
+
 def test_the_loop_that_takes_the_most_cycles_is_named(open_report):
     """The loop of line 6 is as long, but has one loop fewer around it."""
     page = open_report(ROOT / "examples/kernels/q_gemm.c")

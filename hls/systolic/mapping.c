@@ -59,10 +59,15 @@ static const char **split_schedule(Arena *arena, const System *system, const cha
 
 static Timing given_timing(Arena *arena, const System *system, const char *text) {
   const char **parts = split_schedule(arena, system, text);
+  bool has_only_pipes = true;
+  for (VariableId variable = 0; variable < system->variables.count; variable++)
+    has_only_pipes &= !variable_computes(system, variable) || variable_is_pipe(system, variable);
   Timing timing = {0};
   for (VariableId variable = 0; variable < system->variables.count; variable++) {
     const char *part = parts[variable];
-    if (!part && !variable_computes(system, variable))
+    bool follows = !variable_computes(system, variable) ||
+                   (!has_only_pipes && variable_is_pipe(system, variable));
+    if (!part && follows)
       continue;
     if (!part)
       part = parts[system->variables.count];
@@ -187,7 +192,7 @@ static isl_set *clashes(Arena *arena, const System *system, const Mapping *mappi
       time_map(mapping, variable),
       restricted(system, system->variables.items[variable].domain, system->binding));
   isl_map *overlap = isl_map_lex_ge_map(isl_map_copy(written), isl_map_copy(written));
-  Dependences dependences = find_dependences(arena, system, system->binding, false);
+  Dependences dependences = distinct_dependences(arena, system);
   FOR_EACH (dependence, dependences) {
     if (dependence->read != variable)
       continue;

@@ -2,9 +2,16 @@
 #include "systolic/mapping_dependences.h"
 
 #include <isl/ilp.h>
+#include <isl/options.h>
 #include <isl/space.h>
 #include <isl/val.h>
 #include <string.h>
+
+void limit_effort(const System *system, unsigned long operations) {
+  isl_ctx_reset_operations(system->isl);
+  isl_ctx_set_max_operations(system->isl, operations);
+  isl_options_set_on_error(system->isl, operations ? ISL_ON_ERROR_CONTINUE : ISL_ON_ERROR_ABORT);
+}
 
 int64_t whole_number(const System *system, isl_val *value) {
   const long limit = 1L << 48;
@@ -48,6 +55,14 @@ bool variable_computes(const System *system, VariableId variable) {
     if (equation->variable == variable && !equation_is_boundary(system, equation))
       return true;
   return false;
+}
+
+bool variable_is_pipe(const System *system, VariableId variable) {
+  FOR_EACH (equation, system->equations)
+    if (equation->variable == variable && !equation_is_boundary(system, equation) &&
+        (equation->body || equation->reads.items[0].variable != variable))
+      return false;
+  return true;
 }
 
 isl_set *computing_points(const System *system, VariableId variable, isl_set *parameters) {
@@ -108,18 +123,24 @@ static bool are_alike(const System *system, const Dependence *one, const Depende
   return isl_multi_aff_plain_is_equal(one->point, other->point) == isl_bool_true;
 }
 
-Dependences distinct_dependences(Arena *arena, const System *system) {
-  Dependences all = find_dependences(arena, system, system->binding, true), distinct = {0};
+Dependences merge_alike(Arena *arena, const System *system, Dependences all) {
+  Dependences merged = {0};
   FOR_EACH (dependence, all) {
-    bool is_new = true;
-    FOR_EACH (earlier, distinct)
-      is_new = is_new && !are_alike(system, earlier, dependence);
-    if (is_new)
-      PUSH(arena, &distinct, *dependence);
+    uint32_t index = 0;
+    while (index < merged.count && !are_alike(system, &merged.items[index], dependence))
+      index++;
+    if (index == merged.count)
+      PUSH(arena, &merged, *dependence);
     else
-      isl_map_free(dependence->pairs);
+      merged.items[index].pairs = isl_map_union(merged.items[index].pairs, dependence->pairs);
   }
-  return distinct;
+  FOR_EACH (dependence, merged)
+    dependence->pairs = isl_map_coalesce(dependence->pairs);
+  return merged;
+}
+
+Dependences distinct_dependences(Arena *arena, const System *system) {
+  return merge_alike(arena, system, find_dependences(arena, system, system->binding, true));
 }
 
 void dependences_free(Dependences dependences) {

@@ -18,7 +18,9 @@ typedef VECTOR(Dependence) Dependences;
 // The reads of locals, and of inputs if wanted, that happen for some of those parameters.
 Dependences find_dependences(Arena *arena, const System *system, isl_set *parameters,
                              bool includes_inputs);
-// All the reads under the binding, but one of those that several equations make alike.
+// Takes them, and joins those that several equations of a variable make alike.
+Dependences merge_alike(Arena *arena, const System *system, Dependences all);
+// All the reads under the binding, joined so.
 Dependences distinct_dependences(Arena *arena, const System *system);
 void dependences_free(Dependences dependences);
 
@@ -26,6 +28,8 @@ void dependences_free(Dependences dependences);
 bool equation_is_boundary(const System *system, const Equation *equation);
 // A local with an equation that is not. These decide the schedule, and the others follow it.
 bool variable_computes(const System *system, VariableId variable);
+// A local that only hands inputs on from point to point. Its shift does not count towards a class.
+bool variable_is_pipe(const System *system, VariableId variable);
 
 // The following keep their arguments. Their results have the context's parameters, in its order.
 isl_set *restricted(const System *system, isl_set *points, isl_set *parameters);
@@ -39,6 +43,8 @@ static inline uint32_t parameter_count(const System *system) {
   return (uint32_t)isl_set_dim(system->context, isl_dim_param);
 }
 
+// Past so many of its operations, isl gives NULL. Zero lifts the limit.
+void limit_effort(const System *system, unsigned long operations);
 // Takes the value. Fails if it is not an integer that is safe to compute with.
 int64_t whole_number(const System *system, isl_val *value);
 // The least and greatest that the function takes on the points; false if there are none.

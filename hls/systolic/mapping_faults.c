@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { LONGEST_SHORT_CYCLE = 32, MOST_PIECES = 128, MOST_POINTS_SHOWN = 12 };
+enum { MOST_CLOSURE_OPERATIONS = 300000, MOST_OFFSETS = 20000 };
 
 static const char *time_text(Arena *arena, const System *system, Timing timing, VariableId variable,
                              isl_set *point) {
@@ -140,15 +141,82 @@ static void refuse_short_cycle(Arena *arena, const System *system, Dependences d
     isl_union_map_free(*longest);
 }
 
+// A point relative to an origin, and how the search came to it.
+typedef struct {
+  const Dependence *step; // NULL for the origin
+  uint32_t previous;
+  int64_t *key; // the variable, then the offset
+} Visit;
+
+// A collision only hides a walk.
+static uint64_t offset_hash(const int64_t *key, uint32_t count) {
+  uint64_t hash = 0;
+  for (uint32_t index = 0; index < count; index++)
+    hash = hash * 1000003 + (uint64_t)key[index];
+  return hash;
+}
+
+// Fails if the domains hold the walk that ends with that visit.
+static void refuse_walk(Arena *arena, const System *system, Dependences dependences,
+                        const Visit *visits, Visit last) {
+  VECTOR(isl_union_map *) rests = {0}; // the shortest is first
+  PUSH(arena, &rests, NULL);
+  for (Visit visit = last; visit.step; visit = visits[visit.previous]) {
+    isl_union_map *rest = isl_union_map_from_map(
+        isl_map_intersect_params(isl_map_copy(visit.step->pairs), isl_set_copy(system->binding)));
+    if (LAST(rests))
+      rest = isl_union_map_apply_range(rest, isl_union_map_copy(LAST(rests)));
+    PUSH(arena, &rests, rest);
+  }
+  isl_set *start = point_on_cycle(system, LAST(rests));
+  isl_union_map **ways_back = NEW_ARRAY(arena, isl_union_map *, rests.count);
+  for (uint32_t step = 0; step + 1 < rests.count; step++)
+    ways_back[step] = rests.items[rests.count - 2 - step];
+  if (start)
+    fail_with_cycle(arena, system, dependences, start, ways_back);
+  FOR_EACH (rest, rests)
+    isl_union_map_free(*rest);
+}
+
+// Looks breadth first for constant distances that sum to zero, which is cheap where they are many.
+static void refuse_zero_sum(Arena *arena, const System *system, Dependences dependences,
+                            VariableId origin) {
+  uint32_t count = index_count(system, origin) + 1;
+  VECTOR(Visit) visits = {0};
+  PUSH(arena, &visits, (Visit){NULL, 0, NEW_ARRAY(arena, int64_t, count)});
+  visits.items[0].key[0] = origin;
+  Map seen = {0};
+  for (uint32_t at = 0; at < visits.count && visits.count < MOST_OFFSETS; at++)
+    FOR_EACH (dependence, dependences) {
+      if (!dependence->distance || dependence->reader != visits.items[at].key[0])
+        continue;
+      Visit next = {dependence, at,
+                    arena_copy(arena, visits.items[at].key, count, sizeof(int64_t))};
+      next.key[0] = dependence->read;
+      for (uint32_t index = 1; index < count; index++)
+        next.key[index] += dependence->distance[index - 1];
+      if (memcmp(next.key, visits.items[0].key, count * sizeof(int64_t)) == 0) {
+        refuse_walk(arena, system, dependences, visits.items, next);
+        return;
+      }
+      if (!(*map_slot(arena, &seen, offset_hash(next.key, count)))++)
+        PUSH(arena, &visits, next);
+    }
+}
+
 void refuse_cycle(Arena *arena, const System *system, Dependences dependences) {
   isl_union_map *steps = isl_union_map_empty(isl_set_get_space(system->context));
   FOR_EACH (dependence, dependences)
     steps = isl_union_map_add_map(steps, isl_map_copy(dependence->pairs));
   steps = isl_union_map_intersect_params(steps, isl_set_copy(system->binding));
   refuse_short_cycle(arena, system, dependences, steps);
+  for (VariableId origin = 0; origin < system->variables.count; origin++)
+    refuse_zero_sum(arena, system, dependences, origin);
   isl_bool is_exact = isl_bool_false;
+  limit_effort(system, MOST_CLOSURE_OPERATIONS);
   isl_union_map *closure = isl_union_map_transitive_closure(steps, &is_exact);
-  isl_set *start = is_exact == isl_bool_true ? point_on_cycle(system, closure) : NULL;
+  limit_effort(system, 0);
+  isl_set *start = closure && is_exact == isl_bool_true ? point_on_cycle(system, closure) : NULL;
   if (start) {
     isl_union_map *ways_back[MOST_POINTS_SHOWN];
     for (uint32_t step = 0; step < MOST_POINTS_SHOWN; step++)

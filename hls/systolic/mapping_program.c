@@ -8,6 +8,8 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
+enum { MOST_OPERATIONS = 10000000 };
+
 uint32_t add_unknowns(IntegerProgram *program, uint32_t count) {
   program->last_unknown += count;
   return program->last_unknown - count + 1;
@@ -73,10 +75,14 @@ int64_t *least_solution(const IntegerProgram *program) {
       matrix_of(program, program->zero.items, program->zero.count),
       matrix_of(program, program->not_negative.items, program->not_negative.count), isl_dim_cst,
       isl_dim_param, isl_dim_set, isl_dim_div);
+  limit_effort(program->system, MOST_OPERATIONS);
   // The plain lexmin would first project all the unknowns out, which is slow.
   isl_point *least = isl_set_sample_point(isl_basic_set_partial_lexmin(
       solutions, isl_basic_set_universe(isl_space_params_alloc(isl, 0)), NULL));
-  ASSERT(least);
+  limit_effort(program->system, 0);
+  if (!least)
+    fail_at(program->system->location,
+            "the search for a schedule is too long\ngive one with --schedule");
   int64_t *values = NULL;
   if (!isl_point_is_void(least)) {
     values = NEW_ARRAY(program->arena, int64_t, program->last_unknown + 1);

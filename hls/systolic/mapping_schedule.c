@@ -8,6 +8,7 @@
 #include <isl/point.h>
 #include <isl/space.h>
 #include <isl/val.h>
+#include <string.h>
 
 // The unknowns that come first, and so are minimised in this order.
 enum {
@@ -87,8 +88,9 @@ static Scheduler scheduler_begin(Arena *arena, const System *system, isl_set *pa
     isl_set_free(typical);
     typical = isl_set_copy(system->binding);
   }
-  return (Scheduler){arena, system, parameters, typical,
-                     find_dependences(arena, system, parameters, false)};
+  return (Scheduler){
+      arena, system, parameters, typical,
+      merge_alike(arena, system, find_dependences(arena, system, parameters, false))};
 }
 
 static void scheduler_end(Scheduler *scheduler) {
@@ -243,13 +245,20 @@ static Form *find_dimension(const Scheduler *scheduler, Shape shape) {
   const System *system = scheduler->system;
   Attempt attempt = attempt_begin(scheduler);
   Terms latency = add_latency(&attempt), shared = {0};
+  bool has_shift = false; // the constant of `shared` is one to share
   for (VariableId variable = 0; variable < system->variables.count; variable++) {
     if (!variable_computes(system, variable))
       continue;
     if (shape.indices == SHARED && shared.count && shared.count != column_count(system, variable))
       return NULL;
-    add_form(&attempt, variable, shape, shared);
-    shared = attempt.forms[variable];
+    Shape own = shape;
+    bool is_pipe = variable_is_pipe(system, variable);
+    if (is_pipe || !has_shift)
+      own.constant = OWN;
+    add_form(&attempt, variable, own, shared);
+    if (!is_pipe || !has_shift)
+      shared = attempt.forms[variable];
+    has_shift |= !is_pipe;
     require_within(&attempt, variable, latency);
   }
   FOR_EACH (dependence, scheduler->dependences)
@@ -385,7 +394,7 @@ static const int64_t *model_for(const System *system, Timing timing, VariableId 
       classify_timing(system, timing) > TIMING_SHIFTED)
     return NULL;
   for (VariableId other = 0; other < system->variables.count; other++)
-    if (variable_computes(system, other) &&
+    if (variable_computes(system, other) && timing.items[0][other] &&
         index_count(system, other) == index_count(system, variable))
       return timing.items[0][other];
   return NULL;
@@ -400,7 +409,10 @@ static void complete_kind(const Scheduler *scheduler, Timing timing, VariableKin
     Form form = fit_variable(scheduler, timing.items[0], variable, model);
     if (!form)
       form = fit_variable(scheduler, timing.items[0], variable, NULL);
-    ASSERT(form);
+    const Variable *named = &system->variables.items[variable];
+    if (!form)
+      fail_at(named->location, "no time for '%s' suits the others\nname it in --schedule",
+              named->name);
     FOR_EACH (forms, timing)
       (*forms)[variable] = NEW_ARRAY(scheduler->arena, int64_t, column_count(system, variable));
     timing.items[0][variable] = form;
@@ -418,25 +430,25 @@ TimingClass classify_timing(const System *system, Timing timing) {
   if (timing.count > 1)
     return TIMING_MULTIDIMENSIONAL;
   TimingClass found = TIMING_LINEAR;
-  const int64_t *first = NULL;
+  const int64_t *first = NULL, *shift = NULL;
   uint32_t columns = 0;
   for (VariableId variable = 0; variable < system->variables.count; variable++) {
-    if (!variable_computes(system, variable))
-      continue;
     const int64_t *form = timing.items[0][variable];
+    if (!form || !variable_computes(system, variable))
+      continue;
     if (!first) {
       first = form;
       columns = column_count(system, variable);
     }
-    if (columns != column_count(system, variable))
+    uint32_t start = first_index_column(system);
+    if (columns != column_count(system, variable) ||
+        memcmp(form + start, first + start, (columns - start) * sizeof *form) != 0)
       return TIMING_VARIABLE_DEPENDENT;
-    for (uint32_t column = 0; column < columns; column++) {
-      if (form[column] == first[column])
-        continue;
-      if (column >= first_index_column(system))
-        return TIMING_VARIABLE_DEPENDENT;
+    if (variable_is_pipe(system, variable))
+      continue;
+    if (shift && memcmp(form, shift, start * sizeof *form) != 0)
       found = TIMING_SHIFTED;
-    }
+    shift = form;
   }
   return found;
 }

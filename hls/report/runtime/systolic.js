@@ -34,7 +34,7 @@ const sheet = (width, height, ...children) =>
   html(
     "div",
     { class: "scrolled centred" },
-    svg("svg", { class: "diagram", width, height }, children),
+    svg("svg", { class: "diagram", width, viewBox: `0 0 ${width} ${height}`, style: "max-width: 100%" }, children),
   );
 
 // A dashed line through each group of spots that have the same time.
