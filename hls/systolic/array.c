@@ -67,7 +67,7 @@ static bool plan_traffic(ArrayParts *parts) {
 static SystolicArray describe(const ArrayParts *parts) {
   const Fold *fold = &parts->fold;
   SystolicArray array = {.tasks = parts->tasks,
-                         .tile_steps = (uint64_t)fold->tile_steps,
+                         .tile_steps = (uint64_t)(fold->tile_steps * fold->pace),
                          .steps = (uint64_t)fold->steps,
                          .points = parts->program->points,
                          .borders = parts->borders};

@@ -246,7 +246,8 @@ static isl_set *working_points(Finder *finder) {
   return keep_set(finder, points);
 }
 
-// Of the indices that can count the steps, the one with the shortest range does.
+// Of the indices that can count the steps, the one with the shortest range does. Among equals, it
+// is one along which no place rises, so that a link which points backwards takes a step.
 static void choose_step_index(Finder *finder) {
   int64_t shortest = INT64_MAX, low[AXIS_COUNT], high[AXIS_COUNT];
   uint32_t best = 0;
@@ -260,8 +261,11 @@ static void choose_step_index(Finder *finder) {
       return;
     }
     find_bounds(finder, points, low, high);
-    if (high[AXIS_STEP] - low[AXIS_STEP] < shortest) {
-      shortest = high[AXIS_STEP] - low[AXIS_STEP];
+    int64_t length = 2 * (high[AXIS_STEP] - low[AXIS_STEP]);
+    for (uint32_t axis = 0; axis < finder->allocation->axis_count; axis++)
+      length |= finder->allocation->axes[axis][index] * finder->allocation->projection[index] > 0;
+    if (length < shortest) {
+      shortest = length;
       best = index;
     }
   }
@@ -373,9 +377,8 @@ static const Formula *read_by_link(Finder *finder, VariableId variable, isl_mult
   for (uint32_t axis = 0; axis < AXIS_COUNT; axis++)
     if (link->distance[axis] != most[axis])
       refuse(finder, text_format(finder->arena, "'%s' is read at distances that vary", name));
-    else if (link->distance[axis] < 0 && (axis != AXIS_STEP || stays))
-      refuse(finder,
-             text_format(finder->arena, "'%s' would travel against the order of the tiles", name));
+    else if (link->distance[axis] < 0 && axis == AXIS_STEP && stays)
+      refuse(finder, text_format(finder->arena, "'%s' is read before its cell makes it", name));
   PUSH(finder->arena, &finder->program.links, link);
   return link;
 }

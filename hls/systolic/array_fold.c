@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { USUAL_CELLS = 64, MOST_SKEW = 64 };
+enum { USUAL_CELLS = 64, MOST_SKEW = 64, MOST_PACE = 16 };
 
 static uint32_t width_before_extension(const Graph *graph, NodeId value) {
   Opcode opcode = node_opcode(graph, value);
@@ -55,31 +55,51 @@ static int64_t affordable_cells(const System *system, ArrayRequest request) {
 }
 
 LinkPath fold_trace_link(const Fold *fold, const Formula *link, Cell to) {
-  LinkPath path = {.exists = true, .delay = link->distance[AXIS_STEP]};
+  LinkPath path = {.exists = true, .delay = fold->pace * link->distance[AXIS_STEP]};
   for (uint32_t axis = 0; axis < MOST_ARRAY_AXES; axis++) {
     int64_t place = to.at[axis] - link->distance[axis], cells = fold->cells[axis];
     int64_t tiles_back = place < 0 ? (cells - 1 - place) / cells : 0;
-    path.exists &= tiles_back < fold->tiles[axis];
+    path.exists &= tiles_back < fold->tiles[axis] && place < cells;
     path.from.at[axis] = place + (tiles_back * cells);
-    path.delay +=
-        (fold->skews[axis] * (to.at[axis] - path.from.at[axis])) +
-        (tiles_back * fold->tile_steps * (axis == AXIS_ROW ? fold->tiles[AXIS_COLUMN] : 1));
+    path.delay += (fold->skews[axis] * (to.at[axis] - path.from.at[axis])) +
+                  (tiles_back * fold->pace * fold->tile_steps *
+                   (axis == AXIS_ROW ? fold->tiles[AXIS_COLUMN] : 1));
   }
   return path;
 }
 
-// Every link between cells gets a register.
-static void choose_skews(const CellProgram *program, Fold *fold) {
+// The steps that a link between cells lacks for a register of its own.
+static int64_t lack_of(const Fold *fold, const Formula *link) {
+  const int64_t *distance = link->distance;
+  if (!distance[AXIS_ROW] && !distance[AXIS_COLUMN])
+    return 0;
+  return 1 - (fold->pace * distance[AXIS_STEP]) - (fold->skews[AXIS_ROW] * distance[AXIS_ROW]) -
+         (fold->skews[AXIS_COLUMN] * distance[AXIS_COLUMN]);
+}
+
+// Returns whether every link then has a register.
+static bool choose_skews(const CellProgram *program, Fold *fold) {
   for (uint32_t axis = 0; axis < MOST_ARRAY_AXES; axis++)
     fold->skews[axis] = program->least_skews[axis];
   FOR_EACH (link, program->links) {
     const int64_t *distance = (*link)->distance;
-    Axis axis = distance[AXIS_ROW] ? AXIS_ROW : AXIS_COLUMN;
-    int64_t lack = 1 - distance[AXIS_STEP] - (fold->skews[AXIS_ROW] * distance[AXIS_ROW]) -
-                   (fold->skews[AXIS_COLUMN] * distance[AXIS_COLUMN]);
-    if (distance[axis] && lack > 0)
+    Axis axis = distance[AXIS_ROW] > 0 ? AXIS_ROW : AXIS_COLUMN;
+    int64_t lack = lack_of(fold, *link);
+    if (distance[axis] > 0 && lack > 0)
       fold->skews[axis] += (lack + distance[axis] - 1) / distance[axis];
   }
+  FOR_EACH (link, program->links)
+    if (lack_of(fold, *link) > 0)
+      return false;
+  return MAX(fold->skews[AXIS_ROW], fold->skews[AXIS_COLUMN]) <= MOST_SKEW;
+}
+
+static bool cuts_backward_link(const CellProgram *program, const Fold *fold) {
+  FOR_EACH (link, program->links)
+    for (uint32_t axis = 0; axis < MOST_ARRAY_AXES; axis++)
+      if ((*link)->distance[axis] < 0 && fold->cells[axis] < program->extents[axis])
+        return true;
+  return false;
 }
 
 // A tile that is shorter than the array is wide waits for the values of the one before. Only the
@@ -109,16 +129,21 @@ static bool has_streams(const CellProgram *program) {
 static Fold fold_onto(const CellProgram *program, int64_t rows, int64_t columns) {
   const int64_t *extents = program->extents;
   Fold fold = {.cells = {MIN(rows, extents[AXIS_ROW]), MIN(columns, extents[AXIS_COLUMN])},
-               .tile_steps = extents[AXIS_STEP]};
-  choose_skews(program, &fold);
-  if (MAX(fold.skews[AXIS_ROW], fold.skews[AXIS_COLUMN]) > MOST_SKEW)
-    return (Fold){.refusal = "a cell would be more than 64 steps behind its neighbour"};
+               .tile_steps = extents[AXIS_STEP],
+               .pace = 1};
+  if (cuts_backward_link(program, &fold))
+    return (Fold){
+        .refusal =
+            "values travel both ways along an axis, which therefore needs a cell for each place"};
+  while (!choose_skews(program, &fold))
+    if (++fold.pace > MOST_PACE)
+      return (Fold){.refusal = "its cells cannot each run a few steps behind the one before"};
   for (uint32_t axis = 0; axis < MOST_ARRAY_AXES; axis++) {
     fold.tiles[axis] = (extents[axis] + fold.cells[axis] - 1) / fold.cells[axis];
     fold.steps += fold.skews[axis] * (fold.cells[axis] - 1);
   }
   pad_tiles(program, &fold);
-  fold.steps += fold.tiles[AXIS_ROW] * fold.tiles[AXIS_COLUMN] * fold.tile_steps;
+  fold.steps += fold.tiles[AXIS_ROW] * fold.tiles[AXIS_COLUMN] * fold.tile_steps * fold.pace;
   fold.streams = fold.tiles[AXIS_ROW] * fold.tiles[AXIS_COLUMN] == 1 &&
                  fold.tile_steps > 2L * PHASE_STEPS && has_streams(program);
   fold.phases =
@@ -130,13 +155,13 @@ static Fold fold_onto(const CellProgram *program, int64_t rows, int64_t columns)
 static Fold fold_within(const CellProgram *program, int64_t most_cells) {
   const double price_of_doubling = 1.05;
   Fold best = fold_onto(program, 1, 1);
-  double least = (double)best.steps;
+  double least = best.refusal ? INFINITY : (double)best.steps;
   for (int64_t rows = 1; rows <= MIN(most_cells, program->extents[AXIS_ROW]); rows++)
     for (int64_t columns = 1; columns <= MIN(most_cells / rows, program->extents[AXIS_COLUMN]);
          columns++) {
       Fold fold = fold_onto(program, rows, columns);
       double cost = (double)fold.steps * pow(price_of_doubling, log2((double)(rows * columns)));
-      if (cost < least) {
+      if (!fold.refusal && cost < least) {
         least = cost;
         best = fold;
       }

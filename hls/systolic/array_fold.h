@@ -12,6 +12,7 @@ enum { PHASE_STEPS = 32 };
 typedef struct {
   int64_t cells[MOST_ARRAY_AXES], tiles[MOST_ARRAY_AXES], skews[MOST_ARRAY_AXES];
   int64_t tile_steps, steps, phases;
+  int64_t pace;        // steps for each point of a cell; above one only where links point both ways
   bool streams;        // its phases are of steps
   const char *refusal; // or NULL
 } Fold;

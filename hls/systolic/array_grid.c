@@ -17,7 +17,7 @@ typedef enum {
   SIGNAL_OF_COUNTER,
   SIGNAL_OF_ADDRESS,
   SIGNAL_OF_TEST,
-  SIGNAL_OF_RUNNING,   // the cell is within a tile
+  SIGNAL_OF_RUNNING,   // the cell is at a point of a tile
   SIGNAL_OF_PHASE_END, // it is at the last step of a phase
 } GridSignalKind;
 
@@ -376,12 +376,15 @@ static void connect_pending(Grid *grid) {
 static void count_steps(Grid *grid) {
   Builder *builder = &grid->maker.builder;
   Span span = fold_cell_span(grid->fold, (Cell){{0, 0}});
-  grid->odometer = loop_add_odometer(&grid->maker, &grid->loop, &span);
+  Span beats = {.count = {1, 1, grid->fold->pace, 1, 1}};
+  NodeId is_on_beat = loop_add_odometer(&grid->maker, &grid->loop, &beats, build_bit(builder, true))
+                          .carries[COUNTER_STEP];
+  grid->odometer = loop_add_odometer(&grid->maker, &grid->loop, &span, is_on_beat);
   uint32_t place = loop_add_register(&grid->maker, &grid->loop, 1, "has_ended");
   NodeId has_ended = loop_register(&grid->maker, &grid->loop, place);
   grid->loop.next.items[place] =
       build_or(builder, has_ended, grid->odometer.carries[COUNTER_TILE_ROW]);
-  grid->running = build_not(builder, has_ended);
+  grid->running = build_and(builder, is_on_beat, build_not(builder, has_ended));
 }
 
 static NodeId is_at_step_of_phase(Grid *grid, int64_t step) {

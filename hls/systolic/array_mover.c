@@ -32,7 +32,8 @@ static CountedLoop begin_scan(Mover *mover, Scan *scan, const char *name) {
   for (uint32_t counter = 0; counter < COUNTER_COUNT; counter++)
     trips *= (uint64_t)scan->span.count[counter];
   CountedLoop loop = loop_begin(&mover->maker, name, trips);
-  Odometer odometer = loop_add_odometer(&mover->maker, &loop, &scan->span);
+  Odometer odometer =
+      loop_add_odometer(&mover->maker, &loop, &scan->span, build_bit(&mover->maker.builder, true));
   for (uint32_t counter = 0; counter < COUNTER_COUNT; counter++)
     scan->counters[counter] = odometer.values[counter];
   if (mover->phase) {

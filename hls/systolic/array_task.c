@@ -148,13 +148,13 @@ void loop_end(TaskMaker *maker, CountedLoop *loop) {
   builder->block = after;
 }
 
-Odometer loop_add_odometer(TaskMaker *maker, CountedLoop *loop, const Span *span) {
+Odometer loop_add_odometer(TaskMaker *maker, CountedLoop *loop, const Span *span, NodeId moves) {
   static const Counter fastest_first[] = {COUNTER_STEP, COUNTER_COLUMN, COUNTER_TILE_COLUMN,
                                           COUNTER_ROW, COUNTER_TILE_ROW};
   static const char *const names[] = {"tile_row", "tile_column", "step", "row", "column"};
   Builder *builder = &maker->builder;
   Odometer odometer = {0};
-  NodeId carry = build_bit(builder, true);
+  NodeId carry = moves;
   for (uint32_t rank = 0; rank < COUNTER_COUNT; rank++) {
     Counter counter = fastest_first[rank];
     uint64_t count = (uint64_t)span->count[counter];

@@ -56,13 +56,14 @@ static inline NodeId loop_register(const TaskMaker *maker, const CountedLoop *lo
 NodeId loop_delay(TaskMaker *maker, CountedLoop *loop, NodeId value, const char *name);
 void loop_end(TaskMaker *maker, CountedLoop *loop);
 
-// Counters that go through a span from zero, the step fastest.
+// Counters that go through a span from zero, the step fastest, in the iterations in which a bit is
+// set.
 typedef struct {
   NodeId values[COUNTER_COUNT];  // NO_NODE for one that stays at zero
   NodeId carries[COUNTER_COUNT]; // it and all the faster ones are at their last
 } Odometer;
 
-Odometer loop_add_odometer(TaskMaker *maker, CountedLoop *loop, const Span *span);
+Odometer loop_add_odometer(TaskMaker *maker, CountedLoop *loop, const Span *span, NodeId moves);
 
 // In these, `counters` say how far each coordinate is from its first.
 NodeId build_form(Builder *builder, CounterForm form, const Span *span, const NodeId *counters,
