@@ -273,14 +273,39 @@ static void evaluate_node(Nests *nests, NodeId id) {
     facts->when = simplified(junction(nests, node));
 }
 
+// LLVM may widen a narrow counter, whose next value is then extended from the low bits of a sum.
+static int64_t widened_step(const Graph *graph, NodeId counter, NodeId next) {
+  if (node_opcode(graph, next) != OP_ZERO_EXTEND && node_opcode(graph, next) != OP_SIGN_EXTEND)
+    return 0;
+  const Node *low = graph_node(graph, node_operand(graph, next, 0));
+  int64_t step;
+  return low->opcode == OP_SLICE && !low->attribute &&
+                 strip_offset(graph, low->operands[0], &step) == counter
+             ? step
+             : 0;
+}
+
+// From the value of the first iteration, and that of the others.
+static isl_pw_aff *first_and_later(const Nests *nests, const Loop *loop, NodeId first,
+                                   isl_pw_aff *later) {
+  isl_set *domain = nests->domains[loop->header];
+  isl_set *start = isl_set_fix_si(isl_set_copy(domain), isl_dim_set, loop->depth - 1, 0);
+  isl_set *rest = isl_set_lower_bound_si(isl_set_copy(domain), isl_dim_set, loop->depth - 1, 1);
+  return if_manageable(isl_pw_aff_union_add(
+      isl_pw_aff_intersect_domain(residue_in(nests, loop->header, first), start),
+      isl_pw_aff_intersect_domain(later, rest)));
+}
+
 static void evaluate_counter(Nests *nests, const Loop *loop, uint32_t position) {
   const Graph *graph = nests->graph;
   NodeId id = graph_block(graph, loop->header)->parameters.items[position];
-  NodeFacts *facts = forget(nests, id);
-  int64_t step = node_width(graph, id) <= WIDEST_VALUE ? induction_step(graph, loop, position) : 0;
-  if (!step)
-    return;
   NodeId first = loop_first_value(graph, loop, position);
+  NodeId next = loop_next_value(graph, loop, position);
+  NodeFacts *facts = forget(nests, id);
+  int64_t narrow_step = widened_step(graph, id, next);
+  int64_t step = narrow_step ? narrow_step : induction_step(graph, loop, position);
+  if (!step || node_width(graph, id) > WIDEST_VALUE)
+    return;
   if (!is_affine(nests, first)) {
     facts->blame = blame_of(nests, first);
     return;
@@ -291,6 +316,11 @@ static void evaluate_counter(Nests *nests, const Loop *loop, uint32_t position) 
   facts->value =
       isl_pw_aff_add(residue_in(nests, loop->header, first),
                      isl_pw_aff_scale_val(rounds, isl_val_int_from_si(nests->isl, (long)step)));
+  if (narrow_step)
+    facts->value =
+        first_and_later(nests, loop, first,
+                        in_range(facts->value, node_width(graph, node_operand(graph, next, 0)),
+                                 node_opcode(graph, next) == OP_SIGN_EXTEND));
 }
 
 void evaluate_block(Nests *nests, BlockId block) {
@@ -307,13 +337,9 @@ static bool evaluate_follower(Nests *nests, const Loop *loop, uint32_t position)
   if (!nests->facts[id].steers || is_affine(nests, id) || !is_affine(nests, first) ||
       !is_affine(nests, next))
     return false;
-  isl_set *domain = nests->domains[loop->header];
   isl_pw_aff *later = isl_pw_aff_pullback_multi_aff(residue_in(nests, loop->header, next),
                                                     iterations_on(nests, loop->depth, -1));
-  isl_set *start = isl_set_fix_si(isl_set_copy(domain), isl_dim_set, loop->depth - 1, 0);
-  isl_pw_aff *at_start = isl_pw_aff_intersect_domain(residue_in(nests, loop->header, first), start);
-  later = isl_pw_aff_intersect_domain(later, isl_set_copy(domain));
-  forget(nests, id)->value = if_manageable(isl_pw_aff_union_add(at_start, later));
+  forget(nests, id)->value = first_and_later(nests, loop, first, later);
   return is_affine(nests, id);
 }
 

@@ -14,6 +14,9 @@ unsigned guards(unsigned a[16], unsigned b[16], unsigned *total) {
   for (int i = 7; i >= 0; i -= 2)
     for (int j = i; j < 8; j++)
       a[j] += b[9 - i] + a[j / 2];
+  for (int i = 0; i < 5; i++)
+    for (unsigned char j = 0; j < i; j++)
+      second += a[7 - j];
   *total += a[7];
   return second + b[3];
 }
