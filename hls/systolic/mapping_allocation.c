@@ -1,6 +1,7 @@
 // Tries every set of axes whose coefficients are -1, 0 or 1, and keeps the best that is legal.
 #include "systolic/mapping_allocation.h"
 
+#include "support/number.h"
 #include "support/text.h"
 
 #include <stdlib.h>
@@ -74,15 +75,6 @@ static Direction direction_of(const Allocator *allocator, const int64_t *coeffic
   return direction;
 }
 
-static int64_t common_divisor(int64_t left, int64_t right) {
-  while (right) {
-    int64_t rest = left % right;
-    left = right;
-    right = rest;
-  }
-  return llabs(left);
-}
-
 // The axes' minors are the direction that they do not see. False unless the cells are dense.
 static bool find_projection(CellAllocation *allocation) {
   const int64_t *first = allocation->axes[0], *second = allocation->axes[1];
@@ -101,7 +93,10 @@ static bool find_projection(CellAllocation *allocation) {
     for (uint32_t index = 0; index < MOST_ARRAY_INDICES; index++)
       projection[index] = -projection[index];
   allocation->period = llabs(allocation->period);
-  return common_divisor(common_divisor(projection[0], projection[1]), projection[2]) == 1;
+  uint64_t divisor = 0;
+  for (uint32_t index = 0; index < MOST_ARRAY_INDICES; index++)
+    divisor = greatest_common_divisor(divisor, (uint64_t)llabs(projection[index]));
+  return divisor == 1;
 }
 
 static bool is_along(const CellAllocation *allocation, const int64_t *direction) {
