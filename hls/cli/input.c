@@ -56,7 +56,8 @@ Input read_input(const Request *request, const Settings *settings, bool keeps_gr
   input.program = read_any(request->arena, &input.source, settings);
   shell_check(input.program.graph->interface);
   if (request->source.profile && input.program.generated)
-    fail_usage("--profile measures C and LLVM IR\nin a network, give an actor a `distribution`");
+    fail_usage("--profile measures C and LLVM IR\nleave it out; in a network, give an actor a "
+               "`distribution`");
   if (request->source.profile)
     profile_program(request->arena, &input.source, &input.program, request->directory);
   if (!input.program.systolic)
