@@ -133,7 +133,7 @@ static void spread_over_lanes(Orderer *orderer, uint32_t lasting, NodeVector acc
     if (orderer->order->queue_slots[*access]) // a queue must hold only what came before
       return;
   BlockId block = graph_node(graph, accesses.items[0])->block;
-  bool is_loop = block_self_jump(graph, block) != NO_NODE;
+  bool is_loop = block != ENTRY_BLOCK && block_self_jump(graph, block); // a return is no way round
   Lanes lanes = find_lanes(orderer->arena, graph, accesses, is_loop);
   if (lanes.count == 1)
     return;
