@@ -34,7 +34,9 @@ def test_folded_arrays_agree_with_the_source(weft, path, size):
 
 def test_values_may_travel_both_ways_if_nothing_is_folded(weft):
     hexagonal = [ARRAYS / "product.c", *SYSTOLIC, *cube(3), "--projection", "1,1,1"]
-    output = weft("sim", *hexagonal, "--array", "5x5", "--simulator", "builtin", "--calls", 3).stdout
+    output = weft(
+        "sim", *hexagonal, "--array", "5x5", "--simulator", "builtin", "--calls", 3
+    ).stdout
     assert "PASS: 3 calls agree" in output
     assert "travel both ways" in weft("build", *hexagonal, "--array", "2x2", status=1).stderr
 
