@@ -9,7 +9,7 @@ import pytest
 def fuzz(run, repository, tmp_path):
     def run_fuzzer(weft, *flags, **options):
         command = [sys.executable, "-B", "-m", "tools.fuzz", "--weft", weft, "--output", tmp_path]
-        command += ["--kernels", 0, "--csmith", 0, "--networks", 0, "--tasks", 0]
+        command += ["--kernels", 0, "--csmith", 0, "--networks", 0, "--tasks", 0, "--nests", 0]
         return run(*command, *flags, cwd=repository, **options).stdout
 
     return run_fuzzer

@@ -26,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--csmith", type=int, default=100, help="how many of Csmith's, not counting those skipped")
     add("--networks", type=int, default=100, help="how many actor networks")
     add("--tasks", type=int, default=100, help="how many programs of several stages")
+    add("--nests", type=int, default=100, help="how many affine nests, for --style systolic")
     add("--style", type=Style, choices=Style, default="mixed", help="of kernels and Csmith's")
     add("--jobs", type=int, default=1, help="how many cases run at once")
     add("--seconds", type=float, default="inf", help="start no case after this time")

@@ -13,6 +13,7 @@ from .channels import BusKernel, PipelinedKernel, StreamKernel
 from .csmith import INCLUDE_DIRECTORY, ends_natively, generate_csmith
 from .hazards import Hazards
 from .kernels import Kernel
+from .nests import Nests
 from .networks import random_network
 from .pipelines import Pipeline
 from .pragmas import add_pragmas
@@ -49,6 +50,7 @@ class Generator(StrEnum):
     CSMITH = "csmith"
     NETWORKS = "networks"
     TASKS = "tasks"
+    NESTS = "nests"
 
 
 class Style(StrEnum):
@@ -151,6 +153,10 @@ def draw_case(generator: Generator, seed: int, style: Style, directory: Path) ->
     if generator == Generator.CSMITH:
         source = generate_csmith(seed, random.random() < 0.1, directory)
         return Case(generator, source, (*options, "-I", INCLUDE_DIRECTORY), simulator)
+    if generator == Generator.NESTS:
+        nests = Nests(random)
+        source, options = nests.source(), nests.options()
+        return Case(generator, source, (*options, "--seed", str(seed), "--calls", "3"), simulator)
     if generator == Generator.NETWORKS:
         return draw_network(random, seed, options)
     if simulator == "icarus" and random.random() < 0.1:
@@ -198,6 +204,10 @@ def check(case: Case, weft: Path, directory: Path) -> Outcome:
         status, output = run([*LINT, verilog.name], directory)
     if not status:
         return Outcome(Verdict.PASSED)
+    if "no array to fold" in output:
+        at = case.options.index("--array")
+        options = (*case.options[:at], *case.options[at + 2 :])
+        return check(replace(case, options=options), weft, directory)
     if status == EXIT_INPUT and not verilog.exists():
         return Outcome(Verdict.REFUSED, complaint(status, output))
     is_out_of_time = status == -signal.SIGXCPU or "CPU time limit exceeded" in output
