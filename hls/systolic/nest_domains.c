@@ -81,16 +81,15 @@ static bool runs_each_time(const Nests *nests, const Loop *loop, BlockId block) 
          dominates(&nests->forest.dominators, block, latch);
 }
 
-// One block must leave the loop, and run in each of its iterations.
+// Each way out must be tested in every iteration that gets that far.
 static void check_exits(const Nests *nests, const Loop *loop) {
   const Graph *graph = nests->graph;
   Location location = graph_block(graph, loop->header)->location;
   if (!loop->exits.count)
     fail_at(location, "this loop never ends" NEST_HINT);
-  BlockId block = graph_node(graph, loop->exits.items[0])->block;
-  bool is_regular = loop_is_simple(loop) && runs_each_time(nests, loop, block);
+  bool is_regular = loop_is_simple(loop);
   FOR_EACH (exit, loop->exits)
-    is_regular &= graph_node(graph, *exit)->block == block;
+    is_regular = is_regular && runs_each_time(nests, loop, graph_node(graph, *exit)->block);
   if (!is_regular)
     fail_at(location, "this loop can be left early, by break, return or goto" NEST_HINT);
 }
