@@ -30,7 +30,8 @@ static uint64_t add_waits(const Placement *placement, uint64_t cycles) {
     const Component *component = circuit_component(placement->circuit, *id);
     if (!component_is_effect(component))
       continue;
-    if (component->kind == COMPONENT_FAIL || node_channel(placement->circuit->graph, component->node))
+    if (component->kind == COMPONENT_FAIL ||
+        node_channel(placement->circuit->graph, component->node))
       return UNKNOWN_CYCLES;
     cycles += placement->sites[*id].timing.interval > 1;
   }

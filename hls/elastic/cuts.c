@@ -130,10 +130,10 @@ void cut_for_clock(Placement *placement) {
       join(&cutter, route);
     } else if (route->closes_cycle) { // It may well get a second slot.
       route->buffering = register_slot;
-      paths_start_late(cutter.paths, route,
-                       buffer_timing((Buffering){2, true, true, NO_NODE}, route->pipe->width,
-                                     placement->library)
-                           .output_delay);
+      paths_start_late(
+          cutter.paths, route,
+          buffer_timing((Buffering){2, true, true, NO_NODE}, route->pipe->width, placement->library)
+              .output_delay);
     }
   for (uint32_t tier = find_tiers(&cutter) + 1; tier-- > 0;)
     cut_tier(&cutter, tier);

@@ -8,9 +8,9 @@
 typedef struct {
   uint32_t from, to, pipe;
   uint32_t latency, distance;
-  uint32_t price; // of a slot
-  bool is_fixed;  // it is an inner loop's, which has its buffers
-  bool is_aside;  // a recurrence is not to wait for it
+  uint32_t price;  // of a slot
+  bool is_fixed;   // it is an inner loop's, which has its buffers
+  bool is_aside;   // a recurrence is not to wait for it
   uint32_t excess; // the cycles by which it is therefore too late
 } Link;
 
@@ -20,7 +20,7 @@ typedef struct {
   VECTOR(Link) links;
   IndexVector *inputs, *outputs; // links
   int64_t *starts;
-  uint32_t *group_of;          // those on a cycle together are a group
+  uint32_t *group_of;         // those on a cycle together are a group
   VECTOR(IndexVector) groups; // no link leads to an earlier one
 } Timetable;
 

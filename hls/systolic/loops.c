@@ -28,8 +28,8 @@ typedef struct {
   const System *system;
   const Mapping *mapping;
   Builder builder;
-  Store *stores;         // by variable
-  uint32_t *memories;    // of the arguments and the result, counting from 1
+  Store *stores;      // by variable
+  uint32_t *memories; // of the arguments and the result, counting from 1
   uint32_t time_dimensions, most_indices;
   isl_union_map *schedule;
   double reach;
@@ -57,7 +57,11 @@ static MemoryId argument_memory(Loops *loops, const Variable *variable) {
   uint32_t *number = &loops->memories[variable->argument];
   if (*number)
     return *number - 1;
-  Memory memory = {.name = variable->name, .width = variable->type.width, .length = 1, .is_scalar = true, .location = variable->location};
+  Memory memory = {.name = variable->name,
+                   .width = variable->type.width,
+                   .length = 1,
+                   .is_scalar = true,
+                   .location = variable->location};
   if (variable->argument < interface->arguments.count) {
     const Argument *argument = &interface->arguments.items[variable->argument];
     memory.name = argument->name;
@@ -75,7 +79,8 @@ static MemoryId argument_memory(Loops *loops, const Variable *variable) {
 // Takes the function.
 static NodeId evaluate(Loops *loops, isl_aff *function, const NodeId *point) {
   function = isl_aff_gist_params(function, isl_set_copy(loops->system->binding));
-  ASSERT(!isl_aff_involves_dims(function, isl_dim_param, 0, (unsigned)isl_aff_dim(function, isl_dim_param)));
+  ASSERT(!isl_aff_involves_dims(function, isl_dim_param, 0,
+                                (unsigned)isl_aff_dim(function, isl_dim_param)));
   NodeId value = build_affine(&loops->builder, function, point);
   isl_aff_free(function);
   return value;
@@ -86,16 +91,20 @@ static NodeId stored_index(Loops *loops, const Store *store, const NodeId *point
   NodeId at = build_constant(builder, INDEX_WIDTH, 0);
   for (uint32_t index = 0; index < store->hull.dimensions; index++) {
     int64_t length = (int64_t)store->lengths[index];
-    NodeId part = length < store->hull.extent[index] ? build_immediate(builder, OP_AND, point[index], length - 1)
-                      : build_immediate(builder, OP_SUBTRACT, point[index], store->hull.least[index]);
-    at = build_multiply(builder, INDEX_WIDTH, at, build_signed_constant(builder, INDEX_WIDTH, length), false);
+    NodeId part =
+        length < store->hull.extent[index]
+            ? build_immediate(builder, OP_AND, point[index], length - 1)
+            : build_immediate(builder, OP_SUBTRACT, point[index], store->hull.least[index]);
+    at = build_multiply(builder, INDEX_WIDTH, at,
+                        build_signed_constant(builder, INDEX_WIDTH, length), false);
     at = build_binary(builder, OP_ADD, at, part);
   }
   return at;
 }
 
 static NodeId element_index(Loops *loops, const Variable *variable, const NodeId *point) {
-  return variable->element ? evaluate(loops, isl_aff_copy(variable->element), point) : build_constant(&loops->builder, INDEX_WIDTH, 0);
+  return variable->element ? evaluate(loops, isl_aff_copy(variable->element), point)
+                           : build_constant(&loops->builder, INDEX_WIDTH, 0);
 }
 
 static NodeId load_argument(Loops *loops, const Variable *input, const NodeId *point) {
@@ -133,9 +142,11 @@ static void build_instruction(void *context, const void *statement, const NodeId
   const Store *store = &loops->stores[instruction->variable];
   Builder *builder = &loops->builder;
   builder->location = instruction->equation ? instruction->equation->location : variable->location;
-  NodeId value = instruction->equation ? compute(loops, instruction->equation, point) : load_argument(loops, variable, point);
+  NodeId value = instruction->equation ? compute(loops, instruction->equation, point)
+                                       : load_argument(loops, variable, point);
   graph_name_node(builder->graph, value, variable->name);
-  NodeId index = store->is_used ? stored_index(loops, store, point) : element_index(loops, variable, point);
+  NodeId index =
+      store->is_used ? stored_index(loops, store, point) : element_index(loops, variable, point);
   MemoryId memory = store->is_used ? store->memory : argument_memory(loops, variable);
   build_store(builder, memory, build_bit(builder, true), index, value);
 }
@@ -149,10 +160,14 @@ static double add_store(Loops *loops, VariableId id, isl_set *points, const int6
   for (uint32_t index = 0; index < hull.dimensions; index++) {
     lengths[index] = (uint64_t)MAX(hull.extent[index], 1);
     if (moduli)
-      lengths[index] = MIN(lengths[index], UINT64_C(1) << bit_length((uint64_t)MAX(moduli[index], 1) - 1));
+      lengths[index] =
+          MIN(lengths[index], UINT64_C(1) << bit_length((uint64_t)MAX(moduli[index], 1) - 1));
     words *= (double)lengths[index];
   }
-  Memory memory = {.name = variable->name, .width = variable->type.width, .length = (uint64_t)fmin(words, MOST_STORED_WORDS), .location = variable->location};
+  Memory memory = {.name = variable->name,
+                   .width = variable->type.width,
+                   .length = (uint64_t)fmin(words, MOST_STORED_WORDS),
+                   .location = variable->location};
   loops->stores[id] = (Store){true, graph_add_memory(loops->builder.graph, memory), hull, lengths};
   return words;
 }
@@ -178,16 +193,19 @@ static void widen_reach(Loops *loops, isl_map *order) {
 
 // Inputs are saved before anything is computed.
 static void add_instruction(Loops *loops, Instruction instruction, isl_set *domain) {
-  isl_map *order = append_constant(isl_map_from_domain(isl_set_copy(domain)), instruction.equation != NULL);
+  isl_map *order =
+      append_constant(isl_map_from_domain(isl_set_copy(domain)), instruction.equation != NULL);
   if (instruction.equation)
-    order = isl_map_flat_range_product(order, isl_map_from_multi_aff(isl_multi_aff_copy(loops->mapping->time[instruction.variable])));
+    order = isl_map_flat_range_product(order, isl_map_from_multi_aff(isl_multi_aff_copy(
+                                                  loops->mapping->time[instruction.variable])));
   order = append_constant(pad(order, 1 + loops->time_dimensions), (int)instruction.variable);
   order = isl_map_flat_range_product(order, isl_set_identity(isl_set_copy(domain)));
   order = pad(order, 2 + loops->time_dimensions + loops->most_indices);
   widen_reach(loops, order);
   // isl orders statements by their names, so these must differ for the result to be repeatable.
   const char *name = text_format(loops->arena, "S%d", isl_union_map_n_map(loops->schedule));
-  isl_id *id = isl_id_alloc(loops->system->isl, name, arena_copy(loops->arena, &instruction, 1, sizeof instruction));
+  isl_id *id = isl_id_alloc(loops->system->isl, name,
+                            arena_copy(loops->arena, &instruction, 1, sizeof instruction));
   order = isl_map_set_tuple_id(system_bind_map(loops->system, order), isl_dim_in, id);
   loops->schedule = isl_union_map_add_map(loops->schedule, order);
 }
@@ -197,7 +215,9 @@ static isl_set *points_read(const System *system, VariableId id) {
   FOR_EACH (equation, system->equations)
     FOR_EACH (read, equation->reads)
       if (read->variable == id)
-        points = isl_set_union(points, isl_set_apply(isl_set_copy(equation->domain), isl_map_from_multi_aff(isl_multi_aff_copy(read->point))));
+        points = isl_set_union(
+            points, isl_set_apply(isl_set_copy(equation->domain),
+                                  isl_map_from_multi_aff(isl_multi_aff_copy(read->point))));
   return isl_set_coalesce(points);
 }
 
@@ -205,7 +225,8 @@ static isl_set *points_read(const System *system, VariableId id) {
 static double plan_variable(Loops *loops, VariableId id) {
   const Variable *variable = variable_at(loops, id);
   if (variable->kind == VARIABLE_LOCAL)
-    return add_store(loops, id, variable->domain, storage_moduli(loops->arena, loops->system, loops->mapping, id));
+    return add_store(loops, id, variable->domain,
+                     storage_moduli(loops->arena, loops->system, loops->mapping, id));
   if (variable->kind == VARIABLE_OUTPUT || !is_written(loops->system, variable->argument))
     return 0;
   isl_set *points = points_read(loops->system, id);
@@ -219,9 +240,11 @@ static double plan_variable(Loops *loops, VariableId id) {
 static isl_ast_node *scan(const Loops *loops) {
   isl_ctx *isl = loops->system->isl;
   isl_space *options = isl_space_alloc(isl, 0, 2 + loops->time_dimensions + loops->most_indices, 1);
-  isl_ast_build *build = isl_ast_build_set_options(isl_ast_build_alloc(isl),
-      isl_union_map_from_map(isl_map_universe(isl_space_set_tuple_name(options, isl_dim_out, "atomic"))));
-  isl_ast_node *tree = isl_ast_build_node_from_schedule_map(build, isl_union_map_copy(loops->schedule));
+  isl_ast_build *build = isl_ast_build_set_options(
+      isl_ast_build_alloc(isl), isl_union_map_from_map(isl_map_universe(
+                                    isl_space_set_tuple_name(options, isl_dim_out, "atomic"))));
+  isl_ast_node *tree =
+      isl_ast_build_node_from_schedule_map(build, isl_union_map_copy(loops->schedule));
   isl_ast_build_free(build);
   return tree;
 }
@@ -230,7 +253,8 @@ static void finish_call(Loops *loops) {
   Builder *builder = &loops->builder;
   uint32_t result = loops->memories[loops->system->interface->arguments.count];
   NodeId always = build_bit(builder, true), first = build_constant(builder, INDEX_WIDTH, 0);
-  build_return(builder, always, (NodeVector){0}, result ? build_load(builder, result - 1, always, first) : NO_NODE);
+  build_return(builder, always, (NodeVector){0},
+               result ? build_load(builder, result - 1, always, first) : NO_NODE);
 }
 
 // Returns what is too large, or NULL.
@@ -239,13 +263,16 @@ static const char *build_loops(Loops *loops) {
   FOR_EACH (variable, system->variables) {
     isl_multi_aff *time = loops->mapping->time[variable - system->variables.items];
     loops->time_dimensions = time ? (uint32_t)isl_multi_aff_size(time) : loops->time_dimensions;
-    loops->most_indices = MAX(loops->most_indices, (uint32_t)isl_set_dim(variable->domain, isl_dim_set));
+    loops->most_indices =
+        MAX(loops->most_indices, (uint32_t)isl_set_dim(variable->domain, isl_dim_set));
   }
   double words = 0;
   for (VariableId id = 0; id < system->variables.count; id++)
     words += plan_variable(loops, id);
   if (words > MOST_STORED_WORDS)
-    return text_format(loops->arena, "its variables need %.0f words of storage, and the limit is %d", words, MOST_STORED_WORDS);
+    return text_format(loops->arena,
+                       "its variables need %.0f words of storage, and the limit is %d", words,
+                       MOST_STORED_WORDS);
   FOR_EACH (equation, system->equations)
     add_instruction(loops, (Instruction){equation->variable, equation}, equation->domain);
   isl_ast_node *tree = scan(loops);
@@ -255,9 +282,12 @@ static const char *build_loops(Loops *loops) {
   return fits ? NULL : "its times and indices do not fit in 32 bits";
 }
 
-Graph *generate_loops(Arena *arena, const System *system, const Mapping *mapping, const char **excess) {
+Graph *generate_loops(Arena *arena, const System *system, const Mapping *mapping,
+                      const char **excess) {
   Graph *graph = graph_create(system->interface, false);
-  Loops loops = {.arena = arena, .system = system, .mapping = mapping,
+  Loops loops = {.arena = arena,
+                 .system = system,
+                 .mapping = mapping,
                  .builder = {graph, ENTRY_BLOCK, system->location},
                  .stores = NEW_ARRAY(arena, Store, system->variables.count),
                  .memories = NEW_ARRAY(arena, uint32_t, system->interface->arguments.count + 1),
