@@ -3,6 +3,7 @@
 
 #include "systolic/mapping_dependences.h"
 
+#include <isl/ilp.h>
 #include <isl/mat.h>
 #include <isl/point.h>
 #include <isl/space.h>
@@ -68,6 +69,17 @@ static isl_mat *matrix_of(const IntegerProgram *program, const Terms *sums, uint
   return matrix;
 }
 
+// One coordinate at a time, since the numbers in the cuts of isl's lexmin may grow without end.
+// Takes the set. The point is void if there is none, and NULL if the effort is spent.
+static isl_point *least_point(isl_set *points) {
+  int count = isl_set_is_empty(points) == isl_bool_false ? isl_set_dim(points, isl_dim_set) : 0;
+  for (int index = 0; points && index < count; index++) {
+    isl_val *least = isl_set_dim_min_val(isl_set_copy(points), index);
+    points = isl_set_fix_val(points, isl_dim_set, (unsigned)index, least);
+  }
+  return isl_set_sample_point(points);
+}
+
 int64_t *least_solution(const IntegerProgram *program) {
   isl_ctx *isl = program->system->isl;
   isl_basic_set *solutions = isl_basic_set_from_constraint_matrices(
@@ -76,9 +88,7 @@ int64_t *least_solution(const IntegerProgram *program) {
       matrix_of(program, program->not_negative.items, program->not_negative.count), isl_dim_cst,
       isl_dim_param, isl_dim_set, isl_dim_div);
   limit_effort(program->system, MOST_OPERATIONS);
-  // The plain lexmin would first project all the unknowns out, which is slow.
-  isl_point *least = isl_set_sample_point(isl_basic_set_partial_lexmin(
-      solutions, isl_basic_set_universe(isl_space_params_alloc(isl, 0)), NULL));
+  isl_point *least = least_point(isl_set_from_basic_set(solutions));
   limit_effort(program->system, 0);
   if (!least)
     fail_at(program->system->location,
