@@ -17,6 +17,11 @@ LLVMValueRef first_computation(LLVMBasicBlockRef block) {
   return instruction;
 }
 
+LLVMBasicBlockRef only_successor(LLVMBasicBlockRef block) {
+  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
+  return LLVMGetNumSuccessors(terminator) == 1 ? LLVMGetSuccessor(terminator, 0) : NULL;
+}
+
 LLVMValueRef add_local(const Unit *unit, LLVMTypeRef type, const char *name) {
   position_before(unit, first_instruction(unit->top));
   return LLVMBuildAlloca(unit->builder, type, name);

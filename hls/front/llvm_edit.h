@@ -10,6 +10,8 @@
 void position_before(const Unit *unit, LLVMValueRef instruction);
 // The first instruction of a block that is neither a phi nor an alloca.
 LLVMValueRef first_computation(LLVMBasicBlockRef block);
+// NULL for a block with none or several.
+LLVMBasicBlockRef only_successor(LLVMBasicBlockRef block);
 
 // A new local variable of the top function. This moves the builder.
 LLVMValueRef add_local(const Unit *unit, LLVMTypeRef type, const char *name);

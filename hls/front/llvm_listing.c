@@ -3,6 +3,7 @@
 #include "front/llvm_listing.h"
 
 #include "front/llvm_assignments.h"
+#include "front/llvm_edit.h"
 #include "front/llvm_passes.h"
 #include "support/text.h"
 
@@ -21,11 +22,6 @@ typedef struct {
 #define FOR_EACH_BLOCK(block, function)                                                            \
   for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;                          \
        (block) = LLVMGetNextBasicBlock(block))
-
-static LLVMBasicBlockRef only_successor(LLVMBasicBlockRef block) {
-  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-  return LLVMGetNumSuccessors(terminator) == 1 ? LLVMGetSuccessor(terminator, 0) : NULL;
-}
 
 static bool only_jumps(const Walk *walk, LLVMBasicBlockRef block) {
   LLVMValueRef instruction = LLVMGetFirstInstruction(block);

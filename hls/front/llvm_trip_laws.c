@@ -2,6 +2,7 @@
 // by where the loop is left, and by whether LLVM has rotated it.
 #include "analysis/loops.h"
 #include "front/llvm_debug.h"
+#include "front/llvm_edit.h"
 #include "front/llvm_likelihoods.h"
 #include "front/llvm_odds.h"
 #include "front/llvm_passes.h"
@@ -20,11 +21,6 @@ static TripLaw *law_of_branch(Unit *unit, LLVMValueRef branch) {
     if (span_contains(law->test, place) || is_same_place(law->loop.first, loop))
       return law;
   return NULL;
-}
-
-static LLVMBasicBlockRef only_successor(LLVMBasicBlockRef block) {
-  LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
-  return LLVMGetNumSuccessors(terminator) == 1 ? LLVMGetSuccessor(terminator, 0) : NULL;
 }
 
 // LLVM names the outer header of such a nest after the inner one.
