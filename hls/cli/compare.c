@@ -101,8 +101,7 @@ static void compare_schedulers(Contest *contest) {
     choose_limits(contest->request->arena, &input.program, &settings);
   for (SchedulerKind kind = 0; kind < SCHEDULER_COUNT; kind++) {
     settings.scheduling.scheduler = kind;
-    if (scheduler_table[kind].solve)
-      add_row(contest, scheduler_table[kind].name, &input.program, &settings);
+    add_row(contest, scheduler_table[kind].name, &input.program, &settings);
   }
   graph_destroy(input.program.graph);
   chooses &= settings_limit_units(&settings);

@@ -116,8 +116,6 @@ static const char *scheduler_name(uint32_t index) {
 }
 
 static void set_scheduler(Request *request, OptionValue value) {
-  if (!scheduler_table[value.choice].solve)
-    fail_usage("--scheduler %s is not supported yet", value.text);
   request->settings.scheduling.scheduler = (SchedulerKind)value.choice;
 }
 

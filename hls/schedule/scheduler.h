@@ -42,7 +42,7 @@ typedef Outcome Solver(Arena *arena, const Problem *problem, const Aim *aim);
 
 typedef struct {
   const char *name;
-  Solver *solve;      // NULL where not supported yet
+  Solver *solve;
   bool ignores_units; // is not told the limits on function units, only those on memory ports
 } SchedulerRow;
 
