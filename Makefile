@@ -81,6 +81,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wer
 LIBRARIES := -lisl $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lxml2 -lstdc++ -lm
 
 SANITIZED := $(BUILD)/sanitized
+FUZZED := $(BUILD)/fuzzed
 SANITIZER_FLAGS := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 SOURCES := $(sort $(wildcard hls/*/*.c))
@@ -110,7 +111,7 @@ $(SANITIZED)/weft: $(SANITIZED)/hls/cli/main.o $(SANITIZED)/libweft.a
 $(UNIT_TESTS): $(BUILD)/%: $(SANITIZED)/%.o $(SANITIZED)/libweft.a
 	$(call link,$(SANITIZER_FLAGS))
 
-$(BUILD)/libweft.a $(SANITIZED)/libweft.a: %/libweft.a: \
+$(BUILD)/libweft.a $(SANITIZED)/libweft.a $(FUZZED)/libweft.a: %/libweft.a: \
   $(addprefix %/,$(LIBRARY_OBJECTS)) $(BUILD)/embedded_files.o
 	$(call announce,archive $@) $(RM) $@ && $(AR) rcs $@ $^
 
@@ -119,6 +120,29 @@ $(BUILD)/%.o: %.c
 
 $(SANITIZED)/%.o: %.c
 	$(call compile,$(SANITIZER_FLAGS))
+
+# libFuzzer targets, one for each parser, on a third copy that clang builds.
+
+FUZZER_FLAGS := $(SANITIZER_FLAGS) -D__SANITIZE_ADDRESS__
+FUZZER_SOURCES := $(sort $(wildcard tests/fuzzers/*.c))
+PARSERS := $(patsubst tests/fuzzers/%_fuzzer.c,%,$(filter %_fuzzer.c,$(FUZZER_SOURCES)))
+FUZZER_CC ?= $(LLVM_BINARIES)/clang
+FUZZER_SECONDS ?= 600
+FUZZER_WRAPS := -Wl,--wrap=exit,--wrap=arena_create,--wrap=arena_destroy
+.PHONY: fuzz-parsers $(PARSERS:%=fuzz-parser-%)
+
+$(FUZZED)/%.o: %.c
+	$(call announce,compile $@) $(FUZZER_CC) $(LANGUAGE) $(FUZZER_FLAGS) -fsanitize=fuzzer-no-link \
+	  -MMD -MP -c -o $@ $<
+
+$(PARSERS:%=$(FUZZED)/%): $(FUZZED)/%: $(FUZZED)/tests/fuzzers/%_fuzzer.o \
+  $(FUZZED)/tests/fuzzers/harness.o $(FUZZED)/libweft.a | simulation-packages
+	$(call announce,link $@) $(FUZZER_CC) $(FUZZER_FLAGS) -fsanitize=fuzzer $(FUZZER_WRAPS) $(LDFLAGS) \
+	  -o $@ $^ $(LIBRARIES)
+
+fuzz-parsers: $(PARSERS:%=fuzz-parser-%)
+$(PARSERS:%=fuzz-parser-%): fuzz-parser-%: $(FUZZED)/%
+	sh tools/fuzz_parser.sh $< tests/fuzzers/$*_fuzzer.c $(FUZZER_SECONDS)
 
 # The C library for users' programs, as bitcode with the names that each file defines.
 
@@ -166,8 +190,8 @@ $(BUILD)/embedded_files.o: $(BUILD)/embedded_files.c
 # Linters. A stamp for each file that clang-tidy has passed keeps a second run short.
 
 FORMATTED := $(SOURCES) $(C_LIBRARY) $(C_LIBRARY_HOST) $(C_LIBRARY_HEADERS) \
-  $(wildcard include/weft/*.h hls/*/*.h hls/*/runtime/*.[ch] tests/unit/*.[ch])
-TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(SOURCES) $(UNIT_SOURCES))
+  $(wildcard include/weft/*.h hls/*/*.h hls/*/runtime/*.[ch] tests/unit/*.[ch] tests/fuzzers/*.[ch])
+TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(SOURCES) $(UNIT_SOURCES) $(FUZZER_SOURCES))
 LIBRARY_TIDY_STAMPS := $(patsubst %.c,$(BUILD)/tidy/%.passed,$(C_LIBRARY) $(C_LIBRARY_HOST))
 
 $(BUILD)/tidy/%.passed: %.c .clang-tidy | test-packages
@@ -226,5 +250,5 @@ measure-timing: $(BUILD)/weft test-packages ecp5-router
 clean:
 	$(RM) -r $(BUILD)
 
--include $(wildcard $(foreach tree,$(BUILD) $(SANITIZED) $(BUILD)/tidy, \
-  $(tree)/hls/*/*.d $(tree)/tests/unit/*.d))
+-include $(wildcard $(foreach tree,$(BUILD) $(SANITIZED) $(FUZZED) $(BUILD)/tidy, \
+  $(tree)/hls/*/*.d $(tree)/tests/*/*.d))
