@@ -1,7 +1,8 @@
-# `make` builds build/weft and, if it can, installs the ECP5 router. The other goals are demo, test,
-# lint, format, fuzz, bench, check-float, check-netlists, techlib, ecp5-router and clean.
+# `make` builds build/weft and, if it can, installs the ECP5 router. docs/development.md lists the
+# other goals.
 
 BUILD ?= build
+PREFIX ?= /usr/local
 LLVM_CONFIG ?= llvm-config-19
 CLANG_FORMAT ?= clang-format-19
 CLANG_TIDY ?= clang-tidy-19
@@ -13,22 +14,22 @@ endif
 MAKEFLAGS += --no-builtin-rules
 .DELETE_ON_ERROR:
 .DEFAULT_GOAL := all
-.PHONY: all ecp5-router check-float check-netlists measure-timing
+.PHONY: all install uninstall deb ecp5-router check-float check-netlists measure-scaling measure-timing
 .PHONY: demo test lint format fuzz bench measure-schedulers techlib clean simulation-packages test-packages
 
 # Debian packages
 
-BUILD_PACKAGES := gcc libc6-dev clang-19 llvm-19-dev libclang-19-dev libgraphviz-dev graphviz libjansson-dev \
+RUNNING_PACKAGES := clang-19 libc6-dev graphviz
+BUILD_PACKAGES := $(RUNNING_PACKAGES) gcc llvm-19-dev libclang-19-dev libgraphviz-dev libjansson-dev \
   libcadical-dev libxml2-dev libisl-dev
 SIMULATION_PACKAGES := verilator iverilog g++ ccache libclang-rt-19-dev
 SYNTHESIS_PACKAGES := yosys nextpnr-ice40 fpga-icestorm
 TEST_PACKAGES := $(SYNTHESIS_PACKAGES) clang-format-19 clang-tidy-19 python3-venv csmith libcsmith-dev \
-  chromium \
-  groff-base
+  chromium groff-base dpkg-dev
 INSTALL_PACKAGES := sh tools/install_packages.sh
 
 # Make starts over once it has made a file that it includes, so llvm-config is there when asked.
-ifneq ($(MAKECMDGOALS),clean)
+ifneq ($(filter-out clean uninstall,$(or $(MAKECMDGOALS),all)),)
 include $(BUILD)/packages.mk
 endif
 $(BUILD)/packages.mk: Makefile
@@ -73,9 +74,10 @@ ask_llvm = $(shell $(LLVM_CONFIG) $(1) 2>/dev/null)
 LLVM_BINARIES := $(call ask_llvm,--bindir)
 LANGUAGE := -std=c11 -D_GNU_SOURCE -Ihls -isystem $(call ask_llvm,--includedir) \
   $(patsubst -I%,-isystem %,$(shell xml2-config --cflags 2>/dev/null)) \
-  -DWEFT_LLVM_BINARIES='"$(LLVM_BINARIES)"' \
-  -DWEFT_INCLUDE_DIRECTORY='"$(abspath include)"' \
-  -DWEFT_ROUTER_BINARIES='"$(abspath $(ROUTER))/bin"'
+  -DWEFT_LLVM_BINARIES='"$(LLVM_BINARIES)"'
+own_paths = -DWEFT_INCLUDE_DIRECTORY='"$(1)"' -DWEFT_ROUTER_DIRECTORY='"$(2)"'
+%/installation.o %/installation.passed: private LANGUAGE += \
+  $(call own_paths,$(abspath include),$(abspath $(ROUTER))/bin)
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Werror
 # isl comes first, since libLLVM exports a copy of its own.
 LIBRARIES := -lisl $(call ask_llvm,--ldflags --libs) -lclang -lcgraph -ljansson -lcadical -lxml2 -lstdc++ -lm
@@ -214,6 +216,31 @@ format: $(VENV)/installed
 	@$(CLANG_FORMAT) -i $(FORMATTED)
 	$(VENV)/bin/ruff format --quiet
 
+# Installing. weft is linked straight into place, so that `sudo make install` leaves build/ as it is.
+
+INSTALLED := $(DESTDIR)$(PREFIX)
+MANUAL_PAGE := share/man/man1/weft.1
+COMPLETION := share/bash-completion/completions/weft
+
+install: hls/support/installation.c $(BUILD)/hls/cli/main.o $(BUILD)/libweft.a
+	$(if $(filter /%,$(firstword $(PREFIX))),,$(error PREFIX must be an absolute path))
+	install -d $(foreach folder,bin share/doc/weft $(dir $(MANUAL_PAGE) $(COMPLETION)),"$(INSTALLED)/$(folder)")
+	@umask 022 && $(CC) $(LANGUAGE) $(CFLAGS) $(LDFLAGS) -o "$(INSTALLED)/bin/weft" $^ $(LIBRARIES) \
+	  $(call own_paths,$(PREFIX)/share/weft/include,$(PREFIX)/bin)
+	install -D -m 644 -t "$(INSTALLED)/share/weft/include/weft" include/weft/*.h
+	umask 022 && cp -R README.md CHANGELOG.md docs examples "$(INSTALLED)/share/doc/weft"
+	umask 022 && "$(INSTALLED)/bin/weft" --manual > "$(INSTALLED)/$(MANUAL_PAGE)"
+	umask 022 && "$(INSTALLED)/bin/weft" --completion > "$(INSTALLED)/$(COMPLETION)"
+
+uninstall:
+	$(RM) -r $(foreach path,bin/weft share/weft share/doc/weft $(MANUAL_PAGE) $(COMPLETION),"$(INSTALLED)/$(path)")
+
+deb: $(BUILD)/weft
+	@$(INSTALL_PACKAGES) dpkg-dev
+	$(RM) -r $(BUILD)/package
+	$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/package PREFIX=/usr LDFLAGS='$(LDFLAGS) -s'
+	sh tools/make_deb.sh $(BUILD)/package '$(RUNNING_PACKAGES)' 'make $(SIMULATION_PACKAGES) $(SYNTHESIS_PACKAGES)'
+
 # Running
 
 demo: $(BUILD)/weft simulation-packages
@@ -235,6 +262,9 @@ check-netlists: $(BUILD)/weft test-packages
 
 check-float: $(BUILD)/weft simulation-packages
 	python3 tools/check_float.py --weft $(BUILD)/weft --output $(BUILD)/float $(FLOAT_FLAGS)
+
+measure-scaling: $(BUILD)/weft simulation-packages
+	python3 -m tools.scaling --weft $(BUILD)/weft $(SCALING_FLAGS)
 
 measure-schedulers: $(BUILD)/weft
 	python3 tools/measure_schedulers.py --weft $(BUILD)/weft "$(or $(GRAPHS),$(error set GRAPHS to a folder))"

@@ -2,6 +2,7 @@
 #include "cli/help.h"
 
 #include "cli/manual.h"
+#include "support/installation.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -27,7 +28,7 @@ static void print_version(Arena *arena, FILE *stream) {
 
 static void print_include_directory(Arena *arena, FILE *stream) {
   (void)arena;
-  fputs(WEFT_INCLUDE_DIRECTORY "\n", stream);
+  fprintf(stream, "%s\n", include_directory);
 }
 
 const Query query_table[] = {

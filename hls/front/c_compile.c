@@ -3,6 +3,7 @@
 #include "front/llvm_debug.h"
 #include "front/llvm_text.h"
 #include "front/llvm_top.h"
+#include "support/installation.h"
 #include "support/text.h"
 
 #include <llvm-c/BitReader.h>
@@ -16,7 +17,7 @@ StringVector clang_words(Arena *arena, const Source *source) {
   // library's headers call plain functions, in place of its inline, fortified or tabulated ones.
   command_add(arena, &command, WEFT_LLVM_BINARIES "/clang", "-x", "c", "-O1", "-w", "-fno-builtin",
               "-fsigned-char", "-D__SYNTHESIS__", "-D__NO_INLINE__", "-U__OPTIMIZE__",
-              "-D__NO_CTYPE", "-isystem", WEFT_INCLUDE_DIRECTORY, NULL);
+              "-D__NO_CTYPE", "-isystem", include_directory, NULL);
   FOR_EACH (flag, source->compiler_flags)
     command_add(arena, &command, *flag, NULL);
   return command.words;

@@ -6,6 +6,7 @@
 #include "sim/native_actors.h"
 #include "sim/runtime_files.h"
 #include "support/file.h"
+#include "support/installation.h"
 #include "support/process.h"
 #include "support/text.h"
 
@@ -44,7 +45,7 @@ bool native_watches(const Argument *argument) {
 static Command clang_command(Arena *arena) {
   Command command = {.package = "clang-19"};
   command_add(arena, &command, WEFT_LLVM_BINARIES "/clang", "-w", "-fsigned-char",
-              "-ffp-contract=off", "-fno-builtin", DEEP_BRACES, "-isystem", WEFT_INCLUDE_DIRECTORY,
+              "-ffp-contract=off", "-fno-builtin", DEEP_BRACES, "-isystem", include_directory,
               NULL);
   return command;
 }

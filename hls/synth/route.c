@@ -2,6 +2,7 @@
 // WebAssembly build sees no others.
 #include "support/embedded.h"
 #include "support/file.h"
+#include "support/installation.h"
 #include "support/process.h"
 #include "support/text.h"
 #include "synth/job.h"
@@ -22,7 +23,7 @@ static StringVector split(Arena *arena, const char *text, const char *separators
 static const char *find_python_router(Arena *arena, const char *name) {
   const char *path = getenv("PATH");
   StringVector folders =
-      split(arena, text_format(arena, "%s:%s", WEFT_ROUTER_BINARIES, path ? path : ""), ":");
+      split(arena, text_format(arena, "%s:%s", router_directory, path ? path : ""), ":");
   FOR_EACH (folder, folders) {
     const char *program = text_format(arena, "%s/%s", *folder, name);
     if (**folder == '/' && access(program, X_OK) == 0)
