@@ -177,7 +177,7 @@ $(BUILD)/maths.o: hls/front/library/host/maths.c $(FLOAT_BITCODE)
 
 # What `weft sim` links with users' programs to record their calls.
 $(RECORDER:%.c=$(BUILD)/%.o): $(BUILD)/%.o: %.c $(wildcard hls/sim/runtime/*.h include/weft/*.h)
-	$(call announce,compile $@) $(LLVM_BINARIES)/clang -Wall -Werror -fno-builtin -fsigned-char \
+	$(call announce,compile $@) $(LLVM_BINARIES)/clang -O1 -Wall -Werror -fno-builtin -fsigned-char \
 	  -ffp-contract=off -isystem include -fPIE -c -o $@ $<
 
 $(BUILD)/%.bc.names: $(BUILD)/%.bc

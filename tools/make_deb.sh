@@ -29,4 +29,4 @@ Description: high-level synthesis from C to Verilog
  weft turns a C function, a data-flow graph, an actor network or a system of
  recurrence equations into Verilog, and co-simulates that against its source.
 END
-dpkg-deb --root-owner-group --build . ..
+dpkg-deb -Zgzip --root-owner-group --build . ..

@@ -1,6 +1,6 @@
 """Inputs that can be made at any size, to see how weft's time and memory grow.
 
-Each other module of this package has a list `CASES`.
+Each other module of this package has a list `CASES`, of `from . import Case`.
 """
 
 from collections.abc import Callable

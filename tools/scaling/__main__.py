@@ -10,7 +10,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tools.scaling import Case
+from . import Case
 
 GROWTH = 10
 
