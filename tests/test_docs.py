@@ -62,3 +62,13 @@ def test_shown_commands_work(page, run, build_directory, tmp_path):
         else:
             result = run("bash", "-eo", "pipefail", "-c", command, cwd=folder, env=variables)
             assert set(shown_output) <= set(result.stdout.splitlines()), result.stdout
+
+
+def test_a_folder_includes_only_from_those_above_it():
+    rows = re.findall(r"^\| (`\w+/`.*?) \|", (ROOT / "docs/architecture.md").read_text(), re.M)
+    order = re.findall(r"\w+", " ".join(rows))
+    assert sorted(order) == sorted(folder.name for folder in (ROOT / "hls").iterdir())
+    for place, folder in enumerate(order):
+        for file in (ROOT / "hls" / folder).glob("*.[ch]"):
+            included = set(re.findall(r'^#include "(\w+)/', file.read_text(), re.M))
+            assert included <= set(order[: place + 1]), file
