@@ -38,9 +38,9 @@ void wire_remove(Binder *binder, Place source, Place sink);
 // Gives every operation that needs one a unit.
 void bind_units(Binder *binder);
 void bind_registers(Binder *shared);
-// The part of that for values which stay in their block, given the step of each one's last use.
-void bind_local_registers(Binder *binder, const uint32_t *last_uses);
-uint32_t add_register(Binder *binder, NodeId value);
+// The part of that for values which stay in their block.
+void bind_local_registers(Binder *binder);
+uint32_t binder_add_register(Binder *binder, NodeId value);
 // Moves, exchanges and swaps operations, now that their operands' registers are known.
 void refine_units(Binder *binder);
 

@@ -31,7 +31,9 @@ Binding *bind_schedule(Arena *arena, const Schedule *schedule, const Library *li
                        .parameter_register = NEW_ARRAY(arena, uint32_t, count),
                        .value_register = NEW_ARRAY(arena, uint32_t, count),
                        .capture_step = NEW_ARRAY(arena, uint32_t, count),
-                       .carrier = NEW_ARRAY(arena, NodeId, count)};
+                       .carrier = NEW_ARRAY(arena, NodeId, count),
+                       .last_use = NEW_ARRAY(arena, uint32_t, count),
+                       .outlasts_block = NEW_ARRAY(arena, bool, count)};
   Binder binder = {arena,
                    arena_create(),
                    schedule->graph,

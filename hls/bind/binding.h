@@ -27,10 +27,10 @@ typedef struct Binding {
   uint32_t *parameter_register; // that the exits into its block write
   // Where a value waits for later steps and blocks. In a pipeline, that of the last iteration does.
   uint32_t *value_register;
-  uint32_t *capture_step;     // in which that register is written
-  NodeId *carrier;            // a parameter of the same pipeline whose next value it is
-  const uint32_t *last_use;   // the step of a value's last use in its own block
-  const bool *outlasts_block; // another block needs it, or an exit of a pipeline
+  uint32_t *capture_step; // in which that register is written
+  NodeId *carrier;        // a parameter of the same pipeline whose next value it is
+  uint32_t *last_use;     // the step of a value's last use in its own block
+  bool *outlasts_block;   // another block needs it, or an exit of a pipeline
 } Binding;
 
 Binding *bind_schedule(Arena *arena, const Schedule *schedule, const Library *library);

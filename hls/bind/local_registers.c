@@ -80,19 +80,19 @@ static uint32_t take_free_register(Sharer *sharer, NodeId value, IndexVector *fr
 static uint32_t choose_register(Sharer *sharer, NodeId value, int64_t written, int64_t last_read) {
   Binder *binder = sharer->binder;
   if (!binder->library->is_stepwise && !binder->binding->unit_of[value])
-    return add_register(binder, value);
+    return binder_add_register(binder, value);
   Pool *pool = pool_for(sharer, value);
   while (pool->busy.count && pool->busy.items[0].key <= written)
     PUSH(binder->scratch, &pool->free, heap_pop(&pool->busy).index);
   uint32_t held_in = pool->free.count ? take_free_register(sharer, value, &pool->free)
-                                      : add_register(binder, value);
+                                      : binder_add_register(binder, value);
   heap_push(binder->scratch, &pool->busy, last_read, held_in);
   if (sharer->uses.first)
     wire_register(sharer, value, held_in, true);
   return held_in;
 }
 
-void bind_local_registers(Binder *binder, const uint32_t *last_uses) {
+void bind_local_registers(Binder *binder) {
   const Schedule *schedule = binder->schedule;
   Binding *binding = binder->binding;
   Sharer sharer = {.binder = binder};
@@ -104,13 +104,13 @@ void bind_local_registers(Binder *binder, const uint32_t *last_uses) {
     Heap order = {0};
     FOR_EACH (value, graph_block(binder->graph, block)->nodes)
       if (!schedule->blocks[block].interval && !binding->value_register[*value] &&
-          last_uses[*value] > ready_step(schedule, *value))
+          binding->last_use[*value] > ready_step(schedule, *value))
         heap_push(binder->scratch, &order, ready_step(schedule, *value), *value);
     while (order.count) {
       NodeId value = heap_pop(&order).index;
       binding->capture_step[value] = ready_step(schedule, value);
       binding->value_register[value] = choose_register(
-          &sharer, value, base + binding->capture_step[value], base + last_uses[value]);
+          &sharer, value, base + binding->capture_step[value], base + binding->last_use[value]);
     }
   }
 }

@@ -19,13 +19,11 @@ typedef struct {
   const Graph *graph;
   Binding *binding;
   SourceFinder finder;
-  uint32_t *last_uses;   // in the value's own block
-  bool *is_needed_after; // by another block, or by an exit of a pipeline
   VECTOR(Lifetime) lifetimes;
   Map occupies; // from a register and a block
 } RegisterBinder;
 
-uint32_t add_register(Binder *binder, NodeId value) {
+uint32_t binder_add_register(Binder *binder, NodeId value) {
   const Node *node = graph_node(binder->graph, value);
   bool is_state = node->opcode == OP_PARAMETER && node->block == ENTRY_BLOCK;
   PUSH(binder->arena, &binder->binding->registers,
@@ -35,7 +33,7 @@ uint32_t add_register(Binder *binder, NodeId value) {
 
 static uint32_t add_lasting_register(RegisterBinder *binder, NodeId value) {
   PUSH(binder->scratch, &binder->lifetimes, (Lifetime){0});
-  return add_register(binder->shared, value);
+  return binder_add_register(binder->shared, value);
 }
 
 static void occupy(RegisterBinder *binder, uint32_t held_in, BlockId block) {
@@ -56,10 +54,10 @@ static void note_uses(RegisterBinder *binder, NodeVector users) {
       FOR_EACH (source, sources)
         if (graph_node(graph, *source)->block != node->block ||
             (leaves_pipeline && index != PREDICATE))
-          binder->is_needed_after[*source] = true;
+          binder->binding->outlasts_block[*source] = true;
         else
-          binder->last_uses[*source] =
-              MAX(binder->last_uses[*source], binder->schedule->nodes[*user].start);
+          binder->binding->last_use[*source] =
+              MAX(binder->binding->last_use[*source], binder->schedule->nodes[*user].start);
     }
   }
 }
@@ -92,7 +90,7 @@ static void bind_lasting_values(RegisterBinder *binder, NodeVector values) {
   const Schedule *schedule = binder->schedule;
   Binding *binding = binder->binding;
   FOR_EACH (value, values) {
-    if (!binder->is_needed_after[*value] || binding->value_register[*value])
+    if (!binding->outlasts_block[*value] || binding->value_register[*value])
       continue;
     BlockId block = graph_node(binder->graph, *value)->block;
     uint32_t certain = first_certain_step(&schedule->blocks[block]);
@@ -170,15 +168,11 @@ void bind_registers(Binder *shared) {
                            .schedule = shared->schedule,
                            .graph = graph,
                            .binding = shared->binding,
-                           .finder = source_finder_begin(scratch, graph),
-                           .last_uses = NEW_ARRAY(shared->arena, uint32_t, graph->nodes.count),
-                           .is_needed_after = NEW_ARRAY(shared->arena, bool, graph->nodes.count)};
-  shared->binding->last_use = binder.last_uses;
-  shared->binding->outlasts_block = binder.is_needed_after;
+                           .finder = source_finder_begin(scratch, graph)};
   FOR_EACH (block, graph->blocks) {
     note_uses(&binder, block->nodes);
     note_uses(&binder, block->exits);
   }
   bind_across_blocks(&binder);
-  bind_local_registers(shared, binder.last_uses);
+  bind_local_registers(shared);
 }

@@ -1,3 +1,4 @@
+// The places that data comes from and goes to, and what a wire between two of them adds.
 #include "bind/binder.h"
 #include "support/number.h"
 

@@ -76,8 +76,8 @@ void connect_channels(Generator *generator) {
   const Graph *graph = generator->graph;
   NodeVector waits = {0};
   uint32_t net_count = generator->netlist->logic->nodes.count;
-  NodeVector *causes =
-      NEW_ARRAY(generator->arena, NodeVector, net_count); // of strobes and starvations
+  // Of each strobe, and each wire that says that a pipeline starves.
+  NodeVector *causes = NEW_ARRAY(generator->arena, NodeVector, net_count);
   FOR_EACH (access, generator->transfers) {
     ChannelPins pins = channel_pins(generator, *access);
     builder->location = graph_node(graph, *access)->location;

@@ -16,13 +16,6 @@ const char *block_label(Arena *arena, const Graph *graph, BlockId id) {
                               : text_format(arena, "block%u", id);
 }
 
-static Net add_state(Generator *generator, const char *name, bool is_set_by_reset) {
-  Net state = add_signal(generator, SIGNAL_REGISTER, PART_CONTROLLER, 1, name);
-  Net reset = build_bit(&generator->builder, is_set_by_reset);
-  netlist_signal(generator->netlist, state)->reset = reset;
-  return state;
-}
-
 // Of the first operation in each step, else of the block.
 static Location *step_locations(const Generator *generator, BlockId id) {
   const Graph *graph = generator->graph;
@@ -47,7 +40,7 @@ static void declare_block(Generator *generator, BlockId id) {
     generator->builder.location = locations[step];
     active[step] = id == ENTRY_BLOCK && !step
                        ? add_signal(generator, SIGNAL_WIRE, PART_CONTROLLER, 1, name)
-                       : add_state(generator, name, false);
+                       : add_state(generator, name, 1, 0);
   }
   if (schedule->interval)
     netlist_signal(generator->netlist, active[0])->comment =
@@ -55,7 +48,7 @@ static void declare_block(Generator *generator, BlockId id) {
 }
 
 void declare_states(Generator *generator) {
-  generator->waiting = add_state(generator, "waiting", true);
+  generator->waiting = add_state(generator, "waiting", 1, 1);
   generator->active = NEW_ARRAY(generator->arena, Net *, generator->graph->blocks.count);
   for (BlockId block = 0; block < generator->graph->blocks.count; block++)
     declare_block(generator, block);
@@ -107,7 +100,7 @@ static Net retry_starved(Generator *generator, BlockId block) {
       build_and(&generator->builder, generator->active[block][0], generator->starved[block]);
   for (uint32_t step = 1; step < generator->schedule->blocks[block].interval; step++) {
     const char *label = block_label(names, generator->graph, block);
-    Net later = add_state(generator, text_format(names, "%s_bubble%u", label, step), false);
+    Net later = add_state(generator, text_format(names, "%s_bubble%u", label, step), 1, 0);
     drive(generator, later, retry);
     PUSH(names, &generator->retries[block], later);
     retry = later;

@@ -2,10 +2,7 @@
 #include "rtl/flat_logic.h"
 
 #include "rtl/live_bits.h"
-#include "rtl/verilog_module.h"
 #include "support/number.h"
-
-#include <string.h>
 
 // The most terms that one LUT gathers: pairs of a condition and a value, and then single signals.
 enum { PAIRS_IN_LUT = 3, SIGNALS_IN_LUT = 6 };
@@ -50,25 +47,12 @@ static void note_origin(Flattener *flattener, NodeId origin) {
     PUSH(flattener->arena, &flattener->flat.origins, origin);
 }
 
-// The pins of an array argument are the ports that are named like a RAM's.
-static bool is_ram_pin(const Signal *port) {
-  static const char *const roles[] = {"_address", "_ce", "_we", "_d", "_q"};
-  const char *suffix = strrchr(port->name, '_');
-  for (uint32_t index = 0; suffix && index < COUNT_OF(roles); index++) {
-    size_t length = strlen(roles[index]);
-    if (strncmp(suffix, roles[index], length) == 0 &&
-        (strcmp(suffix + length, "0") == 0 || strcmp(suffix + length, "1") == 0))
-      return true;
-  }
-  return false;
-}
-
 static void add_ports(Flattener *flattener) {
   Cost ram = ram_cost(flattener->library, (RamShape){.style = RAM_EXTERNAL});
   FOR_EACH (signal, flattener->netlist->signals) {
     if (!signal->is_port)
       continue;
-    Cost timing = is_ram_pin(signal) ? ram : (Cost){0};
+    Cost timing = signal->is_ram_pin ? ram : (Cost){0};
     if (signal->kind == SIGNAL_INPUT)
       flattener->drivers[signal->node].delay = timing.output_delay;
     else
@@ -111,9 +95,8 @@ static void add_ram(Flattener *flattener, const Ram *ram) {
                     .length = ram->memory.length,
                     .is_in_luts = ram->is_in_luts,
                     .output_registers = ram->output_registers};
-  NodeId live_output = NO_NODE;
+  NodeId live_output = ram_live_output(ram, flattener->is_live);
   FOR_EACH (port, ram->ports) {
-    live_output = flattener->is_live[port->read_data] ? port->read_data : live_output;
     shape.shared_ports += port->read_data && port->write_data;
     shape.read_ports += port->read_data && !port->write_data;
     shape.write_ports += !port->read_data;
@@ -135,10 +118,7 @@ static void add_ram(Flattener *flattener, const Ram *ram) {
 }
 
 static void add_instance(Flattener *flattener, const Instance *instance) {
-  NodeId live_output = NO_NODE;
-  FOR_EACH (connection, instance->connections)
-    if (connection->is_output && flattener->is_live[connection->node])
-      live_output = connection->node;
+  NodeId live_output = instance_live_output(instance, flattener->is_live);
   if (!live_output)
     return;
   add_block(flattener, (Charge){live_output, false, instance->cost.area});

@@ -1,50 +1,9 @@
+// The datapath of each block and its registers, and the order in which a netlist's parts are made.
 #include "analysis/loops.h"
-#include "ir/compose.h"
 #include "ir/routine.h"
 #include "rtl/generator.h"
 #include "rtl/sum_shapes.h"
 #include "support/text.h"
-
-Net add_signal(Generator *generator, SignalKind kind, Part part, uint32_t width, const char *name) {
-  if (generator->unit) {
-    part = PART_UNIT;
-    name = text_format(generator->netlist->arena, "%s_%s", generator->unit, name);
-  }
-  Signal signal = {.kind = kind,
-                   .part = part,
-                   .name = name,
-                   .owner = generator->unit,
-                   .location = generator->builder.location};
-  return netlist_add_signal(generator->netlist, width, signal);
-}
-
-Net add_signal_of(Generator *generator, const char *owner, SignalKind kind, Part part,
-                  uint32_t width, const char *role) {
-  Net net = add_signal(generator, kind, part, width,
-                       text_format(generator->netlist->arena, "%s_%s", owner, role));
-  if (!generator->unit)
-    netlist_signal(generator->netlist, net)->owner = owner;
-  return net;
-}
-
-void drive(Generator *generator, Net signal, Net value) {
-  netlist_assign(generator->netlist, signal, build_bit(&generator->builder, true), value);
-}
-
-void note_feed(Generator *generator, Feed fed) {
-  if (fed.signal && !generator->unit) // a routine's operations are of another graph
-    PUSH(generator->netlist->arena, &generator->netlist->provenance.feeds, fed);
-}
-
-void feed(Generator *generator, NodeId operation, Net signal, Assignment assignment) {
-  netlist_assign(generator->netlist, signal, assignment.condition, assignment.value);
-  note_feed(generator, (Feed){operation, signal, assignment.value});
-}
-
-Net any_of(Generator *generator, NodeVector bits) {
-  return bits.count ? build_tree(&generator->builder, OP_OR, bits.items, bits.count)
-                    : build_bit(&generator->builder, false);
-}
 
 static const char *register_name(const Generator *generator, const Register *held) {
   const Node *first = graph_node(generator->graph, held->state ? held->state : held->first);
@@ -66,9 +25,8 @@ static void declare_registers(Generator *generator) {
     Net net = generator->registers[index] = add_signal(generator, SIGNAL_REGISTER, PART_DATAPATH,
                                                        held->width, register_name(generator, held));
     if (held->state) {
-      Net reset = build_bits(&generator->builder,
-                             constant_bits(graph, node_operand(graph, held->state, 0)));
-      netlist_signal(generator->netlist, net)->reset = reset;
+      Bits reset = constant_bits(graph, node_operand(graph, held->state, 0));
+      netlist_set_reset(generator->netlist, net, build_bits(&generator->builder, reset));
       netlist_signal(generator->netlist, net)->survives_reset =
           graph_node(graph, held->state)->attribute == SURVIVES_RESET;
     }
@@ -236,9 +194,9 @@ Netlist *netlist_of_routine_unit(const RoutineUnit *unit, const Target *target) 
     const Argument *argument = &interface->arguments.items[index];
     uint32_t width = argument->type.width;
     inputs[index] = add_signal(&generator, SIGNAL_REGISTER, PART_UNIT, width, argument->name);
-    drive(&generator, inputs[index], add_port(&generator, argument->port, width, false));
+    drive(&generator, inputs[index], netlist_add_port(netlist, argument->port, width, false));
   }
-  Net result = add_port(&generator, "ap_return", interface->result.width, true);
+  Net result = netlist_add_port(netlist, "ap_return", interface->result.width, true);
   drive(&generator, result, build_routine_unit(&generator, unit, interface->name, inputs));
   return netlist;
 }

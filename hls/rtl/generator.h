@@ -28,8 +28,7 @@ typedef struct {
   Net clock_enable; // the port ap_ce, or NO_NODE
   Net advances;     // low in a cycle in which everything stands still; NO_NODE if none does
   Net *starved; // for each pipeline that starts with a read of a queue, whether it lacks the word
-  NodeVector
-      *retries; // for each such pipeline, its first step and those in which it waits for that
+  NodeVector *retries; // for each such pipeline, its first step and those that wait to retry it
   Pins (*argument_pins)[ARRAY_PORTS];
   VECTOR(MemoryPort) memory_ports;
   NodeVector transfers; // the accesses of channels that may have to wait
@@ -48,6 +47,8 @@ Net add_signal(Generator *generator, SignalKind kind, Part part, uint32_t width,
 // One that is part of a unit or RAM, whose name must last as long as the netlist.
 Net add_signal_of(Generator *generator, const char *owner, SignalKind kind, Part part,
                   uint32_t width, const char *role);
+// A register of the controller, with its value at reset.
+Net add_state(Generator *generator, const char *name, uint32_t width, uint64_t reset);
 // Gives a wire or register a value in every cycle.
 void drive(Generator *generator, Net signal, Net value);
 // Gives an input of a unit or a port the value that an operation needs there.
@@ -57,7 +58,6 @@ void note_feed(Generator *generator, Feed fed);
 // The `or` of any number of bits.
 Net any_of(Generator *generator, NodeVector bits);
 
-Net add_port(Generator *generator, const char *name, uint32_t width, bool is_output);
 void add_ports(Generator *generator);
 // ap_error rises after any of these bits, and holds.
 void connect_error(Generator *generator, NodeVector failures);

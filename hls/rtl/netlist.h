@@ -16,6 +16,10 @@ typedef enum {
 // What a signal is for, which groups it in the Verilog and in reports.
 typedef enum { PART_INTERFACE, PART_CONTROLLER, PART_DATAPATH, PART_UNIT, PART_MEMORY } Part;
 
+// Up to so many assignments are printed, and so priced, as a chain of choices, of which Yosys makes
+// the least. More are an OR of masked values.
+enum { LONGEST_CHAIN = 4 };
+
 typedef struct {
   NodeId condition, value;
 } Assignment;
@@ -24,6 +28,7 @@ typedef struct {
   SignalKind kind;
   Part part;
   bool is_port;        // an output unless it is a SIGNAL_INPUT; ports keep their names and order
+  bool is_ram_pin;     // a port that has the timing of a RAM outside
   const char *name;    // for others only a wish: the printer makes it legal and unique
   const char *comment; // or NULL
   const char *owner;   // the unit or RAM that it is part of, or NULL
@@ -127,7 +132,12 @@ void netlist_destroy(Netlist *netlist);
 void netlist_begin_group(Netlist *netlist, const char *title);
 // Returns the node that reads the signal, which also stands for it.
 NodeId netlist_add_signal(Netlist *netlist, uint32_t width, Signal signal);
+NodeId netlist_add_port(Netlist *netlist, const char *name, uint32_t width, bool is_output);
 Signal *netlist_signal(const Netlist *netlist, NodeId node);
+// From the name of each port to its node.
+StringMap netlist_ports(Arena *arena, const Netlist *netlist);
+// Returns the register.
+NodeId netlist_set_reset(Netlist *netlist, NodeId signal, NodeId constant);
 // One that never happens is dropped.
 void netlist_assign(Netlist *netlist, NodeId signal, NodeId condition, NodeId value);
 // Makes one of each signal's assignments of the same value, which saves multiplexer inputs.
@@ -139,4 +149,9 @@ bool *netlist_find_live_nodes(Arena *arena, const Netlist *netlist);
 bool *netlist_find_shown_nodes(Arena *arena, const Netlist *netlist);
 // Whether it can reach one of these nodes.
 bool *netlist_find_sources(Arena *arena, const Netlist *netlist, NodeVector roots);
-bool ram_is_read(const Ram *ram, const bool *is_live);
+// The last output that is live, or NO_NODE if the RAM or instance is no hardware.
+NodeId ram_live_output(const Ram *ram, const bool *is_live);
+NodeId instance_live_output(const Instance *instance, const bool *is_live);
+
+// Of rtl_templates/TEMPLATE.v; NULL if there is no such file.
+const char *template_text(Arena *arena, const char *template);

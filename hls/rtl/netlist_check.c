@@ -26,11 +26,9 @@ typedef struct {
 typedef struct {
   const Netlist *netlist;
   const Interface *interface;
-  Latency latency;
-  uint64_t cycle_limit, cycles_for_step, effort;
-  CycleCounts *cycles;
-  uint32_t stall_percent;
   const NetlistTrial *trial;
+  uint64_t cycles_for_step, effort;
+  CycleCounts *cycles;
   // These are made anew at each reset.
   Arena *arena;
   NetlistInterpreter *interpreter;
@@ -80,12 +78,9 @@ static void reset(void *context, Arena *arena, uint64_t noise_seed) {
   bench->arena = arena;
   bench->interpreter = netlist_interpreter_create(arena, bench->netlist, noise_seed);
   bench->calls = (uint32_t)noise_seed; // so that only some sequences begin with a rest
-  bench->ports = (StringMap){0};
+  bench->ports = netlist_ports(arena, bench->netlist);
   bench->stall_seed = noise_seed;
   bench->may_stall = interface_has_clock_enable(bench->interface);
-  FOR_EACH (signal, bench->netlist->signals)
-    if (signal->is_port)
-      *string_map_slot(arena, &bench->ports, signal->name) = signal->node;
   bench->harnesses = NEW_ARRAY(arena, Harness, bench->interface->arguments.count);
   for (uint32_t index = 0; index < bench->interface->arguments.count; index++)
     bench->harnesses[index] = attach(bench, &bench->interface->arguments.items[index]);
@@ -117,7 +112,8 @@ static void offer_inputs(Bench *bench, const ArgumentValue *arguments) {
 
 // Calls take turns at three rates of stalls, so that both full and empty pipelines are met.
 static uint32_t stall_percent(const Bench *bench) {
-  return MIN(bench->stall_percent * (bench->calls % 3), MAX(bench->stall_percent, 80U));
+  return MIN(bench->trial->stall_percent * (bench->calls % 3),
+             MAX(bench->trial->stall_percent, 80U));
 }
 
 static void settle(Bench *bench, const ArgumentValue *arguments) {
@@ -167,7 +163,8 @@ static const char *count_cycles(const Bench *bench, uint64_t cycles) {
   CycleCounts *counts = bench->cycles;
   *counts =
       (CycleCounts){counts->total + cycles, MIN(counts->fewest, cycles), MAX(counts->most, cycles)};
-  bool is_early = cycles<bench->latency.minimum, is_late = cycles> bench->latency.maximum;
+  bool is_early = cycles < bench->trial->latency.minimum;
+  bool is_late = cycles > bench->trial->latency.maximum;
   // Among tasks, a stall can even save a cycle, as when a word then passes a RAM by.
   bool is_excused =
       bench->may_stall &&
@@ -176,7 +173,7 @@ static const char *count_cycles(const Bench *bench, uint64_t cycles) {
     return NULL;
   return text_format(bench->arena, "it takes %" PRIu64 " cycles, but the reported %s is %" PRIu64,
                      cycles, is_early ? "minimum" : "maximum",
-                     is_early ? bench->latency.minimum : bench->latency.maximum);
+                     is_early ? bench->trial->latency.minimum : bench->trial->latency.maximum);
 }
 
 static const char *end_call(const Bench *bench, uint64_t cycles) {
@@ -226,7 +223,8 @@ static const char *call(void *context, ArgumentValue *arguments, uint64_t steps,
     return fault;
   offer_inputs(bench, arguments);
   uint64_t derived_limit = CYCLE_ALLOWANCE + (steps * bench->cycles_for_step);
-  return run_until_done(bench, arguments, bench->cycle_limit ? bench->cycle_limit : derived_limit,
+  return run_until_done(bench, arguments,
+                        bench->trial->cycle_limit ? bench->trial->cycle_limit : derived_limit,
                         result);
 }
 
@@ -235,14 +233,7 @@ static bool is_spent(const void *context) { return ((const Bench *)context)->eff
 Difference netlist_check(Arena *arena, const NetlistTrial *trial, const Behaviour *behaviour,
                          CycleCounts *cycles) {
   *cycles = (CycleCounts){.fewest = UINT64_MAX};
-  Bench bench = {trial->netlist,
-                 trial->interface,
-                 trial->latency,
-                 trial->cycle_limit,
-                 .cycles_for_step = CYCLES_FOR_STEP,
-                 .cycles = cycles,
-                 .stall_percent = trial->stall_percent,
-                 .trial = trial};
+  Bench bench = {trial->netlist, trial->interface, trial, CYCLES_FOR_STEP, .cycles = cycles};
   FOR_EACH (instance, trial->netlist->instances)
     bench.cycles_for_step = MAX(bench.cycles_for_step, CYCLES_FOR_STEP + divider_latency(instance));
   return behaviour_replay(

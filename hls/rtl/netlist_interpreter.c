@@ -337,8 +337,9 @@ static void find_readers(NetlistInterpreter *interpreter) {
   IndexVector *readers = interpreter->agenda.readers;
   uint32_t task = 0;
   for (; task < interpreter->order.count; task++)
-    for (uint32_t i = 0; source_at(interpreter, interpreter->order.items[task], i); i++)
-      PUSH(arena, &readers[source_at(interpreter, interpreter->order.items[task], i)], task);
+    for (uint32_t index = 0, source;
+         (source = source_at(interpreter, interpreter->order.items[task], index)); index++)
+      PUSH(arena, &readers[source], task);
   FOR_EACH (signal, interpreter->registers) {
     FOR_EACH (assignment, (*signal)->assignments) {
       PUSH(arena, &readers[assignment->condition], task);
@@ -392,7 +393,7 @@ NetlistInterpreter *netlist_interpreter_create_for(Arena *arena, const Netlist *
       scramble(interpreter, &interpreter->now, signal->node);
   }
   FOR_EACH (ram, netlist->rams)
-    if (ram_is_read(ram, is_live))
+    if (ram_live_output(ram, is_live))
       add_own_ram(interpreter, ram);
   FOR_EACH (instance, netlist->instances)
     if (is_live[connected_to(instance, "quotient")])

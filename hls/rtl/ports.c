@@ -1,12 +1,17 @@
 // The module's ports, and the scalar outputs.
 #include "rtl/generator.h"
 
-Net add_port(Generator *generator, const char *name, uint32_t width, bool is_output) {
-  Signal port = {.kind = is_output ? SIGNAL_WIRE : SIGNAL_INPUT,
-                 .part = PART_INTERFACE,
-                 .is_port = true,
-                 .name = name};
-  return netlist_add_signal(generator->netlist, width, port);
+static Net add_port(Generator *generator, const char *name, uint32_t width, bool is_output) {
+  return netlist_add_port(generator->netlist, name, width, is_output);
+}
+
+static void add_argument_ports(Generator *generator, const Argument *argument, Pins *sides) {
+  PortVector ports = argument_ports(generator->netlist->arena, argument);
+  FOR_EACH (port, ports) {
+    Net net = add_port(generator, port->name, port->width, port->is_output);
+    sides[port->ram_port].of_role[port->role] = net;
+    netlist_signal(generator->netlist, net)->is_ram_pin = argument_ram_ports(argument);
+  }
 }
 
 void add_ports(Generator *generator) {
@@ -21,21 +26,15 @@ void add_ports(Generator *generator) {
     generator->error = add_port(generator, "ap_error", 1, true);
   generator->argument_pins = arena_allocate(generator->arena, interface->arguments.count,
                                             sizeof *generator->argument_pins);
-  for (uint32_t index = 0; index < interface->arguments.count; index++) {
-    PortVector ports =
-        argument_ports(generator->netlist->arena, &interface->arguments.items[index]);
-    FOR_EACH (port, ports)
-      generator->argument_pins[index][port->ram_port].of_role[port->role] =
-          add_port(generator, port->name, port->width, port->is_output);
-  }
+  for (uint32_t index = 0; index < interface->arguments.count; index++)
+    add_argument_ports(generator, &interface->arguments.items[index],
+                       generator->argument_pins[index]);
   if (interface->result.width)
     generator->result = add_port(generator, "ap_return", interface->result.width, true);
 }
 
 void connect_error(Generator *generator, NodeVector failures) {
-  Net has_failed = add_signal(generator, SIGNAL_REGISTER, PART_CONTROLLER, 1, "has_failed");
-  Net never = build_bit(&generator->builder, false);
-  netlist_signal(generator->netlist, has_failed)->reset = never;
+  Net has_failed = add_state(generator, "has_failed", 1, 0);
   NodeVector causes = {0};
   PUSH(generator->arena, &causes, has_failed);
   FOR_EACH (failure, failures)

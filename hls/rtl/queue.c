@@ -50,10 +50,9 @@ static Net add_wire(const Maker *maker, const char *role, Net value) {
 }
 
 static Net add_register(const Maker *maker, uint32_t width, const char *role, uint64_t reset) {
-  Net value = build_constant(maker->builder, width, reset);
   Net net = add_part(maker, SIGNAL_REGISTER, width, role);
-  netlist_signal(maker->generator->netlist, net)->reset = value;
-  return net;
+  return netlist_set_reset(maker->generator->netlist, net,
+                           build_constant(maker->builder, width, reset));
 }
 
 static void assign(const Maker *maker, Net signal, Net condition, Net value) {
@@ -218,7 +217,7 @@ static Net add_head(const Maker *maker) {
     Net first = shape.initial_words
                     ? build_bits(maker->builder, bits_from_words(shape.width, shape.initial_words))
                     : build_constant(maker->builder, shape.width, 0);
-    netlist_signal(maker->generator->netlist, head)->reset = first;
+    netlist_set_reset(maker->generator->netlist, head, first);
   }
   return head;
 }

@@ -14,11 +14,8 @@ typedef struct {
 
 static Net add_counter(Joiner *joiner, const Task *task, uint32_t width, const char *role) {
   Generator *generator = &joiner->generator;
-  Net zero = build_constant(&generator->builder, width, 0);
-  Net net = add_signal(generator, SIGNAL_REGISTER, PART_CONTROLLER, width,
-                       text_format(generator->netlist->arena, "%s_%s", task->name, role));
-  netlist_signal(generator->netlist, net)->reset = zero;
-  return net;
+  return add_state(generator, text_format(generator->netlist->arena, "%s_%s", task->name, role),
+                   width, 0);
 }
 
 // The last of every `task->calls` pulses.

@@ -21,14 +21,6 @@ typedef struct {
   RamUses *of_link, *of_argument;
 } Wiring;
 
-static StringMap find_ports(Arena *arena, const Netlist *netlist, const NodeId *copies) {
-  StringMap ports = {0};
-  FOR_EACH (signal, netlist->signals)
-    if (signal->is_port)
-      *string_map_slot(arena, &ports, signal->name) = copies[signal->node];
-  return ports;
-}
-
 static void embed_task(Joiner *joiner, uint32_t index) {
   Generator *generator = &joiner->generator;
   const TaskBody *body = &joiner->layout->bodies[index];
@@ -39,24 +31,24 @@ static void embed_task(Joiner *joiner, uint32_t index) {
                                   identifier_from_text(generator->arena, name)));
   const NodeId *copies = netlist_embed(generator->netlist, body->netlist, name);
   joiner->result.copies[index] = copies;
-  StringMap ports = find_ports(generator->arena, body->netlist, copies);
+  StringMap ports = netlist_ports(generator->arena, body->netlist);
   TaskPins *pins = &joiner->pins[index];
-  *pins = (TaskPins){.start = string_map_get(&ports, "ap_start"),
-                     .ready = string_map_get(&ports, "ap_ready"),
-                     .done = string_map_get(&ports, "ap_done"),
-                     .idle = string_map_get(&ports, "ap_idle"),
-                     .error = string_map_get(&ports, "ap_error"),
-                     .result = string_map_get(&ports, "ap_return"),
+  *pins = (TaskPins){.start = copies[string_map_get(&ports, "ap_start")],
+                     .ready = copies[string_map_get(&ports, "ap_ready")],
+                     .done = copies[string_map_get(&ports, "ap_done")],
+                     .idle = copies[string_map_get(&ports, "ap_idle")],
+                     .error = copies[string_map_get(&ports, "ap_error")],
+                     .result = copies[string_map_get(&ports, "ap_return")],
                      .arguments = arena_allocate(generator->arena, interface->arguments.count,
                                                  sizeof *pins->arguments)};
   for (uint32_t argument = 0; argument < interface->arguments.count; argument++) {
     PortVector own = argument_ports(generator->arena, &interface->arguments.items[argument]);
     FOR_EACH (port, own)
       pins->arguments[argument][port->ram_port].of_role[port->role] =
-          string_map_get(&ports, port->name);
+          copies[string_map_get(&ports, port->name)];
   }
   if (interface_has_clock_enable(interface)) // the whole stands still at once
-    drive(generator, string_map_get(&ports, "ap_ce"), build_bit(&generator->builder, true));
+    drive(generator, copies[string_map_get(&ports, "ap_ce")], build_bit(&generator->builder, true));
 }
 
 static void drive_resized(Generator *generator, Net signal, Net value) {
@@ -97,18 +89,20 @@ static bool is_ever_set(const Netlist *netlist, Net strobe) {
   return false;
 }
 
-static bool has_load(const Graph *graph, uint32_t argument) {
+// For each argument of a task, whether it is a RAM that the task reads.
+static bool *find_loaded(Arena *arena, const Graph *graph) {
+  bool *is_loaded = NEW_ARRAY(arena, bool, graph->interface->arguments.count);
   FOR_EACH (block, graph->blocks)
     FOR_EACH (node, block->nodes)
       if (node_opcode(graph, *node) == OP_LOAD) {
         const Memory *memory = graph_memory(graph, graph_node(graph, *node)->attribute);
-        if (memory->kind == MEMORY_ARGUMENT && memory->argument == argument)
-          return true;
+        if (memory->kind == MEMORY_ARGUMENT)
+          is_loaded[memory->argument] = true;
       }
-  return false;
+  return is_loaded;
 }
 
-static void wire_argument(const Wiring *wiring, uint32_t task, uint32_t argument) {
+static void wire_argument(const Wiring *wiring, uint32_t task, uint32_t argument, bool is_loaded) {
   Joiner *joiner = wiring->joiner;
   Generator *generator = &joiner->generator;
   const Graph *graph = joiner->layout->bodies[task].graph;
@@ -120,8 +114,7 @@ static void wire_argument(const Wiring *wiring, uint32_t task, uint32_t argument
     if (is_ever_set(generator->netlist, pins[PORT_ENABLE]))
       PUSH(generator->arena,
            &(tie.kind == TIE_LINK ? wiring->of_link : wiring->of_argument)[tie.index],
-           (RamUse){pins, has_load(graph, argument),
-                    is_ever_set(generator->netlist, pins[PORT_WRITE_ENABLE])});
+           (RamUse){pins, is_loaded, is_ever_set(generator->netlist, pins[PORT_WRITE_ENABLE])});
   }
   if (!ram_ports && tie.kind == TIE_LINK)
     join_queue(generator, sides->of_role, &joiner->result.links[tie.index].queue);
@@ -195,9 +188,11 @@ static void wire_arguments(Joiner *joiner) {
     if (system->links.items[link].kind == LINK_QUEUE)
       add_link_queue(joiner, link);
   generator->builder.location = NOWHERE;
-  for (uint32_t task = 0; task < system->tasks.count; task++)
+  for (uint32_t task = 0; task < system->tasks.count; task++) {
+    const bool *is_loaded = find_loaded(generator->arena, joiner->layout->bodies[task].graph);
     for (uint32_t argument = 0; argument < system->tasks.items[task].ties.count; argument++)
-      wire_argument(&wiring, task, argument);
+      wire_argument(&wiring, task, argument, is_loaded[argument]);
+  }
   for (uint32_t link = 0; link < system->links.count; link++)
     if (system->links.items[link].kind == LINK_MEMORY)
       add_link_ram(joiner, link, wiring.of_link[link]);

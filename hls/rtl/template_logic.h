@@ -19,3 +19,7 @@ typedef struct {
 // themselves. The name lasts as long as the netlist.
 void lay_template(Generator *generator, const char *template, const char *name,
                   const InstanceParameter *parameters, const TemplatePin *pins);
+// The same for any text, as an instance that has no connections yet. Returns the place where the
+// text could not be read, or NULL.
+const char *lay_module_text(Generator *generator, const char *text, Instance instance,
+                            const TemplatePin *pins);

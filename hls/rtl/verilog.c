@@ -84,10 +84,10 @@ static void gather_sections(const Module *module, Contents *sections) {
     if (module->nets[id].name && node_opcode(module->logic, id) != OP_SIGNAL)
       PUSH(module->arena, &sections[module->nets[id].section].wires, id);
   FOR_EACH (instance, module->netlist->instances)
-    if (instance_is_live(module, instance))
+    if (instance_live_output(instance, module->is_live))
       PUSH(module->arena, &sections[instance_section(module, instance)].instances, instance);
   FOR_EACH (ram, module->netlist->rams)
-    if (ram_is_live(module, ram))
+    if (ram_live_output(ram, module->is_live))
       PUSH(module->arena, &sections[ram_section(module, ram)].rams, ram);
 }
 
@@ -177,12 +177,12 @@ static void print_unused(Module *module) {
     return;
   new_paragraph(module);
   print_line(module, "// Bits that nothing needs.");
-  for (uint32_t i = 0; i < pieces.count; i++) {
-    if (i % MOST_UNUSED_PIECES == 0)
+  for (uint32_t index = 0; index < pieces.count; index++) {
+    if (index % MOST_UNUSED_PIECES == 0)
       put(module, "wire %s = &{1'b0", module_claim_name(module, "unused"));
     put(module, ", ");
-    put_bits(module, pieces.items[i].node, pieces.items[i].low, pieces.items[i].width);
-    if ((i + 1) % MOST_UNUSED_PIECES == 0 || i + 1 == pieces.count)
+    put_bits(module, pieces.items[index].node, pieces.items[index].low, pieces.items[index].width);
+    if ((index + 1) % MOST_UNUSED_PIECES == 0 || index + 1 == pieces.count)
       print_line(module, "};");
   }
 }

@@ -13,7 +13,7 @@ typedef enum {
   BINDS_COMPARISON,
   BINDS_OTHER,
   BINDS_CHOICE,
-} Binding;
+} Precedence;
 
 enum { DECIMAL_BITS = 17, DECIMAL_MASK_BITS = 3, NARROWEST_NEGATIVE = 8 };
 
@@ -45,7 +45,7 @@ void put_number(Module *module, Bits value, NumberStyle style) {
 }
 
 void put_bits(Module *module, NodeId id, uint32_t low, uint32_t width) {
-  Net *net = &module->nets[id];
+  NodeText *net = &module->nets[id];
   uint32_t whole = node_width(module->logic, id);
   ASSERT(net->name);
   if (width == whole)
@@ -86,7 +86,7 @@ static bool has_wide_amount(const Module *module, NodeId id) {
          node_width(module->logic, amount) > WIDEST_SHIFT_AMOUNT;
 }
 
-static Binding binding_of(const Module *module, NodeId id) {
+static Precedence precedence_of(const Module *module, NodeId id) {
   const Graph *logic = module->logic;
   Opcode opcode = node_opcode(logic, id);
   if (is_literal(module, id))
@@ -103,9 +103,9 @@ static Binding binding_of(const Module *module, NodeId id) {
 }
 
 // In parentheses if it binds more loosely than the place allows.
-static void put_within(Module *module, NodeId id, Binding loosest, NumberStyle style) {
+static void put_within(Module *module, NodeId id, Precedence loosest, NumberStyle style) {
   id = source_of(module, id);
-  bool is_enclosed = binding_of(module, id) > loosest;
+  bool is_enclosed = precedence_of(module, id) > loosest;
   if (is_enclosed)
     put(module, "(");
   if (module->nets[id].name)
@@ -169,9 +169,9 @@ static void put_parts(Module *module, NodeId id) {
     put_number(module, bits_from_unsigned(zeros, 0), NUMBER_MASK);
     put(module, ", ");
   }
-  for (uint32_t i = 0; i < node->operand_count; i++) {
-    NodeId part = source_operand(module, id, i);
-    if (i)
+  for (uint32_t index = 0; index < node->operand_count; index++) {
+    NodeId part = source_operand(module, id, index);
+    if (index)
       put(module, ", ");
     if (is_inlined(module, part, OP_CONCAT) || is_inlined(module, part, OP_ZERO_EXTEND))
       put_parts(module, part);
@@ -220,14 +220,14 @@ static void put_bitwise(Module *module, NodeId id) {
   const Node *node = graph_node(module->logic, id);
   const char *symbol = opcode_traits[node->opcode].verilog;
   bool is_logical = node->width == 1 && node->opcode != OP_XOR;
-  for (uint32_t i = 0; i < 2; i++) {
-    NodeId operand = source_operand(module, id, i);
-    Binding binding = binding_of(module, operand);
+  for (uint32_t index = 0; index < 2; index++) {
+    NodeId operand = source_operand(module, id, index);
+    Precedence precedence = precedence_of(module, operand);
     bool is_bare = is_inlined(module, operand, node->opcode) || is_literal(module, operand) ||
-                   (is_logical && binding == BINDS_COMPARISON);
-    if (i)
+                   (is_logical && precedence == BINDS_COMPARISON);
+    if (index)
       put(module, " %s%s ", symbol, is_logical ? symbol : "");
-    put_within(module, operand, is_bare ? binding : BINDS_UNARY, NUMBER_MASK);
+    put_within(module, operand, is_bare ? precedence : BINDS_UNARY, NUMBER_MASK);
   }
 }
 
@@ -252,9 +252,9 @@ static void put_sum(Module *module, NodeId id) {
 // The assignment widens the operands, so that synthesis sees how narrow they are.
 static void put_product(Module *module, NodeId id) {
   const Node *node = graph_node(module->logic, id);
-  for (uint32_t i = 0; i < 2; i++) {
-    NodeId operand = source_operand(module, id, i);
-    if (i)
+  for (uint32_t index = 0; index < 2; index++) {
+    NodeId operand = source_operand(module, id, index);
+    if (index)
       put(module, " * ");
     if (node->opcode == OP_MULTIPLY)
       put_within(module, operand, BINDS_UNARY, NUMBER_UNSIGNED);

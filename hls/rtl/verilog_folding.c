@@ -47,8 +47,8 @@ static bool may_fold(const Module *module, NodeId id) {
   if (node->opcode == OP_SIGNAL)
     return signal_may_fold(module, netlist_signal(module->netlist, id));
   uint32_t folding = 0;
-  for (uint32_t i = 0; i < node->operand_count; i++)
-    folding += module->nets[source_operand(module, id, i)].may_fold;
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    folding += module->nets[source_operand(module, id, index)].may_fold;
   if (folding == node->operand_count)
     return true;
   if (node->opcode == OP_SELECT)

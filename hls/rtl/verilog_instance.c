@@ -1,16 +1,11 @@
 // Instances of rtl_templates/, and the templates' own text under the design's prefix.
 #include "rtl/verilog_module.h"
-#include "support/embedded.h"
 #include "support/text.h"
 
 #include <ctype.h>
 #include <string.h>
 
 static const char template_prefix[] = "weft_";
-
-static const char *template_text(const Module *module, const char *template) {
-  return embedded_text(text_format(module->arena, "rtl_templates/%s.v", template));
-}
 
 static bool is_word_character(char character) {
   return isalnum((unsigned char)character) || character == '_';
@@ -36,7 +31,7 @@ static bool has_word(const char *text, const char *word) {
 // Verilator warns of a signal inside an instance that has the instance's name. A shell's core is no
 // template; its instance is named as its module, which none of its signals is.
 static const char *name_instance(Module *module, const Instance *instance) {
-  const char *text = template_text(module, instance->template), *name;
+  const char *text = template_text(module->arena, instance->template), *name;
   do
     name = module_claim_name(module, instance->name ? instance->name : instance->template);
   while (text && has_word(text, name));
@@ -50,7 +45,6 @@ static bool has_same_port(const Connection *connection) {
 
 void print_instance(Module *module, const Instance *instance) {
   long start = stream_offset(module);
-  NodeId output = NO_NODE;
   new_paragraph(module);
   put(module, "%s_%s ", module->netlist->module, instance->template);
   FOR_EACH (parameter, instance->parameters)
@@ -60,7 +54,6 @@ void print_instance(Module *module, const Instance *instance) {
   end_line_with(module, NULL, instance->location);
   module->depth++;
   FOR_EACH (connection, instance->connections) {
-    output = connection->is_output ? connection->node : output;
     bool is_last = connection == &LAST(instance->connections);
     bool continues = connection != instance->connections.items && has_same_port(connection - 1);
     bool goes_on = !is_last && has_same_port(connection);
@@ -77,14 +70,14 @@ void print_instance(Module *module, const Instance *instance) {
   }
   module->depth--;
   print_line(module, ");");
-  index_lines_since(module, output, start);
+  index_lines_since(module, instance_live_output(instance, module->is_live), start);
 }
 
 static void need_template(Module *module, StringVector *needed, const char *template) {
   FOR_EACH (known, *needed)
     if (!strcmp(*known, template))
       return;
-  if (template_text(module, template))
+  if (template_text(module->arena, template))
     PUSH(module->arena, needed, template);
 }
 
@@ -105,8 +98,8 @@ static void print_template(Module *module, StringVector *needed, const char *tex
 void print_templates(Module *module) {
   StringVector needed = {0};
   FOR_EACH (instance, module->netlist->instances)
-    if (instance_is_live(module, instance))
+    if (instance_live_output(instance, module->is_live))
       need_template(module, &needed, instance->template);
-  for (uint32_t i = 0; i < needed.count; i++)
-    print_template(module, &needed, template_text(module, needed.items[i]));
+  for (uint32_t index = 0; index < needed.count; index++)
+    print_template(module, &needed, template_text(module->arena, needed.items[index]));
 }

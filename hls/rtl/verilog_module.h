@@ -10,8 +10,6 @@
 #include <stdio.h>
 
 enum {
-  // Yosys makes the least of a chain of choices up to here, and of an OR of masked values beyond.
-  LONGEST_CHAIN = 4,
   WIDEST_SHIFT_AMOUNT = 32,    // that Verilator takes
   WIDEST_SIGNED_PRODUCT = 512, // likewise; its quotients have the same limit
 };
@@ -35,7 +33,7 @@ typedef struct {
   Section section;  // the first that needs it
   bool may_fold;    // whether a linter might find that it is constant
   uint64_t *read;   // the bits of its name that the text has read so far; NULL for none
-} Net;
+} NodeText;
 
 typedef struct {
   FILE *stream;
@@ -43,7 +41,7 @@ typedef struct {
   const Netlist *netlist;
   const Graph *logic;
   const bool *is_live;
-  Net *nets;
+  NodeText *nets;
   StringMap names;          // one more than the suffixes tried, for each name that is taken
   const char *word_counter; // of the loops that clear memories, once one needs it
   VECTOR(char) line;
@@ -66,10 +64,9 @@ void module_plan(Module *module);
 const char *module_claim_name(Module *module, const char *wish);
 Section section_count(const Module *module);
 Section signal_section(const Module *module, const Signal *signal);
+// Of one that is live.
 Section ram_section(const Module *module, const Ram *ram);
 Section instance_section(const Module *module, const Instance *instance);
-bool ram_is_live(const Module *module, const Ram *ram);
-bool instance_is_live(const Module *module, const Instance *instance);
 
 // verilog_folding.c
 

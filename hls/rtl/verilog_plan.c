@@ -58,26 +58,11 @@ Section signal_section(const Module *module, const Signal *signal) {
 }
 
 Section ram_section(const Module *module, const Ram *ram) {
-  NodeId output = NO_NODE;
-  FOR_EACH (port, ram->ports)
-    output = MAX(output, port->read_data);
-  return section_of(module, output, SECTION_MEMORIES);
+  return section_of(module, ram_live_output(ram, module->is_live), SECTION_MEMORIES);
 }
 
 Section instance_section(const Module *module, const Instance *instance) {
-  NodeId output = NO_NODE;
-  FOR_EACH (connection, instance->connections)
-    output = connection->is_output ? connection->node : output;
-  return section_of(module, output, SECTION_UNITS);
-}
-
-bool ram_is_live(const Module *module, const Ram *ram) { return ram_is_read(ram, module->is_live); }
-
-bool instance_is_live(const Module *module, const Instance *instance) {
-  FOR_EACH (connection, instance->connections)
-    if (connection->is_output && module->is_live[connection->node])
-      return true;
-  return false;
+  return section_of(module, instance_live_output(instance, module->is_live), SECTION_UNITS);
 }
 
 static bool passes_operand_on(const Graph *logic, NodeId id) {
@@ -90,7 +75,7 @@ static void find_sources(Planner *planner) {
   Module *module = planner->module;
   for (NodeId id = 1; id < module->logic->nodes.count; id++) {
     NodeId source = passes_operand_on(module->logic, id) ? source_operand(module, id, 0) : id;
-    module->nets[id] = (Net){.source = source, .section = section_count(module) - 1};
+    module->nets[id] = (NodeText){.source = source, .section = section_count(module) - 1};
     if (module->is_live[id] && !planner->usage[source].wish)
       planner->usage[source].wish = graph_node(module->logic, id)->name;
   }
@@ -99,7 +84,7 @@ static void find_sources(Planner *planner) {
 // A root is the whole right side of an assignment.
 static void count_use(Planner *planner, NodeId id, bool is_root) {
   NodeId source = source_of(planner->module, id);
-  Net *net = &planner->module->nets[source];
+  NodeText *net = &planner->module->nets[source];
   net->section = MIN(net->section, planner->section);
   planner->usage[source].count++;
   planner->usage[source].root_count += is_root;
@@ -121,7 +106,7 @@ static void count_signal_uses(Planner *planner, const Signal *signal) {
 static void count_pin_uses(Planner *planner) {
   const Module *module = planner->module;
   FOR_EACH (ram, module->netlist->rams) {
-    if (!ram_is_live(module, ram))
+    if (!ram_live_output(ram, module->is_live))
       continue;
     planner->section = ram_section(module, ram);
     FOR_EACH (port, ram->ports) {
@@ -136,7 +121,7 @@ static void count_pin_uses(Planner *planner) {
     }
   }
   FOR_EACH (instance, module->netlist->instances) {
-    if (!instance_is_live(module, instance))
+    if (!instance_live_output(instance, module->is_live))
       continue;
     planner->section = instance_section(module, instance);
     FOR_EACH (connection, instance->connections)
@@ -173,9 +158,10 @@ static void count_uses(Planner *planner) {
     if (!is_printed(module, id))
       continue;
     planner->section = module->nets[id].section;
-    for (uint32_t i = 0; i < graph_node(module->logic, id)->operand_count; i++) {
-      count_use(planner, node_operand(module->logic, id, i), false);
-      planner->usage[source_operand(module, id, i)].needs_name |= operand_needs_name(module, id, i);
+    for (uint32_t index = 0; index < graph_node(module->logic, id)->operand_count; index++) {
+      count_use(planner, node_operand(module->logic, id, index), false);
+      planner->usage[source_operand(module, id, index)].needs_name |=
+          operand_needs_name(module, id, index);
     }
   }
 }
@@ -192,8 +178,8 @@ static bool decide_to_inline(Planner *planner, NodeId id) {
   Usage *usage = &planner->usage[id];
   usage->size = 1;
   usage->has_logic = node_kind(module->logic, id) > KIND_WIRING && node->opcode != OP_NOT;
-  for (uint32_t i = 0; i < node->operand_count; i++) {
-    NodeId operand = source_operand(module, id, i);
+  for (uint32_t index = 0; index < node->operand_count; index++) {
+    NodeId operand = source_operand(module, id, index);
     bool is_named = module->nets[operand].name != NULL;
     usage->size += is_named ? 1 : planner->usage[operand].size;
     usage->has_logic |= !is_named && planner->usage[operand].has_logic;
@@ -257,7 +243,7 @@ static void name_signals(Module *module) {
 
 void module_plan(Module *module) {
   const Graph *logic = module->logic;
-  module->nets = NEW_ARRAY(module->arena, Net, logic->nodes.count);
+  module->nets = NEW_ARRAY(module->arena, NodeText, logic->nodes.count);
   Planner planner = {.module = module,
                      .usage = NEW_ARRAY(module->arena, Usage, logic->nodes.count)};
   find_sources(&planner);

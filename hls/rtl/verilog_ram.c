@@ -291,8 +291,5 @@ void print_ram(Module *module, const Ram *ram) {
                 ram);
   if (ram->style == RAM_BLOCK)
     print_first_reads(module, ram);
-  NodeId output = NO_NODE;
-  FOR_EACH (port, ram->ports)
-    output = MAX(output, port->read_data);
-  index_lines_since(module, output, start);
+  index_lines_since(module, ram_live_output(ram, module->is_live), start);
 }

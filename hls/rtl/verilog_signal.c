@@ -53,13 +53,13 @@ static void print_masked_values(Module *module, const Signal *signal) {
     PUSH(module->arena, &terms, signal->assignments.items[0]);
   end_line(module);
   module->depth += 2;
-  for (uint32_t i = 0; i < terms.count; i++) {
-    index_line(module, signal->node, terms.items[i].value);
-    open_groups(module, i, terms.count);
-    put_masked(module, terms.items[i]);
-    close_groups(module, i, terms.count);
-    put(module, i + 1 < terms.count ? " |" : ";");
-    end_line_with(module, NULL, value_location(module, terms.items[i].value));
+  for (uint32_t index = 0; index < terms.count; index++) {
+    index_line(module, signal->node, terms.items[index].value);
+    open_groups(module, index, terms.count);
+    put_masked(module, terms.items[index]);
+    close_groups(module, index, terms.count);
+    put(module, index + 1 < terms.count ? " |" : ";");
+    end_line_with(module, NULL, value_location(module, terms.items[index].value));
   }
   module->depth -= 2;
 }
@@ -72,8 +72,8 @@ static void print_chain(Module *module, const Signal *signal) {
   else
     put(module, " ");
   module->depth += indent;
-  for (uint32_t i = 0; i + 1 < signal->assignments.count; i++) {
-    Assignment assignment = signal->assignments.items[i];
+  for (uint32_t index = 0; index + 1 < signal->assignments.count; index++) {
+    Assignment assignment = signal->assignments.items[index];
     index_line(module, signal->node, assignment.value);
     put_arm(module, assignment.condition);
     put(module, " ? ");
@@ -149,11 +149,11 @@ static void print_group(Module *module, const Group *group) {
 static void print_wide_register(Module *module, const Signal *signal) {
   uint32_t count = signal->assignments.count;
   put(module, "if (");
-  for (uint32_t i = 0; i < count; i++) {
-    open_groups(module, i, count);
-    put_operand(module, signal->assignments.items[i].condition);
-    close_groups(module, i, count);
-    put(module, i + 1 < count ? " || " : ")");
+  for (uint32_t index = 0; index < count; index++) {
+    open_groups(module, index, count);
+    put_operand(module, signal->assignments.items[index].condition);
+    close_groups(module, index, count);
+    put(module, index + 1 < count ? " || " : ")");
   }
   end_line(module);
   module->depth++;

@@ -217,8 +217,8 @@ static void hide_compared_result(const Guard *guard, const Node *comparison) {
     return;
   for (uint32_t index = 0; index < 2; index++) {
     uint64_t bound;
-    if (node_as_unsigned(guard->logic, comparison->operands[index], &bound) && bound &&
-        !(bound & (bound - 1)))
+    if (node_as_unsigned(guard->logic, comparison->operands[index], &bound) &&
+        is_power_of_two(bound))
       hide_block_result(guard, comparison->operands[1 - index]);
   }
 }

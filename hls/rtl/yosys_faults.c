@@ -145,8 +145,7 @@ static const Variable *earlier_flip_flop(const Tracer *tracer, const Variable *v
 }
 
 static void break_shift_registers(Netlist *netlist, const Library *library) {
-  if (netlist->logic->nodes.count >
-      MOST_NODES_FOLLOWED) { // too many bits to trace, so none is risked
+  if (netlist->logic->nodes.count > MOST_NODES_FOLLOWED) { // too many to trace, so none is risked
     FOR_EACH (signal, netlist->signals)
       signal->stays_in_flip_flops =
           signal->kind == SIGNAL_REGISTER && (!signal->reset || signal->survives_reset);
@@ -171,7 +170,7 @@ static void break_shift_registers(Netlist *netlist, const Library *library) {
 }
 
 void netlist_avoid_yosys_faults(Netlist *netlist, const Library *library) {
-  if (library->family != FAMILY_ECP5 && library->dsp_widths[0]) // nothing is packed on ECP5
+  if (library->family != FAMILY_ECP5 && library->dsp_widths[1] > 1) // nothing is packed on ECP5
     netlist_avoid_dsp_faults(netlist, library);
   if (library->family != FAMILY_XC7)
     return;

@@ -1,8 +1,8 @@
 // As late as possible: operations are placed backwards from a far horizon, and then the whole is
 // moved to end at the deadline. Only a memory's ports make one start sooner than it must.
 #include "schedule/bounds.h"
-#include "schedule/classic.h"
 #include "schedule/reservations.h"
+#include "schedule/solvers.h"
 #include "support/number.h"
 
 enum { HORIZON = INT32_MAX / 2 };

@@ -1,7 +1,7 @@
 // As soon as possible. Only a memory's ports make an operation wait, and then the least urgent.
 #include "schedule/bounds.h"
-#include "schedule/classic.h"
 #include "schedule/ready_list.h"
+#include "schedule/solvers.h"
 
 Outcome solve_asap(Arena *arena, const Problem *problem, const Aim *aim) {
   (void)aim;

@@ -1,6 +1,6 @@
-#include "schedule/auto.h"
-
+// The default scheduler: the best schedule that a small, fixed effort finds.
 #include "schedule/auto_search.h"
+#include "schedule/solvers.h"
 #include "support/number.h"
 
 // Effort grows with the block up to a ceiling, so that many small blocks cost little in all.
@@ -15,7 +15,7 @@ static Effort effort_for(const Problem *problem) {
                   .most_operations = MOST_OPERATIONS};
 }
 
-Outcome schedule_auto(Arena *arena, const Problem *problem, const Aim *aim) {
+Outcome solve_auto(Arena *arena, const Problem *problem, const Aim *aim) {
   if (aim->deadline)
     return find_cheapest_units(arena, problem, aim,
                                aim->is_hasty ? (Effort){0} : effort_for(problem));

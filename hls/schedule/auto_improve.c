@@ -8,14 +8,7 @@
 #include "schedule/reservations.h"
 #include "support/number.h"
 
-#include <string.h>
-
 enum { KEYS_PER_STEP = 16, MOST_PULLS = 8 };
-
-void solution_assign(const Problem *problem, Solution *target, const Solution *source) {
-  memcpy(target->starts, source->starts, problem->operations.count * sizeof(Moment));
-  target->length = source->length;
-}
 
 void place_by_keys(const Problem *problem, const int64_t *keys, Solution *solution) {
   Arena *arena = arena_create();
@@ -46,8 +39,7 @@ static void pack_backwards(const Problem *problem, const Solution *from, int64_t
     mirror.starts[index].step = reservation_find(&reservations, index, turn - bound.step);
     reservation_take(&reservations, index);
     int32_t step = turn - mirror.starts[index].step;
-    Picoseconds loosest = MAX(problem->budget - operations[index].input_delay, 0);
-    latest.starts[index] = step == bound.step ? bound : (Moment){step, loosest};
+    latest.starts[index] = step == bound.step ? bound : loosest_at(problem, index, step);
     keys[index] = (int64_t)step * KEYS_PER_STEP;
   }
   arena_destroy(arena);

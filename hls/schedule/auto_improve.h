@@ -11,5 +11,3 @@ uint32_t improve_schedule(const Problem *problem, Solution *best, uint32_t goal,
 
 // Brings forward the exits that are later than in `reference`, where that costs nothing.
 void hasten_exits(const Problem *problem, const Solution *reference, Solution *best);
-
-void solution_assign(const Problem *problem, Solution *target, const Solution *source);

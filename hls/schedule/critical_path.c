@@ -1,8 +1,8 @@
 // Operations on a critical path, which have no mobility, come first; then the others by latest
 // start.
 #include "schedule/bounds.h"
-#include "schedule/classic.h"
 #include "schedule/ready_list.h"
+#include "schedule/solvers.h"
 
 Outcome solve_critical_path(Arena *arena, const Problem *problem, const Aim *aim) {
   Solution soonest = schedule_asap(arena, problem);

@@ -1,7 +1,6 @@
-#include "schedule/exact.h"
-
-#include "schedule/auto.h"
+// The optimum with a proof, or else the best that a large, fixed effort finds and a bound.
 #include "schedule/auto_search.h"
+#include "schedule/solvers.h"
 #include "support/number.h"
 
 #include <math.h>
@@ -18,9 +17,9 @@ static double price_of(Arena *arena, const Problem *problem, const Aim *aim,
   return price;
 }
 
-Outcome schedule_exact(Arena *arena, const Problem *problem, const Aim *aim) {
+Outcome solve_exact(Arena *arena, const Problem *problem, const Aim *aim) {
   enum { MOST_VISITS = 40000000, MOST_SOLVER_WORK = 300000, MOST_OPERATIONS = 2000 };
-  Outcome quick = schedule_auto(arena, problem, aim);
+  Outcome quick = solve_auto(arena, problem, aim);
   if (quick.is_proven || aim->is_hasty)
     return quick;
   int64_t count = problem->operations.count, solver_work = MIN(2000 * count, MOST_SOLVER_WORK);

@@ -156,11 +156,11 @@ static void add_limits(Formula *formula) {
   const Problem *problem = formula->problem;
   IndexVector *users = NEW_ARRAY(formula->arena, IndexVector, problem->limits.count);
   for (uint32_t index = 0; index < problem->operations.count; index++)
-    if (problem->operations.items[index].resource != NO_RESOURCE)
+    if (operation_limit(problem, index))
       PUSH(formula->arena, &users[problem->operations.items[index].resource], index);
   for (uint32_t resource = 0; resource < problem->limits.count; resource++) {
     uint32_t limit = problem->limits.items[resource];
-    if (limit && limit < users[resource].count)
+    if (limit < users[resource].count)
       limit_resource(formula, users[resource], limit);
   }
 }

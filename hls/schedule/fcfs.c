@@ -1,8 +1,8 @@
 // First come, first served: level by level from the sources, and within a level as the file has
 // them.
 #include "schedule/bounds.h"
-#include "schedule/classic.h"
 #include "schedule/ready_list.h"
+#include "schedule/solvers.h"
 #include "support/heap.h"
 
 Outcome solve_fcfs(Arena *arena, const Problem *problem, const Aim *aim) {

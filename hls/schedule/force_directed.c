@@ -1,10 +1,10 @@
 // Force-directed scheduling (Paulin and Knight): each round fixes the one operation, in the one
 // step, that has the lowest total force. Where limits on units rule, the list variant takes over.
 #include "schedule/bounds.h"
-#include "schedule/classic.h"
 #include "schedule/force_list.h"
 #include "schedule/forces.h"
 #include "schedule/reservations.h"
+#include "schedule/solvers.h"
 #include "support/number.h"
 
 #include <math.h>
@@ -43,9 +43,8 @@ static void fix_all(Arena *arena, Forces *forces) {
   const Problem *problem = forces->problem;
   Heap open = {0};
   for (uint32_t index = 0; index < problem->operations.count; index++)
-    if (problem->operations.items[index].resource != NO_RESOURCE && mobility(forces, index)) {
+    if (problem->operations.items[index].resource != NO_RESOURCE && mobility(forces, index))
       heap_push(arena, &open, best_step(forces, index).force, index);
-    }
   VECTOR(Placement) weighed = {0};
   for (uint64_t most = MAX(EFFORT / (forces->work + 1), (uint64_t)LEAST_WEIGHED); open.count;
        weighed.count = 0) {

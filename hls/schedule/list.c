@@ -1,8 +1,8 @@
 // Among ready operations, the one with the most descendants comes first; then the most urgent.
 // Descendants are sets of bits. In a large problem, only an even sample of operations has a bit.
 #include "schedule/bounds.h"
-#include "schedule/classic.h"
 #include "schedule/ready_list.h"
+#include "schedule/solvers.h"
 #include "support/number.h"
 
 enum { LARGEST_COUNTED = 8192, SAMPLE_SIZE = 1024, WORD_BITS = 64 };

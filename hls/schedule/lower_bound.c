@@ -95,10 +95,6 @@ LowerBound bound_by_paths(Arena *arena, const Problem *problem) {
   return conclude(arena, &contest, &earliest, &latest);
 }
 
-static Moment loosest_at(const Problem *problem, uint32_t index, int32_t step) {
-  return (Moment){step, MAX(problem->budget - problem->operations.items[index].input_delay, 0)};
-}
-
 // Ancestors compete, each with its distance to the operation as its tail.
 static Solution find_earliest(Arena *arena, Contest *contest) {
   const Problem *problem = contest->problem;

@@ -1,6 +1,5 @@
 #include "schedule/path_lengths.h"
 
-#include "analysis/loops.h"
 #include "support/number.h"
 
 static void add_paths(ControlPaths *sum, const ControlPaths *more, uint64_t cycles_before) {
@@ -10,7 +9,7 @@ static void add_paths(ControlPaths *sum, const ControlPaths *more, uint64_t cycl
   sum->count += MIN(more->count, UINT64_MAX - sum->count);
 }
 
-static bool starts_paths(const LoopForest *forest, BlockId block) {
+bool block_starts_paths(const LoopForest *forest, BlockId block) {
   FOR_EACH (exit, forest->incoming[block])
     if (exit_retreats(forest, *exit))
       return true;
@@ -48,11 +47,11 @@ ControlPaths control_paths_find(Arena *arena, const Schedule *schedule) {
                 exit_retreats(&forest, *exit) ? &(ControlPaths){.count = 1}
                                               : &onwards[graph_node(graph, *exit)->attribute],
                 schedule->nodes[*exit].start + 1);
-    if (starts_paths(&forest, *block))
+    if (block_starts_paths(&forest, *block))
       add_paths(&all, &onwards[*block], 0);
   }
   FOR_EACH (block, forest.dominators.order)
-    if (all.count <= MOST_PATHS_LISTED && starts_paths(&forest, *block))
+    if (all.count <= MOST_PATHS_LISTED && block_starts_paths(&forest, *block))
       for (uint64_t number = 0; number < onwards[*block].count; number++)
         PUSH(arena, &all.listed, numbered_path(arena, schedule, &forest, onwards, *block, number));
   return all;

@@ -2,6 +2,7 @@
 // where a back edge leads, and ends with a return or a back edge.
 #pragma once
 
+#include "analysis/loops.h"
 #include "schedule/schedule.h"
 
 enum { MOST_PATHS_LISTED = 256 };
@@ -17,4 +18,5 @@ typedef struct {
   VECTOR(ControlPath) listed; // all of them, or none if they are too many
 } ControlPaths;
 
+bool block_starts_paths(const LoopForest *forest, BlockId block);
 ControlPaths control_paths_find(Arena *arena, const Schedule *schedule);

@@ -2,6 +2,7 @@
 #include "schedule/path_model.h"
 
 #include "analysis/uses.h"
+#include "schedule/path_lengths.h"
 #include "support/heap.h"
 #include "support/number.h"
 
@@ -110,11 +111,9 @@ PathModel path_model(Arena *arena, const Schedule *blocks, const Target *target,
                      .limits = NEW_ARRAY(arena, uint32_t, blocks->allocation.resources.count)};
   find_negations(arena, &model);
   find_limits(arena, &model, plan, is_frugal);
-  model.starts_paths[ENTRY_BLOCK] = true;
   FOR_EACH (block, model.forest.dominators.order) {
     add_items(arena, &model, *block);
-    FOR_EACH (exit, model.forest.incoming[*block])
-      model.starts_paths[*block] |= exit_retreats(&model.forest, *exit);
+    model.starts_paths[*block] = block_starts_paths(&model.forest, *block);
   }
   return model;
 }

@@ -54,7 +54,7 @@ void postpone_operations(Arena *arena, const Problem *problem, Solution *solutio
       *start = step > floor ? (Moment){step, 0} : *start;
       reservation_take(&reservations, index);
     }
-    Picoseconds loosest = MAX(problem->budget - operation->input_delay, 0);
-    latest.starts[index] = (Moment){start->step, start->step == bound.step ? bound.time : loosest};
+    latest.starts[index] =
+        start->step == bound.step ? bound : loosest_at(problem, index, start->step);
   }
 }

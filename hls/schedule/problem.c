@@ -2,6 +2,8 @@
 
 #include "support/number.h"
 
+#include <string.h>
+
 static Edge *group_edges(Arena *arena, const Problem *problem, bool by_target, uint32_t **firsts) {
   uint32_t *first = *firsts = NEW_ARRAY(arena, uint32_t, problem->operations.count + 1);
   Edge *grouped = NEW_ARRAY(arena, Edge, problem->edges.count);
@@ -30,6 +32,11 @@ Solution solution_create(Arena *arena, const Problem *problem, uint32_t interval
   uint32_t count = problem->operations.count;
   return (Solution){NEW_ARRAY(arena, Moment, count),
                     interval ? NEW_ARRAY(arena, uint32_t, count) : NULL, 1, interval};
+}
+
+void solution_assign(const Problem *problem, Solution *target, const Solution *source) {
+  memcpy(target->starts, source->starts, problem->operations.count * sizeof(Moment));
+  target->length = source->length;
 }
 
 void solution_measure(const Problem *problem, Solution *solution) {
@@ -62,6 +69,10 @@ bool moment_precedes(Moment left, Moment right) {
   return left.step != right.step ? left.step < right.step : left.time < right.time;
 }
 
+Moment loosest_at(const Problem *problem, uint32_t operation, int32_t step) {
+  return (Moment){step, MAX(problem->budget - problem->operations.items[operation].input_delay, 0)};
+}
+
 Moment edge_release(const Problem *problem, const Solution *solution, const Edge *edge) {
   const Operation *source = &problem->operations.items[edge->from];
   Moment start = solution->starts[edge->from];
@@ -92,7 +103,7 @@ Moment earliest_start(const Problem *problem, const Solution *solution, uint32_t
 Moment latest_start(const Problem *problem, const Solution *latest, uint32_t operation,
                     uint32_t length) {
   const Operation *self = &problem->operations.items[operation];
-  Picoseconds loosest = MAX(problem->budget - self->input_delay, 0);
+  Picoseconds loosest = loosest_at(problem, operation, 0).time;
   Moment bound = {(int32_t)length - 1 - (int32_t)self->latency, loosest};
   EdgeVector edges = edges_out_of(problem, operation);
   FOR_EACH (edge, edges) {

@@ -82,12 +82,15 @@ typedef struct {
 } Solution;
 
 Solution solution_create(Arena *arena, const Problem *problem, uint32_t interval);
+void solution_assign(const Problem *problem, Solution *target, const Solution *source);
 // Sets the length from the starts.
 void solution_measure(const Problem *problem, Solution *solution);
 // For each resource, the most units that are busy in one step. There is no interval.
 uint32_t *solution_count_units(Arena *arena, const Problem *problem, const Solution *solution);
 
 bool moment_precedes(Moment left, Moment right);
+// The latest that an operation's operands may arrive in a step, were nothing to follow it there.
+Moment loosest_at(const Problem *problem, uint32_t operation, int32_t step);
 // The soonest that an edge lets its target start.
 Moment edge_release(const Problem *problem, const Solution *solution, const Edge *edge);
 // When operands are ready, if the operation can still be done in that step; else the next step.

@@ -13,7 +13,7 @@ uint32_t *find_components(Arena *arena, const Problem *problem) {
   }
   Components found = strong_components(arena, count, successors);
   for (uint32_t operation = 0; operation < count; operation++)
-    found.component_of[operation] = found.roots.items[found.component_of[operation]] + 1;
+    found.component_of[operation] = found.roots.items[found.component_of[operation]];
   return found.component_of;
 }
 
@@ -47,7 +47,7 @@ RecurrenceVector recurrences_find(Arena *arena, const Problem *problem, uint32_t
   uint32_t *components = find_components(arena, problem);
   IndexVector *members = NEW_ARRAY(arena, IndexVector, problem->operations.count);
   for (uint32_t index = 0; index < problem->operations.count; index++)
-    PUSH(arena, &members[components[index] - 1], index);
+    PUSH(arena, &members[components[index]], index);
   Solution trial = solution_create(arena, problem, 0);
   RecurrenceVector recurrences = {0};
   for (uint32_t root = 0; root < problem->operations.count; root++) {

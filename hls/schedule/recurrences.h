@@ -11,7 +11,7 @@ typedef struct {
 
 typedef VECTOR(Recurrence) RecurrenceVector;
 
-// For each operation, one more than an operation of its strongly connected component.
+// For each operation, the one that stands for its strongly connected component.
 uint32_t *find_components(Arena *arena, const Problem *problem);
 
 // Intervals are exact from `least` to `most`, and are clamped to those.

@@ -32,10 +32,7 @@ static void record(Scheduler *scheduler, BlockId id, const BlockProblem *block,
     scheduler->schedule->nodes[block->nodes.items[index]] = (NodeSchedule){
         (uint32_t)solution->starts[index].step, (uint32_t)asap.starts[index].step,
         (uint32_t)alap.starts[index].step,
-        solution->units && problem->operations.items[index].resource != NO_RESOURCE &&
-                problem->limits.items[problem->operations.items[index].resource]
-            ? solution->units[index]
-            : ANY_UNIT,
+        solution->units && operation_limit(problem, index) ? solution->units[index] : ANY_UNIT,
         .guard = NO_NODE};
   scheduler->schedule->blocks[id].length = solution->length;
 }

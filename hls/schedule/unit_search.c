@@ -45,8 +45,7 @@ static bool try_margin(UnitSearch *search, uint32_t chosen, uint32_t margin) {
   Solution solution = search->solve(scratch, &trial, search->context);
   bool is_in_time = solution.length <= search->aim->deadline;
   if (is_in_time) {
-    search->best.length = solution.length;
-    memcpy(search->best.starts, solution.starts, trial.operations.count * sizeof(Moment));
+    solution_assign(&trial, &search->best, &solution);
     memcpy(search->used, solution_count_units(scratch, &trial, &solution),
            trial.limits.count * sizeof *limits);
   }

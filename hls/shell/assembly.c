@@ -19,9 +19,8 @@ Net shell_register(Shell *shell, uint32_t width, const char *stem, const char *w
 }
 
 Net shell_flag(Shell *shell, const char *stem, const char *what) {
-  Net clear = build_bit(&shell->builder, false), flag = shell_register(shell, 1, stem, what);
-  netlist_signal(shell->netlist, flag)->reset = clear;
-  return flag;
+  Net clear = build_bit(&shell->builder, false);
+  return netlist_set_reset(shell->netlist, shell_register(shell, 1, stem, what), clear);
 }
 
 void shell_drive(Shell *shell, Net signal, Net value) {

@@ -7,11 +7,7 @@
 #include "support/text.h"
 
 static Net add_port(Shell *shell, const char *name, uint32_t width, bool is_output) {
-  Signal port = {.kind = is_output ? SIGNAL_WIRE : SIGNAL_INPUT,
-                 .part = PART_INTERFACE,
-                 .is_port = true,
-                 .name = name};
-  Net net = netlist_add_signal(shell->netlist, width, port);
+  Net net = netlist_add_port(shell->netlist, name, width, is_output);
   *string_map_slot(shell->arena, &shell->ports, name) = net;
   return net;
 }

@@ -1,12 +1,11 @@
 // `exact`, `auto`, their bounds and their formula against brute force, on small seeded problems
 // with chaining and with multi-cycle and pipelined units. The checker alone says what is a
 // schedule.
-#include "schedule/auto.h"
 #include "schedule/auto_improve.h"
 #include "schedule/auto_search.h"
 #include "schedule/checker.h"
-#include "schedule/exact.h"
 #include "schedule/exact_formula.h"
+#include "schedule/solvers.h"
 #include "support/diagnostic.h"
 #include "support/number.h"
 
@@ -114,12 +113,12 @@ static double value_of(Arena *arena, const Problem *problem, const Aim *aim,
 // Returns the optimum, having held `auto` to it, hasty or not.
 static double solve_all_ways(Arena *arena, const Problem *problem, uint32_t deadline) {
   Aim aim = {.deadline = deadline, .unit_costs = unit_costs};
-  Outcome exact = schedule_exact(arena, problem, &aim);
+  Outcome exact = solve_exact(arena, problem, &aim);
   double optimum = value_of(arena, problem, &aim, &exact);
   EXPECT(isinf(optimum) ? !exact.is_proven : exact.is_proven && exact.bound == optimum);
   for (int is_hasty = 0; is_hasty < 2; is_hasty++) {
     aim.is_hasty = is_hasty;
-    Outcome quick = schedule_auto(arena, problem, &aim);
+    Outcome quick = solve_auto(arena, problem, &aim);
     double value = value_of(arena, problem, &aim, &quick);
     EXPECT(quick.bound <= optimum && optimum <= value && (!quick.is_proven || value == optimum));
   }
