@@ -9,9 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <sched.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -27,7 +25,7 @@ typedef struct {
 typedef struct {
   Runner *runner;
   VECTOR(Job) jobs;
-  const char *changed_input;
+  const char *failure; // that ends the exploration, or NULL
 } Batch;
 
 Runner runner_begin(Arena *arena, const Exploration *exploration) {
@@ -42,17 +40,6 @@ Runner runner_begin(Arena *arena, const Exploration *exploration) {
     fail_at(NOWHERE, "another `weft explore` is at work in %s\nwait for it, or choose another -o",
             runner.directory);
   return runner;
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-  (void)status, (void)kind, (void)place;
-  return remove(path);
-}
-
-static void remove_folder(const char *path) {
-  enum { MOST_OPEN = 8 };
-  if (nftw(path, remove_entry, MOST_OPEN, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
-    fail_at(NOWHERE, "cannot remove %s: %s", path, strerror(errno));
 }
 
 static void show_progress(Runner *runner, const Job *job, const char *ending) {
@@ -94,14 +81,15 @@ static bool read_record(Arena *arena, const Job *job) {
   return is_good;
 }
 
-static void write_record(Arena *arena, const Job *job) {
+// Returns the message of a failure, or NULL.
+static const char *write_record(Arena *arena, const Job *job) {
   const Point *point = job->point;
   json_t *record = json_pack("{ssss?ss?so}", "key", job->key, "refusal", point->failure, "design",
                              point->design, "figures", comparison_row_json(arena, &point->row));
   OutputSet *outputs = outputs_begin(arena, job->folder);
   json_dumpf(record, outputs_add(outputs, RECORD), JSON_INDENT(2));
   json_decref(record);
-  outputs_commit(outputs);
+  return outputs_try_commit(outputs);
 }
 
 static bool starts_at_an_input(const Inputs *inputs, const char *line) {
@@ -149,12 +137,16 @@ static bool finish_job(void *context, uint32_t index, CommandResult result) {
   Batch *batch = context;
   Runner *runner = batch->runner;
   Job *job = &batch->jobs.items[index];
-  batch->changed_input = inputs_find_changed(&runner->inputs);
-  if (batch->changed_input)
+  const char *changed = inputs_find_changed(&runner->inputs);
+  if (changed) {
+    batch->failure =
+        text_format(runner->arena, "%s changed during the exploration\nrun it again", changed);
     return false;
+  }
   read_outputs(runner, job, result);
-  if (!job->point->may_recover)
-    write_record(runner->arena, job);
+  batch->failure = job->point->may_recover ? NULL : write_record(runner->arena, job);
+  if (batch->failure)
+    return false;
   job->is_finished = true;
   show_progress(runner, job, "");
   return true;
@@ -203,21 +195,23 @@ void runner_run(Runner *runner, PointVector points, const char *command) {
       show_progress(runner, &job, " (reused)");
       continue;
     }
-    remove_folder(job.folder);
+    path_remove(job.folder);
     PUSH(arena, &batch.jobs, job);
     PUSH(arena, &commands, make_command(runner, &job, command));
   }
-  int interruption =
-      commands_run(arena, commands, count_jobs(runner->exploration), finish_job, &batch);
-  FOR_EACH (job, batch.jobs)
+  sigset_t earlier = hold_requests_to_stop();
+  commands_run(arena, commands, count_jobs(runner->exploration), finish_job, &batch);
+  bool is_complete = true;
+  FOR_EACH (job, batch.jobs) {
+    is_complete &= job->is_finished;
     if (!job->is_finished)
-      remove_folder(job->folder);
-  if (interruption || batch.changed_input)
+      path_remove(job->folder);
+  }
+  if (!is_complete)
     runner_end(runner);
-  if (interruption)
-    raise(interruption);
-  if (batch.changed_input)
-    fail_at(NOWHERE, "%s changed during the exploration\nrun it again", batch.changed_input);
+  release_requests_to_stop(earlier);
+  if (batch.failure)
+    fail_at(NOWHERE, "%s", batch.failure);
 }
 
 void runner_end(const Runner *runner) {

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 enum { LONGEST_SHOWN_LINE = 400 };
 
@@ -27,27 +28,42 @@ static void show_caret(const char *line, uint32_t column) {
   fprintf(stderr, "^\n");
 }
 
+// A line ends in LF, CR or both. Returns the character after that, or EOF.
+static int pass_line(FILE *file, int character, FILE *copy) {
+  for (; character != EOF && character != '\n' && character != '\r';
+       character = getc_unlocked(file))
+    if (copy)
+      fputc(character, copy);
+  int next = getc_unlocked(file);
+  return character == '\r' && next == '\n' ? getc_unlocked(file) : next;
+}
+
 char *location_read_line(Location location) {
-  FILE *file = location.file && location.line ? fopen(location.file, "r") : NULL;
+  struct stat status; // a pipe would block, and a device may have no end
+  if (!location.file || !location.line || stat(location.file, &status) || !S_ISREG(status.st_mode))
+    return NULL;
+  FILE *file = fopen(location.file, "r");
   if (!file)
     return NULL;
+  int character = getc_unlocked(file);
+  for (uint32_t number = 1; number < location.line && character != EOF; number++)
+    character = pass_line(file, character, NULL);
   char *line = NULL;
-  size_t size = 0;
-  uint32_t number = 0;
-  while (number < location.line && getline(&line, &size, file) >= 0)
-    number++;
+  size_t size;
+  FILE *copy = character == EOF ? NULL : open_memstream(&line, &size);
+  if (copy) {
+    pass_line(file, character, copy);
+    fclose(copy);
+  }
   fclose(file);
-  if (number == location.line)
-    return line;
-  free(line);
-  return NULL;
+  return line;
 }
 
 static void show_source(Location location) {
   char *line = location_read_line(location);
   if (line && strlen(line) <= LONGEST_SHOWN_LINE) {
     fprintf(stderr, "%5u | ", location.line);
-    put_inert(line, strcspn(line, "\r\n"));
+    put_inert(line, strlen(line));
     fputc('\n', stderr);
     show_caret(line, location.column ? location.column : (uint32_t)strspn(line, " \t") + 1);
   }

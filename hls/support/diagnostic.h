@@ -14,7 +14,7 @@ typedef struct {
 
 #define NOWHERE ((Location){0})
 
-// The text of that line, for the caller to free; NULL if it cannot be read.
+// The text of that line without its end, for the caller to free; NULL if it cannot be read.
 char *location_read_line(Location location);
 
 enum { EXIT_INPUT = 1, EXIT_USAGE = 2, EXIT_INTERNAL = 3 };

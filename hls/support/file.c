@@ -5,13 +5,14 @@
 #include "support/text.h"
 
 #include <errno.h>
+#include <ftw.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_INPUT_MEGABYTES = 256 };
+enum { LARGEST_INPUT = 256 << 20 };
 
 typedef struct {
   const char *path, *temporary_path;
@@ -26,28 +27,57 @@ struct OutputSet {
   VECTOR(Output *) files;
 };
 
+static struct {
+  Arena *arena;
+  StringVector *paths;
+} reads;
+
 static _Noreturn void fail_on(const char *action, const char *path, int error) {
   fail_at(NOWHERE, "cannot %s %s: %s", action, path, strerror(error));
 }
 
-char *file_read_text(Arena *arena, const char *path) {
+void file_list_reads(Arena *arena, StringVector *paths) {
+  reads.arena = arena;
+  reads.paths = paths;
+}
+
+// NULL past the limit. It stops there and after a NUL, since a pipe or a device may have no end.
+static char *read_bytes(Arena *arena, const char *path, size_t *size) {
   FILE *file = fopen(path, "rb");
   struct stat status;
   if (!file || fstat(fileno(file), &status) != 0)
     fail_on("read", path, errno);
-  if (status.st_size > (off_t)LARGEST_INPUT_MEGABYTES << 20)
-    fail_at(NOWHERE, "%s is larger than %d MB, the most that weft reads", path,
-            LARGEST_INPUT_MEGABYTES);
-  char *bytes = NULL;
-  size_t capacity = 0;
-  ssize_t length = getdelim(&bytes, &capacity, '\0', file);
-  if (ferror(file))
-    fail_on("read", path, errno);
+  char *bytes = NULL, piece[BUFSIZ];
+  FILE *copy = open_memstream(&bytes, size);
+  ASSERT(copy);
+  size_t total = status.st_size > LARGEST_INPUT ? (size_t)status.st_size : 0;
+  for (size_t length; total <= LARGEST_INPUT && (length = fread(piece, 1, sizeof piece, file));) {
+    total += fwrite(piece, 1, length, copy);
+    if (ferror(copy) || memchr(piece, '\0', length))
+      break;
+  }
+  int error = ferror(file) ? errno : ferror(copy) ? ENOMEM : 0;
   fclose(file);
-  char *text = length > 0 ? text_copy(arena, bytes, (size_t)length) : text_copy(arena, "", 0);
+  fclose(copy);
+  char *text = error || total > LARGEST_INPUT ? NULL : text_copy(arena, bytes, *size);
   free(bytes);
-  if (length > 0 && text[length - 1] == '\0')
+  if (error)
+    fail_on("read", path, error);
+  return text;
+}
+
+char *file_read_text(Arena *arena, const char *path) {
+  size_t size;
+  char *text = read_bytes(arena, path, &size);
+  if (!text)
+    fail_at(NOWHERE, "%s is larger than %d MB, the most that weft reads", path,
+            LARGEST_INPUT >> 20);
+  if (strlen(text) != size)
     fail_at(NOWHERE, "%s holds a NUL byte, so it is binary or UTF-16\nsave it as UTF-8 text", path);
+  if (reads.paths)
+    PUSH(reads.arena, reads.paths, text_copy(reads.arena, path, strlen(path)));
+  for (char *end = text; (end = strchr(end, '\r')); end++)
+    *end = end[1] == '\n' ? '\r' : '\n';
   static const char byte_order_mark[] = "\xef\xbb\xbf";
   size_t mark_length = strlen(byte_order_mark);
   return strncmp(text, byte_order_mark, mark_length) == 0 ? text + mark_length : text;
@@ -73,7 +103,14 @@ bool is_directory(const char *path) {
   return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-void directory_make(Arena *arena, const char *path) {
+bool are_same_file(const char *path, const char *other) {
+  struct stat first, second;
+  return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+         first.st_ino == second.st_ino;
+}
+
+// Returns the message of a failure, or NULL.
+static const char *try_making(Arena *arena, const char *path) {
   size_t length = 0;
   do {
     length += strspn(path + length, "/");
@@ -81,8 +118,27 @@ void directory_make(Arena *arena, const char *path) {
     const char *prefix = text_copy(arena, path, length);
     int error = mkdir(prefix, ACCESSPERMS) == 0 ? 0 : errno;
     if (error && !is_directory(prefix))
-      fail_on("make the directory", prefix, error);
+      return text_format(arena, "cannot make the directory %s: %s", prefix, strerror(error));
   } while (path[length]);
+  return NULL;
+}
+
+static void require_success(const char *failure) {
+  if (failure)
+    fail_at(NOWHERE, "%s", failure);
+}
+
+void directory_make(Arena *arena, const char *path) { require_success(try_making(arena, path)); }
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+  (void)status, (void)kind, (void)place;
+  return remove(path);
+}
+
+void path_remove(const char *path) {
+  enum { MOST_OPEN = 8 };
+  if (nftw(path, remove_entry, MOST_OPEN, FTW_DEPTH | FTW_PHYS) != 0 && errno != ENOENT)
+    fail_on("remove", path, errno);
 }
 
 OutputSet *outputs_begin(Arena *arena, const char *directory) {
@@ -94,7 +150,7 @@ OutputSet *outputs_begin(Arena *arena, const char *directory) {
 FILE *outputs_add(OutputSet *outputs, const char *name) {
   Arena *arena = outputs->arena;
   Output *output = NEW(arena, Output);
-  output->path = text_format(arena, "%s/%s", outputs->directory, name);
+  output->path = path_join(arena, outputs->directory, name);
   output->temporary_path =
       text_format(arena, "%s/.weft-%d-%u", outputs->directory, getpid(), outputs->files.count);
   output->stream = open_memstream(&output->bytes, &output->size);
@@ -117,26 +173,34 @@ static int write_temporary(const Output *output) {
   return fclose(file) == 0 ? error : errno;
 }
 
-static void abandon_on_error(const OutputSet *outputs, const Output *failed, int error) {
-  if (!error)
-    return;
-  FOR_EACH (output, outputs->files)
-    unlink((*output)->temporary_path);
-  fail_on("write", failed->path, error);
+static int put_in_place(const Output *output) {
+  return rename(output->temporary_path, output->path) == 0 ? 0 : errno;
 }
 
-void outputs_commit(OutputSet *outputs) {
-  directory_make(outputs->arena, outputs->directory);
+static const char *take_step(const OutputSet *outputs, int (*step)(const Output *output)) {
+  FOR_EACH (output, outputs->files) {
+    int error = step(*output);
+    if (error)
+      return text_format(outputs->arena, "cannot write %s: %s", (*output)->path, strerror(error));
+  }
+  return NULL;
+}
+
+const char *outputs_try_commit(OutputSet *outputs) {
   sigset_t all, earlier;
   sigfillset(&all);
   sigprocmask(SIG_BLOCK, &all, &earlier);
-  FOR_EACH (output, outputs->files)
-    abandon_on_error(outputs, *output, write_temporary(*output));
+  const char *failure = try_making(outputs->arena, outputs->directory);
+  failure = failure ? failure : take_step(outputs, write_temporary);
+  failure = failure ? failure : take_step(outputs, put_in_place);
   FOR_EACH (output, outputs->files) {
-    bool is_renamed = rename((*output)->temporary_path, (*output)->path) == 0;
-    abandon_on_error(outputs, *output, is_renamed ? 0 : errno);
+    if (failure)
+      unlink((*output)->temporary_path);
     fclose((*output)->stream);
     free((*output)->bytes);
   }
   sigprocmask(SIG_SETMASK, &earlier, NULL);
+  return failure;
 }
+
+void outputs_commit(OutputSet *outputs) { require_success(outputs_try_commit(outputs)); }

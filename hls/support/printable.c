@@ -67,10 +67,7 @@ static const char *shell_word(Arena *arena, const char *word) {
     return word;
   if (strcmp(text_printable(arena, word), word) != 0)
     return text_format(arena, "$'%s'", escape_bytes(arena, word, "'\\"));
-  StringVector parts = {0};
-  for (char *rest = text_copy(arena, word, strlen(word)); rest;)
-    PUSH(arena, &parts, strsep(&rest, "'"));
-  return text_format(arena, "'%s'", text_join(arena, parts, "'\\''"));
+  return text_format(arena, "'%s'", text_join(arena, text_split(arena, word, "'"), "'\\''"));
 }
 
 const char *shell_line(Arena *arena, StringVector words) {

@@ -2,21 +2,23 @@
 // whatever ends the wait, the whole group can be stopped first.
 #include "support/process.h"
 
-#include "support/diagnostic.h"
+#include "support/file.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
-enum { SIGNAL_STATUS = 128, GRACE_MILLISECONDS = 1000 };
+enum { GRACE_MILLISECONDS = 1000 };
 
 typedef struct {
   pid_t id;
@@ -34,6 +36,26 @@ void command_add(Arena *arena, Command *command, ...) {
   va_end(words);
 }
 
+const char *program_find(Arena *arena, const char *directory, const char *name) {
+  if (strchr(name, '/'))
+    return access(name, X_OK) == 0 ? name : NULL;
+  const char *path = getenv("PATH") ? getenv("PATH") : "/bin:/usr/bin";
+  StringVector folders =
+      text_split(arena, directory ? text_format(arena, "%s:%s", directory, path) : path, ":");
+  FOR_EACH (folder, folders) {
+    const char *program = path_join(arena, **folder ? *folder : ".", name);
+    if (access(program, X_OK) == 0 && !is_directory(program))
+      return program;
+  }
+  return NULL;
+}
+
+void program_require(Arena *arena, const char *name, const char *package) {
+  if (!program_find(arena, NULL, name))
+    fail_at(NOWHERE, "cannot find the program %s\ninstall it: sudo apt-get install %s", name,
+            package);
+}
+
 static int checked(int result) {
   if (result < 0)
     fail_at(NOWHERE, "cannot start another program: %s", strerror(errno));
@@ -42,7 +64,7 @@ static int checked(int result) {
 
 // The end of a child, the timeout, and those requests to stop that are not being ignored.
 static sigset_t awaited_signals(void) {
-  static const int requests[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
+  static const int requests[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
   sigset_t signals;
   sigemptyset(&signals);
   sigaddset(&signals, SIGCHLD);
@@ -55,6 +77,14 @@ static sigset_t awaited_signals(void) {
   return signals;
 }
 
+sigset_t hold_requests_to_stop(void) {
+  sigset_t signals = awaited_signals(), earlier;
+  sigprocmask(SIG_BLOCK, &signals, &earlier);
+  return earlier;
+}
+
+void release_requests_to_stop(sigset_t earlier) { sigprocmask(SIG_SETMASK, &earlier, NULL); }
+
 // Returns only if that fails.
 static void become(const Command *command, char *const *words, int output, int errors) {
   sigset_t none;
@@ -63,7 +93,15 @@ static void become(const Command *command, char *const *words, int output, int e
   setpgid(0, 0);
   prctl(PR_SET_PDEATHSIG, SIGTERM); // for when weft is killed outright
   signal(SIGTTOU, SIG_IGN);         // the group is in the terminal's background
-  int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+  signal(SIGXFSZ, SIG_DFL);         // since some programs take no notice of a failed write
+  if (command->processor_seconds)
+    setrlimit(RLIMIT_CPU, &(struct rlimit){command->processor_seconds, command->processor_seconds});
+  if (command->temporary_directory) {
+    setenv("TMPDIR", command->temporary_directory, true);
+    unsetenv("TMP"); // which Icarus would prefer
+  }
+  int nothing = open("/dev/null", O_RDWR | O_CLOEXEC);
+  output = command->drops_output ? nothing : output;
   if (nothing >= 0 && dup2(nothing, STDIN_FILENO) >= 0 &&
       (command->shows_output || dup2(output, STDOUT_FILENO) >= 0) &&
       (command->shows_errors || dup2(errors, STDERR_FILENO) >= 0) &&
@@ -90,9 +128,8 @@ static pid_t start(Arena *arena, const Command *command, int output, int errors)
   if (!has_failed)
     return child;
   waitpid(child, NULL, 0);
-  if (error == ENOENT && command->package)
-    fail_at(NOWHERE, "cannot find the program %s\ninstall it: sudo apt-get install %s", words[0],
-            command->package);
+  if (command->package)
+    program_require(arena, words[0], command->package);
   fail_at(NOWHERE, "cannot run %s: %s", words[0], strerror(error));
 }
 
@@ -114,14 +151,15 @@ static void stop_group(pid_t group) {
 }
 
 // Waits for one of them to end. Returns the signal that cut the wait short, or zero.
-static int await(ChildVector children, const sigset_t *signals, Child **ended, int *status) {
+static int await(ChildVector children, Child **ended, int *status) {
+  sigset_t signals = awaited_signals();
   for (;;) {
     FOR_EACH (child, children)
       if (waitpid(child->id, status, WNOHANG) != 0) {
         *ended = child;
         return 0;
       }
-    int received = sigwaitinfo(signals, NULL);
+    int received = sigwaitinfo(&signals, NULL);
     if (received > 0 && received != SIGCHLD)
       return received;
   }
@@ -135,13 +173,10 @@ static char *take_captured(Arena *arena, int file, size_t *size) {
   return text;
 }
 
-// Returns the signals that were blocked before.
-static sigset_t begin_waiting(const sigset_t *signals) {
-  sigset_t earlier;
+static sigset_t begin_waiting(void) {
   signal(SIGCHLD, SIG_DFL);
   prctl(PR_SET_CHILD_SUBREAPER, 1); // so that orphans of a group can be waited for
-  sigprocmask(SIG_BLOCK, signals, &earlier);
-  return earlier;
+  return hold_requests_to_stop();
 }
 
 static Child start_child(Arena *arena, const Command *command, uint32_t index) {
@@ -164,26 +199,27 @@ static CommandResult end_child(Arena *arena, Child child, int status) {
 }
 
 CommandResult command_run(Arena *arena, const Command *command) {
-  sigset_t signals = awaited_signals(), earlier = begin_waiting(&signals);
+  sigset_t earlier = begin_waiting();
   Child child = start_child(arena, command, 0);
   alarm(command->timeout_seconds);
   int status = SIGTERM; // stays so if the wait is cut short
   Child *ended;
-  int interruption = await((ChildVector){&child, 1, 1}, &signals, &ended, &status);
+  int interruption = await((ChildVector){&child, 1, 1}, &ended, &status);
   alarm(0);
   CommandResult result = end_child(arena, child, status);
   signal(SIGALRM, SIG_IGN); // drops an alarm that came as the child ended
-  sigprocmask(SIG_SETMASK, &earlier, NULL);
   signal(SIGALRM, SIG_DFL);
-  if (interruption && interruption != SIGALRM)
-    raise(interruption);
   result.timed_out = interruption == SIGALRM;
+  result.was_interrupted = interruption && !result.timed_out;
+  if (result.was_interrupted)
+    raise(interruption);
+  release_requests_to_stop(earlier);
   return result;
 }
 
-int commands_run(Arena *arena, CommandVector commands, uint32_t jobs, CommandFinisher *finish,
-                 void *context) {
-  sigset_t signals = awaited_signals(), earlier = begin_waiting(&signals);
+void commands_run(Arena *arena, CommandVector commands, uint32_t jobs, CommandFinisher *finish,
+                  void *context) {
+  sigset_t earlier = begin_waiting();
   ChildVector running = {0};
   int interruption = 0;
   for (uint32_t next = 0; next < commands.count || running.count;) {
@@ -191,7 +227,7 @@ int commands_run(Arena *arena, CommandVector commands, uint32_t jobs, CommandFin
       PUSH(arena, &running, start_child(arena, &commands.items[next], next));
     Child *ended;
     int status;
-    interruption = await(running, &signals, &ended, &status);
+    interruption = await(running, &ended, &status);
     if (interruption)
       break;
     Child child = *ended;
@@ -203,6 +239,7 @@ int commands_run(Arena *arena, CommandVector commands, uint32_t jobs, CommandFin
     kill(-child->id, SIGTERM);
   FOR_EACH (child, running)
     end_child(arena, *child, SIGTERM);
-  sigprocmask(SIG_SETMASK, &earlier, NULL);
-  return interruption;
+  if (interruption)
+    raise(interruption);
+  release_requests_to_stop(earlier);
 }

@@ -34,6 +34,13 @@ char *text_join(Arena *arena, StringVector parts, const char *separator) {
   return text;
 }
 
+StringVector text_split(Arena *arena, const char *text, const char *separators) {
+  StringVector parts = {0};
+  for (char *rest = text_copy(arena, text, strlen(text)); rest;)
+    PUSH(arena, &parts, strsep(&rest, separators));
+  return parts;
+}
+
 enum { LONGEST_COMPARED = 64 };
 
 // Levenshtein's distance, a row at a time.
