@@ -77,7 +77,7 @@ module DP16KD (
   task refuse;
     begin
       $display("FAIL: call 0: block RAM %m is in a mode that has no model");
-      $stop;
+      $stop(0);
     end
   endtask
 

@@ -77,7 +77,7 @@ module weft_cell_ramb #(
         || !is_width(READ_WIDTH_A, MOST) || !is_width(WRITE_WIDTH_A, MOST_OTHER)
         || !is_width(WRITE_WIDTH_B, MOST) || !is_width(READ_WIDTH_B, MOST_OTHER)) begin
       $display("FAIL: call 0: block RAM %m is in a mode that has no model");
-      $stop;
+      $stop(0);
     end
     contents = {PARITY, DATA};
     for (index = 0; index < BYTES; index = index + 1)

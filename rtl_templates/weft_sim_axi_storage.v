@@ -67,7 +67,7 @@ module weft_sim_axi_storage #(
     begin
       $display("FAIL: call %0d: %0s %0s address 0x%0h, which the C does not", control.call, NAME,
                action, address);
-      $stop;
+      $stop(0);
     end
   endtask
 

@@ -59,7 +59,7 @@ module weft_sim_control #(
   task blame(input [8*64-1:0] subject, input [8*56-1:0] reason);
     begin
       $display("FAIL: call %0d: %0s%0s", in_call ? finished + 1 : call, subject, reason);
-      $stop;
+      $stop(0);
     end
   endtask
 
@@ -82,7 +82,7 @@ module weft_sim_control #(
           blame("ap_done", " came before ap_ready");
         if (waited == limit && !saw_done) begin
           $display("FAIL: call %0d: no ap_done in %0d cycles", finished + 1, limit);
-          $stop;
+          $stop(0);
         end
       end else if (!is_over) begin
         if (ap_done) blame("ap_done", " is high between calls");
@@ -143,7 +143,7 @@ module weft_sim_control #(
       if (OVERLAPS && call > 1)  // a cycle is ten units of time
         $display("interval: %.2f cycles from call to call",
                  (last_done - first_done) / (10.0 * (call - 1)));
-      $finish;
+      $finish(0);
     end
   endtask
 

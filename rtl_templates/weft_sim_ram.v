@@ -34,7 +34,7 @@ module weft_sim_ram #(
     if (!control.in_call || (address < length) !== 1'b1) begin
       $display("FAIL: call %0d: write to %0s[%0d] %0s", control.call, NAME, address,
                control.in_call ? "is out of bounds" : "between calls");
-      $stop;
+      $stop(0);
     end
   endtask
 
@@ -47,11 +47,11 @@ module weft_sim_ram #(
     if ({ce0, ce1} !== 2'b00 && !control.ap_rst && !control.is_over) begin
       if (^{ce0, ce1, writes0, writes1} === 1'bx) begin
         $display("FAIL: call %0d: an enable of %0s is unknown (X or Z)", control.call, NAME);
-        $stop;
+        $stop(0);
       end
       if (writes0 && writes1 && address0 == address1) begin
         $display("FAIL: call %0d: two writes at once to %0s[%0d]", control.call, NAME, address0);
-        $stop;
+        $stop(0);
       end
       if (ce0) begin
         if (!we0 && address0 < length && !(writes1 && address0 == address1))

@@ -23,7 +23,7 @@ module weft_sim_sink #(
   task fail(input [8*24-1:0] reason);
     begin
       $display("FAIL: call %0d: %0s[%0d] %0s", vectors.calls, NAME, vectors.index, reason);
-      $stop;
+      $stop(0);
     end
   endtask
 

@@ -48,7 +48,7 @@ module weft_sim_source #(
     else if (!control.is_over) check;
     if (!control.ap_rst && !IS_PROBED && has_word && word_call <= control.finished) begin
       $display("FAIL: call %0d: %0s[%0d] is left unread", word_call, NAME, vectors.index);
-      $stop;
+      $stop(0);
     end
     is_offered <= valid && !ready;
     has_pulsed <= !HAS_READY && !ready && !control.ap_rst &&

@@ -25,14 +25,14 @@ module weft_sim_vectors #(
     file = $fopen(path, "r");
     if (file == 0) begin
       $display("FAIL: cannot read %0s", path);
-      $stop;
+      $stop(0);
     end
   end
 
   task reject(input [8*32-1:0] reason);
     begin
       $display("FAIL: vectors after call %0d: `%0s %0s`: %0s", calls, command, name, reason);
-      $stop;
+      $stop(0);
     end
   endtask
 
@@ -154,7 +154,7 @@ module weft_sim_vectors #(
         $write(", expected ");
         show(wanted, width, kind);
         $write("\n");
-        $stop;
+        $stop(0);
       end
     end
   endtask
