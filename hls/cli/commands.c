@@ -2,7 +2,7 @@
 #include "cli/commands.h"
 
 #include "cli/compare.h"
-#include "cli/depfile.h"
+#include "cli/dependencies.h"
 #include "cli/explore.h"
 #include "cli/graph.h"
 #include "cli/input.h"
@@ -24,6 +24,13 @@
 #include <string.h>
 
 typedef struct {
+  Settings settings;
+  Input input;
+  StringVector dependencies; // only for --depfile
+  Design design;
+} Build;
+
+typedef struct {
   const Request *request;
   const char *module;
   OutputSet *set;
@@ -41,7 +48,7 @@ static FILE *add_output(Outputs *outputs, const char *suffix) {
   return outputs_add(outputs->set, name);
 }
 
-static void write_outputs(const Request *request, const Report *report) {
+static void write_outputs(const Request *request, const Build *build, const Report *report) {
   Arena *arena = request->arena;
   const Design *design = report->design;
   const Library *library = report->settings->library;
@@ -64,7 +71,7 @@ static void write_outputs(const Request *request, const Report *report) {
     note_output(&outputs, *header);
   StringVector products = outputs.paths;
   if (request->wants_depfile)
-    depfile_print(arena, add_output(&outputs, ".d"), products, &request->source, request->target);
+    depfile_print(add_output(&outputs, ".d"), products, build->dependencies, &request->source);
   outputs_commit(outputs.set);
 
   warn_of_unmet_pragmas(arena, report);
@@ -91,23 +98,19 @@ static Design design_within_constraints(const Request *request, const Input *inp
   return design;
 }
 
-typedef struct {
-  Settings settings;
-  Input input;
-  Design design;
-} Build;
-
+// The settings are those that it already has.
 static void build_design(const Request *request, Build *build) {
-  Settings *settings = &build->settings;
-  *settings = load_settings(request);
-  build->input = read_input(request, settings, scheduler_is_named(&settings->scheduling));
-  build->design = design_within_constraints(request, &build->input, settings);
-  require_clock(request->arena, &build->input.program, settings, &build->design);
+  build->input = read_input(request, &build->settings);
+  if (request->wants_depfile)
+    build->dependencies = find_dependencies(request);
+  build->design = design_within_constraints(request, &build->input, &build->settings);
 }
 
-static void run_flow(const Request *request, Build *build) {
+// Without a measurement, the estimate must meet the clock.
+static Report build_by_estimate(const Request *request, Build *build) {
   build_design(request, build);
-  write_outputs(request, &(Report){&build->input.program, &build->settings, &build->design, NULL});
+  require_clock(request->arena, &build->input.program, &build->settings, &build->design);
+  return (Report){&build->input.program, &build->settings, &build->design, NULL};
 }
 
 static void build_destroy(Build *build) {
@@ -116,25 +119,26 @@ static void build_destroy(Build *build) {
 }
 
 static int run_build(const Request *request) {
-  Build build;
-  run_flow(request, &build);
+  Build build = {.settings = load_settings(request)};
+  Report report = build_by_estimate(request, &build);
+  write_outputs(request, &build, &report);
   build_destroy(&build);
   return EXIT_SUCCESS;
 }
 
 static int run_sim(const Request *request) {
-  simulation_check_options(&request->simulation);
-  Build build;
-  run_flow(request, &build);
-  fflush(stdout); // the summary is worth reading while the simulator compiles
-
+  Build build = {.settings = load_settings(request)};
   Simulation simulation = request->simulation;
   simulation.source = &build.input.source;
   simulation.program = &build.input.program;
-  simulation.library = build.settings.library;
   simulation.settings = &build.settings;
   simulation.design = &build.design;
   simulation.directory = request->directory;
+  simulation_check(request->arena, &simulation);
+
+  Report report = build_by_estimate(request, &build);
+  write_outputs(request, &build, &report);
+  fflush(stdout); // the summary is worth reading while the simulator compiles
   bool agrees = simulate(request->arena, &simulation);
   build_destroy(&build);
   return agrees ? EXIT_SUCCESS : EXIT_INPUT;
@@ -142,22 +146,22 @@ static int run_sim(const Request *request) {
 
 static int run_synth(const Request *request) {
   Arena *arena = request->arena;
-  Settings settings = load_settings(request);
-  measure_check_library(settings.library);
-  Input input = read_input(request, &settings, scheduler_is_named(&settings.scheduling));
-  Graph *graph = input.program.graph;
-  Design design = design_within_constraints(request, &input, &settings);
-  const char *directory =
-      text_format(arena, "%s/%s_synth", request->directory, graph->interface->module);
-  Measurement measurement = measure_design(arena, &design, &settings, directory);
+  Build build = {.settings = load_settings(request)};
+  const Settings *settings = &build.settings;
+  measure_check_library(arena, settings->library);
+  measure_require_tools(arena, settings->library);
+  build_design(request, &build);
+  const Program *program = &build.input.program;
+  const char *directory = path_join(
+      arena, request->directory, text_format(arena, "%s_synth", program->graph->interface->module));
+  Measurement measurement = measure_design(arena, &build.design, settings, directory);
   if (request->closes_timing)
-    close_timing(arena, &input.program, &settings, directory, &design, &measurement);
+    close_timing(arena, program, settings, directory, &build.design, &measurement);
 
-  Report report = {&input.program, &settings, &design, &measurement};
-  write_outputs(request, &report);
+  Report report = {program, settings, &build.design, &measurement};
+  write_outputs(request, &build, &report);
   report_require_closure(arena, &report, request->closes_timing);
-  design_destroy(&design);
-  graph_destroy(graph);
+  build_destroy(&build);
   return EXIT_SUCCESS;
 }
 
@@ -167,9 +171,8 @@ static int run_graph(const Request *request) {
     draw_source(request);
     return EXIT_SUCCESS;
   }
-  Build build;
-  build_design(request, &build);
-  Report report = {&build.input.program, &build.settings, &build.design, NULL};
+  Build build = {.settings = load_settings(request)};
+  Report report = build_by_estimate(request, &build);
   const TaskDesign *tasks = build.design.tasks;
   if (tasks && !picture_kinds[request->picture.kind].shows_all_tasks) {
     printf("of the design's tasks, this shows the slowest: %s\n",

@@ -1,7 +1,6 @@
 #include "cli/compare.h"
 
 #include "cli/input.h"
-#include "cli/options.h"
 #include "cli/parse.h"
 #include "flow/constraints.h"
 #include "flow/units.h"
@@ -95,7 +94,9 @@ static void set_title(Contest *contest, const Settings *settings, const char *en
 
 static void compare_schedulers(Contest *contest) {
   Settings settings = load_settings(contest->request);
-  Input input = read_input(contest->request, &settings, true);
+  Request request = *contest->request;
+  request.source.keeps_graphs = true; // so that `auto` has the same graph as the others
+  Input input = read_input(&request, &settings);
   bool chooses = !settings.scheduling.deadline && !settings_limit_units(&settings);
   if (chooses)
     choose_limits(contest->request->arena, &input.program, &settings);
@@ -111,7 +112,7 @@ static void compare_schedulers(Contest *contest) {
 // What `weft build` would make of the request.
 static void add_build(Contest *contest, const char *name, const Request *request) {
   Settings settings = load_settings(request);
-  Input input = read_input(request, &settings, scheduler_is_named(&settings.scheduling));
+  Input input = read_input(request, &settings);
   add_row(contest, name, &input.program, &settings);
   graph_destroy(input.program.graph);
   set_title(contest, &settings, "");

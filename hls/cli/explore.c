@@ -1,8 +1,8 @@
 #include "cli/explore.h"
 
 #include "analysis/loops.h"
+#include "cli/dependencies.h"
 #include "cli/input.h"
-#include "cli/options.h"
 
 #include <stdlib.h>
 
@@ -21,16 +21,18 @@ static StringVector design_words(const Request *request) {
 int run_explore(const Request *request) {
   Settings settings = load_settings(request);
   if (request->exploration.synthesizes)
-    measure_check_library(settings.library);
+    measure_check_library(request->arena, settings.library);
+  if (request->exploration.synthesizes && !request->exploration.launcher.count)
+    measure_require_tools(request->arena, settings.library);
   // A fault in the source is reported here, once, and not by every point.
-  Input input = read_input(request, &settings, scheduler_is_named(&settings.scheduling));
+  Input input = read_input(request, &settings);
   Graph *graph = input.program.graph;
   bool is_stepwise = settings.library->is_stepwise; // where a faster clock would be free
 
   Exploration exploration = request->exploration;
   exploration.source = &input.source;
   exploration.settings = &settings;
-  exploration.target = request->target;
+  exploration.dependencies = find_dependencies(request);
   exploration.module = graph->interface->module;
   exploration.directory = request->directory;
   exploration.options = design_words(request);

@@ -1,7 +1,6 @@
 #include "cli/graph.h"
 
 #include "cli/input.h"
-#include "cli/options.h"
 #include "dynamic/dynamic.h"
 #include "dynamic/tokens.h"
 #include "flow/elastic.h"
@@ -13,10 +12,9 @@
 #include "report/picture_kinds.h"
 #include "report/systolic.h"
 #include "support/file.h"
+#include "support/process.h"
 #include "support/text.h"
 #include "systolic/systolic.h"
-
-#include <sys/stat.h>
 
 enum { FORMAT_DOT };
 
@@ -38,6 +36,8 @@ void graph_check_options(const Request *request) {
     fail_usage("--kind %s has no values to slice\nleave out --slice", kind->name);
   if (picture->opened.count && !kind->opens_blocks)
     fail_usage("--kind %s has no blocks to open\nuse --kind cdfg", kind->name);
+  if (picture->format != FORMAT_DOT)
+    program_require(request->arena, "dot", "graphviz");
 }
 
 bool graph_needs_design(const PictureRequest *picture) {
@@ -45,10 +45,8 @@ bool graph_needs_design(const PictureRequest *picture) {
 }
 
 static void refuse_input_as_output(const Request *request, const char *path) {
-  struct stat output, input;
   FOR_EACH (file, request->source.files)
-    if (stat(path, &output) == 0 && stat(*file, &input) == 0 && output.st_dev == input.st_dev &&
-        output.st_ino == input.st_ino)
+    if (are_same_file(path, *file))
       fail_usage("the picture would overwrite the input %s\nchoose another directory with -o",
                  *file);
 }
@@ -89,7 +87,7 @@ void draw_network(const Request *request, const Network *network) {
 
 // Its rates are in the C.
 static void draw_network_with_code(const Request *request) {
-  NetworkFiles files = read_dot_network(request->arena, &request->source);
+  NetworkFiles files = request->network;
   CSession *session = open_actor_code(request->arena, &request->source, &files);
   if (network_is_dynamic(files.network, &request->source)) {
     Cast cast = cast_actors(request->arena, files.network);
@@ -143,7 +141,7 @@ void draw_source(const Request *request) {
   if (is_sure_file(request->source.files.items[0]))
     fail_usage("equations have no code to draw until they are built\n"
                "add --optimized, or use --kind dependences");
-  if (source_is_network(request->arena, &request->source)) {
+  if (request->network.network) {
     draw_network_with_code(request);
     return;
   }

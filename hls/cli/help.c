@@ -48,7 +48,6 @@ const char *const exit_status_meanings[] = {
 void help_print_overview(Arena *arena, FILE *stream) {
   fputs(HELP_DESCRIPTION "\n\nusage: weft COMMAND FILE... [options]\n\ncommands:\n", stream);
   for (const Subcommand *command = command_table; command->name; command++)
-
     print_entry(stream, command->name, command->summary);
   for (const Query *query = query_table; query->name; query++)
     print_entry(stream, query->name, query->summary);

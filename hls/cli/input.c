@@ -16,6 +16,7 @@ Settings load_settings(const Request *request) {
   return settings;
 }
 
+// It is read anew, since building changes it and a comparison builds it several times.
 static Program read_network(Arena *arena, const Source *source, const Settings *settings) {
   NetworkFiles files = read_dot_network(arena, source);
   CSession *session = open_actor_code(arena, source, &files);
@@ -38,26 +39,23 @@ static Program read_systolic(Arena *arena, const Source *source, const Settings 
           excess);
 }
 
-static Program read_any(Arena *arena, const Source *source, const Settings *settings) {
+static Program read_any(const Request *request, const Source *source, const Settings *settings) {
   if (source_is_systolic(source, settings))
-    return read_systolic(arena, source, settings);
-  return source_is_network(arena, source) ? read_network(arena, source, settings)
-                                          : read_program(arena, source);
+    return read_systolic(request->arena, source, settings);
+  return request->network.network ? read_network(request->arena, source, settings)
+                                  : read_program(request->arena, source);
 }
 
-Input read_input(const Request *request, const Settings *settings, bool keeps_graphs) {
+Input read_input(const Request *request, const Settings *settings) {
   Input input = {.source = request->source};
   input.source.is_verbatim = settings->library->is_stepwise;
-  input.source.keeps_graphs = keeps_graphs;
+  input.source.keeps_graphs |= scheduler_is_named(&settings->scheduling);
   input.source.keeps_arms = settings->style == STYLE_ELASTIC;
   static const uint32_t duplication[] = {
       [GOAL_BALANCED] = 500, [GOAL_SPEED] = 5000, [GOAL_AREA] = 40};
   input.source.most_duplication = input.source.is_verbatim ? 0 : duplication[settings->goal];
-  input.program = read_any(request->arena, &input.source, settings);
+  input.program = read_any(request, &input.source, settings);
   shell_check(input.program.graph->interface);
-  if (request->source.profile && input.program.generated)
-    fail_usage("--profile measures C and LLVM IR\nleave it out; in a network, give an actor a "
-               "`distribution`");
   if (request->source.profile)
     profile_program(request->arena, &input.source, &input.program, request->directory);
   if (!input.program.systolic)

@@ -10,5 +10,5 @@ typedef struct {
 
 // The request's settings, with the library and the clock filled in.
 Settings load_settings(const Request *request);
-// How the source is read depends on the library and the goal.
-Input read_input(const Request *request, const Settings *settings, bool keeps_graphs);
+// How the source is read depends on the library, the goal, the scheduler and the style.
+Input read_input(const Request *request, const Settings *settings);

@@ -1,11 +1,10 @@
 #include "cli/network.h"
 
-#include "cli/depfile.h"
+#include "cli/dependencies.h"
 #include "cli/graph.h"
 #include "cli/input.h"
 #include "dynamic/roles.h"
 #include "ir/identifier.h"
-#include "network/dot_network.h"
 #include "network/sdf3.h"
 #include "report/network.h"
 #include "support/file.h"
@@ -27,10 +26,7 @@ static const Network *read_network_without_code(const Request *request) {
   FOR_EACH (path, source->files)
     if (is_sdf3_file(*path))
       return read_sdf3_alone(request->arena, source, *path);
-  if (!source_is_network(request->arena, source))
-    return NULL;
-  NetworkFiles files = read_dot_network(request->arena, source);
-  return files.c_files.count ? NULL : files.network;
+  return request->network.c_files.count ? NULL : request->network.network;
 }
 
 static NetworkReport analyse(const Request *request, const Network *network) {
@@ -62,8 +58,8 @@ static void report_network(const Request *request, const Network *network) {
   FILE *json_stream = outputs_add(outputs, json);
   network_print_files(json_stream, outputs_add(outputs, html), top, &report);
   if (request->wants_depfile)
-    depfile_print(arena, outputs_add(outputs, text_format(arena, "%s.d", top)), paths,
-                  &request->source, request->target);
+    depfile_print(outputs_add(outputs, text_format(arena, "%s.d", top)), paths,
+                  find_dependencies(request), &request->source);
   outputs_commit(outputs);
 
   printf("%s, a network of %u actor%s and %u arc%s\n", top, network->actors.count,

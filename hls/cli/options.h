@@ -17,19 +17,17 @@ typedef enum {
 
 typedef struct Option Option;
 
-// An option as the user gave it.
-typedef struct {
-  const Option *option;
-  const char *text; // of its value; NULL where it takes none
-  uint32_t choice;  // which of its choices that is, where it has them
-} OptionValue;
+// Checks the value, which is NULL where the option takes none, and enters it in the request.
+typedef void OptionSetter(Request *request, const Option *option, const char *text);
 
 struct Option {
   const char *name;       // with its dashes: one before a letter, two before a word
   const char *value_name; // NULL where it takes no value
   unsigned group;         // one or more of OptionGroup
-  void (*apply)(Request *request, OptionValue value);
   const char *help;
+  OptionSetter *apply;
+  size_t place;                          // of the member that it sets
+  uint64_t least, most;                  // of the counts that it takes
   const char *preset;                    // the value that it has unless given, or NULL
   const char *(*choice)(uint32_t index); // the values that it takes, then NULL
   const char *suggestions;               // names that it takes besides a file's, for completion
@@ -40,6 +38,3 @@ extern const Option option_table[];
 
 // Empty where the option takes any value.
 StringVector option_choices(Arena *arena, const Option *option);
-// Checks the value and enters it in the request.
-void option_apply(Request *request, const Option *option, const char *text);
-bool request_gives(const Request *request, const char *name);

@@ -1,7 +1,9 @@
 // Hands the table of options to getopt_long, and says what is valid when something is not.
 #include "cli/parse.h"
 
+#include "cli/option_values.h"
 #include "report/picture_kinds.h"
+#include "support/number.h"
 #include "support/text.h"
 
 #include <getopt.h>
@@ -68,10 +70,12 @@ static void take_option(Request *request, const Subcommand *command, int code, c
     fail_option(request->arena, command, word);
   if (code == '?')
     fail_usage("%s takes no value", option->name);
-  option_apply(request, option, code == ':' ? NULL : optarg);
-  bool shapes_design = option->group & OPTIONS_DESIGN || strcmp(option->name, "--scheduler") == 0;
+  const char *text = option->value_name && code != ':' ? optarg : NULL;
+  if (option->value_name && (!text || !*text))
+    fail_usage("%s needs a value\nsay %s %s", option->name, option->name, option->value_name);
+  option->apply(request, option, text);
   PUSH(request->arena, &request->given,
-       (GivenOption){option->name, option->value_name ? optarg : NULL, shapes_design});
+       (GivenOption){option->name, text, option->group & OPTIONS_DESIGN});
 }
 
 void check_scheduling(const Settings *settings) {
@@ -100,33 +104,47 @@ static void settle_systolic_style(Request *request) {
                  options[index]);
 }
 
+// A file that is named twice is read once.
+static void add_file(Request *request, const char *word) {
+  if (!*word)
+    fail_usage("the name of an input file is empty");
+  const char *path = read_path(request->arena, word);
+  FOR_EACH (file, request->source.files)
+    if (strcmp(*file, path) == 0)
+      return;
+  PUSH(request->arena, &request->source.files, path);
+}
+
+static void take_words(Request *request, const Subcommand *command, int word_count, char **words) {
+  Syntax syntax = make_syntax(request->arena, command);
+  for (optind = 0; !request->wants_help;) { // zero has getopt_long start afresh
+    const char *word = words[MAX(optind, 1)];
+    int code = getopt_long(word_count, words, syntax.letters, syntax.words.items, NULL);
+    if (code < 0)
+      break;
+    if (code == CODE_FILE)
+      add_file(request, optarg);
+    else if (code == 'h')
+      request->wants_help = true;
+    else
+      take_option(request, command, code, word);
+  }
+  for (int index = optind; index < word_count; index++) // after `--`
+    add_file(request, words[index]);
+}
+
 Request parse_request(Arena *arena, const Subcommand *command, int word_count, char **words) {
   Request request = {.arena = arena};
   for (int is_own = 0; is_own <= 1; is_own++) // so that the command's own have the last word
     for (const Option *option = option_table; option->name; option++)
       if (option->preset && command_takes(command, option) == is_own)
-        option_apply(&request, option, option->preset);
-
-  Syntax syntax = make_syntax(arena, command);
-  while (!request.wants_help) {
-    const char *word = words[optind];
-    int code = getopt_long(word_count, words, syntax.letters, syntax.words.items, NULL);
-    if (code < 0)
-      break;
-    if (code == CODE_FILE)
-      PUSH(arena, &request.source.files, optarg);
-    else if (code == 'h')
-      request.wants_help = true;
-    else
-      take_option(&request, command, code, word);
-  }
-  for (int index = optind; index < word_count; index++) // after `--`; no tool may see an option
-    PUSH(arena, &request.source.files,
-         text_format(arena, "%s%s", *words[index] == '-' ? "./" : "", words[index]));
+        option->apply(&request, option, option->preset);
+  take_words(&request, command, word_count, words);
   if (!request.source.files.count && !request.wants_help)
     fail_usage("no input file\nfor example: weft %s %s", command->name, command->example);
   if (picture_kinds[request.picture.kind].shows_circuit)
     request.settings.style = STYLE_ELASTIC;
+  request.settings.names_device = request.device != NULL;
   settle_systolic_style(&request);
   check_scheduling(&request.settings);
   return request;

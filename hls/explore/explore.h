@@ -10,8 +10,8 @@ typedef struct {
   bool synthesizes;
 
   const Source *source;
-  const Settings *settings; // with the values of the axes that do not vary
-  const char *target;       // as it was given
+  const Settings *settings;  // with the values of the axes that do not vary
+  StringVector dependencies; // the files that the design is made from
   const char *module, *directory;
   StringVector options; // the user's words, which every point gets
   bool has_loops;       // that may be unrolled and pipelined

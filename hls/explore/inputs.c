@@ -1,7 +1,5 @@
 #include "explore/inputs.h"
 
-#include "front/c_includes.h"
-#include "network/dot_network.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -45,16 +43,12 @@ static uint64_t version_of(const char *path) {
 }
 
 Inputs inputs_read(Arena *arena, const Exploration *exploration) {
-  Source source = source_with_named_files(arena, exploration->source);
-  Inputs inputs = {.program = realpath("/proc/self/exe", NEW_ARRAY(arena, char, PATH_MAX)),
-                   .paths = source_includes(arena, &source)};
+  Inputs inputs = {.program = realpath("/proc/self/exe", NEW_ARRAY(arena, char, PATH_MAX))};
   if (!inputs.program)
     fail_at(NOWHERE, "cannot find weft's own program: %s", strerror(errno));
   PUSH(arena, &inputs.paths, inputs.program);
-  FOR_EACH (file, source.files)
-    PUSH(arena, &inputs.paths, *file);
-  if (!is_built_in_target(arena, exploration->target))
-    PUSH(arena, &inputs.paths, exploration->target);
+  FOR_EACH (path, exploration->dependencies)
+    PUSH(arena, &inputs.paths, *path);
   inputs.versions = NEW_ARRAY(arena, uint64_t, inputs.paths.count);
   uint64_t hash = 0;
   for (uint32_t index = 0; index < inputs.paths.count; index++) {

@@ -1,7 +1,11 @@
 #include "explore/point.h"
 
 #include "flow/constraints.h"
+#include "support/json.h"
+#include "support/printable.h"
 #include "support/text.h"
+
+#include <string.h>
 
 const char *point_name(Arena *arena, const Exploration *exploration, const Coordinates *at) {
   StringVector parts = {0};
@@ -36,4 +40,25 @@ void point_add_words(Arena *arena, const Exploration *exploration, const Coordin
   const char *units = unit_limits_text(arena, at->units);
   if (*units)
     add_option(arena, words, "--units", units);
+}
+
+json_t *point_record(Arena *arena, const Point *point, const char *key) {
+  return json_pack("{ssss?ss?so}", "key", key, "refusal", point->failure, "design", point->design,
+                   "figures", comparison_row_json(arena, &point->row));
+}
+
+static const char *text_or_null(Arena *arena, const json_t *record, const char *key) {
+  return *member_text(record, key) ? text_printable(arena, member_text(record, key)) : NULL;
+}
+
+bool point_from_record(Arena *arena, const json_t *record, const char *key, Point *point) {
+  Point kept = {.at = point->at,
+                .failure = text_or_null(arena, record, "refusal"),
+                .row = comparison_row_from_json(arena, json_object_get(record, "figures")),
+                .design = text_or_null(arena, record, "design")};
+  bool is_good = strcmp(member_text(record, "key"), key) == 0 &&
+                 (kept.failure || (kept.design && isfinite(kept.row.area)));
+  if (is_good)
+    *point = kept;
+  return is_good;
 }

@@ -25,3 +25,8 @@ const char *point_name(Arena *arena, const Exploration *exploration, const Coord
 // Appends the options and the files that build it.
 void point_add_words(Arena *arena, const Exploration *exploration, const Coordinates *at,
                      StringVector *words);
+
+// What is kept of a point for later runs, under a key that stands for all that it depends on.
+json_t *point_record(Arena *arena, const Point *point, const char *key);
+// Fills in all but the coordinates; false unless the record is whole and has that key.
+bool point_from_record(Arena *arena, const json_t *record, const char *key, Point *point);

@@ -61,31 +61,16 @@ static json_t *load_json(Arena *arena, const char *folder, const char *name) {
   return json_load_file(text_format(arena, "%s/%s", folder, name), 0, NULL);
 }
 
-static const char *text_member(Arena *arena, const json_t *object, const char *key) {
-  const char *text = json_string_value(json_object_get(object, key));
-  return text ? text_printable(arena, text) : NULL;
-}
-
 static bool read_record(Arena *arena, const Job *job) {
   json_t *record = load_json(arena, job->folder, RECORD);
-  const char *key = text_member(arena, record, "key");
-  Point point = {.at = job->point->at,
-                 .failure = text_member(arena, record, "refusal"),
-                 .row = comparison_row_from_json(arena, json_object_get(record, "figures")),
-                 .design = text_member(arena, record, "design")};
+  bool is_good = point_from_record(arena, record, job->key, job->point);
   json_decref(record);
-  bool is_good = key && strcmp(key, job->key) == 0 &&
-                 (point.failure || (point.design && isfinite(point.row.area)));
-  if (is_good)
-    *job->point = point;
   return is_good;
 }
 
 // Returns the message of a failure, or NULL.
 static const char *write_record(Arena *arena, const Job *job) {
-  const Point *point = job->point;
-  json_t *record = json_pack("{ssss?ss?so}", "key", job->key, "refusal", point->failure, "design",
-                             point->design, "figures", comparison_row_json(arena, &point->row));
+  json_t *record = point_record(arena, job->point, job->key);
   OutputSet *outputs = outputs_begin(arena, job->folder);
   json_dumpf(record, outputs_add(outputs, RECORD), JSON_INDENT(2));
   json_decref(record);

@@ -3,7 +3,8 @@
 // it has no behaviour for stay instances, of the models in rtl_templates/.
 #include "sim/mapped_design.h"
 
-#include "sim/runtime_files.h"
+#include "support/embedded.h"
+#include "support/file.h"
 #include "support/text.h"
 #include "synth/yosys.h"
 
@@ -38,22 +39,18 @@ static void flatten(Arena *arena, const char *family, const char *module, const 
                         "opt_clean -purge\n"
                         "write_verilog -noattr netlist_flat.v",
                         embedded_text(text_format(arena, "hls/sim/runtime/flatten_%s.ys", family)),
-                        module));
+                        module),
+            "netlist_flat.v");
 }
 
 const char *write_mapped_design(Arena *arena, const Simulation *simulation, const char *directory) {
-  const Library *library = simulation->library;
+  const Library *library = simulation->settings->library;
   const char *module = simulation->program->graph->interface->module;
-  FamilyTools family = family_load(arena, family_names[library->family]);
+  FamilyTools family = family_load(arena, library);
   printf("synthesising the netlist for %s\n", family.name);
   fflush(stdout);
-  yosys_write_netlist(arena,
-                      &(Mapping){.family = &family,
-                                 .uses_dsp = library->dsp_widths[0] != 0,
-                                 .directory = directory,
-                                 .source = text_format(arena, "../%s.v", module),
-                                 .module = module},
-                      "netlist.v");
+  yosys_map(arena, directory, library, module, text_format(arena, "../%s.v", module),
+            "write_verilog -noattr", "netlist.v");
   write_models(arena, family.name, directory);
   flatten(arena, family.name, module, directory);
   return "netlist_flat.v cells.v";

@@ -7,12 +7,10 @@
 #include "sim/runtime_files.h"
 #include "support/file.h"
 #include "support/installation.h"
-#include "support/process.h"
 #include "support/text.h"
+#include "support/tool.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 // exp, log, sin, cos and pow as the hardware computes them.
 #define MATHS_OBJECT "maths.o"
@@ -23,18 +21,17 @@ typedef struct {
   const Interface *interface;
   const char *directory;
   OutputSet *outputs;
-  StringVector units;    // the paths of the preprocessed files
+  StringVector units;    // the names of the preprocessed files
   StringVector included; // the testbench and all that it includes
   bool has_top;
 } NativeBuild;
 
-static bool is_whole_program(const Simulation *simulation) {
-  return !simulation->program->generated &&
-         strcmp(simulation->program->graph->interface->name, "main") == 0;
+bool program_is_whole(const Program *program) {
+  return !program->generated && strcmp(program->graph->interface->name, "main") == 0;
 }
 
 bool native_draws_inputs(const Simulation *simulation) {
-  return !simulation->testbench && !is_whole_program(simulation);
+  return !simulation->testbench && !program_is_whole(simulation->program);
 }
 
 bool native_watches(const Argument *argument) {
@@ -50,8 +47,7 @@ static Command clang_command(Arena *arena) {
   return command;
 }
 
-static CommandResult run_clang(const NativeBuild *build, const Command *command) {
-  CommandResult result = command_run(build->arena, command);
+static CommandResult require_compiled(CommandResult result) {
   if (result.status == 0)
     return result;
   for (const char *line = result.errors; *line;) {
@@ -70,21 +66,22 @@ static CommandResult run_clang(const NativeBuild *build, const Command *command)
 }
 
 static bool is_in_testbench(const NativeBuild *build, const char *path) {
-  struct stat file, other;
-  if (stat(path, &file) != 0)
-    return false;
   FOR_EACH (included, build->included)
-    if (stat(*included, &other) == 0 && file.st_dev == other.st_dev && file.st_ino == other.st_ino)
+    if (are_same_file(*included, path))
       return true;
   return false;
+}
+
+static FILE *begin_unit(NativeBuild *build, const char *name) {
+  PUSH(build->arena, &build->units, name);
+  return outputs_add(build->outputs, name);
 }
 
 static void add_llvm_unit(NativeBuild *build, const char *path, bool is_testbench) {
   Arena *arena = build->arena;
   const char *name = text_format(arena, "source%u.ll", build->units.count);
-  build->has_top |= intercept_llvm_top(arena, outputs_add(build->outputs, name), path,
+  build->has_top |= intercept_llvm_top(arena, begin_unit(build, name), path,
                                        build->simulation->program, is_testbench);
-  PUSH(arena, &build->units, text_format(arena, "%s/%s", build->directory, name));
   if (is_testbench)
     PUSH(arena, &build->included, path);
 }
@@ -99,14 +96,13 @@ static void add_unit(NativeBuild *build, const char *path, bool is_testbench) {
   FOR_EACH (flag, build->simulation->source->compiler_flags)
     command_add(arena, &command, *flag, NULL);
   command_add(arena, &command, "-E", "-H", "-x", "c", path, NULL);
-  CommandResult result = run_clang(build, &command);
+  CommandResult result = require_compiled(command_run(arena, &command));
   const char *name = text_format(arena, "source%u.i", build->units.count);
-  FILE *out = outputs_add(build->outputs, name);
+  FILE *out = begin_unit(build, name);
   if (build->simulation->program->generated)
     fputs(result.output, out);
   else
     build->has_top |= intercept_top(arena, out, result.output, build->interface);
-  PUSH(arena, &build->units, text_format(arena, "%s/%s", build->directory, name));
   if (is_testbench) {
     PUSH(arena, &build->included, path);
     add_listed_includes(arena, &build->included, result.errors);
@@ -135,17 +131,15 @@ static void add_actors(NativeBuild *build, const GeneratedCode *code) {
     command_add(arena, &command, "-femit-all-decls", "-fno-discard-value-names", "-Xclang",
                 "-disable-llvm-passes", "-emit-llvm", "-c", "-o", "-", "-x", "c",
                 code->files.items[index], NULL);
-    compiled[index] = run_clang(build, &command);
+    compiled[index] = require_compiled(command_run(arena, &command));
   }
-  write_native_actors(arena, outputs_add(build->outputs, "actors.ll"), code, compiled);
-  PUSH(arena, &build->units, path_join(arena, build->directory, "actors.ll"));
+  write_native_actors(arena, begin_unit(build, "actors.ll"), code, compiled);
 }
 
 static void add_generated_code(NativeBuild *build, const GeneratedCode *code) {
   add_actors(build, code);
-  build->has_top = write_native_network(build->arena, outputs_add(build->outputs, "network.c"),
-                                        code, build->interface, build->simulation->testbench);
-  PUSH(build->arena, &build->units, path_join(build->arena, build->directory, "network.c"));
+  build->has_top = write_native_network(build->arena, begin_unit(build, "network.c"), code,
+                                        build->interface, build->simulation->testbench);
 }
 
 static void write_sources(NativeBuild *build) {
@@ -164,7 +158,7 @@ static void write_sources(NativeBuild *build) {
             "cannot find the body of `%s` in the native build\n"
             "the testbench must not rename or hide it with a macro",
             build->interface->name);
-  add_embedded_files(build->outputs, "hls/sim/runtime/*.[ho]");
+  add_embedded_files(build->outputs, "hls/sim/runtime/*.o");
   add_embedded_files(build->outputs, MATHS_OBJECT);
   outputs_commit(build->outputs);
 }
@@ -174,8 +168,7 @@ static void add_runtime(const NativeBuild *build, Command *link) {
   static const char *const objects[] = {MATHS_OBJECT, "recorder.o", "watcher.o", "random_calls.o"};
   size_t count = COUNT_OF(objects) - !native_draws_inputs(build->simulation);
   for (size_t index = 0; index < count; index++)
-    command_add(build->arena, link, path_join(build->arena, build->directory, objects[index]),
-                NULL);
+    command_add(build->arena, link, objects[index], NULL);
 }
 
 static void add_instrumentation(const NativeBuild *build, Command *command) {
@@ -198,16 +191,18 @@ const char *native_build(Arena *arena, const Simulation *simulation, const char 
                        .simulation = simulation,
                        .interface = simulation->program->graph->interface,
                        .directory = directory};
-  if (simulation->testbench && is_whole_program(simulation))
+  if (simulation->testbench && program_is_whole(simulation->program))
     fail_usage("a testbench cannot call main\nleave out --testbench: the program runs once");
   write_sources(&build);
-  const char *program = text_format(arena, "%s/program", directory);
   Command command = clang_command(arena);
+  command.directory = directory;
+  if (program_find(arena, NULL, "ld.gold")) // which takes half the time
+    command_add(arena, &command, "-fuse-ld=gold", NULL);
   add_instrumentation(&build, &command);
   FOR_EACH (unit, build.units)
     command_add(arena, &command, *unit, NULL);
   add_runtime(&build, &command);
-  command_add(arena, &command, "-lm", "-o", program, NULL);
-  run_clang(&build, &command);
-  return program;
+  command_add(arena, &command, "-lm", "-o", "program", NULL);
+  require_compiled(tool_run(arena, command, (const char *[]){"program", NULL}));
+  return path_join(arena, directory, "program");
 }

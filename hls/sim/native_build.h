@@ -3,6 +3,8 @@
 
 #include "sim/sim.h"
 
+// Whether the top function is main, so that the program is its own testbench.
+bool program_is_whole(const Program *program);
 // Whether the program makes random calls, having no testbench and no main of its own as the top.
 bool native_draws_inputs(const Simulation *simulation);
 // Whether the native program traces each access, to find the elements that a call uses.

@@ -4,13 +4,13 @@
 
 #include "analysis/traffic.h"
 #include "ir/sweep.h"
-#include "sim/split_recording.h"
+#include "sim/native_build.h"
+#include "sim/record.h"
 #include "support/distribution.h"
-#include "support/text.h"
+#include "support/file.h"
 
-#include <string.h>
-
-#define MOST_STEPS UINT64_C(20000000000) // in one call; a minute or two
+// A call is endless after so many steps of the graph, and some for each step of the source.
+enum { SPARE_STEPS = 300000000, STEPS_PER_STEP = 1000 };
 
 typedef struct {
   uint64_t runs;                // since the loop was last entered
@@ -59,13 +59,13 @@ static void reset(void *context, Arena *arena, uint64_t noise_seed) {
 }
 
 static const char *call(void *context, ArgumentValue *arguments, uint64_t steps, Bits *result) {
-  (void)steps;
   const Profiler *profiler = context;
-  CallOutcome outcome = interpreter_call(profiler->interpreter, arguments, MOST_STEPS);
+  CallOutcome outcome =
+      interpreter_call(profiler->interpreter, arguments, SPARE_STEPS + (steps * STEPS_PER_STEP));
   *result = outcome.result;
   if (outcome.end == CALL_RETURNED)
     return NULL;
-  return outcome.end == CALL_TOO_LONG ? "it is too long to follow"
+  return outcome.end == CALL_TOO_LONG ? "it does not end"
          : node_opcode(profiler->graph, outcome.culprit) == OP_FAIL
              ? "the stack or the heap runs out; raise --stack-depth or --heap-size"
              : "it reads or writes out of bounds";
@@ -92,7 +92,7 @@ static void keep_counts(Profiler *profiler) {
 
 static bool is_among(StringVector files, const char *path) {
   FOR_EACH (file, files)
-    if (locations_share_line((Location){.file = *file}, (Location){.file = path}))
+    if (are_same_file(*file, path))
       return true;
   return false;
 }
@@ -102,19 +102,21 @@ void profile_program(Arena *arena, const Source *source, const Program *program,
   const char *testbench = source->profile;
   Graph *graph = program->graph;
   const Interface *interface = graph->interface;
-  if (program->language != LANGUAGE_C)
-    fail_usage("--profile measures C and LLVM IR\nleave it out for a graph or a network");
-  bool is_whole_program = !strcmp(interface->name, "main"); // which is its own testbench
+  if (program->language != LANGUAGE_C || program->generated)
+    fail_usage("--profile measures C and LLVM IR\n"
+               "leave it out; in a network, give an actor a `distribution`");
+  bool is_whole_program = program_is_whole(program);
   if (is_whole_program && !is_among(source->files, testbench))
     fail_usage("a testbench cannot call main\nto profile the program's own run, give --profile %s",
                source->files.items[0]);
   Simulation simulation = {.source = source,
                            .program = program,
+                           .directory = directory,
                            .testbench = is_whole_program ? NULL : testbench,
                            .hides_output = true};
   Recording recording =
       record_in_parts(arena, &simulation,
-                      text_format(arena, "%s/%s_sim/build/profile", directory, interface->module));
+                      path_join(arena, simulation_directory(arena, &simulation), "build/profile"));
   graph_sweep(graph);
   Profiler profiler = {arena, graph, loops_find(arena, graph),
                        NEW_ARRAY(arena, uint64_t, graph->nodes.count),

@@ -17,9 +17,16 @@
 
 enum {
   DEFAULT_WORK = 1000000,
-  RANDOM_STEP_LIMIT = 300000, // at first; the program raises it for a slow function
-  TESTBENCH_STEP_LIMIT = 1000000000,
+  RANDOM_STEP_LIMIT = 300000,        // at first; the program raises it for a slow function
+  TESTBENCH_STEP_LIMIT = 1000000000, // in a call, or between two
+  STEP_LIMITS_IN_A_RUN = 4,
+  TESTBENCH_SECONDS = 120, // for one that waits, or spends its time in the C library
 };
+
+// --max-cycles says that a long run is meant.
+static bool limits_whole_run(const Simulation *simulation) {
+  return !native_draws_inputs(simulation) && !simulation->maximum_cycles;
+}
 
 static size_t header_size(const Interface *interface) {
   return sizeof(TraceHeader) + (interface->arguments.count + 1) * sizeof(TraceParameter);
@@ -64,6 +71,7 @@ static int begin_trace(Arena *arena, const Simulation *simulation) {
   header->wanted_calls = simulation->calls ? simulation->calls : DEFAULT_CALLS;
   header->wanted_work = simulation->calls ? 0 : DEFAULT_WORK;
   header->step_limit = native_draws_inputs(simulation) ? RANDOM_STEP_LIMIT : TESTBENCH_STEP_LIMIT;
+  header->run_limit = limits_whole_run(simulation) ? STEP_LIMITS_IN_A_RUN * header->step_limit : 0;
   header->wants_tame_floats = simulation->source->reassociates;
   FOR_EACH (argument, interface->arguments)
     header->parameters[header->parameter_count++] = describe(arena, argument);
@@ -72,17 +80,16 @@ static int begin_trace(Arena *arena, const Simulation *simulation) {
   if (simulation->testbench)
     list_variables(header, simulation->program);
   int file = memfd_create("trace", 0);
-  if (file < 0 || write(file, header, size) != (ssize_t)size ||
+  if (file < 0 || ftruncate(file, (off_t)size) != 0 || write(file, header, size) != (ssize_t)size ||
       setenv(TRACE_VARIABLE, text_format(arena, "%d", file), true) != 0)
     fail_at(NOWHERE, "cannot make a file for the calls: %s", strerror(errno));
   return file;
 }
 
-static const TraceHeader *end_trace(Arena *arena, int file) {
-  off_t size = lseek(file, 0, SEEK_END);
-  ASSERT(size > 0);
-  TraceHeader *header = arena_allocate(arena, 1, (size_t)size);
-  ASSERT(pread(file, header, (size_t)size, 0) == size);
+static const TraceHeader *end_trace(Arena *arena, int file, size_t *size) {
+  *size = (size_t)lseek(file, 0, SEEK_END);
+  TraceHeader *header = arena_allocate(arena, 1, *size);
+  ASSERT(pread(file, header, *size, 0) == (ssize_t)*size);
   close(file);
   return header;
 }
@@ -142,43 +149,41 @@ static void check_run(const TraceHeader *header, const Simulation *simulation, i
                        "in hardware each has a memory of its own, which here gets a copy");
 }
 
-static Recording read_calls(Arena *arena, const TraceHeader *header, const Interface *interface) {
-  Recording recording = {.undefined_calls = header->undefined_calls,
-                         .endless_calls = header->endless_calls,
-                         .work = header->work,
-                         .most_work = header->most_work};
-  const uint8_t *next = (const uint8_t *)header + header_size(interface);
-  for (uint32_t call = 0; call < header->calls; call++) {
-    PUSH(arena, &recording.calls, NEW_ARRAY(arena, Values, header->parameter_count));
-    for (uint32_t index = 0; index < header->parameter_count; index++) {
-      TraceExtent extent;
-      memcpy(&extent, next, sizeof extent);
-      Values *values = &LAST(recording.calls)[index];
-      *values = (Values){.count = extent.count,
-                         .size = header->parameters[index].size,
-                         .before = next + sizeof extent,
-                         .used_from = extent.used_from,
-                         .used_to = extent.used_to,
-                         .is_stored = extent.is_stored};
-      values->after = values->before + values->count * values->size;
-      next = values->after + values->count * values->size;
-    }
-  }
+static Recording read_calls(Arena *arena, const TraceHeader *header, size_t size,
+                            const Interface *interface) {
+  IndexVector sizes = {0};
+  for (uint32_t index = 0; index <= interface->arguments.count; index++)
+    PUSH(arena, &sizes, header->parameters[index].size);
+  size_t start = header_size(interface);
+  Recording recording = recording_read(arena, (const uint8_t *)header + start, size - start, sizes);
+  recording.undefined_calls = header->undefined_calls;
+  recording.endless_calls = header->endless_calls;
+  recording.work = header->work;
+  recording.most_work = header->most_work;
   return recording;
 }
 
 Recording record_native(Arena *arena, const Simulation *simulation, const char *directory) {
-  bool is_random = native_draws_inputs(simulation);
-  Command command = {.shows_output = !simulation->hides_output, .shows_errors = true};
+  Command command = {.shows_output = !simulation->hides_output,
+                     .drops_output = simulation->hides_output,
+                     .shows_errors = true,
+                     .timeout_seconds = limits_whole_run(simulation) ? TESTBENCH_SECONDS : 0};
   command_add(arena, &command, native_build(arena, simulation, directory), NULL);
   int file = begin_trace(arena, simulation);
   setenv("ASAN_SYMBOLIZER_PATH", WEFT_LLVM_BINARIES "/llvm-symbolizer", false);
   CommandResult result = command_run(arena, &command);
-  const TraceHeader *header = end_trace(arena, file);
-  if (is_random && result.status != 0 && !header->fault.message[0])
+  size_t size;
+  const TraceHeader *header = end_trace(arena, file, &size);
+  if (result.timed_out)
+    fail_at((Location){.file = simulation->testbench},
+            "the C has not ended after %d seconds and %u calls\n" TRACE_IF_SLOW, TESTBENCH_SECONDS,
+            header->calls);
+  if (result.status == SIGNAL_STATUS + SIGXFSZ)
+    fail_at(NOWHERE, "cannot record the calls: %s", strerror(EFBIG));
+  if (native_draws_inputs(simulation) && result.status != 0 && !header->fault.message[0])
     fail_at(NOWHERE, "the native program ended with status %d", result.status);
   check_run(header, simulation, result.status);
-  Recording recording = read_calls(arena, header, simulation->program->graph->interface);
+  Recording recording = read_calls(arena, header, size, simulation->program->graph->interface);
   recording.is_approximate = simulation->source->reassociates;
   if (recording.is_approximate && !simulation->hides_output)
     printf("--reassociate: outputs may differ by a relative %g if float, and %g if double\n",

@@ -28,6 +28,8 @@ typedef struct {
   bool is_approximate;      // floating-point outputs need only be within the tolerance
 } Recording;
 
+// From the calls of a trace (runtime/trace.h), given the size of an element of each parameter.
+Recording recording_read(Arena *arena, const uint8_t *bytes, size_t size, IndexVector sizes);
 // The first `count` calls, in the form that the interpreters replay.
 Behaviour *recording_behaviour(Arena *arena, const Recording *recording, const Interface *interface,
                                uint32_t count);

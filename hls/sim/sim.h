@@ -9,7 +9,6 @@ typedef enum { SIMULATOR_VERILATOR, SIMULATOR_ICARUS, SIMULATOR_BUILTIN } Simula
 typedef struct {
   const Source *source;
   const Program *program; // as the front end gave it
-  const Library *library;
   const Settings *settings;
   const Design *design;
   const char *directory; // holds TOP.v, and gets the testbench
@@ -24,7 +23,9 @@ typedef struct {
   bool runs_netlist; // what Yosys makes of TOP.v, in its place
 } Simulation;
 
-// Fails on options that do not go together.
-void simulation_check_options(const Simulation *simulation);
+// Fails on options that do not go together, and on a tool that is missing. It needs no design yet.
+void simulation_check(Arena *arena, const Simulation *simulation);
+// TOP_sim, in the simulation's directory.
+const char *simulation_directory(Arena *arena, const Simulation *simulation);
 // Prints the outcome, and returns whether hardware and source agree.
 bool simulate(Arena *arena, const Simulation *simulation);

@@ -1,4 +1,5 @@
-#include "sim/split_recording.h"
+// Native code knows an argument whole, where the hardware has ports for each of its parts.
+#include "sim/record.h"
 
 #include <string.h>
 

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-const char *member_text(json_t *object, const char *key) {
-  const char *text = json_string_value(json_object_get(object, key));
-  return text ? text : "";
-}
-
 json_t *job_read_json(const Job *job, const char *file) {
   const char *path = text_format(job->arena, "%s/%s", job->directory, file);
   json_error_t error;

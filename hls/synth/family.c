@@ -8,15 +8,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-FamilyTools family_load(Arena *arena, const char *name) {
+FamilyTools family_load(Arena *arena, const Library *library) {
+  const char *name = family_names[library->family];
   const char *text = embedded_text(text_format(arena, "hls/synth/runtime/%s.family", name));
   if (!text)
     fail_at(NOWHERE, "cannot synthesise for the family '%s'\nthe families are xc7, ecp5 and ice40",
             name);
-  FamilyTools family = {.name = name};
-  for (char *rest = text_copy(arena, text, strlen(text)); rest;)
-    PUSH(arena, &family.lines, strsep(&rest, "\n"));
-  return family;
+  return (FamilyTools){name, text_split(arena, text, "\n")};
 }
 
 static const char *after_key(const char *line, const char *key) {

@@ -8,8 +8,8 @@ typedef struct {
   StringVector lines;
 } FamilyTools;
 
-// Fails where weft has no tools for a family of that name.
-FamilyTools family_load(Arena *arena, const char *name);
+// Fails where weft has no tools for the library's family.
+FamilyTools family_load(Arena *arena, const Library *library);
 // NULL where the family has no such key.
 const char *family_value(const FamilyTools *family, const char *key);
 // What one cell of that type counts for.

@@ -1,10 +1,10 @@
 // What the steps of one measurement share.
 #pragma once
 
+#include "support/json.h"
 #include "synth/family.h"
 #include "synth/measure.h"
 
-#include <jansson.h>
 #include <stdio.h>
 
 typedef struct {
@@ -20,8 +20,6 @@ typedef struct {
 
 // cells.c
 
-// Empty where the member is no string.
-const char *member_text(json_t *object, const char *key);
 // These read a file of the job's directory, and the caller releases what they return.
 json_t *job_read_json(const Job *job, const char *file);
 json_t *job_read_module(const Job *job, const char *file, const char *module);
@@ -55,8 +53,18 @@ void harness_print(Job *job, FILE *stream);
 
 void time_cells(Job *job);
 void place_and_route(Job *job);
+// The path of the family's router. Fails unless that is installed.
+const char *require_router(Arena *arena, const FamilyTools *family);
 
 // route_timing.c
 
-// The same from the files that nextpnr has left for the harness `top`.
+typedef struct {
+  Picoseconds delay;
+  StringVector nets;
+  const char *last_cell; // NULL where there is no path
+} RoutedPath;
+
+// Its texts are the report's own.
+RoutedPath find_longest_path(Arena *arena, const Library *library, json_t *report);
+// Fills in the result's timing from the files that nextpnr has left for the harness `top`.
 void read_routed_timing(Job *job, const char *top);

@@ -4,19 +4,24 @@
 #include "synth/job.h"
 #include "synth/yosys.h"
 
-void measure_check_library(const Library *library) {
+void measure_check_library(Arena *arena, const Library *library) {
   if (library->family == FAMILY_NONE)
     fail_usage("the target %s is of no family of FPGAs, so there is nothing to synthesise for\n"
                "use --target xc7, ecp5 or ice40, or give the library a `family` line",
                library->name);
-  Arena *arena = arena_create();
-  FamilyTools family = family_load(arena, family_names[library->family]);
+  FamilyTools family = family_load(arena, library);
   if (family_value(&family, "router") && !(library->device.router && library->device.package))
     fail_at(NOWHERE,
             "the library %s does not tell nextpnr which device to use\n"
             "give it a `device` line with `router` and `package`",
             library->name);
-  arena_destroy(arena);
+}
+
+void measure_require_tools(Arena *arena, const Library *library) {
+  yosys_require(arena);
+  FamilyTools family = family_load(arena, library);
+  if (family_value(&family, "router"))
+    require_router(arena, &family);
 }
 
 static const char *find_excess(Arena *arena, Area used, Area capacity) {
@@ -43,12 +48,8 @@ static void map_to_cells(Job *job) {
   design_print_verilog(outputs_add(outputs, source), job->design);
   outputs_commit(outputs);
   fprintf(stderr, "mapping %s to %s cells with yosys\n", module, job->family.name);
-  Mapping mapping = {.family = &job->family,
-                     .uses_dsp = job->settings->library->dsp_widths[0] != 0,
-                     .directory = job->directory,
-                     .source = source,
-                     .module = module};
-  yosys_map(job->arena, &mapping, "write_json cells.json");
+  yosys_map(job->arena, job->directory, job->settings->library, module, source, "write_json",
+            "cells.json");
   job->cells = job_read_module(job, "cells.json", module);
 }
 
@@ -59,7 +60,7 @@ Measurement measure_design(Arena *arena, const Design *design, const Settings *s
              .design = design,
              .interface = design->graph->interface,
              .settings = settings,
-             .family = family_load(arena, family_names[library->family]),
+             .family = family_load(arena, library),
              .directory = directory,
              .result = {.scheduled_clock = settings->clock, .attempts = 1}};
   map_to_cells(&job);

@@ -24,7 +24,9 @@ typedef struct {
 } Measurement;
 
 // Fails unless the tools can measure for that library.
-void measure_check_library(const Library *library);
+void measure_check_library(Arena *arena, const Library *library);
+// Fails unless they are installed.
+void measure_require_tools(Arena *arena, const Library *library);
 // Works in the directory, where the tools' scripts and logs stay. Progress goes to standard error.
 Measurement measure_design(Arena *arena, const Design *design, const Settings *settings,
                            const char *directory);

@@ -3,36 +3,29 @@
 #include "support/embedded.h"
 #include "support/file.h"
 #include "support/installation.h"
-#include "support/process.h"
 #include "support/text.h"
+#include "support/tool.h"
 #include "synth/job.h"
+#include "synth/tool_logs.h"
 #include "synth/yosys.h"
 
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-static StringVector split(Arena *arena, const char *text, const char *separators) {
-  StringVector words = {0};
-  for (char *rest = text_copy(arena, text, strlen(text)); rest;)
-    PUSH(arena, &words, strsep(&rest, separators));
-  return words;
-}
-
-// A router that Debian lacks is where `make` put it, or else on PATH.
-static const char *find_python_router(Arena *arena, const char *name) {
-  const char *path = getenv("PATH");
-  StringVector folders =
-      split(arena, text_format(arena, "%s:%s", router_directory, path ? path : ""), ":");
-  FOR_EACH (folder, folders) {
-    const char *program = text_format(arena, "%s/%s", *folder, name);
-    if (**folder == '/' && access(program, X_OK) == 0)
-      return program;
+// One that Debian lacks is where `make` put it, or else on PATH.
+const char *require_router(Arena *arena, const FamilyTools *family) {
+  const char *name = family_value(family, "router"),
+             *package = family_value(family, "router_debian_package");
+  if (package) {
+    program_require(arena, name, package);
+    return name;
   }
-  fail_at(NOWHERE,
-          "cannot find the program %s\n"
-          "run `make ecp5-router` where weft was built, or install it: pip install %s",
-          name, name);
+  const char *path = program_find(arena, router_directory, name);
+  if (!path)
+    fail_at(NOWHERE,
+            "cannot find the program %s\n"
+            "install it: sudo apt-get install pipx && pipx install %s && pipx ensurepath",
+            name, name);
+  return path;
 }
 
 static void add_harness(Job *job, const char *top) {
@@ -43,11 +36,13 @@ static void add_harness(Job *job, const char *top) {
     fputs(embedded_text("hls/synth/runtime/ice40_twin_inputs.v"),
           outputs_add(outputs, "twin-inputs.v"));
   outputs_commit(outputs);
+  // A newer Yosys notes what it has flattened in cells, which an older nextpnr would try to place.
   yosys_run(job->arena, job->directory, "harness",
             text_format(job->arena,
                         "read_json cells.json\nread_verilog the-harness.v\nhierarchy -top %s\n"
-                        "flatten\n%swrite_json harnessed.json",
-                        top, has_twin_inputs ? "techmap -map twin-inputs.v\n" : ""));
+                        "flatten\ndelete t:$scopeinfo\n%swrite_json harnessed.json",
+                        top, has_twin_inputs ? "techmap -map twin-inputs.v\n" : ""),
+            "harnessed.json");
 }
 
 static CommandResult run_router(const Job *job) {
@@ -55,40 +50,25 @@ static CommandResult run_router(const Job *job) {
   Arena *arena = job->arena;
   const Device *device = &job->settings->library->device;
   const char *router = family_value(&job->family, "router");
-  Command command = {.package = family_value(&job->family, "router_debian_package"),
-                     .directory = job->directory};
-  command_add(arena, &command, command.package ? router : find_python_router(arena, router),
+  Command command = {.directory = job->directory};
+  command_add(arena, &command, require_router(arena, &job->family),
               text_format(arena, "--%s", device->router), "--package", device->package, "--freq",
               text_format(arena, "%.4f", 1e6 / job->settings->clock), "--json", "harnessed.json",
               "--write", "routed.json", "--report", "timing.json", "--log", "route.log", NULL);
-  StringVector options = split(arena, family_value(&job->family, "router_options"), " ");
+  StringVector options = text_split(arena, family_value(&job->family, "router_options"), " ");
   FOR_EACH (option, options)
     PUSH(arena, &command.words, *option);
   fprintf(stderr, "placing and routing %.0f LUTs on the %s with %s; see %s/route.log\n",
           job->result.area.lut, device->name, router, job->directory);
   command.timeout_seconds = LEAST_SECONDS + (uint32_t)job->result.area.lut / 2;
-  CommandResult run = command_run(arena, &command);
+  CommandResult run =
+      tool_run(arena, command, (const char *[]){"routed.json", "timing.json", "route.log", NULL});
   if (run.timed_out)
     fail_at(NOWHERE,
             "%s has not finished in %u seconds, and may never\nits log is %s/route.log; another "
             "--clock gives it another design",
             router, command.timeout_seconds, job->directory);
   return run;
-}
-
-// nextpnr lists each kind of site as in `Info:   ICESTORM_LC:  9000/ 7680   117%`.
-static const char *find_overfull_site(Arena *arena, const char *log) {
-  StringVector lines = split(arena, log, "\n");
-  FOR_EACH (line, lines) {
-    StringVector fields = split(arena, *line, ":/");
-    if (fields.count != 4 || !strchr(LAST(fields), '%'))
-      continue;
-    long used = strtol(fields.items[2], NULL, 10), sites = strtol(fields.items[3], NULL, 10);
-    if (used > sites)
-      return text_format(arena, "%ld %s sites of %ld, with registers on its ports", used,
-                         fields.items[1] + strspn(fields.items[1], " \t"), sites);
-  }
-  return NULL;
 }
 
 static void explain_failure(Job *job, CommandResult run) {

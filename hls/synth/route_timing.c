@@ -10,12 +10,6 @@
 // has a constant for its clock, so a path through it is reported in pieces.
 typedef enum { DOMAIN_CLOCK, DOMAIN_BLOCK, DOMAIN_PIN, DOMAIN_COUNT } Domain;
 
-typedef struct {
-  Picoseconds delay;
-  StringVector nets;
-  const char *last_cell; // NULL where there is no path
-} RoutedPath;
-
 static Domain domain_of(const char *clock) {
   if (strcmp(clock, "<async>") == 0)
     return DOMAIN_PIN;
@@ -35,29 +29,29 @@ static void append_segments(Arena *arena, RoutedPath *path, json_t *segments) {
 }
 
 // The worst pieces may belong to different paths, so this errs on the slow side.
-static RoutedPath join_through_blocks(const Job *job, json_t *pieces[][DOMAIN_COUNT]) {
+static RoutedPath join_through_blocks(Arena *arena, const Library *library,
+                                      json_t *pieces[][DOMAIN_COUNT]) {
   RoutedPath path = {0};
   if (!pieces[DOMAIN_CLOCK][DOMAIN_BLOCK] || !pieces[DOMAIN_BLOCK][DOMAIN_CLOCK])
     return path;
-  const Library *library = job->settings->library;
   const uint32_t *widths = library->dsp_widths;
   Keys whole_block = {{widths[0], widths[1], widths[0] + widths[1]}};
   Picoseconds block = table_read_version(library, TABLE_MUL, 0, whole_block).cost.input_delay;
   path.delay = pieces[DOMAIN_BLOCK][DOMAIN_BLOCK] ? 2 * block : block;
-  append_segments(job->arena, &path, pieces[DOMAIN_CLOCK][DOMAIN_BLOCK]);
-  append_segments(job->arena, &path, pieces[DOMAIN_BLOCK][DOMAIN_BLOCK]);
-  append_segments(job->arena, &path, pieces[DOMAIN_BLOCK][DOMAIN_CLOCK]);
+  append_segments(arena, &path, pieces[DOMAIN_CLOCK][DOMAIN_BLOCK]);
+  append_segments(arena, &path, pieces[DOMAIN_BLOCK][DOMAIN_BLOCK]);
+  append_segments(arena, &path, pieces[DOMAIN_BLOCK][DOMAIN_CLOCK]);
   return path;
 }
 
-static RoutedPath find_longest_path(const Job *job, json_t *report) {
+RoutedPath find_longest_path(Arena *arena, const Library *library, json_t *report) {
   json_t *pieces[DOMAIN_COUNT][DOMAIN_COUNT] = {0}, *piece;
   size_t index;
   json_array_foreach (json_object_get(report, "critical_paths"), index, piece)
     pieces[domain_of(member_text(piece, "from"))][domain_of(member_text(piece, "to"))] =
         json_object_get(piece, "path");
-  RoutedPath direct = {0}, joined = join_through_blocks(job, pieces);
-  append_segments(job->arena, &direct, pieces[DOMAIN_CLOCK][DOMAIN_CLOCK]);
+  RoutedPath direct = {0}, joined = join_through_blocks(arena, library, pieces);
+  append_segments(arena, &direct, pieces[DOMAIN_CLOCK][DOMAIN_CLOCK]);
   return joined.delay > direct.delay ? joined : direct;
 }
 
@@ -75,7 +69,7 @@ static void add_packed_net(Arena *arena, NetPath *path, const char *cell) {
 
 void read_routed_timing(Job *job, const char *top) {
   json_t *report = job_read_json(job, "timing.json");
-  RoutedPath longest = find_longest_path(job, report);
+  RoutedPath longest = find_longest_path(job->arena, job->settings->library, report);
   if (!longest.last_cell)
     fail_at(NOWHERE, "%s timed no path\nits log is %s/route.log", job->result.timer,
             job->directory);

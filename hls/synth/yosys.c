@@ -2,12 +2,15 @@
 #include "synth/yosys.h"
 
 #include "support/file.h"
-#include "support/process.h"
 #include "support/text.h"
+#include "support/tool.h"
 
 #include <string.h>
 
-char *yosys_run(Arena *arena, const char *directory, const char *name, const char *script) {
+void yosys_require(Arena *arena) { program_require(arena, "yosys", "yosys"); }
+
+void yosys_run(Arena *arena, const char *directory, const char *name, const char *script,
+               const char *product) {
   const char *file = text_format(arena, "%s.ys", name), *log = text_format(arena, "%s.log", name);
   OutputSet *outputs = outputs_begin(arena, directory);
   fprintf(outputs_add(outputs, file), "%s\n", script);
@@ -15,30 +18,22 @@ char *yosys_run(Arena *arena, const char *directory, const char *name, const cha
 
   Command command = {.package = "yosys", .directory = directory};
   command_add(arena, &command, "yosys", "-q", "-l", log, "-s", file, NULL);
-  CommandResult result = command_run(arena, &command);
-  const char *path = text_format(arena, "%s/%s", directory, log);
-  if (result.status) {
-    const char *error = strstr(result.errors, "ERROR");
-    error = error ? error : "it gave no reason";
-    fail_at(NOWHERE, "yosys ended with status %d: %.*s\nits log is %s", result.status,
-            (int)strcspn(error, "\n"), error, path);
-  }
-  return file_read_text(arena, path);
+  CommandResult result = tool_run(arena, command, (const char *[]){log, product, NULL});
+  if (!result.status)
+    return;
+  const char *error = strstr(result.errors, "ERROR");
+  error = error ? error : "it gave no reason";
+  fail_at(NOWHERE, "yosys ended with status %d: %.*s\nits log is %s/%s", result.status,
+          (int)strcspn(error, "\n"), error, directory, log);
 }
 
-void yosys_map(Arena *arena, const Mapping *mapping, const char *ending) {
-  const char *dsp = family_value(mapping->family, mapping->uses_dsp ? "with_dsp" : "without_dsp");
-  StringVector words = {0};
-  PUSH(arena, &words, family_value(mapping->family, "synthesise"));
-  if (dsp)
-    PUSH(arena, &words, dsp);
-  if (mapping->options)
-    PUSH(arena, &words, mapping->options);
-  yosys_run(arena, mapping->directory, "map",
-            text_format(arena, "read_verilog %s\n%s -top %s\n%s", mapping->source,
-                        text_join(arena, words, " "), mapping->module, ending));
-}
-
-void yosys_write_netlist(Arena *arena, const Mapping *mapping, const char *file) {
-  yosys_map(arena, mapping, text_format(arena, "write_verilog -noattr %s", file));
+void yosys_map(Arena *arena, const char *directory, const Library *library, const char *module,
+               const char *source, const char *writer, const char *product) {
+  FamilyTools family = family_load(arena, library);
+  const char *dsp = family_value(&family, library->dsp_widths[0] ? "with_dsp" : "without_dsp");
+  yosys_run(arena, directory, "map",
+            text_format(arena, "read_verilog %s\n%s -top %s %s\n%s %s", source,
+                        family_value(&family, "synthesise"), module, dsp ? dsp : "", writer,
+                        product),
+            product);
 }

@@ -42,8 +42,10 @@ static inline bool draw_bit_of(const uint8_t *bytes, uint32_t bit) {
 }
 
 static inline void draw_fill(uint8_t *bytes, uint32_t from, uint32_t to, bool value) {
-  for (uint32_t bit = from; bit < to; bit++)
-    bytes[bit / 8] = (uint8_t)((bytes[bit / 8] & ~(1 << bit % 8)) | value << bit % 8);
+  for (uint32_t bit = from; bit < to; bit += 8 - bit % 8) {
+    uint32_t mask = (to - bit < 8 ? (1U << (to - bit)) - 1 : UINT8_MAX) << bit % 8;
+    bytes[bit / 8] = (uint8_t)(value ? bytes[bit / 8] | mask : bytes[bit / 8] & ~mask);
+  }
 }
 
 // Zero, all ones, the signed extremes, or a neighbour of one of those.

@@ -1,10 +1,11 @@
-// Stands in for a testbench. Each call is first tried in forked processes, so that one on which the
-// C is undefined or endless leaves no trace in static variables.
+// Stands in for a testbench. Calls are first tried in forked processes, so that one on which the C
+// is undefined or endless leaves no trace in static variables.
 #include "draw.h"
 #include "recorder.h"
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/param.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <weft/stream.h>
@@ -16,6 +17,7 @@ enum {
   LARGEST_SUPPLY = 1 << 18,
   FEW_WORDS = 4,
   FEWEST_CALLS = 3,
+  CALLS_PER_TRIAL = 128, // since a fork costs more than most calls
   ATTEMPTS_PER_CALL = 10,
   SPARE_ATTEMPTS = 100,
   LARGEST_STEP_LIMIT = 30000000,
@@ -80,44 +82,71 @@ static bool draw_stream(Draw *draw, WeftQueue *queue, const TraceParameter *para
   return kept;
 }
 
-static void draw_arguments(Draw *draw, void **values, uint32_t supply, bool *kept) {
+// A forked process inherits this, and so draws the same calls as its parent will.
+typedef struct {
+  Draw draw;
+  void **values;
+  bool *kept; // for each stream, whether its first word is left from the call before
+  uint32_t supply, starved_calls;
+  uint32_t lookahead;              // the calls to try at once; few where most are in vain
+  uint64_t attempts, wasted_steps; // that are left, and that endless calls have taken
+} Caller;
+
+// In shared memory.
+typedef struct {
+  uint32_t returned;
+  uint64_t digests[CALLS_PER_TRIAL]; // of the results of those calls
+} Trial;
+
+static void draw_arguments(Caller *caller) {
   const TraceHeader *header = weft_recorder.header;
-  draw_next_call(draw);
+  draw_next_call(&caller->draw);
   for (uint32_t index = 0; index + 1 < header->parameter_count; index++) {
     const TraceParameter *parameter = &header->parameters[index];
+    void *value = caller->values[index];
     if (parameter->is_stream)
-      kept[index] = draw_stream(draw, values[index], parameter, supply);
+      caller->kept[index] = draw_stream(&caller->draw, value, parameter, caller->supply);
     else
-      draw_elements(draw, values[index], length_of(parameter), parameter);
+      draw_elements(&caller->draw, value, length_of(parameter), parameter);
   }
+  caller->attempts--;
 }
 
-// The words of a dropped call were never on offer. They follow the one that `kept` says was.
-static void withdraw_words(void **values, const bool *kept) {
-  for (uint32_t index = 0; index < weft_recorder.header->parameter_count; index++)
-    if (weft_recorder.header->parameters[index].is_stream)
-      ((WeftQueue *)values[index])->tail = kept[index];
+static bool has_enough_calls(uint32_t tried_calls) {
+  const TraceHeader *header = weft_recorder.header;
+  uint32_t calls = header->calls + tried_calls;
+  uint64_t work = header->work + weft_recorder.trial_work;
+  return calls == header->wanted_calls ||
+         (header->wanted_work && work >= header->wanted_work && calls >= FEWEST_CALLS);
 }
 
-// Returns zero if the call returned, and then leaves a digest of its results in shared memory.
-static int run_trial(void **values, uint8_t stack_paint, uint64_t *digest) {
+static _Noreturn void be_trial(Caller *caller, Trial *trial, uint32_t most) {
+  int nowhere = open("/dev/null", O_WRONLY); // only calls that are kept may print
+  dup2(nowhere, STDOUT_FILENO);
+  dup2(nowhere, STDERR_FILENO);
+  weft_recorder.is_trial = true;
+  while (trial->returned < most && caller->attempts && !has_enough_calls(trial->returned)) {
+    draw_arguments(caller);
+    weft_record(caller->values);
+    trial->digests[trial->returned++] = weft_recorder.digest;
+  }
+  _exit(0);
+}
+
+// Returns why a call did not return, or zero if all did.
+static int run_trial(Caller *caller, Trial *trial, uint32_t most, uint8_t stack_paint) {
   weft_recorder.header->fault = (TraceFault){.message = "the C aborts"};
+  trial->returned = 0;
   pid_t child = fork();
   if (child < 0)
     weft_fail(STATUS_FAULT, "cannot fork a process to try a call");
   if (child == 0) {
-    int nowhere = open("/dev/null", O_WRONLY); // only calls that are kept may print
-    dup2(nowhere, STDOUT_FILENO);
-    dup2(nowhere, STDERR_FILENO);
-    weft_recorder.is_trial = true;
     weft_recorder.stack_paint = stack_paint;
-    weft_record(values);
-    *digest = weft_recorder.digest;
-    _exit(0);
+    be_trial(caller, trial, most);
   }
   int status = 0;
   waitpid(child, &status, 0);
-  bool has_returned = !weft_recorder.header->is_in_call;
+  bool has_returned = !weft_recorder.header->is_in_call && status == 0;
   weft_recorder.header->is_in_call = false;
   if (has_returned)
     return 0;
@@ -125,22 +154,31 @@ static int run_trial(void **values, uint8_t stack_paint, uint64_t *digest) {
   return status == STATUS_ENDLESS || status == STATUS_STARVED ? status : STATUS_FAULT;
 }
 
-// A result that changes with the stack's earlier contents comes from an uninitialised variable.
-static int try_call(void **values, uint64_t digests[2]) {
-  int status = run_trial(values, 0, &digests[0]);
-  if (status == 0)
-    status = run_trial(values, UINT8_MAX, &digests[1]);
-  if (status != 0 || digests[0] == digests[1])
-    return status;
-  weft_recorder.header->fault =
-      (TraceFault){.message = "a result depends on an uninitialised variable"};
-  return STATUS_FAULT;
-}
+typedef struct {
+  uint32_t sound_calls;
+  int status; // of the call after those, or zero
+  TraceFault fault;
+} Outlook;
 
-static bool has_enough_calls(const TraceHeader *header) {
-  return header->calls == header->wanted_calls ||
-         (header->wanted_work && header->work >= header->wanted_work &&
-          header->calls >= FEWEST_CALLS);
+// A result that changes with the stack's earlier contents comes from an uninitialised variable.
+static Outlook try_calls(Caller *caller, Trial trials[2]) {
+  Outlook outlook = {.status = run_trial(caller, &trials[0], caller->lookahead, 0)};
+  outlook.fault = weft_recorder.header->fault;
+  if (!trials[0].returned)
+    return outlook;
+  int status = run_trial(caller, &trials[1], trials[0].returned, UINT8_MAX);
+  uint32_t alike = 0;
+  while (alike < trials[1].returned && trials[0].digests[alike] == trials[1].digests[alike])
+    alike++;
+  caller->lookahead =
+      alike < trials[0].returned ? alike + 1 : MIN(2 * caller->lookahead, CALLS_PER_TRIAL);
+  if (alike < trials[1].returned)
+    return (Outlook){
+        alike, STATUS_FAULT, {.message = "a result depends on an uninitialised variable"}};
+  if (alike < trials[0].returned)
+    return (Outlook){alike, status, weft_recorder.header->fault};
+  outlook.sound_calls = alike;
+  return outlook;
 }
 
 // Where nearly every call is too long, the function is more likely slow than endless.
@@ -152,37 +190,37 @@ static bool raises_step_limit(TraceHeader *header) {
   return true;
 }
 
-static void make_calls(TraceHeader *header, void **values) {
-  Draw draw = draw_begin(header->seed);
-  draw.has_tame_floats = header->wants_tame_floats;
-  uint64_t *digests = weft_map(2 * sizeof *digests, -1), wasted_steps = 0;
-  uint64_t attempts = (uint64_t)header->wanted_calls * ATTEMPTS_PER_CALL + SPARE_ATTEMPTS;
-  TraceFault last_fault = {0};
-  uint32_t supply = UNSIZED_LENGTH, starved_calls = 0;
-  for (; attempts > 0 && wasted_steps < PATIENCE_STEPS && !has_enough_calls(header); attempts--) {
-    bool kept[header->parameter_count];
-    draw_arguments(&draw, values, supply, kept);
-    int status = try_call(values, digests);
-    if (status == STATUS_ENDLESS && raises_step_limit(header))
-      status = try_call(values, digests);
-    if (status == 0) {
-      weft_record(values);
-      continue;
-    }
-    last_fault = header->fault;
-    withdraw_words(values, kept);
-    starved_calls += status == STATUS_STARVED;
-    if (starved_calls >= 8 * (header->calls + 1) && supply < LARGEST_SUPPLY) {
-      supply *= SUPPLY_GROWTH;
-      starved_calls = 0;
-    }
-    header->undefined_calls += status != STATUS_ENDLESS;
-    header->endless_calls += status == STATUS_ENDLESS;
-    wasted_steps += status == STATUS_ENDLESS ? header->step_limit : 0;
+static void drop_call(Caller *caller, TraceHeader *header, int status) {
+  draw_arguments(caller);
+  for (uint32_t index = 0; index < header->parameter_count; index++)
+    if (header->parameters[index].is_stream) // the words that were drawn were never on offer
+      ((WeftQueue *)caller->values[index])->tail = caller->kept[index];
+  caller->starved_calls += status == STATUS_STARVED;
+  if (caller->starved_calls >= 8 * (header->calls + 1) && caller->supply < LARGEST_SUPPLY) {
+    caller->supply *= SUPPLY_GROWTH;
+    caller->starved_calls = 0;
   }
-  header->has_enough_calls =
-      has_enough_calls(header) ||
-      (header->calls >= FEWEST_CALLS && header->calls >= header->wanted_calls / 5);
+  header->undefined_calls += status != STATUS_ENDLESS;
+  header->endless_calls += status == STATUS_ENDLESS;
+  caller->wasted_steps += status == STATUS_ENDLESS ? header->step_limit : 0;
+}
+
+static void make_calls(Caller *caller, TraceHeader *header) {
+  Trial *trials = weft_map(2 * sizeof *trials, -1);
+  TraceFault last_fault = {0};
+  while (caller->attempts && caller->wasted_steps < PATIENCE_STEPS && !has_enough_calls(0)) {
+    Outlook outlook = try_calls(caller, trials);
+    for (; outlook.sound_calls; outlook.sound_calls--) {
+      draw_arguments(caller);
+      weft_record(caller->values);
+    }
+    if (!outlook.status || (outlook.status == STATUS_ENDLESS && raises_step_limit(header)))
+      continue;
+    last_fault = outlook.fault;
+    drop_call(caller, header, outlook.status);
+  }
+  header->has_enough_calls = has_enough_calls(0) || (header->calls >= FEWEST_CALLS &&
+                                                     header->calls >= header->wanted_calls / 5);
   header->fault = header->has_enough_calls ? (TraceFault){0} : last_fault;
   weft_locate_fault();
 }
@@ -191,12 +229,19 @@ static void make_calls(TraceHeader *header, void **values) {
 // NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming)
 int __wrap_main(void) {
   TraceHeader *header = weft_recorder.header;
-  void **values = weft_map(header->parameter_count * sizeof *values, -1);
+  Caller caller = {.draw = draw_begin(header->seed),
+                   .values = calloc(header->parameter_count, sizeof(void *)),
+                   .kept = calloc(header->parameter_count, sizeof(bool)),
+                   .supply = UNSIZED_LENGTH,
+                   .lookahead = CALLS_PER_TRIAL,
+                   .attempts =
+                       ((uint64_t)header->wanted_calls * ATTEMPTS_PER_CALL) + SPARE_ATTEMPTS};
+  caller.draw.has_tame_floats = header->wants_tame_floats;
   for (uint32_t index = 0; index < header->parameter_count; index++) {
     const TraceParameter *parameter = &header->parameters[index];
-    values[index] =
+    caller.values[index] =
         calloc(length_of(parameter), parameter->is_stream ? sizeof(WeftQueue) : parameter->size);
   }
-  make_calls(header, values);
+  make_calls(&caller, header);
   return 0;
 }

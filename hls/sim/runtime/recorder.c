@@ -40,12 +40,29 @@ __attribute__((constructor(101))) static void open_trace(void) {
 }
 
 static void emit(const void *bytes, size_t size) {
-  if (weft_recorder.is_trial) {
+  Recorder *recorder = &weft_recorder;
+  if (recorder->is_trial) {
     for (const uint8_t *byte = bytes; size > 0; size--) // FNV-1a
-      weft_recorder.digest = (weft_recorder.digest ^ *byte++) * UINT64_C(0x100000001b3);
-  } else if (write(weft_recorder.file, bytes, size) != (ssize_t)size) {
-    weft_fail(STATUS_FAULT, "there is no room to record the calls");
+      recorder->digest = (recorder->digest ^ *byte++) * UINT64_C(0x100000001b3);
+    return;
   }
+  if (recorder->pending_size + size > recorder->pending_capacity) {
+    recorder->pending_capacity = 2 * (recorder->pending_size + size);
+    recorder->pending = realloc(recorder->pending, recorder->pending_capacity);
+  }
+  memcpy(recorder->pending + recorder->pending_size, bytes, size);
+  recorder->pending_size += size;
+}
+
+static void write_pending(void) {
+  size_t size = weft_recorder.pending_size;
+  weft_recorder.pending_size = 0;
+  weft_recorder.header->size += size;
+  if (weft_recorder.header->size > (uint64_t)TRACE_MEGABYTES << 20)
+    weft_fail(STATUS_FAULT, "the calls hold more than %d MB of values\nmake fewer calls",
+              TRACE_MEGABYTES);
+  if (write(weft_recorder.file, weft_recorder.pending, size) != (ssize_t)size)
+    weft_fail(STATUS_FAULT, "there is no room to record the calls");
 }
 
 // The bytes from `start` to the end of its object, or `limit` if that is less.
@@ -187,11 +204,12 @@ __attribute__((noinline)) static void paint_stack(void) {
 static void count_call(uint64_t work) {
   TraceHeader *header = weft_recorder.header;
   header->is_in_call = false;
-  if (weft_recorder.is_trial)
+  weft_recorder.steps = 0;
+  if (weft_recorder.is_trial) {
+    weft_recorder.trial_work += work;
     return;
-  if (lseek(weft_recorder.file, 0, SEEK_CUR) > (off_t)TRACE_MEGABYTES << 20)
-    weft_fail(STATUS_FAULT, "the calls hold more than %d MB of values\nmake fewer calls",
-              TRACE_MEGABYTES);
+  }
+  write_pending();
   header->calls++;
   header->work += work;
   if (work > header->most_work)

@@ -21,11 +21,14 @@ typedef struct {
   TraceHeader *header; // shared with weft, and with trials
   int file;
   Copy *copies;
-  uint64_t steps;
+  uint64_t steps, all_steps; // since the last call began or ended, and since the program did
+  uint8_t *pending;          // the record of the call, which is written in one piece
+  size_t pending_size, pending_capacity;
   bool is_in_call;
   bool is_trial;       // a forked try of a call: it writes nothing, and any fault ends it
   uint8_t stack_paint; // what uninitialised variables hold
   uint64_t digest;     // of all that a trial would have written
+  uint64_t trial_work; // what it would have added to the header's
   jmp_buf exit_point;  // where `exit` goes during a call
   int exit_status;
 } Recorder;

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #define TRACE_VARIABLE "WEFT_TRACE" // holds the number of the open file
+#define TRACE_IF_SLOW "if it is only slow, `weft sim --max-cycles N` lifts this limit"
 
 enum { TRACE_TEXT_SIZE = 1024, TRACE_MEGABYTES = 256, TRACE_WIDTH = 1024, TRACE_VARIABLES = 256 };
 
@@ -61,10 +62,12 @@ typedef struct {
   uint32_t wanted_calls;
   uint64_t wanted_work; // steps and elements after which a few calls are enough; zero for no limit
   uint64_t step_limit;  // of one call; a step is one basic block
+  uint64_t run_limit;   // of the whole program; unless zero, `step_limit` holds between calls too
   bool wants_tame_floats; // such that the order of a sum hardly matters
 
   uint32_t calls, undefined_calls, endless_calls;
   uint64_t work, most_work; // of all calls, and of the longest
+  uint64_t size;            // of their record, in bytes
   bool is_in_call, has_enough_calls, has_shared_inputs;
   TraceFault fault;
 

@@ -86,11 +86,18 @@ void __asan_on_error(void) {
 }
 
 void __sanitizer_cov_trace_pc(void) {
-  if (!weft_recorder.is_in_call || ++weft_recorder.steps <= weft_recorder.header->step_limit)
+  TraceHeader *header = weft_recorder.header;
+  if (!header || !(weft_recorder.is_in_call || header->run_limit))
     return;
-  weft_recorder.header->fault.instruction = __builtin_return_address(0);
-  weft_fail(STATUS_ENDLESS, "the C has not returned after %ju steps",
-            (uintmax_t)weft_recorder.header->step_limit);
+  bool is_stuck = ++weft_recorder.steps > header->step_limit;
+  if (!is_stuck && ++weft_recorder.all_steps != header->run_limit)
+    return;
+  header->fault.instruction = __builtin_return_address(0);
+  if (is_stuck && weft_recorder.is_in_call)
+    weft_fail(STATUS_ENDLESS, "the C has not returned after %ju steps",
+              (uintmax_t)header->step_limit);
+  weft_fail(STATUS_ENDLESS, "the testbench has not ended after %ju steps\n" TRACE_IF_SLOW,
+            (uintmax_t)weft_recorder.all_steps + is_stuck);
 }
 
 static void place_fault(const char *file, unsigned line) {
