@@ -6,13 +6,17 @@
 #include "support/installation.h"
 #include "support/text.h"
 
-#include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
+#include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-StringVector clang_words(Arena *arena, const Source *source) {
-  Command command = {0};
+enum { MOST_CLANG_SECONDS = 10 };
+
+Command clang_for_synthesis(Arena *arena, const Source *source) {
+  Command command = {.package = "clang-19", .processor_seconds = MOST_CLANG_SECONDS};
   // Without -O1 clang leaves out the bodies of inline functions. The last three macros make the C
   // library's headers call plain functions, in place of its inline, fortified or tabulated ones.
   command_add(arena, &command, WEFT_LLVM_BINARIES "/clang", "-x", "c", "-O1", "-w", "-fno-builtin",
@@ -20,46 +24,57 @@ StringVector clang_words(Arena *arena, const Source *source) {
               "-D__NO_CTYPE", "-isystem", include_directory, NULL);
   FOR_EACH (flag, source->compiler_flags)
     command_add(arena, &command, *flag, NULL);
-  return command.words;
+  return command;
 }
 
-CommandResult *compile_sources(Arena *arena, const Source *source) {
-  CommandResult *results = NEW_ARRAY(arena, CommandResult, source->files.count);
-  for (uint32_t index = 0; index < source->files.count; index++) {
-    if (is_llvm_file(source->files.items[index]))
-      continue;
-    Command command = {
-        .words = clang_words(arena, source), .package = "clang-19", .shows_errors = true};
-    // Lifetime markers would bring a switch into each scope that is left early.
-    command_add(arena, &command, "-g", "-fdebug-compilation-dir=.", "-fno-discard-value-names",
-                "-fno-strict-aliasing", "-fno-jump-tables", "-ffp-contract=off", "-Xclang",
-                "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers", "-emit-llvm", "-c",
-                "-o", "-", source->files.items[index], NULL);
-    results[index] = command_run(arena, &command);
-    if (results[index].status)
-      break;
+Command bitcode_command(Arena *arena, const Source *source, const char *file) {
+  Command command = clang_for_synthesis(arena, source);
+  // Lifetime markers would bring a switch into each scope that is left early.
+  command_add(arena, &command, "-g", "-fdebug-compilation-dir=.", "-fno-discard-value-names",
+              "-fno-strict-aliasing", "-fno-jump-tables", "-ffp-contract=off", "-Xclang",
+              "-disable-llvm-passes", "-Xclang", "-disable-lifetime-markers",
+              "-fno-crash-diagnostics", "-emit-llvm", "-c", "-o", "-", file, NULL);
+  if (isatty(STDERR_FILENO))
+    command_add(arena, &command, "-fcolor-diagnostics", NULL);
+  return command;
+}
+
+// A crash lists what clang was at, in lines such as "1.<tab>FILE:LINE:COLUMN: parsing ...".
+static Location crash_location(Arena *arena, const char *errors, const char *file) {
+  Location location = {.file = file};
+  const char *start = text_format(arena, "\t%s:", file), *found = strstr(errors, start);
+  if (found)
+    location.line = (uint32_t)strtoul(found + strlen(start), NULL, 10);
+  return location;
+}
+
+static _Noreturn void fail_compiling(Arena *arena, CommandResult result, const char *file) {
+  if (result.status == 1) {
+    fputs(result.errors, stderr);
+    exit(EXIT_INPUT);
   }
-  return results;
+  if (result.status == SIGNAL_STATUS + SIGKILL)
+    fail_at((Location){.file = file},
+            "clang was stopped on this file, for which it has a limit of %d seconds\n"
+            "look for a macro or an initialiser that expands to millions of terms",
+            MOST_CLANG_SECONDS);
+  fail_at(crash_location(arena, result.errors, file),
+          "this is too deeply nested or too large for clang (status %d)\n"
+          "break up any expression or chain of `else if` that has thousands of parts",
+          result.status);
 }
 
-LLVMModuleRef read_bitcode(const Unit *unit, CommandResult result, const char *file) {
-  if (result.status == 1)
-    exit(EXIT_INPUT); // clang has said why
+LLVMModuleRef read_bitcode(const LlvmUnit *unit, CommandResult result, const char *file) {
   if (result.status)
-    fail_at((Location){.file = file}, "clang could not read this file (status %d)", result.status);
-  LLVMMemoryBufferRef bitcode =
-      LLVMCreateMemoryBufferWithMemoryRange(result.output, result.output_size, file, false);
-  LLVMModuleRef module;
-  ASSERT(!LLVMParseBitcodeInContext2(unit->context, bitcode, &module));
-  LLVMDisposeMemoryBuffer(bitcode);
-  return module;
+    fail_compiling(unit->scratch, result, file);
+  return parse_bitcode(unit, result.output, result.output_size);
 }
 
 static bool is_external_definition(LLVMValueRef global) {
   return global && !LLVMIsDeclaration(global) && LLVMGetLinkage(global) == LLVMExternalLinkage;
 }
 
-static void refuse_second_definition(Unit *unit, LLVMValueRef global) {
+static void refuse_second_definition(LlvmUnit *unit, LLVMValueRef global) {
   const char *name = value_name(global);
   LLVMValueRef first = LLVMGetNamedFunction(unit->module, name);
   if (!first)
@@ -70,14 +85,14 @@ static void refuse_second_definition(Unit *unit, LLVMValueRef global) {
             value_location(unit, first).file);
 }
 
-void link_module(Unit *unit, LLVMModuleRef module) {
+void link_module(LlvmUnit *unit, LLVMModuleRef module) {
   if (!unit->module) {
     unit->module = module;
     return;
   }
   FOR_EACH_FUNCTION (function, module)
     refuse_second_definition(unit, function);
-  for (LLVMValueRef global = LLVMGetFirstGlobal(module); global; global = LLVMGetNextGlobal(global))
+  FOR_EACH_GLOBAL (global, module)
     refuse_second_definition(unit, global);
   if (LLVMLinkModules2(unit->module, module))
     exit(EXIT_INPUT); // LLVM has said why
@@ -92,18 +107,23 @@ void resolve_aliases(LLVMModuleRef module) {
 // An attribute, because linking replaces functions and renames static ones.
 #define FILE_ATTRIBUTE "weft-file"
 
-const char *link_sources(Unit *unit, const Source *source, const CommandResult *compiled) {
-  FOR_EACH (file, source->files) {
-    LLVMModuleRef module = is_llvm_file(*file)
-                               ? read_llvm_file(unit->scratch, unit->context, *file)
-                               : read_bitcode(unit, compiled[file - source->files.items], *file);
+static LLVMModuleRef read_module(const LlvmUnit *unit, const char *file) {
+  if (is_llvm_file(file))
+    return read_llvm_file(unit->scratch, unit->context, file);
+  Command command = bitcode_command(unit->scratch, unit->source, file);
+  return read_bitcode(unit, command_run(unit->scratch, &command), file);
+}
+
+const char *link_sources(LlvmUnit *unit) {
+  FOR_EACH (file, unit->source->files) {
+    LLVMModuleRef module = read_module(unit, *file);
     FOR_EACH_FUNCTION (function, module)
       LLVMAddTargetDependentFunctionAttr(function, FILE_ATTRIBUTE, *file);
     link_module(unit, module);
   }
   resolve_aliases(unit->module);
   unit->layout = LLVMGetModuleDataLayout(unit->module);
-  unit->top = find_top(unit, source);
+  unit->top = find_top(unit);
   unsigned length;
   const char *file = LLVMGetStringAttributeValue(
       LLVMGetStringAttributeAtIndex(unit->top, LLVMAttributeFunctionIndex, FILE_ATTRIBUTE,

@@ -7,6 +7,7 @@
 #include "front/llvm_arrays.h"
 #include "front/llvm_check.h"
 #include "front/llvm_debug.h"
+#include "front/llvm_edit.h"
 #include "front/llvm_entry.h"
 #include "front/llvm_float.h"
 #include "front/llvm_listing.h"
@@ -25,7 +26,7 @@
 #include "front/split_arguments.h"
 #include "support/text.h"
 
-static void allow_reassociation(const Unit *unit) {
+static void allow_reassociation(const LlvmUnit *unit) {
   FOR_EACH_FUNCTION (function, unit->module)
     FOR_EACH_INSTRUCTION (instruction, function) {
       LLVMOpcode opcode = value_opcode(instruction);
@@ -36,25 +37,23 @@ static void allow_reassociation(const Unit *unit) {
 }
 
 // Leaves only scalar code, which throws no exception and has one thread.
-static void make_plain(const Unit *unit, const Source *source) {
+static void make_plain(LlvmUnit *unit) {
   // After -O0 every function has these two, and LLVM's passes would skip it.
-  unsigned optnone = attribute_kind("optnone"), noinline = attribute_kind("noinline");
   FOR_EACH_FUNCTION (function, unit->module)
-    if (LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, optnone)) {
-      LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, optnone);
-      LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, noinline);
+    if (has_attribute(function, "optnone")) {
+      remove_attribute(function, "optnone");
+      remove_attribute(function, "noinline");
     }
   run_passes(unit, "function(lower-invoke,lower-atomic)");
   scalarize_vectors(unit);
-  if (source->reassociates)
+  if (unit->source->reassociates)
     allow_reassociation(unit);
 }
 
 // Before inlining hides which they are.
-static GlobalVector list_globals(Unit *unit) {
+static GlobalVector list_globals(LlvmUnit *unit) {
   GlobalVector globals = {0};
-  for (LLVMValueRef global = LLVMGetFirstGlobal(unit->module); global;
-       global = LLVMGetNextGlobal(global))
+  FOR_EACH_GLOBAL (global, unit->module)
     if (LLVMGetLinkage(global) == LLVMExternalLinkage && !LLVMIsDeclaration(global) &&
         !LLVMIsGlobalConstant(global))
       PUSH(unit->arena, &globals,
@@ -64,16 +63,15 @@ static GlobalVector list_globals(Unit *unit) {
   return globals;
 }
 
-static void keep_read_globals(const Unit *unit, GlobalVector *globals) {
+static void keep_read_globals(const LlvmUnit *unit, GlobalVector *globals) {
   if (!globals->count)
     return;
   PointsTo analysis = find_points_to(unit);
   Map is_read = {0};
-  FOR_EACH_INSTRUCTION (instruction, unit->top) {
-    Accesses accesses = accesses_of(unit, instruction);
-    if (!accesses.count || accesses.items[0].is_write)
+  FOR_EACH (access, analysis.accesses) {
+    if (access->is_write)
       continue;
-    IndexVector objects = real_objects(targets_of(&analysis, accesses.items[0].pointer));
+    IndexVector objects = real_objects(targets_of(&analysis, access->pointer));
     FOR_EACH (object, objects)
       *map_slot(unit->scratch, &is_read, address_key(analysis.objects.items[*object].value)) = true;
   }
@@ -85,11 +83,9 @@ static void keep_read_globals(const Unit *unit, GlobalVector *globals) {
 }
 
 // Gives the unit its module, top and interface, and returns whether the top came as LLVM IR.
-static bool read_files(Unit *unit, const Source *source) {
-  Parser *parser = parser_start(unit->scratch, source);
-  CommandResult *compiled = compile_sources(unit->scratch, source);
-  parser_wait(parser);
-  const char *file = link_sources(unit, source, compiled);
+static bool read_files(LlvmUnit *unit) {
+  const char *file = link_sources(unit);
+  Parser *parser = parser_create(unit->scratch, unit->source);
   unit->interface = is_llvm_file(file)
                         ? read_signature(unit, file)
                         : read_declaration(unit->arena, parser, file, value_name(unit->top));
@@ -108,31 +104,18 @@ void warn_of_directives(const Interface *interface) {
       warn_at(directive->location, "%s", directive->remark);
 }
 
-Unit unit_create(Arena *arena, const Source *source) {
-  Unit unit = {
-      .arena = arena, .scratch = arena_create(), .source = source, .context = LLVMContextCreate()};
-  unit.builder = LLVMCreateBuilderInContext(unit.context);
-  return unit;
-}
-
-void unit_destroy(Unit *unit) {
-  LLVMDisposeBuilder(unit->builder);
-  LLVMContextDispose(unit->context);
-  arena_destroy(unit->scratch);
-}
-
 Listing list_c(Arena *arena, const Source *source) {
-  Unit unit = unit_create(arena, source);
-  read_files(&unit, source);
+  LlvmUnit unit = unit_create(arena, source);
+  read_files(&unit);
   interface_name_ports(arena, unit.interface);
-  make_plain(&unit, source);
+  make_plain(&unit);
   Listing listing = list_top(&unit);
   unit_destroy(&unit);
   return listing;
 }
 
-void flatten_top(Unit *unit) {
-  make_plain(unit, unit->source);
+void flatten_top(LlvmUnit *unit) {
+  make_plain(unit);
   fit_top_to_interface(unit);
   mark_array_members(unit);
   flatten_program(unit);
@@ -140,7 +123,7 @@ void flatten_top(Unit *unit) {
 
 // Leaves one function, and settles its ports, so that they do not depend on what the optimiser
 // finds.
-static void settle_interface(Unit *unit, GlobalVector *globals, bool is_top_llvm) {
+static void settle_interface(LlvmUnit *unit, GlobalVector *globals, bool is_top_llvm) {
   flatten_top(unit);
   keep_read_globals(unit, globals);
   if (is_top_llvm)
@@ -156,7 +139,7 @@ static void settle_interface(Unit *unit, GlobalVector *globals, bool is_top_llvm
   interface_name_ports(unit->arena, unit->interface);
 }
 
-static Graph *build_graph(Unit *unit) {
+static Graph *build_graph(LlvmUnit *unit) {
   if (!unit->source->is_verbatim)
     simplify_program(unit);
   expand_floats(unit);
@@ -170,14 +153,14 @@ static Graph *build_graph(Unit *unit) {
   return graph;
 }
 
-Graph *build_generated_top(Unit *unit) {
+Graph *build_generated_top(LlvmUnit *unit) {
   settle_interface(unit, &(GlobalVector){0}, false);
   return build_graph(unit);
 }
 
 Program read_c(Arena *arena, const Source *source) {
-  Unit unit = unit_create(arena, source);
-  bool is_top_llvm = read_files(&unit, source);
+  LlvmUnit unit = unit_create(arena, source);
+  bool is_top_llvm = read_files(&unit);
   Program program = {.language = LANGUAGE_C,
                      .symbol = text_format(arena, "%s", value_name(unit.top)),
                      .globals = list_globals(&unit)};

@@ -3,8 +3,6 @@
 
 #include "front/llvm_unit.h"
 
-Unit unit_create(Arena *arena, const Source *source);
-void unit_destroy(Unit *unit);
 // These take a unit that has its module, its top and its interface. The first only inlines.
-void flatten_top(Unit *unit);
-Graph *build_generated_top(Unit *unit);
+void flatten_top(LlvmUnit *unit);
+Graph *build_generated_top(LlvmUnit *unit);

@@ -1,10 +1,8 @@
 #include "front/c_includes.h"
 
 #include "front/c_compile.h"
-#include "support/file.h"
 
 #include <string.h>
-#include <strings.h>
 
 // Each is a line of dots, a space and the path, with a backslash before a quote or a backslash.
 void add_listed_includes(Arena *arena, StringVector *paths, const char *listing) {
@@ -25,9 +23,9 @@ void add_listed_includes(Arena *arena, StringVector *paths, const char *listing)
 StringVector source_includes(Arena *arena, const Source *source) {
   StringVector paths = {0};
   FOR_EACH (file, source->files) {
-    if (strcasecmp(path_extension(*file), ".c") != 0)
+    if (!is_c_file(*file))
       continue;
-    Command command = {.words = clang_words(arena, source), .package = "clang-19"};
+    Command command = clang_for_synthesis(arena, source);
     command_add(arena, &command, "-E", "-H", *file, NULL);
     add_listed_includes(arena, &paths, command_run(arena, &command).errors);
   }

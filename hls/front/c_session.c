@@ -1,8 +1,8 @@
 #include "front/c_session.h"
 
 #include "front/c_compile.h"
-#include "front/c_declaration.h"
 #include "front/c_front.h"
+#include "front/c_parser.h"
 #include "front/llvm_instances.h"
 #include "front/llvm_single_tokens.h"
 #include "front/pragma_loops.h"
@@ -16,7 +16,7 @@
 
 struct CSession {
   Source source;
-  Unit unit; // the user's files, linked
+  LlvmUnit unit; // the user's files, linked
   Parser *parser;
   DirectiveVector directives;
   StringMap signature_numbers; // by function, counting from 1
@@ -29,17 +29,16 @@ struct CSession {
 CSession *c_session_open(Arena *arena, const Source *source) {
   CSession *session = NEW(arena, CSession);
   session->source = *source;
-  Unit *unit = &session->unit;
+  LlvmUnit *unit = &session->unit;
   *unit = unit_create(arena, &session->source);
-  session->parser = parser_start(unit->scratch, unit->source);
-  Source whole = *source; // an actor may be a static function that nothing calls
-  whole.compiler_flags.capacity = whole.compiler_flags.count;
-  PUSH(arena, &whole.compiler_flags, "-femit-all-decls");
-  CommandResult *compiled = compile_sources(unit->scratch, &whole);
-  parser_wait(session->parser);
-  FOR_EACH (file, source->files)
-    link_actor_file(unit, read_bitcode(unit, compiled[file - source->files.items], *file), *file);
+  FOR_EACH (file, source->files) {
+    Command command = bitcode_command(unit->scratch, source, *file);
+    // An actor may be a static function that nothing calls.
+    command_add(unit->scratch, &command, "-femit-all-decls", NULL);
+    link_actor_file(unit, read_bitcode(unit, command_run(unit->scratch, &command), *file), *file);
+  }
   resolve_aliases(unit->module);
+  session->parser = parser_create(unit->scratch, unit->source);
   Interface all = {.directives = read_directives(arena, session->parser)};
   refuse_repeated_directives(arena, &all);
   session->directives = all.directives;
@@ -87,18 +86,19 @@ const char *c_session_add_instance(CSession *session, const Signature *signature
 }
 
 // From a file without a name, so nothing is left of it however the run ends.
-static LLVMModuleRef compile_text(const Unit *unit, const char *text) {
+static LLVMModuleRef compile_text(const LlvmUnit *unit, const char *text) {
   int file = memfd_create("generated", 0);
   if (file < 0 || dprintf(file, "%s", text) < 0)
     fail_at(NOWHERE, "cannot make a file for generated C: %s", strerror(errno));
-  Source source = {0};
-  PUSH(unit->scratch, &source.compiler_flags, DEEP_BRACES);
-  PUSH(unit->scratch, &source.files, text_format(unit->scratch, "/dev/fd/%d", file));
-  CommandResult compiled = *compile_sources(unit->scratch, &source);
+  const char *path = text_format(unit->scratch, "/dev/fd/%d", file);
+  Command command = bitcode_command(unit->scratch, &(Source){0}, path);
+  command_add(unit->scratch, &command, DEEP_BRACES, NULL);
+  command.processor_seconds = 0; // what the text comes from has limits of its own
+  CommandResult compiled = command_run(unit->scratch, &command);
   close(file);
   if (compiled.status == 1)
-    fail_internal("clang refused the C that weft wrote");
-  return read_bitcode(unit, compiled, source.files.items[0]);
+    fail_internal("clang refused the C that weft wrote\n%s", compiled.errors);
+  return read_bitcode(unit, compiled, path);
 }
 
 static LLVMModuleRef with_instances(const CSession *session, LLVMModuleRef module,
@@ -115,7 +115,8 @@ static LLVMModuleRef with_instances(const CSession *session, LLVMModuleRef modul
 }
 
 // A task's reports leave out the pragmas of other tasks.
-static DirectiveVector directives_for(const CSession *session, const Unit *unit, bool wants_all) {
+static DirectiveVector directives_for(const CSession *session, const LlvmUnit *unit,
+                                      bool wants_all) {
   StringMap functions = {0};
   FOR_EACH_FUNCTION (function, unit->module) {
     const char *name = value_name(function); // linking may have numbered it
@@ -131,19 +132,19 @@ static DirectiveVector directives_for(const CSession *session, const Unit *unit,
 }
 
 // For one module, which it takes over.
-static Unit begin_part(const CSession *session, LLVMModuleRef module, const char *top) {
-  const Unit *shared = &session->unit;
-  return (Unit){.arena = shared->arena,
-                .scratch = arena_create(),
-                .source = shared->source,
-                .context = shared->context,
-                .module = module,
-                .layout = LLVMGetModuleDataLayout(module),
-                .builder = shared->builder,
-                .top = LLVMGetNamedFunction(module, top)};
+static LlvmUnit begin_part(const CSession *session, LLVMModuleRef module, const char *top) {
+  const LlvmUnit *shared = &session->unit;
+  return (LlvmUnit){.arena = shared->arena,
+                    .scratch = arena_create(),
+                    .source = shared->source,
+                    .context = shared->context,
+                    .module = module,
+                    .layout = LLVMGetModuleDataLayout(module),
+                    .builder = shared->builder,
+                    .top = LLVMGetNamedFunction(module, top)};
 }
 
-static void end_part(const Unit *unit) {
+static void end_part(const LlvmUnit *unit) {
   LLVMClearInsertionPosition(unit->builder);
   LLVMSetCurrentDebugLocation2(unit->builder, NULL);
   LLVMDisposeModule(unit->module);
@@ -153,7 +154,7 @@ static void end_part(const Unit *unit) {
 static void check_instances(const CSession *session, ModuleVector modules) {
   FOR_EACH (instance, session->instances)
     if (instance->single_tokens.count) {
-      Unit unit =
+      LlvmUnit unit =
           begin_part(session, LLVMCloneModule(modules.items[instance - session->instances.items]),
                      instance->symbol);
       refuse_indexed_tokens(&unit, instance->signature, instance->single_tokens);
@@ -163,7 +164,7 @@ static void check_instances(const CSession *session, ModuleVector modules) {
 
 static Graph *build_top(const CSession *session, LLVMModuleRef module, GeneratedTop top,
                         bool is_first) {
-  Unit unit = begin_part(session, module, top.symbol);
+  LlvmUnit unit = begin_part(session, module, top.symbol);
   unit.interface = top.interface;
   top.interface->directives = directives_for(session, &unit, is_first);
   Graph *graph = build_generated_top(&unit);
@@ -173,7 +174,7 @@ static Graph *build_top(const CSession *session, LLVMModuleRef module, Generated
 
 static Graph **build_tops(const CSession *session, ModuleVector instances, const char *text,
                           const GeneratedTop *tops, uint32_t top_count) {
-  Unit generated = session->unit;
+  LlvmUnit generated = session->unit;
   generated.module = compile_text(&generated, text);
   StringVector symbols = {0};
   for (uint32_t index = 0; index < top_count; index++)

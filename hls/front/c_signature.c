@@ -1,6 +1,6 @@
 #include "front/c_signature.h"
 
-#include "front/c_declaration.h"
+#include "front/c_parser.h"
 #include "front/c_types.h"
 #include "support/bits.h"
 #include "support/number.h"
@@ -87,10 +87,8 @@ static void read_token(const Subject *subject, CXType written, Parameter *parame
 }
 
 static Parameter read_parameter(Arena *arena, CXCursor cursor, uint32_t index) {
-  Parameter parameter = {.name = take_string(arena, clang_getCursorSpelling(cursor)),
-                         .location = source_location(arena, clang_getCursorLocation(cursor))};
-  if (!*parameter.name)
-    parameter.name = text_format(arena, "argument%u", index);
+  Parameter parameter = {.name = parameter_name(arena, cursor, index),
+                         .location = cursor_location(arena, cursor)};
   CXType type = clang_getCursorType(cursor), canonical = clang_getCanonicalType(type);
   CXType outer = type.kind == canonical.kind ? type : canonical; // typedefs read better
   if (is_array(outer)) {
@@ -116,7 +114,7 @@ Signature *read_actor_signature(Arena *arena, const Parser *parser, const char *
   if (clang_Cursor_isNull(cursor))
     return NULL;
   signature->function = function;
-  signature->location = source_location(arena, clang_getCursorLocation(cursor));
+  signature->location = cursor_location(arena, cursor);
   if (clang_Cursor_isVariadic(cursor))
     fail_at(signature->location,
             "an actor takes a variable number of arguments\ngive it a fixed list of them");

@@ -8,9 +8,14 @@
 
 #define USE_A_NUMBER "use an integer type, float or double, or an array or struct of those"
 
+// Unions that hold one another multiply their members without growing in size.
+enum { MOST_MEMBERS = 20000, DEEPEST_MEMBER = 256 };
+
 // A struct or union whose members are being listed.
 typedef struct {
   const Subject *subject;
+  uint32_t depth;
+  uint32_t *visits; // of members, at all depths
   MemberVector members;
 } Record;
 
@@ -48,8 +53,14 @@ static _Noreturn void refuse_type(const Subject *subject, CXType type, const cha
           subject->description, spell(subject, type), way_out);
 }
 
+static ValueType read_type_within(const Record *outer, CXType type);
+
 static void add_members(Record *record, CXType type, const char *name, uint32_t low) {
   Arena *arena = record->subject->arena;
+  if (++*record->visits > MOST_MEMBERS || record->depth > DEEPEST_MEMBER)
+    fail_at(record->subject->location,
+            "%s has more than the limit of %d members, or of %d levels\npass it as an array",
+            record->subject->description, MOST_MEMBERS, DEEPEST_MEMBER);
   type = clang_getCanonicalType(type);
   if (is_array(type) || type.kind == CXType_Complex) {
     CXType element = clang_getElementType(type);
@@ -58,7 +69,7 @@ static void add_members(Record *record, CXType type, const char *name, uint32_t 
       add_members(record, element, text_format(arena, "%s[%u]", name, index),
                   low + 8 * index * (uint32_t)size);
   } else if (clang_Type_getSizeOf(type) != 0) {
-    MemberVector members = type_members(arena, read_value_type(record->subject, type));
+    MemberVector members = type_members(arena, read_type_within(record, type));
     FOR_EACH (member, members)
       PUSH(arena, &record->members,
            (Member){text_format(arena, "%s%s", name, member->name), low + member->low,
@@ -69,7 +80,7 @@ static void add_members(Record *record, CXType type, const char *name, uint32_t 
 static enum CXVisitorResult visit_member(CXCursor member, CXClientData data) {
   Record *record = data;
   Arena *arena = record->subject->arena;
-  const char *name = take_string(arena, clang_getCursorSpelling(member));
+  const char *name = cursor_name(arena, member);
   bool is_named = *name && !strchr(name, '('); // libclang says "(anonymous at ...)"
   bool is_bit_field = clang_Cursor_isBitField(member);
   if (is_bit_field && !is_named)
@@ -97,8 +108,9 @@ static MemberVector merge_members(Arena *arena, MemberVector members) {
   return runs;
 }
 
-static MemberVector read_members(const Subject *subject, CXType type) {
-  Record record = {.subject = subject};
+static MemberVector read_members(const Record *outer, CXType type) {
+  const Subject *subject = outer->subject;
+  Record record = {subject, outer->depth + 1, .visits = outer->visits};
   if (type.kind == CXType_Complex)
     add_members(&record, type, "", 0);
   else
@@ -120,7 +132,8 @@ static ValueType read_bit_precise_type(const Subject *subject, CXType type, uint
                      .size = size};
 }
 
-ValueType read_value_type(const Subject *subject, CXType type) {
+static ValueType read_type_within(const Record *outer, CXType type) {
+  const Subject *subject = outer->subject;
   CXType written = type;
   type = clang_getCanonicalType(type);
   long long size = clang_Type_getSizeOf(type);
@@ -135,7 +148,7 @@ ValueType read_value_type(const Subject *subject, CXType type) {
     return read_value_type(subject, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
   ValueType value = {.width = 8 * (uint32_t)size, .size = (uint32_t)size};
   if (type.kind == CXType_Record || type.kind == CXType_Complex) {
-    value.members = read_members(subject, type);
+    value.members = read_members(outer, type);
     value.spelling = spell(subject, clang_getUnqualifiedType(written));
   } else if (type.kind == CXType_Float || type.kind == CXType_Double) {
     value.is_float = true;
@@ -149,10 +162,48 @@ ValueType read_value_type(const Subject *subject, CXType type) {
   return value;
 }
 
+ValueType read_value_type(const Subject *subject, CXType type) {
+  return read_type_within(&(Record){subject, .visits = &(uint32_t){0}}, type);
+}
+
 Location source_location(Arena *arena, CXSourceLocation place) {
   CXString file;
   Location location;
   clang_getPresumedLocation(place, &file, &location.line, &location.column);
   location.file = take_string(arena, file);
   return location;
+}
+
+Location cursor_location(Arena *arena, CXCursor cursor) {
+  return source_location(arena, clang_getCursorLocation(cursor));
+}
+
+const char *cursor_name(Arena *arena, CXCursor cursor) {
+  return take_string(arena, clang_getCursorSpelling(cursor));
+}
+
+const char *parameter_name(Arena *arena, CXCursor parameter, uint32_t index) {
+  const char *name = cursor_name(arena, parameter);
+  return *name ? name : text_format(arena, "argument%u", index);
+}
+
+Declaration read_declared_variable(Arena *arena, CXCursor cursor) {
+  Declaration variable = {.name = cursor_name(arena, cursor),
+                          .location = cursor_location(arena, cursor),
+                          .is_parameter = cursor.kind == CXCursor_ParmDecl,
+                          .is_global = clang_getCursorSemanticParent(cursor).kind ==
+                                       CXCursor_TranslationUnit};
+  variable.location.column = 0;
+  CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+  if (type.kind == CXType_Pointer) {
+    variable.dimension_count++;
+    type = clang_getPointeeType(type);
+  }
+  for (; is_array(type) && variable.dimension_count < MOST_DIMENSIONS;
+       type = clang_getArrayElementType(type))
+    variable.dimensions[variable.dimension_count++] =
+        type.kind == CXType_ConstantArray ? (uint64_t)clang_getArraySize(type) : 0;
+  long long size = clang_Type_getSizeOf(type);
+  variable.element_size = size > 0 ? (uint64_t)size : 0;
+  return variable;
 }

@@ -83,8 +83,7 @@ static NodeId delayed_value(Translation *translation, const DotEdge *edge) {
   NodeVector *line = &translation->lines.items[*number - 1];
   while (line->count < edge->delay) {
     if (translation->feeds.count == MOST_DELAY_REGISTERS)
-      fail_at(dot_locate_edge(dot, edge),
-              "the delays need more than %d registers, the most that weft builds",
+      fail_at(edge->location, "the delays need more than %d registers, the most that weft builds",
               MOST_DELAY_REGISTERS);
     PUSH(dot->arena, &translation->feeds, (Feed){line->count ? LAST(*line) : NO_NODE, edge->tail});
     PUSH(dot->arena, line, build_state(builder, initial));

@@ -11,25 +11,23 @@ const DotEdge *dot_operand(const DotNode *node, uint32_t operand) {
 
 static const char *plural(uint32_t count) { return count == 1 ? "" : "s"; }
 
-static void check_numbered_edge(const DotGraph *dot, const DotNode *node, const DotEdge *edge) {
+static void check_numbered_edge(const DotNode *node, const DotEdge *edge) {
   uint32_t count = node->label->operand_count;
   if (edge->operand >= count)
-    fail_at(dot_locate_edge(dot, edge),
-            "'%s' has no operand %u\n%s takes %u operand%s, counted from 0", node->name,
-            edge->operand, node->label->spellings[0], count, plural(count));
+    fail_at(edge->location, "'%s' has no operand %u\n%s takes %u operand%s, counted from 0",
+            node->name, edge->operand, node->label->spellings[0], count, plural(count));
   if (dot_operand(node, edge->operand) != edge)
-    fail_at(dot_locate_edge(dot, edge),
-            "two edges give operand %u of '%s'\ngive each a number of its own", edge->operand,
-            node->name);
+    fail_at(edge->location, "two edges give operand %u of '%s'\ngive each a number of its own",
+            edge->operand, node->name);
 }
 
 static void check_extra_edge(const DotGraph *dot, const DotNode *node, const DotEdge *edge) {
   const DotLabel *label = node->label;
   if (label->form == FORM_INPUT || label->form == FORM_CONSTANT)
-    fail_at(dot_locate_edge(dot, edge), "an edge enters %s '%s'\nedges run from a value to its use",
+    fail_at(edge->location, "an edge enters %s '%s'\nedges run from a value to its use",
             label->spellings[0], node->name);
   if (!dot->is_bare)
-    fail_at(dot_locate_edge(dot, edge),
+    fail_at(edge->location,
             "'%s' has %u edges, but %s takes %u operand%s\ncombine the values in further nodes",
             node->name, node->inputs.count, label->spellings[0], label->operand_count,
             plural(label->operand_count));
@@ -38,7 +36,7 @@ static void check_extra_edge(const DotGraph *dot, const DotNode *node, const Dot
 static void assign_operands(const DotGraph *dot, DotNode *node) {
   FOR_EACH (edge, node->inputs)
     if (edge->operand != NO_OPERAND)
-      check_numbered_edge(dot, node, edge);
+      check_numbered_edge(node, edge);
   uint32_t operand = 0, unnumbered = 0;
   FOR_EACH (edge, node->inputs) {
     if (edge->operand != NO_OPERAND)
@@ -73,7 +71,7 @@ static void check_node(const DotGraph *dot, const DotNode *node) {
               plural(label->operand_count));
   const DotEdge *condition = label->form == FORM_SELECTION ? dot_operand(node, 0) : NULL;
   if (condition && dot->nodes.items[condition->tail].type.width != 1)
-    fail_at(dot_locate_edge(dot, condition),
+    fail_at(condition->location,
             "the condition of '%s' is wider than one bit\n"
             "operand 0 must be a comparison or have width_bits=1",
             node->name);

@@ -1,6 +1,9 @@
 #include "front/dot_file.h"
 
 #include "front/dot_cgraph.h"
+#include "front/dot_locate.h"
+#include "front/dot_scanner.h"
+#include "front/dot_size.h"
 #include "support/file.h"
 #include "support/text.h"
 
@@ -8,55 +11,43 @@
 #include <string.h>
 #include <strings.h>
 
-// An object's own values come before defaults, which may be written in another letter case.
-static DotAttributes copy_attributes(const DotGraph *dot, void *object, DotOwner owner,
-                                     uint32_t tail, uint32_t head) {
-  DotAttributes attributes = {0};
-  for (int wants_defaults = 0; wants_defaults <= 1; wants_defaults++)
-    for (Agsym_t *symbol = NULL;
-         (symbol = agnxtattr(agroot(object), cgraph_kind(owner), symbol));) {
-      const char *text = agxget(object, symbol);
-      if (*text && (strcmp(text, symbol->defval) == 0) == wants_defaults)
-        PUSH(dot->arena, &attributes,
-             (DotAttribute){text_format(dot->arena, "%s", symbol->name),
-                            text_format(dot->arena, "%s", text), dot, tail, head});
-    }
-  return attributes;
+static bool is_one_edit_from(const char *left, const char *right) {
+  for (; *left && strncasecmp(left, right, 1) == 0; left++)
+    right++;
+  return (*left && strcasecmp(left + 1, right) == 0) ||
+         (*right && strcasecmp(left, right + 1) == 0) ||
+         (*left && *right && strcasecmp(left + 1, right + 1) == 0);
 }
 
-static void copy_edges(const DotGraph *dot, Agraph_t *graph, DotFile *file) {
-  CgraphEdges edges = {0};
-  for (Agnode_t *node = agfstnode(graph); node; node = agnxtnode(graph, node))
-    for (Agedge_t *edge = agfstout(graph, node); edge; edge = agnxtout(graph, edge))
-      PUSH(dot->arena, &edges, edge);
-  cgraph_sort_edges(edges);
-  FOR_EACH (edge, edges) {
-    uint32_t tail = cgraph_node_index(agtail(*edge)), head = cgraph_node_index(aghead(*edge));
-    PUSH(dot->arena, &file->edges,
-         (DotFileEdge){tail, head,
-                       .attributes = copy_attributes(dot, *edge, DOT_OF_EDGE, tail, head)});
-  }
-  dot_locate_edges(dot, file->edges.items, file->edges.count);
+// Attributes for drawing are passed over, but one that was surely meant for weft must not be lost.
+static void check_attribute(const DotFile *file, DotKey used, DotKey key) {
+  static const char *const one[] = {"a graph", "a node", "an edge"};
+  static const char *const all[] = {"graphs", "nodes", "edges"};
+  bool is_astray = strcasecmp(used.name, key.name) == 0 ? used.owner != key.owner
+                                                        : is_one_edit_from(used.name, key.name);
+  if (is_astray && strcmp(key.name, "label") != 0) // which is also for drawing
+    fail_at(dot_locate_name(file, used.name), "'%s' is not an attribute of %s\n%s take '%s'",
+            used.name, one[used.owner], all[key.owner], key.name);
 }
 
 DotFile dot_file_read(Arena *arena, const char *path, const DotKey *keys, size_t key_count) {
-  DotGraph *dot = NEW(arena, DotGraph);
-  *dot = (DotGraph){.arena = arena, .path = path, .text = file_read_text(arena, path)};
-  Agraph_t *graph = cgraph_read(dot);
-  Agnode_t **nodes = cgraph_list_nodes(arena, dot, graph);
-  cgraph_check_attributes(dot, graph, keys, key_count);
-  DotFile file = {.attributes =
-                      copy_attributes(dot, graph, DOT_OF_GRAPH, NO_DOT_NODE, NO_DOT_NODE)};
-  for (uint32_t index = 0; index < dot->nodes.count; index++) {
-    const DotNode *node = &dot->nodes.items[index];
-    PUSH(arena, &file.nodes,
-         (DotFileNode){node->name,
-                       copy_attributes(dot, nodes[index], DOT_OF_NODE, NO_DOT_NODE, index),
-                       node->has_shuffled_group, node->location});
-  }
-  copy_edges(dot, graph, &file);
-  agclose(graph);
-  return file;
+  DotFile *file = NEW(arena, DotFile); // which its attributes point to
+  *file = (DotFile){.path = path, .text = file_read_text(arena, path)};
+  dot_check_size(path, file->text);
+  DotKeys used = cgraph_read(arena, file);
+  dot_locate_all(arena, file);
+  FOR_EACH (attribute, used)
+    for (size_t index = 0; index < key_count; index++)
+      check_attribute(file, *attribute, keys[index]);
+  return *file;
+}
+
+bool dot_text_sets(const char *text, const char *const *names, size_t name_count) {
+  for (DotScanner scanner = dot_scanner(NULL, text); dot_advance(&scanner);)
+    for (size_t index = 0; scanner.current.kind == '=' && index < name_count; index++)
+      if (scanner.next.length && dot_token_is_in_any_case(scanner.previous, names[index]))
+        return true;
+  return false;
 }
 
 DotAttribute dot_attribute(DotAttributes attributes, const char *name) {
@@ -64,11 +55,6 @@ DotAttribute dot_attribute(DotAttributes attributes, const char *name) {
     if (strcasecmp(attribute->name, name) == 0)
       return *attribute;
   return (DotAttribute){.name = name};
-}
-
-Location dot_attribute_location(DotAttribute attribute) {
-  return dot_locate_attribute(attribute.file, attribute.tail, attribute.head, attribute.name,
-                              attribute.text);
 }
 
 uint32_t dot_attribute_number(DotAttribute attribute, uint32_t least, uint32_t most,

@@ -1,11 +1,9 @@
 // A data-flow graph on its way from DOT text to the IR, and the steps that take it there.
 #pragma once
 
-#include "front/dot_file.h"
 #include "front/dot_label.h"
 #include "front/front.h"
 
-#define NO_DOT_NODE UINT32_MAX
 #define NO_OPERAND UINT32_MAX
 
 typedef struct {
@@ -13,6 +11,7 @@ typedef struct {
   uint32_t operand;    // after dot_connect, NO_OPERAND means that the edge only orders its head
   uint32_t delay;
   const char *initial_value; // of a delayed edge; it fits the tail's type
+  Location location;
 } DotEdge;
 
 typedef struct {
@@ -26,15 +25,15 @@ typedef struct {
   bool is_exported;        // its value is an output of the design
 } DotNode;
 
-typedef struct DotGraph {
+typedef struct {
   Arena *arena; // for what the IR does not need afterwards
-  const char *path, *text;
+  const char *path;
   VECTOR(DotNode) nodes; // in the order of their first mention
   bool is_bare;          // no node is an input
   IndexVector order;     // of all nodes: each follows those whose undelayed values it takes
 } DotGraph;
 
-// Fills in the nodes and their edges from the text. Names go into the arena.
+// Fills in the nodes and their edges from the file. Names go into the arena.
 void dot_parse(Arena *arena, DotGraph *dot);
 void dot_sort(DotGraph *dot);
 // Settles which edge is which operand, and which nodes are exported.
@@ -44,15 +43,3 @@ Listing dot_list(Arena *arena, const DotGraph *dot, const char *module);
 
 // NULL where the node has no edge for that operand.
 const DotEdge *dot_operand(const DotNode *node, uint32_t operand);
-
-// Gives the nodes what cgraph loses: locations, shuffled groups, and names that start with `%`.
-void dot_locate_nodes(Arena *arena, DotGraph *dot);
-// An edge to or from a group has the location of its head.
-void dot_locate_edges(const DotGraph *dot, DotFileEdge *edges, uint32_t count);
-// These read the text again, so they are for errors only. The tail is NO_DOT_NODE for a node's
-// attribute. Without a value, it finds the first attribute of that name.
-Location dot_locate_attribute(const DotGraph *dot, uint32_t tail, uint32_t head, const char *name,
-                              const char *value);
-Location dot_locate_edge(const DotGraph *dot, const DotEdge *edge);
-// The line, with the column of the text if that stands there just once.
-Location dot_locate_text(const DotGraph *dot, uint32_t line, const char *text);

@@ -1,9 +1,9 @@
-// Copies a data-flow graph's nodes, edges and attributes out of cgraph.
-#include "front/dot_cgraph.h"
+// Reads the attributes of a data-flow graph's nodes and edges.
+#include "front/dot_graph.h"
 
+#include "front/dot_file.h"
 #include "support/text.h"
 
-#include <malloc.h>
 #include <string.h>
 #include <strings.h>
 
@@ -18,35 +18,12 @@ static const DotKey keys[KEY_COUNT] = {
     [INIT] = {"init", DOT_OF_EDGE},
 };
 
-typedef struct {
-  DotGraph *dot;
-  Agraph_t *graph;
-  VECTOR(Agsym_t *) symbols[KEY_COUNT]; // one for each letter case in which a key is written
-  void *object;                         // the node or edge being read
-  uint32_t tail, head;                  // the same as dot_locate_attribute takes it
-} Reader;
-
-static void find_symbols(Reader *reader) {
-  for (Key key = 0; key < KEY_COUNT; key++)
-    for (Agsym_t *symbol = NULL;
-         (symbol = agnxtattr(reader->graph, cgraph_kind(keys[key].owner), symbol));)
-      if (strcasecmp(symbol->name, keys[key].name) == 0)
-        PUSH(reader->dot->arena, &reader->symbols[key], symbol);
+static DotAttribute attribute(DotAttributes attributes, Key key) {
+  return dot_attribute(attributes, keys[key].name);
 }
 
-static DotAttribute attribute(const Reader *reader, Key key) {
-  DotAttribute found = {0};
-  FOR_EACH (symbol, reader->symbols[key]) {
-    const char *text = agxget(reader->object, *symbol);
-    if (*text && (!found.text || strcmp(text, (*symbol)->defval) != 0))
-      found = (DotAttribute){(*symbol)->name, text, reader->dot, reader->tail, reader->head};
-  }
-  return found;
-}
-
-static bool read_signedness(const Reader *reader) {
+static bool read_signedness(DotAttribute given) {
   static const char *const words[] = {"false", "true", "no", "yes", "0", "1"};
-  DotAttribute given = attribute(reader, SIGNED);
   for (size_t index = 0; given.text && index < COUNT_OF(words); index++)
     if (strcasecmp(given.text, words[index]) == 0)
       return index % 2;
@@ -57,19 +34,17 @@ static bool read_signedness(const Reader *reader) {
 }
 
 // NULL where it is not set.
-static const char *read_value(const Reader *reader, Key key, const DotNode *node) {
-  DotAttribute given = attribute(reader, key);
+static const char *read_value(Arena *arena, DotAttribute given, const DotNode *node) {
   Bits bits;
   if (given.text && !bits_parse(node->type.width, given.text, &bits))
     fail_at(dot_attribute_location(given),
             "'%s' is not an integer that fits the %u bits of '%s'\n"
             "write it in decimal or as \"0x1f\", or raise that node's width_bits",
             given.text, node->type.width, node->name);
-  return given.text ? text_copy(reader->dot->arena, given.text, strlen(given.text)) : NULL;
+  return given.text ? text_copy(arena, given.text, strlen(given.text)) : NULL;
 }
 
-static const DotLabel *read_label(const Reader *reader, const DotNode *node) {
-  DotAttribute given = attribute(reader, LABEL);
+static const DotLabel *read_label(Arena *arena, DotAttribute given, const DotNode *node) {
   if (!given.text || strcmp(given.text, "\\N") == 0) // Graphviz's way to write no label
     fail_at(node->location,
             "node '%s' has no label\ncheck its spelling, or say what it does, as in [label=add]",
@@ -77,75 +52,53 @@ static const DotLabel *read_label(const Reader *reader, const DotNode *node) {
   const DotLabel *label = dot_label_find(given.text);
   if (!label)
     fail_at(dot_attribute_location(given), "unknown label '%s' on node '%s'\nthe labels are %s",
-            given.text, node->name, dot_label_list(reader->dot->arena));
+            given.text, node->name, dot_label_list(arena));
   return label;
 }
 
-static void read_node(const Reader *reader, DotNode *node) {
-  node->label = read_label(reader, node);
+static void read_node(Arena *arena, DotAttributes attributes, DotNode *node) {
+  node->label = read_label(arena, attribute(attributes, LABEL), node);
   node->declared_type.width =
-      dot_attribute_number(attribute(reader, WIDTH), 1, MAXIMUM_WIDTH, DEFAULT_WIDTH);
-  node->declared_type.is_signed = read_signedness(reader);
+      dot_attribute_number(attribute(attributes, WIDTH), 1, MAXIMUM_WIDTH, DEFAULT_WIDTH);
+  node->declared_type.is_signed = read_signedness(attribute(attributes, SIGNED));
   node->type = dot_label_compares(node->label) ? (ValueType){.width = 1} : node->declared_type;
   if (node->label->form != FORM_CONSTANT)
     return;
-  node->value = read_value(reader, VALUE, node);
+  node->value = read_value(arena, attribute(attributes, VALUE), node);
   if (!node->value)
     fail_at(node->location, "constant '%s' has no value\ngive it one, as in [label=const, value=3]",
             node->name);
 }
 
-static DotEdge read_edge(Reader *reader, Agedge_t *source) {
-  DotEdge edge = {.tail = cgraph_node_index(agtail(source)),
-                  .head = cgraph_node_index(aghead(source))};
-  reader->object = source;
-  reader->tail = edge.tail;
-  reader->head = edge.head;
+static DotEdge read_edge(const DotGraph *dot, const DotFileEdge *written) {
+  DotAttributes attributes = written->attributes;
+  DotEdge edge = {written->tail, written->head, .location = written->location};
   edge.operand =
-      dot_attribute_number(attribute(reader, OPERAND), 0, MOST_DOT_OPERANDS - 1, NO_OPERAND);
-  edge.delay = dot_attribute_number(attribute(reader, DELAY), 0, LONGEST_DELAY, 0);
+      dot_attribute_number(attribute(attributes, OPERAND), 0, MOST_DOT_OPERANDS - 1, NO_OPERAND);
+  edge.delay = dot_attribute_number(attribute(attributes, DELAY), 0, LONGEST_DELAY, 0);
   if (edge.delay) {
-    const char *value = read_value(reader, INIT, &reader->dot->nodes.items[edge.tail]);
+    const char *value =
+        read_value(dot->arena, attribute(attributes, INIT), &dot->nodes.items[edge.tail]);
     edge.initial_value = value ? value : "0";
   }
   return edge;
 }
 
-static void read_edges(Reader *reader, Agnode_t *const *nodes) {
-  DotGraph *dot = reader->dot;
-  CgraphEdges edges = {0};
-  for (uint32_t index = 0; index < dot->nodes.count; index++) {
-    edges.count = 0;
-    for (Agedge_t *edge = agfstin(reader->graph, nodes[index]); edge;
-         edge = agnxtin(reader->graph, edge))
-      PUSH(dot->arena, &edges, edge);
-    cgraph_sort_edges(edges);
-    DotNode *node = &dot->nodes.items[index];
-    node->inputs.items = NEW_ARRAY(dot->arena, DotEdge, edges.count);
-    node->inputs.capacity = edges.count;
-    FOR_EACH (edge, edges)
-      PUSH(dot->arena, &node->inputs, read_edge(reader, *edge));
-  }
-}
-
-static Reader *at_node(Reader *reader, Agnode_t *node) {
-  reader->object = node;
-  reader->tail = NO_DOT_NODE;
-  reader->head = cgraph_node_index(node);
-  return reader;
-}
-
 void dot_parse(Arena *arena, DotGraph *dot) {
-  Reader reader = {.dot = dot, .graph = cgraph_read(dot)};
-  Agnode_t **nodes = cgraph_list_nodes(arena, dot, reader.graph);
-  cgraph_check_attributes(dot, reader.graph, keys, KEY_COUNT);
-  find_symbols(&reader);
+  Arena *scratch = arena_create();
+  DotFile file = dot_file_read(scratch, dot->path, keys, KEY_COUNT);
+  RESERVE(dot->arena, &dot->nodes, file.nodes.count);
   dot->is_bare = true;
-  for (uint32_t index = 0; index < dot->nodes.count; index++) {
-    read_node(at_node(&reader, nodes[index]), &dot->nodes.items[index]);
-    dot->is_bare &= dot->nodes.items[index].label->form != FORM_INPUT;
+  FOR_EACH (written, file.nodes) {
+    DotNode node = {.name = text_copy(arena, written->name, strlen(written->name)),
+                    .location = written->location,
+                    .has_shuffled_group = written->has_shuffled_group};
+    read_node(dot->arena, written->attributes, &node);
+    RESERVE(dot->arena, &node.inputs, node.label->operand_count);
+    PUSH(dot->arena, &dot->nodes, node);
+    dot->is_bare &= node.label->form != FORM_INPUT;
   }
-  read_edges(&reader, nodes);
-  agclose(reader.graph);
-  malloc_trim(0); // cgraph's many small pieces are of no use for the large tables that follow
+  FOR_EACH (written, file.edges)
+    PUSH(dot->arena, &dot->nodes.items[written->head].inputs, read_edge(dot, written));
+  arena_destroy(scratch);
 }

@@ -52,7 +52,7 @@ static _Noreturn void fail_cycle(const DotGraph *dot, const uint32_t *waits) {
   if (LAST(path) != start)
     PUSH(dot->arena, &names, "...");
   PUSH(dot->arena, &names, dot->nodes.items[start].name);
-  fail_at(dot_locate_edge(dot, awaited_edge(&dot->nodes.items[start], waits)),
+  fail_at(awaited_edge(&dot->nodes.items[start], waits)->location,
           "a cycle has no delay: %s\n"
           "put [delay=1] on the edge that carries the value of the call before",
           text_join(dot->arena, names, " -> "));

@@ -18,34 +18,33 @@ typedef struct {
 } Sighting;
 
 typedef struct {
-  Unit *unit;
+  LlvmUnit *unit;
   PointsTo analysis;
   VECTOR(Sighting) sightings;
   Map numbers; // of each object's wishes in the unit, counting from 1
 } Finder;
 
-static unsigned tag_kind(const Unit *unit) {
-  static const char name[] = "weft.wishes";
-  return LLVMGetMDKindIDInContext(unit->context, name, sizeof name - 1);
-}
+#define WISHES_MARK "weft.wishes"
 
-static void tag_object(const Unit *unit, LLVMValueRef object, uint32_t number) {
+static void tag_object(const LlvmUnit *unit, LLVMValueRef object, uint32_t number) {
   LLVMMetadataRef word =
       LLVMValueAsMetadata(LLVMConstInt(LLVMInt32TypeInContext(unit->context), number, false));
   LLVMMetadataRef tag = LLVMMDNodeInContext2(unit->context, &word, 1);
   if (LLVMIsAGlobalVariable(object))
-    LLVMGlobalSetMetadata(object, tag_kind(unit), tag);
+    LLVMGlobalSetMetadata(object, metadata_kind(unit, WISHES_MARK), tag);
   else if (LLVMIsAAllocaInst(object))
-    LLVMSetMetadata(object, tag_kind(unit), LLVMMetadataAsValue(unit->context, tag));
+    LLVMSetMetadata(object, metadata_kind(unit, WISHES_MARK),
+                    LLVMMetadataAsValue(unit->context, tag));
 }
 
-const ArrayWishes *object_wishes(const Unit *unit, LLVMValueRef object) {
-  LLVMValueRef tag = LLVMIsAAllocaInst(object) ? LLVMGetMetadata(object, tag_kind(unit)) : NULL;
+const ArrayWishes *object_wishes(const LlvmUnit *unit, LLVMValueRef object) {
+  LLVMValueRef tag =
+      LLVMIsAAllocaInst(object) ? LLVMGetMetadata(object, metadata_kind(unit, WISHES_MARK)) : NULL;
   if (LLVMIsAGlobalVariable(object)) {
     size_t count;
     LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(object, &count);
     for (unsigned index = 0; index < count; index++)
-      if (LLVMValueMetadataEntriesGetKind(entries, index) == tag_kind(unit))
+      if (LLVMValueMetadataEntriesGetKind(entries, index) == metadata_kind(unit, WISHES_MARK))
         tag =
             LLVMMetadataAsValue(unit->context, LLVMValueMetadataEntriesGetMetadata(entries, index));
     LLVMDisposeValueMetadataEntries(entries);
@@ -55,7 +54,7 @@ const ArrayWishes *object_wishes(const Unit *unit, LLVMValueRef object) {
 }
 
 static void find_sightings(Finder *finder) {
-  Unit *unit = finder->unit;
+  LlvmUnit *unit = finder->unit;
   show_debug_records(unit, true);
   FOR_EACH_INSTRUCTION (instruction, unit->top) {
     LLVMValueRef value = described_value(instruction);
@@ -65,14 +64,13 @@ static void find_sightings(Finder *finder) {
                       is_call_to(instruction, "llvm.dbg.value")});
   }
   show_debug_records(unit, false);
-  for (LLVMValueRef global = LLVMGetFirstGlobal(unit->module); global;
-       global = LLVMGetNextGlobal(global))
+  FOR_EACH_GLOBAL (global, unit->module)
     PUSH(unit->scratch, &finder->sightings,
          (Sighting){global_variable(unit, global), global, false});
 }
 
 static ValueVector named_pointers(const Finder *finder, const Directive *directive) {
-  const Unit *unit = finder->unit;
+  const LlvmUnit *unit = finder->unit;
   const Declaration *declared = &directive->variable;
   ValueVector pointers = {0};
   for (uint32_t index = 0; index < unit->interface->arguments.count; index++)
@@ -92,16 +90,10 @@ static ValueVector named_pointers(const Finder *finder, const Directive *directi
   return pointers;
 }
 
-static Argument *argument_of(const Unit *unit, LLVMValueRef object) {
-  for (uint32_t index = 0; index < unit->interface->arguments.count; index++)
-    if (LLVMGetParam(unit->top, index) == object)
-      return &unit->interface->arguments.items[index];
-  return NULL;
-}
-
-static const char *wish_for_object(Finder *finder, LLVMValueRef object, Directive *directive) {
-  Unit *unit = finder->unit;
-  Argument *argument = argument_of(unit, object);
+static const char *wish_for_object(Finder *finder, ObjectId id, Directive *directive) {
+  LlvmUnit *unit = finder->unit;
+  LLVMValueRef object = finder->analysis.objects.items[id].value;
+  Argument *argument = finder->analysis.objects.items[id].argument;
   uint32_t *number = map_slot(unit->scratch, &finder->numbers, address_key(object));
   if (!*number) {
     PUSH(unit->scratch, &unit->array_wishes,
@@ -119,7 +111,7 @@ static const char *wish_for_object(Finder *finder, LLVMValueRef object, Directiv
 
 // A parameter may stand for several arrays, of which only some can have their wish.
 static void follow(Finder *finder, Directive *directive) {
-  Unit *unit = finder->unit;
+  LlvmUnit *unit = finder->unit;
   if (!directive->variable.dimension_count) {
     directive->refusal = text_format(unit->arena, "'%s' is not an array", directive->variable.name);
     return;
@@ -133,8 +125,7 @@ static void follow(Finder *finder, Directive *directive) {
     FOR_EACH (object, objects) {
       if ((*map_slot(unit->scratch, &is_seen, *object))++)
         continue;
-      const char *own =
-          wish_for_object(finder, finder->analysis.objects.items[*object].value, directive);
+      const char *own = wish_for_object(finder, *object, directive);
       is_followed |= !own;
       fault = fault ? fault : own;
     }
@@ -173,7 +164,7 @@ static bool is_subscripting(LLVMValueRef value) {
 }
 
 // Only an element that is accessed must be inside its row: a pointer may stand just past the end.
-static bool is_only_accessed(const Unit *unit, LLVMValueRef pointer) {
+static bool is_only_accessed(const LlvmUnit *unit, LLVMValueRef pointer) {
   ValueVector pending = {0};
   PUSH(unit->scratch, &pending, pointer);
   while (pending.count) {
@@ -188,14 +179,13 @@ static bool is_only_accessed(const Unit *unit, LLVMValueRef pointer) {
   return true;
 }
 
-static void mark_subscript(const Unit *unit, LLVMValueRef element) {
+static void mark_subscript(const LlvmUnit *unit, LLVMValueRef element) {
   LLVMValueRef subscript = LLVMGetOperand(element, 2);
   LLVMTypeRef type = LLVMInt64TypeInContext(unit->context);
   LLVMValueRef marker = declare_function(
       unit, SUBSCRIPT_MARKER, LLVMFunctionType(type, (LLVMTypeRef[]){type, type}, 2, false));
-  static const char *const traits[] = {"memory", "nounwind", "willreturn", "speculatable"};
-  for (size_t index = 0; index < COUNT_OF(traits); index++)
-    add_attribute(unit, marker, LLVMAttributeFunctionIndex, traits[index]);
+  mark_as_pure(unit, marker);
+  add_attribute(unit, marker, LLVMAttributeFunctionIndex, "speculatable");
   position_before(unit, element);
   LLVMValueRef arguments[] = {
       LLVMBuildIntCast2(unit->builder, subscript, type, true, ""),
@@ -205,7 +195,7 @@ static void mark_subscript(const Unit *unit, LLVMValueRef element) {
 
 // The graph has one index for `a[1][j]`. Without a bound on `j`, that could be in any row.
 static bool needs_mark(Finder *finder, LLVMValueRef element) {
-  const Unit *unit = finder->unit;
+  const LlvmUnit *unit = finder->unit;
   if (!is_subscripting(element) || LLVMIsAConstantInt(LLVMGetOperand(element, 2)))
     return false;
   LLVMTypeRef row = LLVMGetGEPSourceElementType(element);
@@ -222,7 +212,7 @@ static bool needs_mark(Finder *finder, LLVMValueRef element) {
   return decides && is_only_accessed(unit, element);
 }
 
-void follow_array_pragmas(Unit *unit) {
+void follow_array_pragmas(LlvmUnit *unit) {
   Finder finder = {.unit = unit};
   FOR_EACH (directive, unit->interface->directives) {
     if (directive->refusal || !directive_is_for_arrays(directive))

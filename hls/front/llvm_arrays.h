@@ -9,6 +9,6 @@
 
 // Once all calls are inlined and the arguments' kinds are known, and before the program is
 // simplified.
-void follow_array_pragmas(Unit *unit);
+void follow_array_pragmas(LlvmUnit *unit);
 // For an alloca or a global; they count bytes. NULL if there are none.
-const ArrayWishes *object_wishes(const Unit *unit, LLVMValueRef object);
+const ArrayWishes *object_wishes(const LlvmUnit *unit, LLVMValueRef object);

@@ -10,7 +10,7 @@
 
 static bool is_store_to(Use use) { return LLVMIsAStoreInst(use.user) && use.operand == 1; }
 
-static void mark_variable(Unit *unit, LLVMValueRef declaration, LLVMValueRef slot) {
+static void mark_variable(LlvmUnit *unit, LLVMValueRef declaration, LLVMValueRef slot) {
   const char *name = described_variable(unit, declaration).name;
   UseVector uses = uses_of(unit, slot);
   FOR_EACH (use, uses)
@@ -32,7 +32,7 @@ static void mark_variable(Unit *unit, LLVMValueRef declaration, LLVMValueRef slo
   }
 }
 
-void mark_assignments(Unit *unit) {
+void mark_assignments(LlvmUnit *unit) {
   show_debug_records(unit, true);
   FOR_EACH_FUNCTION (function, unit->module)
     FOR_EACH_INSTRUCTION (instruction, function) {

@@ -5,7 +5,7 @@
 #include "front/llvm_debug.h"
 
 // Passes each value that is stored to a plain variable through a call.
-void mark_assignments(Unit *unit);
+void mark_assignments(LlvmUnit *unit);
 
 typedef struct {
   const char *variable; // NULL unless the instruction is such a call

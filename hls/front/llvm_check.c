@@ -11,9 +11,9 @@
 
 #define MISSING_RETURN "weft.missing_return."
 
-static bool returns_without_store(const Unit *unit, LLVMValueRef function, LLVMValueRef slot) {
+static bool returns_without_store(const LlvmUnit *unit, LLVMValueRef function, LLVMValueRef slot) {
   Map is_closed = {0}; // blocks that store, or that have been visited
-  for (LLVMUseRef use = LLVMGetFirstUse(slot); use; use = LLVMGetNextUse(use))
+  FOR_EACH_USE (use, slot)
     if (!LLVMIsALoadInst(LLVMGetUser(use)))
       *map_slot(unit->scratch, &is_closed,
                 address_key(LLVMGetInstructionParent(LLVMGetUser(use)))) = true;
@@ -34,7 +34,7 @@ static bool returns_without_store(const Unit *unit, LLVMValueRef function, LLVMV
 }
 
 // clang keeps the result in `retval` unless a lone `return` ends every path.
-void mark_missing_return(Unit *unit, LLVMValueRef function) {
+void mark_missing_return(LlvmUnit *unit, LLVMValueRef function) {
   LLVMValueRef slot = first_instruction(function);
   if (!LLVMIsAAllocaInst(slot) || strcmp(value_name(slot), "retval") != 0)
     return;
@@ -44,13 +44,8 @@ void mark_missing_return(Unit *unit, LLVMValueRef function) {
   LLVMTypeRef signature = LLVMFunctionType(type, NULL, 0, false);
   const char *name = text_format(unit->scratch, "%s%s", MISSING_RETURN, value_name(function));
   LLVMValueRef marker = LLVMAddFunction(unit->module, name, signature);
-  add_attribute(unit, marker, LLVMAttributeFunctionIndex, "memory"); // with no value: none
-  add_attribute(unit, marker, LLVMAttributeFunctionIndex, "nounwind");
-  add_attribute(unit, marker, LLVMAttributeFunctionIndex, "willreturn");
-  LLVMValueRef body = slot;
-  while (LLVMIsAAllocaInst(body))
-    body = LLVMGetNextInstruction(body);
-  LLVMPositionBuilderBefore(unit->builder, body);
+  mark_as_pure(unit, marker);
+  LLVMPositionBuilderBefore(unit->builder, first_computation(LLVMGetEntryBasicBlock(function)));
   LLVMSetCurrentDebugLocation2(
       unit->builder,
       LLVMInstructionGetDebugLoc(LLVMGetBasicBlockTerminator(LLVMGetLastBasicBlock(function))));
@@ -58,7 +53,7 @@ void mark_missing_return(Unit *unit, LLVMValueRef function) {
                  slot);
 }
 
-static const char *type_fault(const Unit *unit, LLVMTypeRef type) {
+static const char *type_fault(const LlvmUnit *unit, LLVMTypeRef type) {
   switch (LLVMGetTypeKind(type)) {
   case LLVMVoidTypeKind:
   case LLVMLabelTypeKind:
@@ -68,7 +63,6 @@ static const char *type_fault(const Unit *unit, LLVMTypeRef type) {
   case LLVMDoubleTypeKind:
     return NULL;
   case LLVMVectorTypeKind:
-
   case LLVMIntegerTypeKind:
   case LLVMStructTypeKind:
   case LLVMArrayTypeKind:
@@ -89,7 +83,7 @@ static bool is_one_of(const char *name, const char *const *names) {
   return false;
 }
 
-static const char *undefined_call_fault(const Unit *unit, const char *name) {
+static const char *undefined_call_fault(const LlvmUnit *unit, const char *name) {
   if (is_one_of(name, (const char *[]){"__divsc3", "__divdc3", NULL}))
     return "division of complex numbers is not supported\nmultiply by the conjugate, and divide "
            "each part";
@@ -103,7 +97,7 @@ static const char *undefined_call_fault(const Unit *unit, const char *name) {
                      name);
 }
 
-static const char *call_fault(const Unit *unit, LLVMValueRef call) {
+static const char *call_fault(const LlvmUnit *unit, LLVMValueRef call) {
   LLVMValueRef function = called_function(call);
   if (LLVMIsAInlineAsm(LLVMGetCalledValue(call)))
     return "inline assembly cannot become hardware\nwrite it in C";
@@ -130,7 +124,7 @@ static const char *call_fault(const Unit *unit, LLVMValueRef call) {
                      name);
 }
 
-static const char *instruction_fault(const Unit *unit, LLVMValueRef instruction) {
+static const char *instruction_fault(const LlvmUnit *unit, LLVMValueRef instruction) {
   const char *fault = type_fault(unit, LLVMTypeOf(instruction));
   for (int index = 0; !fault && index < LLVMGetNumOperands(instruction); index++)
     fault = type_fault(unit, LLVMTypeOf(LLVMGetOperand(instruction, index)));
@@ -151,7 +145,7 @@ static const char *instruction_fault(const Unit *unit, LLVMValueRef instruction)
   }
 }
 
-void check_instructions(Unit *unit) {
+void check_instructions(LlvmUnit *unit) {
   FOR_EACH_INSTRUCTION (instruction, unit->top) {
     const char *fault = instruction_fault(unit, instruction);
     if (fault)

@@ -4,7 +4,6 @@
 #include "front/llvm_unit.h"
 
 // Gives the function's result a first value that `check_instructions` refuses if it is ever used.
-void mark_missing_return(Unit *unit, LLVMValueRef function);
-// Comes after LLVM's passes, so that dead code is never held against a program. It first
-// expands the floating point that can be built, so that what is left is the fault.
-void check_instructions(Unit *unit);
+void mark_missing_return(LlvmUnit *unit, LLVMValueRef function);
+// Comes after LLVM's passes, so that dead code is never held against a program.
+void check_instructions(LlvmUnit *unit);

@@ -17,7 +17,7 @@ static Bits scalar_bits(Lowering *lowering, LLVMValueRef constant) {
 }
 
 static void write_constant(Lowering *lowering, LLVMValueRef constant, uint8_t *bytes) {
-  const Unit *unit = lowering->unit;
+  const LlvmUnit *unit = lowering->unit;
   LLVMTypeRef type = LLVMTypeOf(constant);
   uint64_t size = LLVMStoreSizeOfType(unit->layout, type);
   if (LLVMIsNull(constant) || LLVMIsUndef(constant)) {

@@ -49,7 +49,7 @@ static bool find_web(Web *web, LLVMValueRef root) {
   return is_whole && web->count;
 }
 
-static LLVMValueRef shift_for(const Unit *unit, Use use, LLVMValueRef value, uint64_t amount) {
+static LLVMValueRef shift_for(const LlvmUnit *unit, Use use, LLVMValueRef value, uint64_t amount) {
   position_before(unit, use_place(use));
   LLVMValueRef shifted =
       LLVMBuildShl(unit->builder, value, LLVMConstInt(LLVMTypeOf(value), amount, false), "");
@@ -58,7 +58,7 @@ static LLVMValueRef shift_for(const Unit *unit, Use use, LLVMValueRef value, uin
   return shifted;
 }
 
-static void divide_operands(const Unit *unit, const Web *web, LLVMValueRef member) {
+static void divide_operands(const LlvmUnit *unit, const Web *web, LLVMValueRef member) {
   uint32_t count = LLVMGetNumOperands(member);
   LLVMValueRef *old = NEW_ARRAY(unit->scratch, LLVMValueRef, count);
   for (uint32_t index = 0; index < count; index++)
@@ -75,7 +75,7 @@ static void divide_operands(const Unit *unit, const Web *web, LLVMValueRef membe
   }
 }
 
-static void divide_web(const Unit *unit, const Web *web) {
+static void divide_web(const LlvmUnit *unit, const Web *web) {
   FOR_EACH (member, *web) {
     UseVector uses = uses_of(unit, *member);
     FOR_EACH (use, uses)
@@ -86,13 +86,13 @@ static void divide_web(const Unit *unit, const Web *web) {
     divide_operands(unit, web, *member);
 }
 
-static bool adds_bytes(const Unit *unit, LLVMValueRef instruction) {
+static bool adds_bytes(const LlvmUnit *unit, LLVMValueRef instruction) {
   return LLVMIsAGetElementPtrInst(instruction) && LLVMGetNumOperands(instruction) == 2 &&
          LLVMGetGEPSourceElementType(instruction) == LLVMInt8TypeInContext(unit->context) &&
          LLVMTypeOf(LLVMGetOperand(instruction, 1)) == LLVMInt64TypeInContext(unit->context);
 }
 
-bool scale_byte_counters(const Unit *unit) {
+bool scale_byte_counters(const LlvmUnit *unit) {
   bool changed = false;
   Web web;
   FOR_EACH_INSTRUCTION (instruction, unit->top)

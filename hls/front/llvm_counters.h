@@ -4,4 +4,4 @@
 #include "front/llvm_unit.h"
 
 // Returns whether there were any.
-bool scale_byte_counters(const Unit *unit);
+bool scale_byte_counters(const LlvmUnit *unit);

@@ -18,7 +18,7 @@ enum {
 enum { LONGEST_TYPE_CHAIN = 1000 };
 
 // LLVM keeps one copy of each string in metadata, so its address identifies it.
-static uint32_t string_number(Unit *unit, const char *characters, unsigned length) {
+static uint32_t string_number(LlvmUnit *unit, const char *characters, unsigned length) {
   uint32_t *number = map_slot(unit->scratch, &unit->string_numbers, address_key(characters));
   if (!*number) {
     PUSH(unit->scratch, &unit->strings, text_copy(unit->arena, characters, length));
@@ -27,15 +27,15 @@ static uint32_t string_number(Unit *unit, const char *characters, unsigned lengt
   return *number;
 }
 
-static const char *numbered_string(const Unit *unit, uint32_t number) {
+static const char *numbered_string(const LlvmUnit *unit, uint32_t number) {
   return number ? unit->strings.items[number - 1] : NULL;
 }
 
-static const char *keep_string(Unit *unit, const char *characters, unsigned length) {
+static const char *keep_string(LlvmUnit *unit, const char *characters, unsigned length) {
   return length ? numbered_string(unit, string_number(unit, characters, length)) : NULL;
 }
 
-static LLVMValueRef metadata_operand(const Unit *unit, LLVMValueRef node, uint32_t index) {
+static LLVMValueRef metadata_operand(const LlvmUnit *unit, LLVMValueRef node, uint32_t index) {
   uint32_t count = LLVMGetMDNodeNumOperands(node);
   if (index >= count)
     return NULL;
@@ -48,7 +48,7 @@ static bool metadata_is(LLVMValueRef node, LLVMMetadataKind kind) {
   return node && LLVMGetMetadataKind(LLVMValueAsMetadata(node)) == kind;
 }
 
-static uint32_t name_number(Unit *unit, LLVMValueRef node) {
+static uint32_t name_number(LlvmUnit *unit, LLVMValueRef node) {
   LLVMValueRef name = metadata_operand(unit, node, NAME_OPERAND);
   unsigned length = 0;
   const char *characters = name ? LLVMGetMDString(name, &length) : NULL;
@@ -56,7 +56,7 @@ static uint32_t name_number(Unit *unit, LLVMValueRef node) {
 }
 
 // Our own compilations have the directory ".", so that paths stay as the user gave them.
-static const char *keep_path(Unit *unit, const char *directory, unsigned directory_length,
+static const char *keep_path(LlvmUnit *unit, const char *directory, unsigned directory_length,
                              const char *name, unsigned length) {
   if (!length || *name == '/' || !directory_length || *directory != '/')
     return keep_string(unit, name, length);
@@ -71,7 +71,7 @@ static const char *keep_path(Unit *unit, const char *directory, unsigned directo
   return numbered_string(unit, *number);
 }
 
-static const char *file_name(Unit *unit, LLVMMetadataRef file) {
+static const char *file_name(LlvmUnit *unit, LLVMMetadataRef file) {
   if (!file)
     return NULL;
   unsigned length, directory_length;
@@ -80,7 +80,7 @@ static const char *file_name(Unit *unit, LLVMMetadataRef file) {
   return keep_path(unit, directory, directory_length, name, length);
 }
 
-Location value_location(Unit *unit, LLVMValueRef value) {
+Location value_location(LlvmUnit *unit, LLVMValueRef value) {
   unsigned length = 0, directory_length = 0;
   const char *name = LLVMGetDebugLocFilename(value, &length);
   if (!length)
@@ -91,19 +91,20 @@ Location value_location(Unit *unit, LLVMValueRef value) {
                     LLVMIsAInstruction(value) ? LLVMGetDebugLocColumn(value) : 0};
 }
 
-Location nearest_location(Unit *unit, LLVMValueRef instruction) {
+Location nearest_location(LlvmUnit *unit, LLVMValueRef instruction) {
   for (; instruction; instruction = next_instruction(instruction))
     if (LLVMGetDebugLocLine(instruction))
       return value_location(unit, instruction);
   return unit->interface->location;
 }
 
-static Location place_location(Unit *unit, LLVMMetadataRef place) {
+static Location place_location(LlvmUnit *unit, LLVMMetadataRef place) {
   return (Location){file_name(unit, LLVMDIScopeGetFile(LLVMDILocationGetScope(place))),
                     LLVMDILocationGetLine(place), LLVMDILocationGetColumn(place)};
 }
 
-const Directive *enclosing_pipeline(Unit *unit, LLVMValueRef instruction, bool of_functions_only) {
+const Directive *enclosing_pipeline(LlvmUnit *unit, LLVMValueRef instruction,
+                                    bool of_functions_only) {
   const Directive *outermost = NULL;
   for (LLVMMetadataRef place = LLVMInstructionGetDebugLoc(instruction); place;
        place = LLVMDILocationGetInlinedAt(place))
@@ -114,7 +115,7 @@ const Directive *enclosing_pipeline(Unit *unit, LLVMValueRef instruction, bool o
   return outermost;
 }
 
-bool is_in_dataflow(Unit *unit, LLVMValueRef instruction) {
+bool is_in_dataflow(LlvmUnit *unit, LLVMValueRef instruction) {
   FOR_EACH_DIRECTIVE (directive, unit->interface->directives, DIRECTIVE_DATAFLOW)
     if (span_contains(directive->scope, value_location(unit, instruction)))
       return true;
@@ -122,7 +123,7 @@ bool is_in_dataflow(Unit *unit, LLVMValueRef instruction) {
 }
 
 // NULL for a place that has lost its function.
-static const char *function_at(Unit *unit, LLVMMetadataRef place) {
+static const char *function_at(LlvmUnit *unit, LLVMMetadataRef place) {
   enum { SCOPE_OPERAND = 1, FUNCTION_NAME_OPERAND = 2 };
   LLVMValueRef scope = LLVMMetadataAsValue(unit->context, LLVMDILocationGetScope(place));
   while (scope && !metadata_is(scope, LLVMDISubprogramMetadataKind))
@@ -133,7 +134,7 @@ static const char *function_at(Unit *unit, LLVMMetadataRef place) {
   return keep_string(unit, characters, length);
 }
 
-static const InlinedCall *inlined_call(Unit *unit, LLVMMetadataRef place) {
+static const InlinedCall *inlined_call(LlvmUnit *unit, LLVMMetadataRef place) {
   const InlinedCall *first = NULL, **next = &first;
   for (LLVMMetadataRef site; place && (site = LLVMDILocationGetInlinedAt(place)); place = site) {
     uint32_t *number = map_slot(unit->scratch, &unit->call_numbers, address_key(site));
@@ -151,25 +152,23 @@ static const InlinedCall *inlined_call(Unit *unit, LLVMMetadataRef place) {
   return first;
 }
 
-static LLVMMetadataRef loop_start(const Unit *unit, LLVMValueRef branch) {
-  const char *kind = "llvm.loop";
-  LLVMValueRef loop =
-      LLVMGetMetadata(branch, LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind)));
+static LLVMMetadataRef loop_start(const LlvmUnit *unit, LLVMValueRef branch) {
+  LLVMValueRef loop = LLVMGetMetadata(branch, metadata_kind(unit, "llvm.loop"));
   LLVMValueRef start = loop ? metadata_operand(unit, loop, LOOP_START_OPERAND) : NULL;
   return metadata_is(start, LLVMDILocationMetadataKind) ? LLVMValueAsMetadata(start) : NULL;
 }
 
-Location loop_location(Unit *unit, LLVMValueRef branch) {
+Location loop_location(LlvmUnit *unit, LLVMValueRef branch) {
   LLVMMetadataRef start = loop_start(unit, branch);
   return start ? place_location(unit, start) : NOWHERE;
 }
 
-static const char *location_key(const Unit *unit, Location location) {
+static const char *location_key(const LlvmUnit *unit, Location location) {
   return text_format(unit->scratch, "%s:%u:%u", location.file, location.line, location.column);
 }
 
 // As clang writes a labelled loop, the label's block jumps to the header, and so does the latch.
-static void record_labels_of(Unit *unit, LLVMValueRef function) {
+static void record_labels_of(LlvmUnit *unit, LLVMValueRef function) {
   Map labels = {0}; // of headers
   uint32_t label = 0;
   FOR_EACH_INSTRUCTION (instruction, function) {
@@ -189,14 +188,14 @@ static void record_labels_of(Unit *unit, LLVMValueRef function) {
   }
 }
 
-void record_loop_labels(Unit *unit) {
+void record_loop_labels(LlvmUnit *unit) {
   show_debug_records(unit, true);
   FOR_EACH_FUNCTION (function, unit->module)
     record_labels_of(unit, function);
   show_debug_records(unit, false);
 }
 
-void describe_loop(Unit *unit, LLVMValueRef branch, Block *header) {
+void describe_loop(LlvmUnit *unit, LLVMValueRef branch, Block *header) {
   Location loop = loop_location(unit, branch);
   if (loop.file || !header->loop.call)
     header->loop.call = inlined_call(unit, loop.file ? loop_start(unit, branch)
@@ -211,7 +210,7 @@ void describe_loop(Unit *unit, LLVMValueRef branch, Block *header) {
       numbered_string(unit, string_map_get(&unit->loop_labels, location_key(unit, loop)));
 }
 
-void show_debug_records(const Unit *unit, bool as_calls) {
+void show_debug_records(const LlvmUnit *unit, bool as_calls) {
   LLVMSetIsNewDbgInfoFormat(unit->module, !as_calls);
 }
 
@@ -226,7 +225,7 @@ LLVMValueRef described_value(LLVMValueRef call) {
   return value;
 }
 
-static bool is_array_variable(const Unit *unit, LLVMValueRef variable) {
+static bool is_array_variable(const LlvmUnit *unit, LLVMValueRef variable) {
   LLVMValueRef type = metadata_operand(unit, variable, TYPE_OPERAND);
   while (metadata_is(type, LLVMDIDerivedTypeMetadataKind) &&
          !LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(type))) // a typedef or qualifier
@@ -234,7 +233,7 @@ static bool is_array_variable(const Unit *unit, LLVMValueRef variable) {
   return type && LLVMGetDINodeTag(LLVMValueAsMetadata(type)) == DWARF_ARRAY_TYPE;
 }
 
-static Variable read_variable(Unit *unit, LLVMValueRef node) {
+static Variable read_variable(LlvmUnit *unit, LLVMValueRef node) {
   LLVMMetadataRef variable = LLVMValueAsMetadata(node);
   return (Variable){
       .name = numbered_string(unit, name_number(unit, node)),
@@ -244,28 +243,28 @@ static Variable read_variable(Unit *unit, LLVMValueRef node) {
   };
 }
 
-Variable described_variable(Unit *unit, LLVMValueRef call) {
+Variable described_variable(LlvmUnit *unit, LLVMValueRef call) {
   return read_variable(unit, LLVMGetOperand(call, 1));
 }
 
-static unsigned declaration_mark(const Unit *unit) {
-  const char *kind = "weft.declaration";
-  return LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind));
-}
+#define DECLARATION_MARK "weft.declaration"
 
-void remember_declarations(Unit *unit) {
+void remember_declarations(LlvmUnit *unit) {
   show_debug_records(unit, true);
   FOR_EACH_INSTRUCTION (instruction, unit->top)
     if (is_call_to(instruction, "llvm.dbg.declare") &&
         LLVMIsAAllocaInst(described_value(instruction)))
-      LLVMSetMetadata(described_value(instruction), declaration_mark(unit),
+      LLVMSetMetadata(described_value(instruction), metadata_kind(unit, DECLARATION_MARK),
                       LLVMGetOperand(instruction, 1));
   show_debug_records(unit, false);
 }
 
-Variable remembered_variable(Unit *unit, LLVMValueRef local) {
-  LLVMValueRef node =
-      LLVMIsAAllocaInst(local) ? LLVMGetMetadata(local, declaration_mark(unit)) : NULL;
+Variable object_variable(LlvmUnit *unit, LLVMValueRef object) {
+  if (LLVMIsAGlobalVariable(object))
+    return global_variable(unit, object);
+  LLVMValueRef node = LLVMIsAAllocaInst(object)
+                          ? LLVMGetMetadata(object, metadata_kind(unit, DECLARATION_MARK))
+                          : NULL;
   return node ? read_variable(unit, node) : (Variable){0};
 }
 
@@ -282,7 +281,7 @@ static ValueType read_basic_type(LLVMValueRef node) {
   return fits ? type : (ValueType){0};
 }
 
-static ValueType read_number_type(const Unit *unit, LLVMValueRef type, bool is_pointer) {
+static ValueType read_number_type(const LlvmUnit *unit, LLVMValueRef type, bool is_pointer) {
   int pointers = 0;
   for (int step = 0; type && step < LONGEST_TYPE_CHAIN; step++) {
     if (metadata_is(type, LLVMDIBasicTypeMetadataKind))
@@ -298,12 +297,12 @@ static ValueType read_number_type(const Unit *unit, LLVMValueRef type, bool is_p
   return (ValueType){0};
 }
 
-ValueType described_type(const Unit *unit, LLVMValueRef call, bool is_pointer) {
+ValueType described_type(const LlvmUnit *unit, LLVMValueRef call, bool is_pointer) {
   return read_number_type(unit, metadata_operand(unit, LLVMGetOperand(call, 1), TYPE_OPERAND),
                           is_pointer);
 }
 
-ValueType described_result(const Unit *unit, LLVMValueRef function) {
+ValueType described_result(const LlvmUnit *unit, LLVMValueRef function) {
   static const uint32_t path[] = {SIGNATURE_OPERAND, TYPE_OPERAND, 0};
   LLVMMetadataRef subprogram = LLVMGetSubprogram(function);
   LLVMValueRef node = subprogram ? LLVMMetadataAsValue(unit->context, subprogram) : NULL;
@@ -312,11 +311,11 @@ ValueType described_result(const Unit *unit, LLVMValueRef function) {
   return read_number_type(unit, node, false);
 }
 
-const char *described_label(Unit *unit, LLVMValueRef call) {
+const char *described_label(LlvmUnit *unit, LLVMValueRef call) {
   return numbered_string(unit, name_number(unit, LLVMGetOperand(call, 0)));
 }
 
-Variable global_variable(Unit *unit, LLVMValueRef global) {
+Variable global_variable(LlvmUnit *unit, LLVMValueRef global) {
   Variable variable = {0};
   size_t count;
   LLVMValueMetadataEntry *entries = LLVMGlobalCopyAllMetadata(global, &count);

@@ -3,9 +3,10 @@
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
+#include <llvm-c/Transforms/PassBuilder.h>
 #include <string.h>
 
-void position_before(const Unit *unit, LLVMValueRef instruction) {
+void position_before(const LlvmUnit *unit, LLVMValueRef instruction) {
   LLVMPositionBuilderBefore(unit->builder, instruction);
   LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(instruction));
 }
@@ -22,16 +23,16 @@ LLVMBasicBlockRef only_successor(LLVMBasicBlockRef block) {
   return LLVMGetNumSuccessors(terminator) == 1 ? LLVMGetSuccessor(terminator, 0) : NULL;
 }
 
-LLVMValueRef add_local(const Unit *unit, LLVMTypeRef type, const char *name) {
+LLVMValueRef add_local(const LlvmUnit *unit, LLVMTypeRef type, const char *name) {
   position_before(unit, first_instruction(unit->top));
   return LLVMBuildAlloca(unit->builder, type, name);
 }
 
-LLVMValueRef load_local(const Unit *unit, LLVMValueRef local) {
+LLVMValueRef load_local(const LlvmUnit *unit, LLVMValueRef local) {
   return LLVMBuildLoad2(unit->builder, LLVMGetAllocatedType(local), local, "");
 }
 
-void move_instruction(const Unit *unit, LLVMValueRef instruction) {
+void move_instruction(const LlvmUnit *unit, LLVMValueRef instruction) {
   const char *name = value_name(instruction);
   name = text_copy(unit->scratch, name, strlen(name));
   LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(instruction));
@@ -40,7 +41,7 @@ void move_instruction(const Unit *unit, LLVMValueRef instruction) {
 }
 
 // The old block keeps the terminator, because the C API cannot change the blocks that phis name.
-void split_block_after(const Unit *unit, LLVMValueRef instruction) {
+void split_block_after(const LlvmUnit *unit, LLVMValueRef instruction) {
   LLVMBasicBlockRef tail = LLVMGetInstructionParent(instruction);
   LLVMBasicBlockRef head = LLVMInsertBasicBlockInContext(unit->context, tail, "");
   UseVector entries = uses_of(unit, LLVMBasicBlockAsValue(tail));
@@ -52,9 +53,9 @@ void split_block_after(const Unit *unit, LLVMValueRef instruction) {
   LLVMBuildBr(unit->builder, tail);
 }
 
-UseVector uses_of(const Unit *unit, LLVMValueRef value) {
+UseVector uses_of(const LlvmUnit *unit, LLVMValueRef value) {
   UseVector uses = {0};
-  for (LLVMUseRef use = LLVMGetFirstUse(value); use; use = LLVMGetNextUse(use)) {
+  FOR_EACH_USE (use, value) {
     Use found = {LLVMGetUser(use), 0};
     while (LLVMGetOperandUse(found.user, found.operand) != use)
       found.operand++;
@@ -76,12 +77,43 @@ void replace_use(Use use, LLVMValueRef value) {
       LLVMSetOperand(use.user, edge, value);
 }
 
-LLVMValueRef declare_function(const Unit *unit, const char *name, LLVMTypeRef type) {
+LLVMValueRef declare_function(const LlvmUnit *unit, const char *name, LLVMTypeRef type) {
   LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
   return function ? function : LLVMAddFunction(unit->module, name, type);
 }
 
-LLVMValueRef build_call(const Unit *unit, LLVMValueRef function, LLVMValueRef *arguments) {
+LLVMValueRef build_call(const LlvmUnit *unit, LLVMValueRef function, LLVMValueRef *arguments) {
   return LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(function), function, arguments,
                         LLVMCountParams(function), "");
+}
+
+void replace_instruction(LLVMValueRef instruction, LLVMValueRef value) {
+  LLVMReplaceAllUsesWith(instruction, value);
+  LLVMInstructionEraseFromParent(instruction);
+}
+
+LLVMValueRef declare_intrinsic(const LlvmUnit *unit, const char *name, LLVMTypeRef type) {
+  return LLVMGetIntrinsicDeclaration(unit->module, LLVMLookupIntrinsicID(name, strlen(name)), &type,
+                                     1);
+}
+
+void build_function_return(const LlvmUnit *unit, LLVMValueRef function, LLVMValueRef value) {
+  if (type_is_void(result_type(function)))
+    LLVMBuildRetVoid(unit->builder);
+  else
+    LLVMBuildRet(unit->builder, value);
+}
+
+void begin_function_body(const LlvmUnit *unit, LLVMValueRef function) {
+  LLVMPositionBuilderAtEnd(unit->builder,
+                           LLVMAppendBasicBlockInContext(unit->context, function, ""));
+  LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+}
+
+void run_passes(const LlvmUnit *unit, const char *passes) {
+  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error = LLVMRunPasses(unit->module, passes, NULL, options);
+  if (error)
+    fail_internal("LLVM's passes failed: %s", LLVMGetErrorMessage(error));
+  LLVMDisposePassBuilderOptions(options);
 }

@@ -1,17 +1,18 @@
 #include "front/llvm_entry.h"
 
+#include "front/llvm_edit.h"
 #include "support/number.h"
 
 #include <string.h>
 
 enum { REGISTER_SIZE = 8, SLOT_ALIGNMENT = MAXIMUM_WIDTH / 8 };
 
-static LLVMTypeRef declared_type(const Unit *unit, ValueType type) {
+static LLVMTypeRef declared_type(const LlvmUnit *unit, ValueType type) {
   return type.width ? LLVMIntTypeInContext(unit->context, type.width)
                     : LLVMVoidTypeInContext(unit->context);
 }
 
-static LLVMTypeRef declared_signature(const Unit *unit) {
+static LLVMTypeRef declared_signature(const LlvmUnit *unit) {
   VECTOR(LLVMTypeRef) parameters = {0};
   FOR_EACH (argument, unit->interface->arguments)
     PUSH(unit->scratch, &parameters,
@@ -21,12 +22,12 @@ static LLVMTypeRef declared_signature(const Unit *unit) {
                           parameters.count, false);
 }
 
-static LLVMTypeRef stored_type(const Unit *unit, ValueType type) {
+static LLVMTypeRef stored_type(const LlvmUnit *unit, ValueType type) {
   return LLVMIntTypeInContext(unit->context, 8 * type.size);
 }
 
 // Bytes, so that LLVM is free to split it as its accesses suggest.
-static LLVMValueRef build_slot(const Unit *unit, ValueType type) {
+static LLVMValueRef build_slot(const LlvmUnit *unit, ValueType type) {
   LLVMTypeRef bytes = LLVMArrayType2(LLVMInt8TypeInContext(unit->context),
                                      divide_up(type.size, REGISTER_SIZE) * REGISTER_SIZE);
   LLVMValueRef slot = LLVMBuildAlloca(unit->builder, bytes, "");
@@ -34,7 +35,7 @@ static LLVMValueRef build_slot(const Unit *unit, ValueType type) {
   return slot;
 }
 
-static LLVMValueRef slot_place(const Unit *unit, LLVMValueRef slot, uint32_t offset) {
+static LLVMValueRef slot_place(const LlvmUnit *unit, LLVMValueRef slot, uint32_t offset) {
   LLVMValueRef index = LLVMConstInt(LLVMInt64TypeInContext(unit->context), offset, false);
   return LLVMBuildInBoundsGEP2(unit->builder, LLVMInt8TypeInContext(unit->context), slot, &index, 1,
                                "");
@@ -45,12 +46,13 @@ static uint32_t first_piece_offset(ValueType type) {
   return type.members.count && type.members.items[0].low >= 8 * REGISTER_SIZE ? REGISTER_SIZE : 0;
 }
 
-static bool is_plain_integer(const Unit *unit, ValueType type, LLVMTypeRef passed) {
+static bool is_plain_integer(const LlvmUnit *unit, ValueType type, LLVMTypeRef passed) {
   return !type.members.count && type_is_integer(passed) && type_width(unit, passed) >= type.width;
 }
 
 // Appends what the callee's next parameters take for one value: itself, its address, or its pieces.
-static void pass_value(const Unit *unit, LLVMValueRef value, ValueType type, ValueVector *passed) {
+static void pass_value(const LlvmUnit *unit, LLVMValueRef value, ValueType type,
+                       ValueVector *passed) {
   LLVMBuilderRef builder = unit->builder;
   LLVMValueRef parameter = LLVMGetParam(unit->top, passed->count);
   LLVMTypeRef piece = LLVMTypeOf(parameter);
@@ -84,7 +86,7 @@ static void pass_value(const Unit *unit, LLVMValueRef value, ValueType type, Val
 }
 
 // `slot` is where the callee has put the result, or NULL if it has returned it.
-static LLVMValueRef take_result(const Unit *unit, LLVMValueRef call, ValueType type,
+static LLVMValueRef take_result(const LlvmUnit *unit, LLVMValueRef call, ValueType type,
                                 LLVMValueRef slot) {
   LLVMBuilderRef builder = unit->builder;
   LLVMTypeRef declared = declared_type(unit, type);
@@ -98,18 +100,17 @@ static LLVMValueRef take_result(const Unit *unit, LLVMValueRef call, ValueType t
                         declared, "");
 }
 
-static LLVMValueRef begin_entry(const Unit *unit, const char *name, LLVMTypeRef type) {
+static LLVMValueRef begin_entry(const LlvmUnit *unit, const char *name, LLVMTypeRef type) {
   LLVMValueRef entry = LLVMAddFunction(unit->module, name, type);
-  LLVMPositionBuilderAtEnd(unit->builder, LLVMAppendBasicBlockInContext(unit->context, entry, ""));
-  LLVMSetCurrentDebugLocation2(unit->builder, NULL);
+  begin_function_body(unit, entry);
   return entry;
 }
 
-static bool top_returns_nothing(const Unit *unit) {
-  return LLVMGetTypeKind(LLVMGetReturnType(LLVMGlobalGetValueType(unit->top))) == LLVMVoidTypeKind;
+static bool top_returns_nothing(const LlvmUnit *unit) {
+  return type_is_void(result_type(unit->top));
 }
 
-static LLVMValueRef call_top(const Unit *unit, ValueVector passed) {
+static LLVMValueRef call_top(const LlvmUnit *unit, ValueVector passed) {
   ASSERT(passed.count == LLVMCountParams(unit->top));
   LLVMValueRef call = LLVMBuildCall2(unit->builder, LLVMGlobalGetValueType(unit->top), unit->top,
                                      passed.items, passed.count, "");
@@ -117,7 +118,7 @@ static LLVMValueRef call_top(const Unit *unit, ValueVector passed) {
   return call;
 }
 
-static void build_entry_body(const Unit *unit, LLVMValueRef entry) {
+static void build_entry_body(const LlvmUnit *unit, LLVMValueRef entry) {
   const Interface *interface = unit->interface;
   ValueVector passed = {0};
   LLVMValueRef result_slot = NULL;
@@ -140,7 +141,7 @@ static void build_entry_body(const Unit *unit, LLVMValueRef entry) {
     LLVMBuildRetVoid(unit->builder);
 }
 
-void fit_top_to_interface(Unit *unit) {
+void fit_top_to_interface(LlvmUnit *unit) {
   LLVMTypeRef signature = declared_signature(unit);
   if (signature != LLVMGlobalGetValueType(unit->top)) {
     LLVMValueRef entry = begin_entry(unit, "weft.entry", signature);
@@ -153,7 +154,7 @@ void fit_top_to_interface(Unit *unit) {
 }
 
 // A struct of several words is so large that the ABI passes its address.
-static void pass_token(const Unit *unit, const Parameter *parameter, LLVMValueRef address,
+static void pass_token(const LlvmUnit *unit, const Parameter *parameter, LLVMValueRef address,
                        ValueVector *passed) {
   if (!parameter->is_value || parameter->type.words > 1) {
     PUSH(unit->scratch, passed, address);
@@ -166,14 +167,14 @@ static void pass_token(const Unit *unit, const Parameter *parameter, LLVMValueRe
              passed);
 }
 
-static void store_result(const Unit *unit, LLVMValueRef call, TokenType token,
+static void store_result(const LlvmUnit *unit, LLVMValueRef call, TokenType token,
                          LLVMValueRef address) {
   LLVMValueRef stored = LLVMBuildIntCast2(unit->builder, take_result(unit, call, token.word, NULL),
                                           stored_type(unit, token.word), token.word.is_signed, "");
   LLVMSetAlignment(LLVMBuildStore(unit->builder, stored, address), token.alignment);
 }
 
-void add_entry_by_address(const Unit *unit, const Signature *signature, const char *symbol) {
+void add_entry_by_address(const LlvmUnit *unit, const Signature *signature, const char *symbol) {
   uint32_t count = signature->parameters.count;
   LLVMTypeRef *types = NEW_ARRAY(unit->scratch, LLVMTypeRef, count);
   for (uint32_t index = 0; index < count; index++)

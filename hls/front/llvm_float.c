@@ -1,7 +1,6 @@
 #include "front/llvm_float.h"
 
 #include "front/llvm_edit.h"
-#include "front/llvm_passes.h"
 #include "front/llvm_reassociate.h"
 #include "front/llvm_runtime.h"
 #include "support/text.h"
@@ -52,7 +51,7 @@ static const struct {
 } shared_routines[] = {{"add", "add"}, {"multiply", "mul"}, {"divide", "div"},  {"sqrt", "sqrt"},
                        {"exp", "exp"}, {"log", "log"},      {"sine", "sincos"}, {"pow", "pow"}};
 
-const char *float_unit_name(const Unit *unit, LLVMValueRef function) {
+const char *float_unit_name(const LlvmUnit *unit, LLVMValueRef function) {
   if (!function || !name_starts_with(function, ROUTINE_PREFIX) ||
       LLVMCountBasicBlocks(function) != 1)
     return NULL;
@@ -64,27 +63,23 @@ const char *float_unit_name(const Unit *unit, LLVMValueRef function) {
   return NULL;
 }
 
-bool type_is_float(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMFloatTypeKind || LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
-}
-
 static LLVMTypeRef operand_type(LLVMValueRef instruction) {
   return LLVMTypeOf(LLVMGetOperand(instruction, 0));
 }
 
 // The type in which the library passes the bits of a value.
-static LLVMTypeRef passed_type(const Unit *unit, LLVMTypeRef type) {
+static LLVMTypeRef passed_type(const LlvmUnit *unit, LLVMTypeRef type) {
   uint32_t width = type_width(unit, type);
   return width == WIDEST_INTEGER ? LLVMVectorType(LLVMInt64TypeInContext(unit->context), 2)
                                  : LLVMIntTypeInContext(unit->context, width);
 }
 
-static LLVMValueRef flag(const Unit *unit, bool is_set) {
+static LLVMValueRef flag(const LlvmUnit *unit, bool is_set) {
   return LLVMConstInt(LLVMInt1TypeInContext(unit->context), is_set, false);
 }
 
 // Calls a routine of the library for a format. The arguments end with NULL.
-static LLVMValueRef call_routine(const Unit *unit, LLVMTypeRef format, const char *routine,
+static LLVMValueRef call_routine(const LlvmUnit *unit, LLVMTypeRef format, const char *routine,
                                  LLVMTypeRef result, const LLVMValueRef *arguments) {
   LLVMValueRef passed[MOST_ARGUMENTS];
   LLVMTypeRef types[MOST_ARGUMENTS];
@@ -99,16 +94,14 @@ static LLVMValueRef call_routine(const Unit *unit, LLVMTypeRef format, const cha
   LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
   if (!function) {
     function = LLVMAddFunction(unit->module, name, signature);
-    add_attribute(unit, function, LLVMAttributeFunctionIndex, "memory"); // with no value: none
-    add_attribute(unit, function, LLVMAttributeFunctionIndex, "nounwind");
-    add_attribute(unit, function, LLVMAttributeFunctionIndex, "willreturn");
+    mark_as_pure(unit, function);
   }
   LLVMValueRef call = LLVMBuildCall2(unit->builder, signature, function, passed, count, "");
   return LLVMBuildBitCast(unit->builder, call, result, "");
 }
 
 // The routine, on the instruction's first operands and then on `last`, which may be NULL.
-static LLVMValueRef call_on_operands(const Unit *unit, LLVMValueRef instruction,
+static LLVMValueRef call_on_operands(const LlvmUnit *unit, LLVMValueRef instruction,
                                      const char *routine, uint32_t count, LLVMValueRef last) {
   LLVMValueRef arguments[MOST_ARGUMENTS + 1] = {0};
   for (uint32_t index = 0; index < count; index++)
@@ -118,7 +111,7 @@ static LLVMValueRef call_on_operands(const Unit *unit, LLVMValueRef instruction,
 }
 
 // The row for a call of the C function or the intrinsic, if the call has that function's type.
-static const MathsFunction *called_maths_function(const Unit *unit, LLVMValueRef call) {
+static const MathsFunction *called_maths_function(const LlvmUnit *unit, LLVMValueRef call) {
   LLVMValueRef function = called_function(call);
   if (!function || !LLVMIsDeclaration(function) || !LLVMGetNumArgOperands(call) ||
       !type_is_float(operand_type(call)))
@@ -140,7 +133,7 @@ static const MathsFunction *called_maths_function(const Unit *unit, LLVMValueRef
   return NULL;
 }
 
-static LLVMValueRef call_maths_routine(const Unit *unit, LLVMValueRef call,
+static LLVMValueRef call_maths_routine(const LlvmUnit *unit, LLVMValueRef call,
                                        const MathsFunction *row) {
   bool is_sine = !strcmp(row->routine, "sine");
   return call_on_operands(unit, call, row->routine, row->argument_count,
@@ -148,46 +141,41 @@ static LLVMValueRef call_maths_routine(const Unit *unit, LLVMValueRef call,
 }
 
 // Each builds what stands for an instruction, or gives NULL to leave it.
-typedef LLVMValueRef Replacement(const Unit *unit, LLVMValueRef instruction);
+typedef LLVMValueRef Replacement(const LlvmUnit *unit, LLVMValueRef instruction);
 
-static void replace_instructions(const Unit *unit, Replacement *replacement) {
+static void replace_instructions(const LlvmUnit *unit, Replacement *replacement) {
   FOR_EACH_FUNCTION (function, unit->module)
     for (LLVMValueRef instruction = first_instruction(function), next; instruction;
          instruction = next) {
       next = next_instruction(instruction);
       position_before(unit, instruction);
       LLVMValueRef result = replacement(unit, instruction);
-      if (result) {
-        LLVMReplaceAllUsesWith(instruction, result);
-        LLVMInstructionEraseFromParent(instruction);
-      }
+      if (result)
+        replace_instruction(instruction, result);
     }
 }
 
-static LLVMValueRef replace_maths_call(const Unit *unit, LLVMValueRef call) {
+static LLVMValueRef replace_maths_call(const LlvmUnit *unit, LLVMValueRef call) {
   const MathsFunction *row = called_maths_function(unit, call);
   if (!row)
     return NULL;
   if (!row->is_foldable)
     return call_maths_routine(unit, call, row);
-  LLVMTypeRef format = operand_type(call);
-  LLVMValueRef intrinsic = LLVMGetIntrinsicDeclaration(
-      unit->module, LLVMLookupIntrinsicID(row->intrinsic, strlen(row->intrinsic)), &format, 1);
   LLVMValueRef arguments[] = {LLVMGetOperand(call, 0), LLVMGetOperand(call, 1)};
-  return build_call(unit, intrinsic, arguments);
+  return build_call(unit, declare_intrinsic(unit, row->intrinsic, operand_type(call)), arguments);
 }
 
-void replace_maths_calls(const Unit *unit) { replace_instructions(unit, replace_maths_call); }
+void replace_maths_calls(const LlvmUnit *unit) { replace_instructions(unit, replace_maths_call); }
 
 // The narrowest integer that the library converts and that holds this one.
-static LLVMTypeRef conversion_type(const Unit *unit, LLVMTypeRef integer) {
+static LLVMTypeRef conversion_type(const LlvmUnit *unit, LLVMTypeRef integer) {
   uint32_t width = NARROWEST_INTEGER;
   while (width < LLVMGetIntTypeWidth(integer))
     width *= 2;
   return LLVMIntTypeInContext(unit->context, width);
 }
 
-static LLVMValueRef expand_to_integer(const Unit *unit, LLVMValueRef instruction) {
+static LLVMValueRef expand_to_integer(const LlvmUnit *unit, LLVMValueRef instruction) {
   LLVMTypeRef type = conversion_type(unit, LLVMTypeOf(instruction));
   if (type_width(unit, type) > WIDEST_INTEGER)
     return NULL;
@@ -197,7 +185,7 @@ static LLVMValueRef expand_to_integer(const Unit *unit, LLVMValueRef instruction
   return LLVMBuildTrunc(unit->builder, whole, LLVMTypeOf(instruction), "");
 }
 
-static LLVMValueRef expand_from_integer(const Unit *unit, LLVMValueRef instruction) {
+static LLVMValueRef expand_from_integer(const LlvmUnit *unit, LLVMValueRef instruction) {
   LLVMTypeRef format = LLVMTypeOf(instruction);
   LLVMTypeRef type = conversion_type(unit, operand_type(instruction));
   if (type_width(unit, type) > WIDEST_INTEGER)
@@ -210,7 +198,7 @@ static LLVMValueRef expand_from_integer(const Unit *unit, LLVMValueRef instructi
   return call_routine(unit, format, routine, format, arguments);
 }
 
-static LLVMValueRef expand_call(const Unit *unit, LLVMValueRef call) {
+static LLVMValueRef expand_call(const LlvmUnit *unit, LLVMValueRef call) {
   if (is_call_to(call, "llvm.is.fpclass."))
     return call_on_operands(unit, call, "class", 2, NULL);
   if (is_call_to(call, "llvm.fmuladd.")) { // which may round twice
@@ -223,7 +211,7 @@ static LLVMValueRef expand_call(const Unit *unit, LLVMValueRef call) {
   return row ? call_maths_routine(unit, call, row) : NULL;
 }
 
-static LLVMValueRef expand_instruction(const Unit *unit, LLVMValueRef instruction) {
+static LLVMValueRef expand_instruction(const LlvmUnit *unit, LLVMValueRef instruction) {
   static const char *const arithmetic[] = {
       [LLVMFMul] = "multiply", [LLVMFDiv] = "divide", [LLVMFRem] = "fmod", [LLVMFNeg] = "negate"};
   LLVMOpcode opcode = value_opcode(instruction);
@@ -260,7 +248,7 @@ static LLVMValueRef expand_instruction(const Unit *unit, LLVMValueRef instructio
   }
 }
 
-void expand_floats(const Unit *unit) {
+void expand_floats(const LlvmUnit *unit) {
   reassociate_floats(unit);
   replace_instructions(unit, expand_instruction);
   link_library(unit);
@@ -270,8 +258,7 @@ void expand_floats(const Unit *unit) {
       continue;
     has_routines = true;
     LLVMSetLinkage(function, LLVMInternalLinkage);
-    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                   attribute_kind("alwaysinline"));
+    remove_attribute(function, "alwaysinline");
     if (!float_unit_name(unit, function))
       add_attribute(unit, function, LLVMAttributeFunctionIndex, "alwaysinline");
   }

@@ -3,7 +3,7 @@
 #include "front/llvm_edit.h"
 #include "support/text.h"
 
-static bool is_address_taken(const Unit *unit, LLVMValueRef function) {
+static bool is_address_taken(const LlvmUnit *unit, LLVMValueRef function) {
   UseVector uses = uses_of(unit, function);
   FOR_EACH (use, uses)
     if (LLVMIsABlockAddress(use->user)) // for a computed goto, which is refused
@@ -11,12 +11,10 @@ static bool is_address_taken(const Unit *unit, LLVMValueRef function) {
   return uses.count > calls_of(unit, function).count;
 }
 
-static bool is_void(LLVMTypeRef type) { return LLVMGetTypeKind(type) == LLVMVoidTypeKind; }
-
 static bool fits(LLVMValueRef function, LLVMValueRef call) {
   LLVMTypeRef type = LLVMGlobalGetValueType(function);
   if (LLVMCountParams(function) != LLVMGetNumArgOperands(call) ||
-      (!is_void(LLVMTypeOf(call)) && LLVMGetReturnType(type) != LLVMTypeOf(call)))
+      (!type_is_void(LLVMTypeOf(call)) && LLVMGetReturnType(type) != LLVMTypeOf(call)))
     return false;
   for (unsigned index = 0; index < LLVMCountParams(function); index++)
     if (LLVMTypeOf(LLVMGetParam(function, index)) != LLVMTypeOf(LLVMGetOperand(call, index)))
@@ -25,7 +23,7 @@ static bool fits(LLVMValueRef function, LLVMValueRef call) {
 }
 
 // A function of the call's arguments and then the pointer. Inlining it splits the caller's block.
-static LLVMValueRef build_dispatcher(const Unit *unit, LLVMValueRef call, ValueVector callees) {
+static LLVMValueRef build_dispatcher(const LlvmUnit *unit, LLVMValueRef call, ValueVector callees) {
   LLVMBuilderRef builder = unit->builder;
   unsigned count = LLVMGetNumArgOperands(call) + 1;
   LLVMTypeRef *types = NEW_ARRAY(unit->scratch, LLVMTypeRef, count);
@@ -47,17 +45,13 @@ static LLVMValueRef build_dispatcher(const Unit *unit, LLVMValueRef call, ValueV
                       taken, next);
       LLVMPositionBuilderAtEnd(builder, taken);
     }
-    LLVMValueRef result = build_call(unit, *callee, arguments);
-    if (is_void(LLVMTypeOf(call)))
-      LLVMBuildRetVoid(builder);
-    else
-      LLVMBuildRet(builder, result);
+    build_function_return(unit, dispatcher, build_call(unit, *callee, arguments));
   }
   return dispatcher;
 }
 
 // A call that no function fits stays, and is refused unless it turns out to be dead.
-static void resolve_call(const Unit *unit, LLVMValueRef call, ValueVector candidates) {
+static void resolve_call(const LlvmUnit *unit, LLVMValueRef call, ValueVector candidates) {
   ValueVector callees = {0}, operands = {0};
   FOR_EACH (function, candidates)
     if (fits(*function, call))
@@ -68,12 +62,11 @@ static void resolve_call(const Unit *unit, LLVMValueRef call, ValueVector candid
   for (int index = 0; index < LLVMGetNumOperands(call); index++)
     PUSH(unit->scratch, &operands, LLVMGetOperand(call, index));
   position_before(unit, call);
-  LLVMReplaceAllUsesWith(call, build_call(unit, dispatcher, operands.items));
-  LLVMInstructionEraseFromParent(call);
+  replace_instruction(call, build_call(unit, dispatcher, operands.items));
 }
 
 // A variable stands for the function's address, so that the function can go once it is inlined.
-static void replace_address(const Unit *unit, LLVMValueRef function) {
+static void replace_address(const LlvmUnit *unit, LLVMValueRef function) {
   LLVMTypeRef byte = LLVMInt8TypeInContext(unit->context);
   LLVMValueRef address = LLVMAddGlobal(
       unit->module, byte, text_format(unit->scratch, "address.%s", value_name(function)));
@@ -85,7 +78,7 @@ static void replace_address(const Unit *unit, LLVMValueRef function) {
     LLVMSetOperand(*call, LLVMGetNumOperands(*call) - 1, function);
 }
 
-void resolve_function_pointers(const Unit *unit) {
+void resolve_function_pointers(const LlvmUnit *unit) {
   ValueVector calls = {0}, candidates = {0};
   FOR_EACH_FUNCTION (function, unit->module)
     FOR_EACH_INSTRUCTION (instruction, function)

@@ -4,4 +4,4 @@
 
 #include "front/llvm_unit.h"
 
-void resolve_function_pointers(const Unit *unit);
+void resolve_function_pointers(const LlvmUnit *unit);

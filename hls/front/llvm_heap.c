@@ -42,7 +42,7 @@ static uint64_t constant_size(LLVMValueRef call) {
 
 // The pointer analysis then sees what becomes of the memory. What `realloc` gives holds what it
 // got.
-static Allocation stand_in(const Unit *unit, LLVMValueRef call) {
+static Allocation stand_in(const LlvmUnit *unit, LLVMValueRef call) {
   Allocation allocation = {.call = call, .size = constant_size(call)};
   LLVMTypeRef type = LLVMArrayType2(LLVMInt64TypeInContext(unit->context),
                                     MAX(divide_up(allocation.size, WORD_SIZE), 1U));
@@ -56,10 +56,10 @@ static Allocation stand_in(const Unit *unit, LLVMValueRef call) {
   return allocation;
 }
 
-static bool outlives_call(const Unit *unit, AllocationVector allocations) {
+static bool outlives_call(const LlvmUnit *unit, AllocationVector allocations) {
   PointsTo analysis = find_points_to(unit);
   FOR_EACH (allocation, allocations) {
-    ObjectId array = targets_of(&analysis, allocation->array).objects.items[0];
+    ObjectId array = object_of(&analysis, allocation->array);
     if (targets_include(analysis.exposed, array))
       return true;
     FOR_EACH (object, analysis.objects)
@@ -70,7 +70,7 @@ static bool outlives_call(const Unit *unit, AllocationVector allocations) {
   return false;
 }
 
-static bool may_repeat(const Unit *unit, LLVMValueRef instruction) {
+static bool may_repeat(const LlvmUnit *unit, LLVMValueRef instruction) {
   LLVMBasicBlockRef home = LLVMGetInstructionParent(instruction);
   Map is_seen = {0};
   VECTOR(LLVMBasicBlockRef) pending = {0};
@@ -84,7 +84,7 @@ static bool may_repeat(const Unit *unit, LLVMValueRef instruction) {
   return map_get(&is_seen, address_key(home));
 }
 
-static void use_array(const Unit *unit, const Allocation *allocation) {
+static void use_array(const LlvmUnit *unit, const Allocation *allocation) {
   position_before(unit, allocation->call);
   if (calls_library(allocation->call, "calloc", 2))
     LLVMBuildMemSet(
@@ -94,7 +94,7 @@ static void use_array(const Unit *unit, const Allocation *allocation) {
 }
 
 // The library's function has the same name after a prefix, and takes sizes of 64 bits.
-static LLVMValueRef call_pool(const Unit *unit, LLVMValueRef call) {
+static LLVMValueRef call_pool(const LlvmUnit *unit, LLVMValueRef call) {
   LLVMValueRef arguments[2];
   LLVMTypeRef types[2];
   position_before(unit, call);
@@ -112,7 +112,7 @@ static LLVMValueRef call_pool(const Unit *unit, LLVMValueRef call) {
   return build_call(unit, declare_function(unit, name, type), arguments);
 }
 
-static void define_global(const Unit *unit, const char *name, LLVMValueRef contents) {
+static void define_global(const LlvmUnit *unit, const char *name, LLVMValueRef contents) {
   LLVMValueRef declared =
       LLVMGetNamedGlobal(unit->module, text_format(unit->scratch, "weft_%s", name));
   LLVMValueRef defined = LLVMAddGlobal(unit->module, LLVMTypeOf(contents), name);
@@ -121,7 +121,7 @@ static void define_global(const Unit *unit, const char *name, LLVMValueRef conte
   LLVMReplaceAllUsesWith(declared, defined);
 }
 
-static void build_pool(const Unit *unit, bool lasts) {
+static void build_pool(const LlvmUnit *unit, bool lasts) {
   if (!lasts) { // so that a program which never frees can be called again and again
     position_before(unit, first_computation(LLVMGetEntryBasicBlock(unit->top)));
     LLVMTypeRef type = LLVMFunctionType(LLVMVoidTypeInContext(unit->context), NULL, 0, false);
@@ -136,7 +136,7 @@ static void build_pool(const Unit *unit, bool lasts) {
   define_global(unit, "heap_blocks", LLVMConstInt(count, blocks, false));
 }
 
-bool place_allocations(Unit *unit) {
+bool place_allocations(LlvmUnit *unit) {
   AllocationVector allocations = {0};
   ValueVector releases = {0};
   FOR_EACH_INSTRUCTION (instruction, unit->top)

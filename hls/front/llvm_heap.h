@@ -9,4 +9,4 @@ bool is_allocation(LLVMValueRef instruction);
 
 // For a program that is all in its top function. Returns whether it now calls the pool's functions,
 // which are yet to be inlined.
-bool place_allocations(Unit *unit);
+bool place_allocations(LlvmUnit *unit);

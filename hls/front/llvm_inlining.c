@@ -36,15 +36,11 @@ typedef struct {
 } Function;
 
 typedef struct {
-  Unit *unit;
+  LlvmUnit *unit;
   VECTOR(Function) functions;
   Map numbers;           // of functions, counting from 1
   IndexVector postorder; // callees before callers, but for recursion
 } CallGraph;
-
-static bool has_attribute(LLVMValueRef function, const char *name) {
-  return LLVMGetEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
-}
 
 static Function *function_of(const CallGraph *graph, LLVMValueRef function) {
   uint32_t number = map_get(&graph->numbers, address_key(function));
@@ -93,7 +89,7 @@ static void sum_callees(const CallGraph *graph, Function *function) {
   }
 }
 
-static CallGraph find_call_graph(Unit *unit) {
+static CallGraph find_call_graph(LlvmUnit *unit) {
   typedef struct {
     uint32_t function, next_call;
   } Frame;
@@ -121,7 +117,7 @@ static CallGraph find_call_graph(Unit *unit) {
   return graph;
 }
 
-bool program_is_recursive(Unit *unit) {
+bool program_is_recursive(LlvmUnit *unit) {
   CallGraph graph = find_call_graph(unit);
   FOR_EACH (function, graph.functions)
     if (function->is_recursive)
@@ -130,7 +126,7 @@ bool program_is_recursive(Unit *unit) {
 }
 
 // A call through a declaration such as `int f();` has a type of its own, which stops the inliner.
-static void match_definition(const Unit *unit, LLVMValueRef call, LLVMValueRef function) {
+static void match_definition(const LlvmUnit *unit, LLVMValueRef call, LLVMValueRef function) {
   LLVMTypeRef type = LLVMGlobalGetValueType(function);
   uint32_t count = LLVMCountParams(function);
   if (LLVMGetCalledFunctionType(call) == type || LLVMGetNumArgOperands(call) != count ||
@@ -145,16 +141,11 @@ static void match_definition(const Unit *unit, LLVMValueRef call, LLVMValueRef f
   position_before(unit, call);
   LLVMValueRef matching = build_call(unit, function, arguments);
   if (LLVMGetFirstUse(call))
-    LLVMReplaceAllUsesWith(call, matching);
-  LLVMInstructionEraseFromParent(call);
-}
-
-static void remove_attribute(LLVMValueRef function, const char *name) {
-  LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex, attribute_kind(name));
+    replace_instruction(call, matching);
 }
 
 // A function that the program itself keeps from being inlined is left with neither attribute.
-void mark_for_inlining(const Unit *unit, LLVMValueRef function) {
+void mark_for_inlining(const LlvmUnit *unit, LLVMValueRef function) {
   if (!has_attribute(function, "noinline"))
     add_attribute(unit, function, LLVMAttributeFunctionIndex, "alwaysinline");
   remove_attribute(function, "noinline");
@@ -165,7 +156,7 @@ void mark_for_inlining(const Unit *unit, LLVMValueRef function) {
   }
 }
 
-static bool can_be_subroutine(const Unit *unit, LLVMValueRef function) {
+static bool can_be_subroutine(const LlvmUnit *unit, LLVMValueRef function) {
   LLVMTypeRef type = LLVMGlobalGetValueType(function);
   ValueVector calls = calls_of(unit, function);
   FOR_EACH (call, calls)
@@ -196,7 +187,7 @@ static bool has_undecided_ports(const Interface *interface) {
   return false;
 }
 
-static bool is_worth_sharing(const Unit *unit, const Function *function, CallWishes wishes) {
+static bool is_worth_sharing(const LlvmUnit *unit, const Function *function, CallWishes wishes) {
   double duplication = (function->copies - 1) * function->size;
   bool is_asked_for = !has_attribute(function->function, "alwaysinline");
   if (duplication > HUGE_DUPLICATION)
@@ -213,24 +204,18 @@ static bool is_worth_sharing(const Unit *unit, const Function *function, CallWis
          duplication > unit->source->most_duplication * (function->has_loop ? 1 : WORTH_OF_OVERLAP);
 }
 
-static LLVMValueRef add_wrapper(const Unit *unit, LLVMValueRef inner, const char *name) {
+static LLVMValueRef add_wrapper(const LlvmUnit *unit, LLVMValueRef inner, const char *name) {
   LLVMTypeRef type = LLVMGlobalGetValueType(inner);
   LLVMValueRef wrapper = LLVMAddFunction(unit->module, name, type);
   LLVMValueRef *arguments = NEW_ARRAY(unit->scratch, LLVMValueRef, LLVMCountParams(inner));
   LLVMGetParams(wrapper, arguments);
-  LLVMPositionBuilderAtEnd(unit->builder,
-                           LLVMAppendBasicBlockInContext(unit->context, wrapper, ""));
-  LLVMSetCurrentDebugLocation2(unit->builder, NULL);
-  LLVMValueRef result = build_call(unit, inner, arguments);
-  if (LLVMGetTypeKind(LLVMGetReturnType(type)) == LLVMVoidTypeKind)
-    LLVMBuildRetVoid(unit->builder);
-  else
-    LLVMBuildRet(unit->builder, result);
+  begin_function_body(unit, wrapper);
+  build_function_return(unit, wrapper, build_call(unit, inner, arguments));
   return wrapper;
 }
 
 // Returns how many copies of the function stay as subroutines.
-static uint32_t keep_function(const Unit *unit, const Function *function) {
+static uint32_t keep_function(const LlvmUnit *unit, const Function *function) {
   LLVMValueRef value = function->function, copy = NULL;
   ValueVector calls = calls_of(unit, value);
   if (function->is_recursive || calls.count <= MOST_CALLS_OF_A_COPY) {
@@ -249,7 +234,7 @@ static uint32_t keep_function(const Unit *unit, const Function *function) {
 }
 
 static void decide(CallGraph *graph, Function *function) {
-  Unit *unit = graph->unit;
+  LlvmUnit *unit = graph->unit;
   LLVMValueRef value = function->function;
   CallWishes wishes = call_wishes(unit, value);
   function->is_kept = (function->is_recursive || is_worth_sharing(unit, function, wishes)) &&
@@ -289,7 +274,7 @@ static void check_size(const CallGraph *graph) {
 }
 
 // The top function must not be called, so one that is gets a new one around it.
-static void wrap_top(Unit *unit) {
+static void wrap_top(LlvmUnit *unit) {
   LLVMValueRef inner = unit->top;
   unit->top = add_wrapper(unit, inner, "weft.entry");
   for (unsigned place = 1; place <= LLVMCountParams(inner); place++)
@@ -299,7 +284,7 @@ static void wrap_top(Unit *unit) {
     }
 }
 
-bool choose_subroutines(Unit *unit) {
+bool choose_subroutines(LlvmUnit *unit) {
   if (calls_of(unit, unit->top).count)
     wrap_top(unit);
   CallGraph graph = find_call_graph(unit);

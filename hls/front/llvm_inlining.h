@@ -6,10 +6,10 @@
 
 // Marks each function for LLVM's inliner, or against it. Refuses a program that would grow too
 // large. Returns whether any function is kept.
-bool choose_subroutines(Unit *unit);
+bool choose_subroutines(LlvmUnit *unit);
 bool is_subroutine(LLVMValueRef function);
 
 // Lets every call of a function be inlined, whatever attributes and prototypes stand in the way.
-void mark_for_inlining(const Unit *unit, LLVMValueRef function);
+void mark_for_inlining(const LlvmUnit *unit, LLVMValueRef function);
 // Whether some function calls itself, directly or not.
-bool program_is_recursive(Unit *unit);
+bool program_is_recursive(LlvmUnit *unit);

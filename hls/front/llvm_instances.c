@@ -3,21 +3,21 @@
 #include "front/llvm_instances.h"
 
 #include "front/c_compile.h"
+#include "front/llvm_edit.h"
 #include "front/llvm_entry.h"
-#include "front/llvm_passes.h"
 #include "support/text.h"
 
 #include <llvm-c/Comdat.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
 
-static const char *handle_name(const Unit *unit, const char *file, const char *function) {
+static const char *handle_name(const LlvmUnit *unit, const char *file, const char *function) {
   return text_format(unit->scratch, "weft.handle.%s.%s", function, file);
 }
 
 // A compile unit lists all the enums, types and variables of its file, so each copy of a function
 // would copy those. Whatever uses one still refers to it.
-static void forget_listed_declarations(const Unit *unit, LLVMModuleRef module) {
+static void forget_listed_declarations(const LlvmUnit *unit, LLVMModuleRef module) {
   enum { ENUMS_OPERAND = 4, GLOBALS_OPERAND = 6 };
   LLVMValueRef compile_unit;
   if (LLVMGetNamedMetadataNumOperands(module, "llvm.dbg.cu") != 1)
@@ -29,7 +29,7 @@ static void forget_listed_declarations(const Unit *unit, LLVMModuleRef module) {
 }
 
 // Linking drops or renames a static function, so each function gets a global that points to it.
-void link_actor_file(Unit *unit, LLVMModuleRef module, const char *file) {
+void link_actor_file(LlvmUnit *unit, LLVMModuleRef module, const char *file) {
   FOR_EACH_FUNCTION (function, module)
     if (!LLVMIsDeclaration(function))
       LLVMSetInitializer(LLVMAddGlobal(module, LLVMTypeOf(function),
@@ -40,7 +40,7 @@ void link_actor_file(Unit *unit, LLVMModuleRef module, const char *file) {
   unit->layout = LLVMGetModuleDataLayout(unit->module);
 }
 
-static LLVMValueRef actor_function(const Unit *unit, const Signature *signature) {
+static LLVMValueRef actor_function(const LlvmUnit *unit, const Signature *signature) {
   LLVMValueRef handle =
       LLVMGetNamedGlobal(unit->module, handle_name(unit, signature->file, signature->function));
   if (!handle)
@@ -59,7 +59,7 @@ static void push_operands(Arena *arena, ValueVector *pending, Map *seen, LLVMVal
   }
 }
 
-bool actor_has_state(const Unit *unit, const Signature *signature) {
+bool actor_has_state(const LlvmUnit *unit, const Signature *signature) {
   ValueVector pending = {0};
   Map seen = {0};
   PUSH(unit->scratch, &pending, actor_function(unit, signature));
@@ -85,14 +85,13 @@ static void hide(LLVMValueRef global) {
     LLVMSetComdat(global, NULL);
 }
 
-static void export_only(const Unit *unit, const char *const *functions, uint32_t count) {
+static void export_only(const LlvmUnit *unit, const char *const *functions, uint32_t count) {
   FOR_EACH_FUNCTION (function, unit->module)
     hide(function);
   for (LLVMValueRef alias = LLVMGetFirstGlobalAlias(unit->module); alias;
        alias = LLVMGetNextGlobalAlias(alias))
     hide(alias);
-  for (LLVMValueRef global = LLVMGetFirstGlobal(unit->module); global;
-       global = LLVMGetNextGlobal(global))
+  FOR_EACH_GLOBAL (global, unit->module)
     if (!name_starts_with(global, "llvm."))
       hide(global);
   for (uint32_t index = 0; index < count; index++)
@@ -100,20 +99,20 @@ static void export_only(const Unit *unit, const char *const *functions, uint32_t
   run_passes(unit, "globaldce");
 }
 
-static void split_among(Unit unit, const char *const *functions, uint32_t count,
+static void split_among(LlvmUnit unit, const char *const *functions, uint32_t count,
                         ModuleVector *pieces) {
   export_only(&unit, functions, count);
   if (count == 1) {
     PUSH(unit.scratch, pieces, unit.module);
     return;
   }
-  Unit copy = unit;
+  LlvmUnit copy = unit;
   copy.module = LLVMCloneModule(unit.module);
   split_among(copy, functions, count / 2, pieces);
   split_among(unit, functions + (count / 2), count - (count / 2), pieces);
 }
 
-ModuleVector split_module(const Unit *unit, StringVector functions) {
+ModuleVector split_module(const LlvmUnit *unit, StringVector functions) {
   ModuleVector pieces = {0};
   forget_listed_declarations(unit, unit->module);
   if (functions.count)
@@ -128,8 +127,8 @@ LLVMModuleRef join_modules(ModuleVector modules) {
   return modules.items[0];
 }
 
-ModuleVector make_instances(const Unit *unit, ActorInstanceVector instances) {
-  Unit copy = *unit;
+ModuleVector make_instances(const LlvmUnit *unit, ActorInstanceVector instances) {
+  LlvmUnit copy = *unit;
   copy.module = LLVMCloneModule(unit->module);
   StringVector entries = {0}; // the first instance of each function
   Map numbers = {0};

@@ -8,39 +8,35 @@
 #define EXIT_MARKER "weft.exit"
 
 // Each builds what stands for a call and returns the call's value, or NULL if it has none to give.
-typedef LLVMValueRef Replacement(const Unit *unit, LLVMValueRef call);
+typedef LLVMValueRef Replacement(const LlvmUnit *unit, LLVMValueRef call);
 
-static LLVMValueRef replace_copy(const Unit *unit, LLVMValueRef call) {
+static LLVMValueRef replace_copy(const LlvmUnit *unit, LLVMValueRef call) {
   LLVMBuildMemCpy(unit->builder, LLVMGetOperand(call, 0), 1, LLVMGetOperand(call, 1), 1,
                   LLVMGetOperand(call, 2));
   return LLVMGetOperand(call, 0);
 }
 
-static LLVMValueRef replace_move(const Unit *unit, LLVMValueRef call) {
+static LLVMValueRef replace_move(const LlvmUnit *unit, LLVMValueRef call) {
   LLVMBuildMemMove(unit->builder, LLVMGetOperand(call, 0), 1, LLVMGetOperand(call, 1), 1,
                    LLVMGetOperand(call, 2));
   return LLVMGetOperand(call, 0);
 }
 
-static LLVMValueRef replace_fill(const Unit *unit, LLVMValueRef call) {
+static LLVMValueRef replace_fill(const LlvmUnit *unit, LLVMValueRef call) {
   LLVMValueRef byte = LLVMBuildIntCast2(unit->builder, LLVMGetOperand(call, 1),
                                         LLVMInt8TypeInContext(unit->context), false, "");
   LLVMBuildMemSet(unit->builder, LLVMGetOperand(call, 0), byte, LLVMGetOperand(call, 2), 1);
   return LLVMGetOperand(call, 0);
 }
 
-static LLVMValueRef replace_absolute(const Unit *unit, LLVMValueRef call) {
-  const char *name = "llvm.abs";
+static LLVMValueRef replace_absolute(const LlvmUnit *unit, LLVMValueRef call) {
   LLVMValueRef arguments[] = {LLVMGetOperand(call, 0),
                               LLVMConstNull(LLVMInt1TypeInContext(unit->context))};
-  LLVMTypeRef type = LLVMTypeOf(arguments[0]);
-  unsigned intrinsic = LLVMLookupIntrinsicID(name, strlen(name));
-  return build_call(unit, LLVMGetIntrinsicDeclaration(unit->module, intrinsic, &type, 1),
-                    arguments);
+  return build_call(unit, declare_intrinsic(unit, "llvm.abs", LLVMTypeOf(arguments[0])), arguments);
 }
 
 // A function that ends in `unreachable`, so that inlining it cuts off whatever follows the call.
-static LLVMValueRef stopping_function(const Unit *unit) {
+static LLVMValueRef stopping_function(const LlvmUnit *unit) {
   const char *name = "weft.stop";
   LLVMValueRef function = LLVMGetNamedFunction(unit->module, name);
   if (function)
@@ -57,7 +53,7 @@ static LLVMValueRef stopping_function(const Unit *unit) {
   return function;
 }
 
-static LLVMValueRef replace_exit(const Unit *unit, LLVMValueRef call) {
+static LLVMValueRef replace_exit(const LlvmUnit *unit, LLVMValueRef call) {
   LLVMTypeRef type = LLVMInt32TypeInContext(unit->context);
   LLVMValueRef status = LLVMConstNull(type);
   if (LLVMGetNumArgOperands(call))
@@ -67,14 +63,14 @@ static LLVMValueRef replace_exit(const Unit *unit, LLVMValueRef call) {
 }
 
 // Takes away the branches to a failed assertion, so that nothing needs its condition.
-static LLVMValueRef bypass_failure(const Unit *unit, LLVMValueRef call) {
+static LLVMValueRef bypass_failure(const LlvmUnit *unit, LLVMValueRef call) {
   LLVMBasicBlockRef block = LLVMGetInstructionParent(call);
   if (LLVMIsAPHINode(LLVMGetFirstInstruction(block))) // an optimiser has merged several
     return NULL;
   UseVector uses = uses_of(unit, LLVMBasicBlockAsValue(block));
   FOR_EACH (use, uses) {
     LLVMValueRef branch = use->user;
-    if (!LLVMIsABranchInst(branch) || !LLVMIsConditional(branch) ||
+    if (!is_conditional_branch(branch) ||
         LLVMGetSuccessor(branch, 0) == LLVMGetSuccessor(branch, 1))
       continue;
     position_before(unit, branch);
@@ -84,7 +80,7 @@ static LLVMValueRef bypass_failure(const Unit *unit, LLVMValueRef call) {
   return NULL;
 }
 
-static LLVMValueRef replace_with_operand(const Unit *unit, LLVMValueRef call) {
+static LLVMValueRef replace_with_operand(const LlvmUnit *unit, LLVMValueRef call) {
   (void)unit;
   return LLVMGetOperand(call, 0);
 }
@@ -139,7 +135,7 @@ static bool has_arguments(LLVMValueRef call, const char *kinds) {
 }
 
 // A call that cannot be replaced stays, and is refused later unless it turns out to be dead.
-static void replace_call(const Unit *unit, const LibraryFunction *function, LLVMValueRef call) {
+static void replace_call(const LlvmUnit *unit, const LibraryFunction *function, LLVMValueRef call) {
   if (function->arguments && !has_arguments(call, function->arguments))
     return;
   position_before(unit, call);
@@ -162,7 +158,7 @@ static void drop_barriers(LLVMValueRef function) {
   }
 }
 
-void replace_library_calls(const Unit *unit) {
+void replace_library_calls(const LlvmUnit *unit) {
   FOR_EACH_FUNCTION (function, unit->module)
     drop_barriers(function);
   for (size_t index = 0; index < COUNT_OF(library); index++) {
@@ -175,10 +171,10 @@ void replace_library_calls(const Unit *unit) {
   }
 }
 
-void replace_exits(const Unit *unit) {
+void replace_exits(const LlvmUnit *unit) {
   LLVMValueRef marker = LLVMGetNamedFunction(unit->module, EXIT_MARKER);
   ValueVector calls = marker ? calls_of(unit, marker) : (ValueVector){0};
-  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(unit->top));
+  LLVMTypeRef result = result_type(unit->top);
   FOR_EACH (call, calls) {
     LLVMBasicBlockRef block = LLVMGetInstructionParent(*call);
     if (LLVMGetBasicBlockParent(block) != unit->top)

@@ -6,6 +6,6 @@
 
 // Before inlining: drops printing and assertions, and turns memcpy, abs and the like into
 // intrinsics.
-void replace_library_calls(const Unit *unit);
+void replace_library_calls(const LlvmUnit *unit);
 // After inlining: makes `exit` and `abort` return from the top function.
-void replace_exits(const Unit *unit);
+void replace_exits(const LlvmUnit *unit);

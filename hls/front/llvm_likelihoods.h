@@ -23,8 +23,8 @@ typedef struct Likelihoods {
 
 // Follows the DISTRIBUTION pragmas, while functions are still as clang wrote them. The unit gets
 // its likelihoods if there are any, as from those or from __builtin_expect.
-void follow_distributions(Unit *unit);
+void follow_distributions(LlvmUnit *unit);
 // Runs LLVM's passes that rotate loops, and keeps the odds true.
-void rotate_with_odds(Unit *unit, const char *passes);
+void rotate_with_odds(LlvmUnit *unit, const char *passes);
 // Gives the loops of the lowered graph their laws.
-void attach_trip_laws(const Unit *unit, Graph *graph);
+void attach_trip_laws(const LlvmUnit *unit, Graph *graph);

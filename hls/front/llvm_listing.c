@@ -19,10 +19,6 @@ typedef struct {
   ValueVector terminators; // of the listing's blocks
 } Walk;
 
-#define FOR_EACH_BLOCK(block, function)                                                            \
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;                          \
-       (block) = LLVMGetNextBasicBlock(block))
-
 static bool only_jumps(const Walk *walk, LLVMBasicBlockRef block) {
   LLVMValueRef instruction = LLVMGetFirstInstruction(block);
   while (!LLVMIsATerminatorInst(instruction) && is_unspoken(walk->transcript.unit, instruction))
@@ -57,7 +53,7 @@ static LLVMBasicBlockRef continuation(const Walk *walk, LLVMBasicBlockRef block)
 }
 
 static void find_reached_blocks(Walk *walk) {
-  const Unit *unit = walk->transcript.unit;
+  const LlvmUnit *unit = walk->transcript.unit;
   VECTOR(LLVMBasicBlockRef) pending = {0};
   PUSH(unit->scratch, &pending, LLVMGetEntryBasicBlock(unit->top));
   while (pending.count) {
@@ -75,11 +71,11 @@ static void find_reached_blocks(Walk *walk) {
 }
 
 static void count_entries(Walk *walk) {
-  const Unit *unit = walk->transcript.unit;
+  const LlvmUnit *unit = walk->transcript.unit;
   uint32_t position = 0;
-  FOR_EACH_BLOCK(block, unit->top)
-  *map_slot(unit->scratch, &walk->positions, address_key(block)) = position++;
-  FOR_EACH_BLOCK(block, unit->top) {
+  FOR_EACH_BLOCK (block, unit->top)
+    *map_slot(unit->scratch, &walk->positions, address_key(block)) = position++;
+  FOR_EACH_BLOCK (block, unit->top) {
     LLVMValueRef terminator = LLVMGetBasicBlockTerminator(block);
     unsigned count = is_left_out(walk, block) ? 0 : LLVMGetNumSuccessors(terminator);
     for (unsigned index = 0; index < count; index++) // the arm of a decision starts a block
@@ -104,7 +100,7 @@ static StatementId name_value(Walk *walk, LLVMValueRef value, const char *variab
 }
 
 static void list_instruction(Walk *walk, BlockId block, LLVMValueRef instruction) {
-  Unit *unit = walk->transcript.unit;
+  LlvmUnit *unit = walk->transcript.unit;
   Listing *listing = walk->transcript.listing;
   if (is_call_to(instruction, "llvm.dbg.value") && described_value(instruction))
     name_value(walk, described_value(instruction), described_variable(unit, instruction).name);
@@ -165,7 +161,7 @@ static void connect_block(Walk *walk, BlockId block) {
 }
 
 static void list_arguments(Walk *walk) {
-  Unit *unit = walk->transcript.unit;
+  LlvmUnit *unit = walk->transcript.unit;
   Listing *listing = walk->transcript.listing;
   bool is_as_declared = LLVMCountParams(unit->top) == unit->interface->arguments.count;
   for (uint32_t index = 0; index < LLVMCountParams(unit->top); index++) {
@@ -193,7 +189,7 @@ static void complete_statement(Walk *walk, LLVMValueRef instruction) {
   *statement = described;
 }
 
-Listing list_top(Unit *unit) {
+Listing list_top(LlvmUnit *unit) {
   Listing listing = listing_create(unit->arena, unit->interface->module);
   Walk walk = {.transcript = {.unit = unit, .listing = &listing}};
   note_fields(&walk.transcript);
@@ -204,9 +200,9 @@ Listing list_top(Unit *unit) {
   list_arguments(&walk);
   find_reached_blocks(&walk);
   count_entries(&walk);
-  FOR_EACH_BLOCK(block, unit->top)
-  if (!is_left_out(&walk, block) && map_get(&walk.entry_counts, address_key(block)) != 1)
-    list_block(&walk, block);
+  FOR_EACH_BLOCK (block, unit->top)
+    if (!is_left_out(&walk, block) && map_get(&walk.entry_counts, address_key(block)) != 1)
+      list_block(&walk, block);
   FOR_EACH (instruction, walk.listed)
     complete_statement(&walk, *instruction);
   for (BlockId block = 0; block < listing.blocks.count; block++)

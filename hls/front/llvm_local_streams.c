@@ -22,28 +22,28 @@ typedef struct {
 typedef VECTOR(Place) PlaceVector;
 
 typedef struct {
-  Unit *unit;
+  LlvmUnit *unit;
   PointsTo analysis;
   PlaceVector streams;
 } Separator;
 
-const Memory *local_stream_of(const Unit *unit, LLVMValueRef object) {
+const Memory *local_stream_of(const LlvmUnit *unit, LLVMValueRef object) {
   if (!LLVMIsAGlobalVariable(object) || !name_starts_with(object, STREAM_PREFIX))
     return NULL;
   return &unit->local_streams.items[strtoul(value_name(object) + strlen(STREAM_PREFIX), NULL, 10)];
 }
 
-static LLVMTypeRef integer_type(const Unit *unit, uint32_t width) {
+static LLVMTypeRef integer_type(const LlvmUnit *unit, uint32_t width) {
   return LLVMIntTypeInContext(unit->context, width);
 }
 
-static LLVMValueRef bytes_on(const Unit *unit, LLVMValueRef pointer, int64_t offset) {
+static LLVMValueRef bytes_on(const LlvmUnit *unit, LLVMValueRef pointer, int64_t offset) {
   LLVMValueRef count = LLVMConstInt(integer_type(unit, 64), (uint64_t)offset, true);
   return LLVMBuildGEP2(unit->builder, integer_type(unit, 8), pointer, &count, 1, "");
 }
 
 static LLVMValueRef stand_in_for(Separator *separator, Place place, LLVMValueRef call) {
-  Unit *unit = separator->unit;
+  LlvmUnit *unit = separator->unit;
   FOR_EACH (known, separator->streams)
     if (known->object == place.object && known->offset == place.offset)
       return known->stand_in;
@@ -55,8 +55,7 @@ static LLVMValueRef stand_in_for(Separator *separator, Place place, LLVMValueRef
   LLVMSetInitializer(place.stand_in, LLVMConstNull(type));
   PUSH(unit->scratch, &separator->streams, place);
   bool is_global = LLVMIsAGlobalVariable(place.object);
-  Variable variable =
-      is_global ? global_variable(unit, place.object) : remembered_variable(unit, place.object);
+  Variable variable = object_variable(unit, place.object);
   PUSH(unit->scratch, &unit->local_streams,
        (Memory){.name = variable.name ? variable.name : "stream",
                 .kind = is_global ? MEMORY_STATIC : MEMORY_LOCAL,
@@ -69,7 +68,7 @@ static LLVMValueRef stand_in_for(Separator *separator, Place place, LLVMValueRef
 }
 
 static PlaceVector places_of(Separator *separator, LLVMValueRef call) {
-  Unit *unit = separator->unit;
+  LlvmUnit *unit = separator->unit;
   Targets targets = targets_of(&separator->analysis, LLVMGetOperand(call, 0));
   IndexVector objects = real_objects(targets);
   PlaceVector places = {0};
@@ -95,8 +94,8 @@ static PlaceVector places_of(Separator *separator, LLVMValueRef call) {
 }
 
 // The value if the pointer is to that place, and otherwise what was chosen before, if anything.
-static LLVMValueRef choose(const Unit *unit, LLVMValueRef pointer, Place place, LLVMValueRef value,
-                           LLVMValueRef before) {
+static LLVMValueRef choose(const LlvmUnit *unit, LLVMValueRef pointer, Place place,
+                           LLVMValueRef value, LLVMValueRef before) {
   if (!before)
     return value;
   LLVMValueRef is_there = LLVMBuildICmp(unit->builder, LLVMIntEQ, pointer,
@@ -104,11 +103,11 @@ static LLVMValueRef choose(const Unit *unit, LLVMValueRef pointer, Place place, 
   return LLVMBuildSelect(unit->builder, is_there, value, before, "");
 }
 
-static LLVMTypeRef word_type(const Unit *unit, LLVMValueRef stand_in) {
+static LLVMTypeRef word_type(const LlvmUnit *unit, LLVMValueRef stand_in) {
   return integer_type(unit, local_stream_of(unit, stand_in)->width);
 }
 
-static LLVMValueRef status_of(const Unit *unit, LLVMValueRef stand_in) {
+static LLVMValueRef status_of(const LlvmUnit *unit, LLVMValueRef stand_in) {
   return bytes_on(unit, stand_in, local_stream_of(unit, stand_in)->width / 8);
 }
 
@@ -119,7 +118,7 @@ static LLVMValueRef make_volatile(LLVMValueRef access) {
 }
 
 // A variable has no limit, and so always has room.
-static LLVMValueRef probe_place(const Unit *unit, StreamCall probe, Place place) {
+static LLVMValueRef probe_place(const LlvmUnit *unit, StreamCall probe, Place place) {
   if (!place.stand_in)
     return build_call(unit, called_function(probe.call),
                       (LLVMValueRef[]){place.object, LLVMGetOperand(probe.call, 1)});
@@ -130,7 +129,7 @@ static LLVMValueRef probe_place(const Unit *unit, StreamCall probe, Place place)
   return LLVMBuildTrunc(unit->builder, status, LLVMTypeOf(probe.call), "");
 }
 
-static void redirect(const Unit *unit, StreamCall use, PlaceVector places) {
+static void redirect(const LlvmUnit *unit, StreamCall use, PlaceVector places) {
   bool is_local = false;
   FOR_EACH (place, places)
     is_local |= place->stand_in != NULL;
@@ -148,17 +147,17 @@ static void redirect(const Unit *unit, StreamCall use, PlaceVector places) {
     LLVMSetOperand(use.call, 0, chosen);
     return;
   }
-  LLVMReplaceAllUsesWith(use.call, chosen);
-  LLVMInstructionEraseFromParent(use.call);
+  replace_instruction(use.call, chosen);
 }
 
-static void empty_stream(const Unit *unit, LLVMValueRef status, LLVMValueRef stand_in) {
+static void empty_stream(const LlvmUnit *unit, LLVMValueRef status, LLVMValueRef stand_in) {
   make_volatile(LLVMBuildStore(unit->builder, LLVMConstNull(word_type(unit, stand_in)), status));
 }
 
-static bool writes_zeros(LLVMValueRef instruction, Access access) {
-  LLVMValueRef value =
-      LLVMIsAMemSetInst(instruction) ? LLVMGetOperand(instruction, TRANSFER_SOURCE) : access.value;
+static bool writes_zeros(Access access) {
+  LLVMValueRef value = LLVMIsAMemSetInst(access.instruction)
+                           ? LLVMGetOperand(access.instruction, TRANSFER_SOURCE)
+                           : access.value;
   return access.is_write && value && LLVMIsAConstant(value) && LLVMIsNull(value);
 }
 
@@ -170,25 +169,25 @@ static bool may_touch(Offsets offsets, uint64_t size, int64_t stream) {
 }
 
 // Zeros empty a stream, as in `= {0}` and weft_free. Nothing else may touch one.
-static void follow_access(Separator *separator, LLVMValueRef instruction, Access access) {
-  Unit *unit = separator->unit;
+static void follow_access(Separator *separator, Access access) {
+  LlvmUnit *unit = separator->unit;
   Targets targets = targets_of(&separator->analysis, access.pointer);
   bool is_fixed = targets.objects.count == 1 && !targets.offsets.stride;
   LLVMValueRef chosen = NULL, first = NULL;
   FOR_EACH (stream, separator->streams) {
-    ObjectId object = targets_of(&separator->analysis, stream->object).objects.items[0];
+    ObjectId object = object_of(&separator->analysis, stream->object);
     if (!targets_include(targets, object) ||
         !may_touch(targets.offsets, access.size, stream->offset))
       continue;
     first = first ? first : stream->stand_in;
-    if (!writes_zeros(instruction, access) ||
+    if (!writes_zeros(access) ||
         (!is_fixed && (access.size != STREAM_SIZE ||
                        word_type(unit, first) != word_type(unit, stream->stand_in))))
-      fail_at(nearest_location(unit, instruction),
+      fail_at(nearest_location(unit, access.instruction),
               "this reaches into the stream '%s'\n"
               "use it only through the macros of <weft/stream.h>",
               local_stream_of(unit, stream->stand_in)->name);
-    position_before(unit, instruction);
+    position_before(unit, access.instruction);
     if (!is_fixed)
       chosen = choose(unit, access.pointer, *stream, status_of(unit, stream->stand_in), chosen);
     else if (targets.offsets.residue <= stream->offset)
@@ -198,7 +197,7 @@ static void follow_access(Separator *separator, LLVMValueRef instruction, Access
     empty_stream(unit, chosen, first);
 }
 
-void separate_local_streams(Unit *unit, StreamCalls calls) {
+void separate_local_streams(LlvmUnit *unit, StreamCalls calls) {
   if (!calls.count)
     return;
   Separator separator = {unit, find_points_to(unit), {0}};
@@ -207,11 +206,8 @@ void separate_local_streams(Unit *unit, StreamCalls calls) {
     places[index] = places_of(&separator, calls.items[index].call);
   if (!separator.streams.count)
     return;
-  FOR_EACH_INSTRUCTION (instruction, unit->top) {
-    Accesses accesses = accesses_of(unit, instruction);
-    for (uint32_t index = 0; index < accesses.count; index++)
-      follow_access(&separator, instruction, accesses.items[index]);
-  }
+  FOR_EACH (access, separator.analysis.accesses)
+    follow_access(&separator, *access);
   for (uint32_t index = 0; index < calls.count; index++)
     redirect(unit, calls.items[index], places[index]);
 }

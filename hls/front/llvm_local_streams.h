@@ -13,7 +13,7 @@ typedef struct {
 typedef VECTOR(StreamCall) StreamCalls;
 
 // Points the calls at those objects. A probe is left to ask only about arguments.
-void separate_local_streams(Unit *unit, StreamCalls calls);
+void separate_local_streams(LlvmUnit *unit, StreamCalls calls);
 
 // What an object stands for, if it is one of those; else NULL.
-const Memory *local_stream_of(const Unit *unit, LLVMValueRef object);
+const Memory *local_stream_of(const LlvmUnit *unit, LLVMValueRef object);

@@ -184,7 +184,7 @@ static void lower_branch(Walk *walk, LLVMValueRef branch) {
 
 // Hands the odds of a branch or switch to the exits that it has become.
 static void lower_odds(const Walk *walk, LLVMValueRef terminator) {
-  const Unit *unit = walk->lowering->unit;
+  const LlvmUnit *unit = walk->lowering->unit;
   Builder *builder = walk->lowering->builder;
   const double *odds = unit->likelihoods ? read_odds(unit, terminator) : NULL;
   if (!odds)
@@ -310,7 +310,7 @@ static void describe_header(const Walk *walk, const Dominators *dominators, LLVM
 }
 
 static void apply_debug_information(const Walk *walk) {
-  Unit *unit = walk->lowering->unit;
+  LlvmUnit *unit = walk->lowering->unit;
   Graph *graph = walk->lowering->builder->graph;
   Dominators dominators = dominators_find(unit->scratch, graph);
   FOR_EACH_INSTRUCTION (instruction, unit->top) {
@@ -327,11 +327,11 @@ static void apply_debug_information(const Walk *walk) {
 }
 
 static void define_arguments(Lowering *lowering) {
-  const Unit *unit = lowering->unit;
+  const LlvmUnit *unit = lowering->unit;
   for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
     LLVMValueRef parameter = LLVMGetParam(unit->top, index);
     if (value_is_pointer(parameter)) {
-      ObjectId object = targets_of(&lowering->analysis, parameter).objects.items[0];
+      ObjectId object = object_of(&lowering->analysis, parameter);
       lowering->layouts[object].memory.is_volatile =
           unit->interface->arguments.items[index].is_volatile;
       memory_of(lowering, object);
@@ -341,7 +341,7 @@ static void define_arguments(Lowering *lowering) {
   }
 }
 
-void lower_top(Unit *unit, Graph *graph) {
+void lower_top(LlvmUnit *unit, Graph *graph) {
   Builder builder = {graph, ENTRY_BLOCK, unit->interface->location};
   graph_block(graph, ENTRY_BLOCK)->location = builder.location;
   Lowering lowering = {.unit = unit, .builder = &builder, .analysis = find_points_to(unit)};

@@ -12,7 +12,7 @@ typedef struct {
 } Pointer;
 
 typedef struct {
-  Unit *unit;
+  LlvmUnit *unit;
   Builder *builder;
   PointsTo analysis;
   Layout *layouts;    // of objects
@@ -23,4 +23,4 @@ typedef struct {
 } Lowering;
 
 // Debug records must be showing as calls.
-void lower_top(Unit *unit, Graph *graph);
+void lower_top(LlvmUnit *unit, Graph *graph);

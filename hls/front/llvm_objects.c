@@ -2,7 +2,6 @@
 
 #include "front/llvm_arrays.h"
 #include "front/llvm_debug.h"
-#include "front/llvm_float.h"
 #include "front/llvm_local_streams.h"
 #include "front/llvm_records.h"
 #include "front/pragma_arrays.h"
@@ -29,7 +28,7 @@ static bool is_fixed_place(Targets targets) {
   return targets.objects.count == 1 && !targets.offsets.stride && targets.offsets.residue >= 0;
 }
 
-uint64_t object_size(const Unit *unit, LLVMValueRef value) {
+uint64_t object_size(const LlvmUnit *unit, LLVMValueRef value) {
   if (LLVMIsAGlobalVariable(value))
     return LLVMIsDeclaration(value)
                ? 0
@@ -49,13 +48,13 @@ static LLVMValueRef fixed_object(PointsTo *analysis, LLVMValueRef pointer, uint6
   return targets.offsets.residue + size <= object_size(analysis->unit, object) ? object : NULL;
 }
 
-static bool writes_constant(PointsTo *analysis, LLVMValueRef instruction, Access access) {
+static bool writes_constant(PointsTo *analysis, Access access) {
   if (!fixed_object(analysis, access.pointer, access.size))
     return false;
   if (access.value)
     return LLVMIsAConstant(access.value);
-  LLVMValueRef source = LLVMGetOperand(instruction, TRANSFER_SOURCE);
-  if (LLVMIsAMemSetInst(instruction))
+  LLVMValueRef source = LLVMGetOperand(access.instruction, TRANSFER_SOURCE);
+  if (LLVMIsAMemSetInst(access.instruction))
     return LLVMIsAConstantInt(source);
   LLVMValueRef global = LLVMIsAGlobalVariable(fixed_object(analysis, source, access.size));
   return global && LLVMIsGlobalConstant(global);
@@ -63,17 +62,16 @@ static bool writes_constant(PointsTo *analysis, LLVMValueRef instruction, Access
 
 // A local is a constant if one block writes constants to it, with no read among them, and nothing
 // else writes it: any read that comes sooner is of an undefined value.
-static void track_initializers(PointsTo *analysis, Usage *usage, LLVMValueRef instruction,
-                               Access access) {
+static void track_initializers(PointsTo *analysis, Usage *usage, Access access) {
   bool is_in_block = usage->first_write && LLVMGetInstructionParent(usage->first_write) ==
-                                               LLVMGetInstructionParent(instruction);
+                                               LLVMGetInstructionParent(access.instruction);
   if (!access.is_write)
     usage->is_read_among_writes |= is_in_block;
   else if (usage->is_variable || !is_in_block || usage->is_read_among_writes ||
-           !writes_constant(analysis, instruction, access))
+           !writes_constant(analysis, access))
     usage->is_variable = true;
   else
-    PUSH(analysis->unit->scratch, &usage->initializers, instruction);
+    PUSH(analysis->unit->scratch, &usage->initializers, access.instruction);
 }
 
 static void note_access(Usage *usage, const Object *object, Offsets offsets, Access access) {
@@ -87,52 +85,44 @@ static void note_access(Usage *usage, const Object *object, Offsets offsets, Acc
     usage->votes[MIN(trailing_zeros(aligned), WORD_SIZE_COUNT - 1)]++;
 }
 
-static void survey_access(PointsTo *analysis, Usage *usages, LLVMValueRef instruction,
-                          Access access) {
+static void survey_access(PointsTo *analysis, Usage *usages, Access access) {
   Targets targets = access_targets(analysis, access);
   IndexVector objects = real_objects(targets);
   FOR_EACH (object, objects) {
     Usage *usage = &usages[*object];
     if (!usage->first_access)
-      usage->first_access = instruction;
+      usage->first_access = access.instruction;
     if (access.is_write && !usage->first_write)
-      usage->first_write = instruction;
+      usage->first_write = access.instruction;
     note_access(usage, &analysis->objects.items[*object], targets.offsets, access);
-    track_initializers(analysis, usage, instruction, access);
+    track_initializers(analysis, usage, access);
   }
 }
 
 static Usage *survey(PointsTo *analysis) {
-  const Unit *unit = analysis->unit;
+  const LlvmUnit *unit = analysis->unit;
   Usage *usages = NEW_ARRAY(unit->scratch, Usage, analysis->objects.count);
-  FOR_EACH_INSTRUCTION (instruction, unit->top) {
-    Accesses accesses = accesses_of(unit, instruction);
-    for (uint32_t index = 0; index < accesses.count; index++)
-      if (accesses.items[index].size)
-        survey_access(analysis, usages, instruction, accesses.items[index]);
-  }
+  FOR_EACH (access, analysis->accesses)
+    if (access->size)
+      survey_access(analysis, usages, *access);
   return usages;
 }
 
-static ObjectId object_of(PointsTo *analysis, LLVMValueRef value) {
-  return targets_of(analysis, value).objects.items[0];
-}
-
-static void check_const_argument(Unit *unit, const Argument *argument, const Usage *usage) {
+static void check_const_argument(LlvmUnit *unit, const Argument *argument, const Usage *usage) {
   if (usage->first_write && !argument->is_written)
     fail_at(nearest_location(unit, usage->first_write),
             "this may write to '%s', which is declared const\nremove const from the argument",
             argument->name);
 }
 
-static void take_direction(Unit *unit, Argument *argument, const Usage *usage) {
+static void take_direction(LlvmUnit *unit, Argument *argument, const Usage *usage) {
   if (argument->kind == ARGUMENT_ARRAY)
     check_const_argument(unit, argument, usage);
   argument->is_written = usage->first_write;
   argument->is_read = usage->is_read || !usage->first_write;
 }
 
-void classify_pointer_arguments(Unit *unit) {
+void classify_pointer_arguments(LlvmUnit *unit) {
   PointsTo analysis = find_points_to(unit);
   Usage *usages = survey(&analysis);
   for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
@@ -141,22 +131,18 @@ void classify_pointer_arguments(Unit *unit) {
       continue;
     const Usage *usage = &usages[object_of(&analysis, LLVMGetParam(unit->top, index))];
     if (usage->is_indexed && !stays_within_record(&analysis, index))
-
       argument->kind = ARGUMENT_ARRAY;
-    if (argument_ram_ports(argument))
-      continue;
-    take_direction(unit, argument, usage);
+    if (!argument_ram_ports(argument))
+      take_direction(unit, argument, usage);
   }
 }
 
-void classify_scattered_arguments(Unit *unit) {
+void classify_scattered_arguments(LlvmUnit *unit) {
   PointsTo analysis = find_points_to(unit);
   Usage *usages = survey(&analysis);
-  for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
-    Argument *argument = &unit->interface->arguments.items[index];
-    if (argument_is_scattered(argument))
-      take_direction(unit, argument, &usages[object_of(&analysis, LLVMGetParam(unit->top, index))]);
-  }
+  FOR_EACH (object, analysis.objects)
+    if (object->argument && argument_is_scattered(object->argument))
+      take_direction(unit, object->argument, &usages[object - analysis.objects.items]);
 }
 
 static Channel channel_of(const Argument *argument) {
@@ -165,7 +151,7 @@ static Channel channel_of(const Argument *argument) {
   return argument_is_on_master(argument) ? CHANNEL_BUS : CHANNEL_NONE;
 }
 
-static Layout argument_layout(Unit *unit, uint32_t index, const Usage *usage) {
+static Layout argument_layout(LlvmUnit *unit, uint32_t index, const Usage *usage) {
   const Argument *argument = &unit->interface->arguments.items[index];
   bool is_scalar = argument->kind == ARGUMENT_POINTER;
   if (!is_scalar)
@@ -196,7 +182,7 @@ static uint32_t choose_word_size(const Object *object, const Usage *usage, bool 
 }
 
 // LLVM's names are such as "table.i", "function.table" and "__const.function.table.2".
-static const char *name_without_debug_information(const Unit *unit, LLVMValueRef value) {
+static const char *name_without_debug_information(const LlvmUnit *unit, LLVMValueRef value) {
   const char *name = value_name(value);
   if (LLVMIsAGlobalVariable(value))
     for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.'))
@@ -225,7 +211,7 @@ static bool type_is_number(LLVMTypeRef type) {
   return type_is_integer(type) || type_is_float(type);
 }
 
-static void choose_words(const Unit *unit, Layout *layout, const Object *object,
+static void choose_words(const LlvmUnit *unit, Layout *layout, const Object *object,
                          const Usage *usage) {
   LLVMValueRef value = object->value;
   LLVMTypeRef element =
@@ -245,7 +231,7 @@ static void choose_words(const Unit *unit, Layout *layout, const Object *object,
   layout->memory.length = MAX(1, divide_up(layout->size, layout->word_size));
 }
 
-static Layout variable_layout(Unit *unit, const Object *object, const Usage *usage,
+static Layout variable_layout(LlvmUnit *unit, const Object *object, const Usage *usage,
                               Variable variable) {
   LLVMValueRef value = object->value;
   const Memory *stream = local_stream_of(unit, value);
@@ -253,7 +239,7 @@ static Layout variable_layout(Unit *unit, const Object *object, const Usage *usa
     return (Layout){.memory = *stream, .word_size = stream->width / 8, .size = stream->width / 4};
   bool is_global = LLVMIsAGlobalVariable(value);
   if (!variable.name)
-    variable = is_global ? global_variable(unit, value) : remembered_variable(unit, value);
+    variable = object_variable(unit, value);
   Location use = nearest_location(unit, usage->first_access);
   Layout layout = {.memory = {.name = variable.name ? variable.name
                                                     : name_without_debug_information(unit, value),
@@ -271,7 +257,7 @@ static Layout variable_layout(Unit *unit, const Object *object, const Usage *usa
   return layout;
 }
 
-static Variable *find_local_variables(Unit *unit, PointsTo *analysis) {
+static Variable *find_local_variables(LlvmUnit *unit, PointsTo *analysis) {
   Variable *variables = NEW_ARRAY(unit->scratch, Variable, analysis->objects.count);
   FOR_EACH_INSTRUCTION (instruction, unit->top) {
     if (!is_call_to(instruction, "llvm.dbg.declare"))
@@ -283,7 +269,7 @@ static Variable *find_local_variables(Unit *unit, PointsTo *analysis) {
   return variables;
 }
 
-Layout *lay_out_objects(Unit *unit, PointsTo *analysis) {
+Layout *lay_out_objects(LlvmUnit *unit, PointsTo *analysis) {
   Usage *usages = survey(analysis);
   Variable *variables = find_local_variables(unit, analysis);
   Layout *layouts = NEW_ARRAY(unit->scratch, Layout, analysis->objects.count);

@@ -13,13 +13,13 @@ typedef struct {
 } Layout;
 
 // Tells pointers to one value from arrays of unknown length, and finds how each is used.
-void classify_pointer_arguments(Unit *unit);
+void classify_pointer_arguments(LlvmUnit *unit);
 
 // Finds the same for arrays whose elements become arguments.
-void classify_scattered_arguments(Unit *unit);
+void classify_scattered_arguments(LlvmUnit *unit);
 
 // Of an alloca or a global that is defined, in bytes; zero for anything else.
-uint64_t object_size(const Unit *unit, LLVMValueRef value);
+uint64_t object_size(const LlvmUnit *unit, LLVMValueRef value);
 
 // A layout for each object. Debug records must be showing as calls.
-Layout *lay_out_objects(Unit *unit, PointsTo *analysis);
+Layout *lay_out_objects(LlvmUnit *unit, PointsTo *analysis);

@@ -78,7 +78,7 @@ static uint32_t known_zeros(LLVMValueRef value, uint32_t depth) {
 }
 
 typedef struct {
-  const Unit *unit;
+  const LlvmUnit *unit;
   int64_t grain;
   LinearSum sum;
 } Splitter;
@@ -154,7 +154,7 @@ static void add_term(Splitter *splitter, Term term, uint32_t depth) {
   PUSH(splitter->unit->scratch, &splitter->sum.terms, term);
 }
 
-LinearSum address_sum(const Unit *unit, LLVMValueRef element_pointer, int64_t grain) {
+LinearSum address_sum(const LlvmUnit *unit, LLVMValueRef element_pointer, int64_t grain) {
   Splitter splitter = {.unit = unit, .grain = grain};
   LLVMTypeRef type = LLVMGetGEPSourceElementType(element_pointer);
   for (int operand = 1; operand < LLVMGetNumOperands(element_pointer); operand++) {
@@ -173,7 +173,7 @@ LinearSum address_sum(const Unit *unit, LLVMValueRef element_pointer, int64_t gr
   return splitter.sum;
 }
 
-LinearSum length_sum(const Unit *unit, LLVMValueRef length, int64_t grain) {
+LinearSum length_sum(const LlvmUnit *unit, LLVMValueRef length, int64_t grain) {
   Splitter splitter = {.unit = unit, .grain = grain};
   add_term(&splitter, (Term){.value = length, .scale = 1}, SEARCH_DEPTH);
   return splitter.sum;

@@ -29,7 +29,7 @@ typedef struct {
 } LinearSum;
 
 // These take an integer apart only as far as is needed to show multiples of `grain` bytes.
-LinearSum address_sum(const Unit *unit, LLVMValueRef element_pointer, int64_t grain);
-LinearSum length_sum(const Unit *unit, LLVMValueRef length, int64_t grain);
+LinearSum address_sum(const LlvmUnit *unit, LLVMValueRef element_pointer, int64_t grain);
+LinearSum length_sum(const LlvmUnit *unit, LLVMValueRef length, int64_t grain);
 
 Offsets offsets_add(Offsets base, const LinearSum *sum);

@@ -16,18 +16,9 @@
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <llvm-c/Transforms/PassBuilder.h>
-
-void run_passes(const Unit *unit, const char *passes) {
-  LLVMPassBuilderOptionsRef options = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = LLVMRunPasses(unit->module, passes, NULL, options);
-  if (error)
-    fail_internal("LLVM's passes failed: %s", LLVMGetErrorMessage(error));
-  LLVMDisposePassBuilderOptions(options);
-}
 
 // Nothing outside sees any function but the top, or any variable.
-static void hide_definitions(const Unit *unit) {
+static void hide_definitions(const LlvmUnit *unit) {
   FOR_EACH_FUNCTION (function, unit->module)
     if (!LLVMIsDeclaration(function))
       LLVMSetLinkage(function, function == unit->top ? LLVMExternalLinkage : LLVMInternalLinkage);
@@ -49,11 +40,10 @@ static void hide_definitions(const Unit *unit) {
 
 // The functions of weft/fixed.h come to almost nothing once their formats are constants. So they
 // must not be shared, nor count at their full size toward their callers'.
-static bool inline_fixed_point(const Unit *unit) {
+static bool inline_fixed_point(const LlvmUnit *unit) {
   bool has_any = false;
   FOR_EACH_FUNCTION (function, unit->module) {
-    LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
-                                   attribute_kind("alwaysinline"));
+    remove_attribute(function, "alwaysinline");
     if (!LLVMIsDeclaration(function) && name_starts_with(function, "weft_fixed_")) {
       mark_for_inlining(unit, function);
       has_any = true;
@@ -64,13 +54,13 @@ static bool inline_fixed_point(const Unit *unit) {
   return has_any;
 }
 
-static void mark_all_for_inlining(const Unit *unit) {
+static void mark_all_for_inlining(const LlvmUnit *unit) {
   FOR_EACH_FUNCTION (function, unit->module)
     if (!LLVMIsDeclaration(function))
       mark_for_inlining(unit, function);
 }
 
-static void prepare_functions(Unit *unit) {
+static void prepare_functions(LlvmUnit *unit) {
   link_library(unit);
   hide_definitions(unit);
   run_passes(unit, "globaldce");
@@ -94,13 +84,13 @@ static void prepare_functions(Unit *unit) {
   run_passes(unit, "function(simplifycfg,tailcallelim)");
 }
 
-static void inline_library(const Unit *unit) {
+static void inline_library(const LlvmUnit *unit) {
   hide_definitions(unit);
   mark_all_for_inlining(unit);
   run_passes(unit, "always-inline,globaldce,function(" PROMOTE ")");
 }
 
-void flatten_program(Unit *unit) {
+void flatten_program(LlvmUnit *unit) {
   prepare_functions(unit);
   bool has_subroutines = choose_subroutines(unit);
   hide_definitions(unit);
@@ -117,7 +107,7 @@ void flatten_program(Unit *unit) {
   unit->interface->may_fail = failure && LLVMGetFirstUse(failure);
 }
 
-void choose_inlined_as_written(Unit *unit) {
+void choose_inlined_as_written(LlvmUnit *unit) {
   LLVMValueRef top = unit->top;
   hide_definitions(unit);
   FOR_EACH_FUNCTION (function, unit->module)
@@ -130,7 +120,7 @@ void choose_inlined_as_written(Unit *unit) {
 }
 
 // GVN's partial redundancy elimination would hide subscripts and reuse behind phis.
-void simplify_program(Unit *unit) {
+void simplify_program(LlvmUnit *unit) {
   Arena *arena = unit->arena;
   const char *tidy = unit->source->keeps_arms ? "simplifycfg<no-speculate-blocks>" : "simplifycfg";
   const char *combine = text_format(arena, "instcombine<no-verify-fixpoint>,%s", tidy);

@@ -5,9 +5,7 @@
 #include "front/llvm_unit.h"
 
 // Makes the whole program one function, and changes no operator.
-void flatten_program(Unit *unit);
-void simplify_program(Unit *unit);
-// `passes` is a pipeline as `opt -passes` takes it.
-void run_passes(const Unit *unit, const char *passes);
+void flatten_program(LlvmUnit *unit);
+void simplify_program(LlvmUnit *unit);
 // For a listing: marks the user's functions for inlining, and leaves those of weft's headers calls.
-void choose_inlined_as_written(Unit *unit);
+void choose_inlined_as_written(LlvmUnit *unit);

@@ -11,18 +11,19 @@ bool is_alias_of_operand(LLVMValueRef value) {
          is_call_to(value, "llvm.threadlocal.address") || is_call_to(value, MEMBER_MARKER);
 }
 
-static Access value_access(const Unit *unit, LLVMValueRef pointer, LLVMValueRef value,
+static Access value_access(const LlvmUnit *unit, LLVMValueRef pointer, LLVMValueRef value,
                            bool is_write) {
-  return (Access){pointer, LLVMStoreSizeOfType(unit->layout, LLVMTypeOf(value)), is_write, value,
-                  1};
+  return (Access){NULL,     pointer, LLVMStoreSizeOfType(unit->layout, LLVMTypeOf(value)),
+                  is_write, value,   1};
 }
 
-Accesses accesses_of(const Unit *unit, LLVMValueRef instruction) {
+Accesses accesses_of(const LlvmUnit *unit, LLVMValueRef instruction) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   if (opcode == LLVMLoad || opcode == LLVMStore) {
     bool is_write = opcode == LLVMStore;
     Access access = value_access(unit, LLVMGetOperand(instruction, is_write),
                                  is_write ? LLVMGetOperand(instruction, 0) : instruction, is_write);
+    access.instruction = instruction;
     access.alignment = LLVMGetAlignment(instruction);
     return (Accesses){{access}, 1};
   }
@@ -32,8 +33,9 @@ Accesses accesses_of(const Unit *unit, LLVMValueRef instruction) {
   uint64_t size = value_as_signed(LLVMGetOperand(instruction, TRANSFER_LENGTH), &length)
                       ? MIN((uint64_t)length, UNKNOWN_SIZE)
                       : UNKNOWN_SIZE;
-  Access write = {LLVMGetOperand(instruction, TRANSFER_DESTINATION), size, true, NULL, 1};
-  Access read = {LLVMGetOperand(instruction, TRANSFER_SOURCE), size, false, NULL, 1};
+  Access write = {
+      instruction, LLVMGetOperand(instruction, TRANSFER_DESTINATION), size, true, NULL, 1};
+  Access read = {instruction, LLVMGetOperand(instruction, TRANSFER_SOURCE), size, false, NULL, 1};
   return LLVMIsAMemSetInst(instruction) ? (Accesses){{write}, 1} : (Accesses){{read, write}, 2};
 }
 
@@ -102,17 +104,20 @@ static Targets start_of(const PointsTo *analysis, ObjectId object) {
                   .count = 1}};
 }
 
-static int64_t widest_scalar(const Unit *unit, LLVMTypeRef type) {
+// Structs that hold one another twice have very many members, so each is looked at once.
+static int64_t widest_scalar(PointsTo *analysis, LLVMTypeRef type) {
   while (LLVMGetTypeKind(type) == LLVMArrayTypeKind)
     type = LLVMGetElementType(type);
   if (LLVMGetTypeKind(type) != LLVMStructTypeKind)
-    return LLVMTypeIsSized(type) ? (int64_t)LLVMABISizeOfType(unit->layout, type) : 1;
-  int64_t widest = 1;
+    return LLVMTypeIsSized(type) ? (int64_t)LLVMABISizeOfType(analysis->unit->layout, type) : 1;
+  int64_t widest = map_get(&analysis->grains, address_key(type));
+  if (widest)
+    return widest;
   for (unsigned index = 0; index < LLVMCountStructElementTypes(type); index++) {
-    int64_t size = widest_scalar(unit, LLVMStructGetTypeAtIndex(type, index));
+    int64_t size = widest_scalar(analysis, LLVMStructGetTypeAtIndex(type, index));
     widest = MAX(widest, size);
   }
-  return widest;
+  return *map_slot(analysis->unit->scratch, &analysis->grains, address_key(type)) = MAX(widest, 1);
 }
 
 static Targets *targets_slot(PointsTo *analysis, LLVMValueRef value) {
@@ -190,12 +195,15 @@ Targets targets_of(PointsTo *analysis, LLVMValueRef pointer) {
     return start_of(analysis, NULL_OBJECT);
   if (LLVMIsAConstantExpr(pointer) || LLVMIsAGlobalAlias(pointer))
     return computed_targets(analysis, pointer);
-  const Unit *unit = analysis->unit;
   if (LLVMIsAAllocaInst(pointer) && !is_known(analysis, pointer))
-    add_object(analysis, pointer, widest_scalar(unit, LLVMGetAllocatedType(pointer)));
+    add_object(analysis, pointer, widest_scalar(analysis, LLVMGetAllocatedType(pointer)));
   if (LLVMIsAGlobalObject(pointer) && !is_known(analysis, pointer))
-    add_object(analysis, pointer, widest_scalar(unit, LLVMGlobalGetValueType(pointer)));
+    add_object(analysis, pointer, widest_scalar(analysis, LLVMGlobalGetValueType(pointer)));
   return *targets_slot(analysis, pointer);
+}
+
+ObjectId object_of(PointsTo *analysis, LLVMValueRef value) {
+  return targets_of(analysis, value).objects.items[0];
 }
 
 Targets access_targets(PointsTo *analysis, Access access) {
@@ -294,7 +302,15 @@ static void visit_instruction(PointsTo *analysis, LLVMValueRef instruction) {
   }
 }
 
-PointsTo find_points_to(const Unit *unit) {
+static void list_accesses(PointsTo *analysis) {
+  FOR_EACH_INSTRUCTION (instruction, analysis->unit->top) {
+    Accesses accesses = accesses_of(analysis->unit, instruction);
+    FOR_EACH (access, accesses)
+      PUSH(analysis->unit->scratch, &analysis->accesses, *access);
+  }
+}
+
+PointsTo find_points_to(const LlvmUnit *unit) {
   PointsTo analysis = {.unit = unit};
   for (ObjectId object = 0; object < FIRST_OBJECT; object++) {
     PUSH(unit->scratch, &analysis.objects, (Object){.grain = 1});
@@ -303,10 +319,13 @@ PointsTo find_points_to(const Unit *unit) {
   analysis.wild.offsets.stride = 1;
   analysis.exposed = analysis.wild;
   for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
-    const Argument *argument = &unit->interface->arguments.items[index];
-    if (argument->kind != ARGUMENT_SCALAR)
-      add_object(&analysis, LLVMGetParam(unit->top, index), argument->type.size);
+    Argument *argument = &unit->interface->arguments.items[index];
+    if (argument->kind == ARGUMENT_SCALAR)
+      continue;
+    add_object(&analysis, LLVMGetParam(unit->top, index), argument->type.size);
+    LAST(analysis.objects).argument = argument;
   }
+  list_accesses(&analysis);
   do {
     analysis.has_changed = false;
     FOR_EACH_INSTRUCTION (instruction, unit->top)

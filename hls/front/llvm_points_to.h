@@ -16,6 +16,7 @@ typedef struct {
 
 typedef struct {
   LLVMValueRef value; // a parameter, an alloca or a global
+  Argument *argument; // of a parameter
   int64_t grain;      // the size of an argument's element, or of the widest scalar inside
   Targets held;       // by the pointers that are stored in it
   Offsets pointer_places;
@@ -23,25 +24,9 @@ typedef struct {
   bool has_forged_pointers; // other data may be stored where a pointer is loaded
 } Object;
 
-typedef struct {
-  const Unit *unit;
-  VECTOR(Object) objects;
-  VECTOR(Targets) targets;
-  Map target_numbers; // of values, counting from 1
-  Targets wild;       // what a pointer made from a plain number may address
-  Targets exposed;    // and from any other integer
-  bool has_changed;
-} PointsTo;
-
-PointsTo find_points_to(const Unit *unit);
-Targets targets_of(PointsTo *analysis, LLVMValueRef pointer);
-int64_t targets_grain(const PointsTo *analysis, Targets targets);
-// The same without the null and wild objects, which nothing may access.
-IndexVector real_objects(Targets targets);
-bool targets_include(Targets targets, ObjectId object);
-
 // A load or store, or one side of a memset, memcpy or memmove.
 typedef struct {
+  LLVMValueRef instruction;
   LLVMValueRef pointer;
   uint64_t size; // in bytes; UNKNOWN_SIZE if it is not constant
   bool is_write;
@@ -52,6 +37,27 @@ typedef struct {
 #define UNKNOWN_SIZE ((uint64_t)1 << 40)
 
 typedef struct {
+  const LlvmUnit *unit;
+  VECTOR(Access) accesses; // of the top function, in order
+  VECTOR(Object) objects;
+  VECTOR(Targets) targets;
+  Map target_numbers; // of values, counting from 1
+  Map grains;         // of structs
+  Targets wild;       // what a pointer made from a plain number may address
+  Targets exposed;    // and from any other integer
+  bool has_changed;
+} PointsTo;
+
+PointsTo find_points_to(const LlvmUnit *unit);
+Targets targets_of(PointsTo *analysis, LLVMValueRef pointer);
+// Of a parameter, an alloca or a global.
+ObjectId object_of(PointsTo *analysis, LLVMValueRef value);
+int64_t targets_grain(const PointsTo *analysis, Targets targets);
+// The same without the null and wild objects, which nothing may access.
+IndexVector real_objects(Targets targets);
+bool targets_include(Targets targets, ObjectId object);
+
+typedef struct {
   Access items[2]; // a read comes first
   uint32_t count;
 } Accesses;
@@ -60,7 +66,7 @@ typedef struct {
 // pointer arithmetic keeps it too, since processors forgive those who break it.
 Targets access_targets(PointsTo *analysis, Access access);
 
-Accesses accesses_of(const Unit *unit, LLVMValueRef instruction);
+Accesses accesses_of(const LlvmUnit *unit, LLVMValueRef instruction);
 // Whether the instruction is a memset, memcpy or memmove. Its operands are these.
 bool is_transfer(LLVMValueRef instruction);
 enum { TRANSFER_DESTINATION, TRANSFER_SOURCE, TRANSFER_LENGTH };

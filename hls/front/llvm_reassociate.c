@@ -4,8 +4,6 @@
 #include "front/llvm_reassociate.h"
 
 #include "front/llvm_edit.h"
-#include "front/llvm_float.h"
-#include "front/llvm_passes.h"
 
 #include <llvm-c/DebugInfo.h>
 
@@ -39,7 +37,7 @@ static bool is_inside_chain(LLVMValueRef value) {
 }
 
 // The terms from left to right. The chain's operations go to `links`, each after its user.
-static TermVector find_terms(const Unit *unit, LLVMValueRef root, ValueVector *links) {
+static TermVector find_terms(const LlvmUnit *unit, LLVMValueRef root, ValueVector *links) {
   TermVector terms = {0}, pending = {0};
   PUSH(unit->scratch, &pending, (Term){root, false});
   while (pending.count) {
@@ -57,7 +55,7 @@ static TermVector find_terms(const Unit *unit, LLVMValueRef root, ValueVector *l
   return terms;
 }
 
-static Term combine(const Unit *unit, LLVMOpcode kind, Term left, Term right) {
+static Term combine(const LlvmUnit *unit, LLVMOpcode kind, Term left, Term right) {
   if (left.is_negated == right.is_negated)
     return (Term){LLVMBuildBinOp(unit->builder, kind, left.value, right.value, ""),
                   left.is_negated};
@@ -66,7 +64,7 @@ static Term combine(const Unit *unit, LLVMOpcode kind, Term left, Term right) {
                 false};
 }
 
-static Term combine_all(const Unit *unit, LLVMOpcode kind, const Term *terms, uint32_t count) {
+static Term combine_all(const LlvmUnit *unit, LLVMOpcode kind, const Term *terms, uint32_t count) {
   if (count == 1)
     return *terms;
   Term left = combine_all(unit, kind, terms, count / 2);
@@ -92,7 +90,7 @@ static LLVMBasicBlockRef private_exit(LLVMValueRef root, LLVMValueRef phi) {
   LLVMBasicBlockRef exit = LLVMGetSuccessor(branch, leaving);
   if (LLVMGetSuccessor(branch, !leaving) != loop || !only_user(LLVMBasicBlockAsValue(exit)))
     return NULL;
-  for (LLVMUseRef use = LLVMGetFirstUse(root); use; use = LLVMGetNextUse(use))
+  FOR_EACH_USE (use, root)
     if (LLVMGetUser(use) != phi && LLVMGetInstructionParent(LLVMGetUser(use)) == loop)
       return NULL;
   return exit;
@@ -100,7 +98,7 @@ static LLVMBasicBlockRef private_exit(LLVMValueRef root, LLVMValueRef phi) {
 
 // The phi becomes the head of a queue of partial results, which `update` joins at the tail. Gives
 // the total, computed after the loop.
-static LLVMValueRef interleave(const Unit *unit, LLVMOpcode kind, LLVMValueRef phi,
+static LLVMValueRef interleave(const LlvmUnit *unit, LLVMOpcode kind, LLVMValueRef phi,
                                LLVMValueRef update, LLVMBasicBlockRef exit) {
   LLVMBasicBlockRef loop = LLVMGetInstructionParent(phi);
   unsigned back = LLVMGetIncomingBlock(phi, 1) == loop;
@@ -115,15 +113,14 @@ static LLVMValueRef interleave(const Unit *unit, LLVMOpcode kind, LLVMValueRef p
   }
   LLVMSetOperand(phi, back, partials[PARTIAL_RESULTS - 1].value);
   for (LLVMValueRef copy; LLVMIsAPHINode(copy = LLVMGetFirstInstruction(exit));) {
-    LLVMReplaceAllUsesWith(copy, LLVMGetIncomingValue(copy, 0));
-    LLVMInstructionEraseFromParent(copy);
+    replace_instruction(copy, LLVMGetIncomingValue(copy, 0));
   }
   LLVMPositionBuilderBefore(unit->builder, LLVMGetFirstInstruction(exit));
   LLVMSetCurrentDebugLocation2(unit->builder, LLVMInstructionGetDebugLoc(update));
   return combine_all(unit, kind, partials, PARTIAL_RESULTS).value;
 }
 
-static void regroup(const Unit *unit, LLVMValueRef root) {
+static void regroup(const LlvmUnit *unit, LLVMValueRef root) {
   ValueVector links = {0};
   TermVector all = find_terms(unit, root, &links), terms = {0};
   LLVMValueRef running = NULL;
@@ -145,7 +142,7 @@ static void regroup(const Unit *unit, LLVMValueRef root) {
     LLVMInstructionEraseFromParent(*link);
 }
 
-static ValueVector find_roots(const Unit *unit) {
+static ValueVector find_roots(const LlvmUnit *unit) {
   ValueVector roots = {0};
   FOR_EACH_FUNCTION (function, unit->module)
     FOR_EACH_INSTRUCTION (instruction, function)
@@ -154,7 +151,7 @@ static ValueVector find_roots(const Unit *unit) {
   return roots;
 }
 
-void reassociate_floats(const Unit *unit) {
+void reassociate_floats(const LlvmUnit *unit) {
   if (!find_roots(unit).count)
     return;
   run_passes(unit, "function(loop-simplify)"); // gives each loop an exit of its own

@@ -3,4 +3,4 @@
 
 #include "front/llvm_unit.h"
 
-void reassociate_floats(const Unit *unit);
+void reassociate_floats(const LlvmUnit *unit);

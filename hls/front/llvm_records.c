@@ -1,7 +1,6 @@
 #include "front/llvm_records.h"
 
 #include "front/llvm_edit.h"
-#include "front/llvm_passes.h"
 
 enum { SMALLEST_COPIED = 32, FEWEST_INDEXED_ACCESSES = 12 }; // bytes, and places in the code
 
@@ -21,7 +20,7 @@ static bool selects_array_member(LLVMValueRef value) {
   return LLVMGetTypeKind(member) == LLVMArrayTypeKind && LLVMGetArrayLength2(member) > 1;
 }
 
-static void mark_member(const Unit *unit, LLVMValueRef member) {
+static void mark_member(const LlvmUnit *unit, LLVMValueRef member) {
   LLVMTypeRef pointer = LLVMTypeOf(member);
   LLVMValueRef marker =
       declare_function(unit, MEMBER_MARKER, LLVMFunctionType(pointer, &pointer, 1, false));
@@ -31,12 +30,13 @@ static void mark_member(const Unit *unit, LLVMValueRef member) {
   LLVMSetOperand(mark, 0, member);
 }
 
-void mark_array_members(const Unit *unit) {
+void mark_array_members(const LlvmUnit *unit) {
   bool has_any = false;
   FOR_EACH (argument, unit->interface->arguments)
     has_any |= is_record_pointer(argument);
-  for (LLVMValueRef function = has_any ? LLVMGetFirstFunction(unit->module) : NULL; function;
-       function = LLVMGetNextFunction(function))
+  if (!has_any)
+    return;
+  FOR_EACH_FUNCTION (function, unit->module)
     FOR_EACH_INSTRUCTION (instruction, function)
       if (selects_array_member(instruction))
         mark_member(unit, instruction);
@@ -80,43 +80,25 @@ static bool come_from_members(Tracer *tracer) {
 }
 
 bool stays_within_record(PointsTo *analysis, uint32_t argument) {
-  const Unit *unit = analysis->unit;
+  const LlvmUnit *unit = analysis->unit;
   if (!is_record_pointer(&unit->interface->arguments.items[argument]))
     return false;
   Tracer tracer = {.analysis = analysis,
-                   .object =
-                       targets_of(analysis, LLVMGetParam(unit->top, argument)).objects.items[0],
+                   .object = object_of(analysis, LLVMGetParam(unit->top, argument)),
                    .size = unit->interface->arguments.items[argument].type.size};
-  FOR_EACH_INSTRUCTION (instruction, unit->top) {
-    Accesses accesses = accesses_of(unit, instruction);
-    for (const Access *access = accesses.items; access < accesses.items + accesses.count;
-         access++) {
-      Targets targets = targets_of(analysis, access->pointer);
-      if (!targets_include(targets, tracer.object) ||
-          is_fixed_within(&tracer, access->pointer, access->size))
-        continue;
-      if (!targets.offsets.stride && access->size != UNKNOWN_SIZE)
-        return false;
-      follow(&tracer, access->pointer);
-    }
+  FOR_EACH (access, analysis->accesses) {
+    Targets targets = targets_of(analysis, access->pointer);
+    if (!targets_include(targets, tracer.object) ||
+        is_fixed_within(&tracer, access->pointer, access->size))
+      continue;
+    if (!targets.offsets.stride && access->size != UNKNOWN_SIZE)
+      return false;
+    follow(&tracer, access->pointer);
   }
   return come_from_members(&tracer);
 }
 
-static uint32_t count_indexed_accesses(const Unit *unit, PointsTo *analysis, LLVMValueRef record) {
-  ObjectId object = targets_of(analysis, record).objects.items[0];
-  uint32_t count = 0;
-  FOR_EACH_INSTRUCTION (instruction, unit->top) {
-    Accesses accesses = accesses_of(unit, instruction);
-    for (uint32_t index = 0; index < accesses.count; index++) {
-      Targets targets = targets_of(analysis, accesses.items[index].pointer);
-      count += targets.offsets.stride && targets_include(targets, object);
-    }
-  }
-  return count;
-}
-
-static void move_whole(const Unit *unit, const Argument *argument, LLVMValueRef to,
+static void move_whole(const LlvmUnit *unit, const Argument *argument, LLVMValueRef to,
                        LLVMValueRef from) {
   LLVMValueRef load = LLVMBuildLoad2(
       unit->builder, LLVMIntTypeInContext(unit->context, argument->type.width), from, "");
@@ -124,7 +106,7 @@ static void move_whole(const Unit *unit, const Argument *argument, LLVMValueRef 
   LLVMSetAlignment(LLVMBuildStore(unit->builder, load, to), 1);
 }
 
-static void copy_record(const Unit *unit, const Argument *argument, LLVMValueRef record) {
+static void copy_record(const LlvmUnit *unit, const Argument *argument, LLVMValueRef record) {
   LLVMValueRef copy =
       add_local(unit, LLVMArrayType2(LLVMInt8TypeInContext(unit->context), argument->type.size),
                 argument->name);
@@ -139,29 +121,34 @@ static void copy_record(const Unit *unit, const Argument *argument, LLVMValueRef
     }
 }
 
-static void copy_indexed_records(const Unit *unit) {
-  for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
-    const Argument *argument = &unit->interface->arguments.items[index];
-    if (!is_record_pointer(argument) || argument->type.size < SMALLEST_COPIED ||
-        !argument->is_read || argument->is_volatile || unit->interface->call_interval)
-      continue;
-    PointsTo analysis = find_points_to(unit);
-    LLVMValueRef record = LLVMGetParam(unit->top, index);
-    if (count_indexed_accesses(unit, &analysis, record) >= FEWEST_INDEXED_ACCESSES)
-      copy_record(unit, argument, record);
-  }
+static bool may_be_copied(const Argument *argument) {
+  return argument && is_record_pointer(argument) && argument->type.size >= SMALLEST_COPIED &&
+         argument->is_read && !argument->is_volatile;
 }
 
-void settle_records(const Unit *unit) {
+static void copy_indexed_records(const LlvmUnit *unit) {
+  PointsTo analysis = find_points_to(unit);
+  uint32_t *counts = NEW_ARRAY(unit->scratch, uint32_t, analysis.objects.count);
+  FOR_EACH (access, analysis.accesses) {
+    Targets targets = targets_of(&analysis, access->pointer);
+    FOR_EACH (object, targets.objects)
+      counts[*object] += targets.offsets.stride != 0;
+  }
+  FOR_EACH (object, analysis.objects)
+    if (may_be_copied(object->argument) &&
+        counts[object - analysis.objects.items] >= FEWEST_INDEXED_ACCESSES)
+      copy_record(unit, object->argument, object->value);
+}
+
+void settle_records(const LlvmUnit *unit) {
   LLVMValueRef marker = LLVMGetNamedFunction(unit->module, MEMBER_MARKER);
   if (!marker)
     return;
   ValueVector marks = calls_of(unit, marker);
   FOR_EACH (mark, marks) {
-    LLVMReplaceAllUsesWith(*mark, LLVMGetOperand(*mark, 0));
-    LLVMInstructionEraseFromParent(*mark);
+    replace_instruction(*mark, LLVMGetOperand(*mark, 0));
   }
   run_passes(unit, "function(sroa<preserve-cfg>,adce)");
-  if (!unit->source->is_verbatim)
+  if (!unit->source->is_verbatim && !unit->interface->call_interval)
     copy_indexed_records(unit);
 }

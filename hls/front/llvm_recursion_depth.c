@@ -8,7 +8,7 @@ enum { DEEPEST_PROOF = 4096, DEEPEST_EXPRESSION = 32, EFFORT = 1000000 };
 #define UNPROVEN UINT32_MAX
 
 typedef struct {
-  const Unit *unit;
+  const LlvmUnit *unit;
   StringMap depths; // from a function and its arguments; UNPROVEN while it is being followed
   int64_t effort_left;
 } Prover;
@@ -54,7 +54,7 @@ static LLVMValueRef known_value(Prover *prover, Activation call, LLVMValueRef va
 // The one successor that is known to be taken, or NULL.
 static LLVMBasicBlockRef known_successor(Prover *prover, Activation call, LLVMValueRef branch) {
   bool is_switch = LLVMIsASwitchInst(branch);
-  if (!is_switch && !(LLVMIsABranchInst(branch) && LLVMIsConditional(branch)))
+  if (!is_switch && !is_conditional_branch(branch))
     return NULL;
   LLVMValueRef value = known_value(prover, call, LLVMGetOperand(branch, 0), 0);
   if (!value || !is_switch)
@@ -113,7 +113,7 @@ static uint32_t depth_from(Prover *prover, Activation call, uint32_t level) {
   return *string_map_slot(scratch, &prover->depths, key) = depth + 1;
 }
 
-uint32_t bound_call_depth(const Unit *unit) {
+uint32_t bound_call_depth(const LlvmUnit *unit) {
   Prover prover = {.unit = unit, .effort_left = EFFORT};
   Activation top = {unit->top, NEW_ARRAY(unit->scratch, LLVMValueRef, LLVMCountParams(unit->top))};
   uint32_t depth = depth_from(&prover, top, 0);

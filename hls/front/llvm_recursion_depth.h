@@ -4,4 +4,4 @@
 #include "front/llvm_unit.h"
 
 // The most calls that can be under way at once; zero where that is not proven.
-uint32_t bound_call_depth(const Unit *unit);
+uint32_t bound_call_depth(const LlvmUnit *unit);

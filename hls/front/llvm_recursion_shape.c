@@ -10,7 +10,7 @@ typedef struct {
 
 typedef VECTOR(LLVMBasicBlockRef) BlockStack;
 
-static Map blocks_before_calls(const Unit *unit, ValueVector calls) {
+static Map blocks_before_calls(const LlvmUnit *unit, ValueVector calls) {
   Map may_call = {0};
   BlockStack pending = {0};
   FOR_EACH (call, calls)
@@ -19,15 +19,14 @@ static Map blocks_before_calls(const Unit *unit, ValueVector calls) {
     LLVMBasicBlockRef block = POP(&pending);
     if ((*map_slot(unit->scratch, &may_call, address_key(block)))++)
       continue;
-    for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)); use;
-         use = LLVMGetNextUse(use))
+    FOR_EACH_USE (use, LLVMBasicBlockAsValue(block))
       if (LLVMIsAInstruction(LLVMGetUser(use)))
         PUSH(unit->scratch, &pending, LLVMGetInstructionParent(LLVMGetUser(use)));
   }
   return may_call;
 }
 
-static void add_decider(const Unit *unit, RecursionShape *shape, const Map *may_call,
+static void add_decider(const LlvmUnit *unit, RecursionShape *shape, const Map *may_call,
                         LLVMValueRef terminator) {
   unsigned count = LLVMGetNumSuccessors(terminator), leaves = 0;
   Decider decider = {terminator, NEW_ARRAY(unit->scratch, bool, count)};
@@ -38,7 +37,7 @@ static void add_decider(const Unit *unit, RecursionShape *shape, const Map *may_
     PUSH(unit->scratch, &shape->deciders, decider);
 }
 
-RecursionShape find_recursion_shape(const Unit *unit, LLVMValueRef function) {
+RecursionShape find_recursion_shape(const LlvmUnit *unit, LLVMValueRef function) {
   Arena *arena = unit->scratch;
   RecursionShape shape = {0};
   Map calls_in = {0}, seen = {0};

@@ -15,4 +15,4 @@ typedef struct {
   VECTOR(Decider) deciders;
 } RecursionShape;
 
-RecursionShape find_recursion_shape(const Unit *unit, LLVMValueRef function);
+RecursionShape find_recursion_shape(const LlvmUnit *unit, LLVMValueRef function);

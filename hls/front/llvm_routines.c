@@ -6,11 +6,11 @@
 #include "ir/sweep.h"
 #include "support/text.h"
 
-static Interface *describe_routine(const Unit *unit, LLVMValueRef function) {
+static Interface *describe_routine(const LlvmUnit *unit, LLVMValueRef function) {
   static const char *const names[MOST_ROUTINE_ARGUMENTS] = {"a", "b", "c"};
   Interface *interface = NEW(unit->arena, Interface);
   interface->name = text_format(unit->arena, "%s", float_unit_name(unit, function));
-  interface->result.width = type_width(unit, LLVMGetReturnType(LLVMGlobalGetValueType(function)));
+  interface->result.width = type_width(unit, result_type(function));
   interface->location = unit->interface->location;
   for (uint32_t index = 0; index < MOST_ROUTINE_ARGUMENTS && index < LLVMCountParams(function);
        index++) {
@@ -22,7 +22,7 @@ static Interface *describe_routine(const Unit *unit, LLVMValueRef function) {
   return interface;
 }
 
-static const Graph *lower_routine(Unit *unit, LLVMValueRef function) {
+static const Graph *lower_routine(LlvmUnit *unit, LLVMValueRef function) {
   LLVMValueRef top = unit->top;
   Interface *interface = unit->interface;
   unit->interface = describe_routine(unit, function);
@@ -36,7 +36,7 @@ static const Graph *lower_routine(Unit *unit, LLVMValueRef function) {
 }
 
 NodeId apply_routine(Lowering *lowering, LLVMValueRef call) {
-  Unit *unit = lowering->unit;
+  LlvmUnit *unit = lowering->unit;
   Graph *graph = lowering->builder->graph;
   LLVMValueRef function = called_function(call);
   uint32_t *number = map_slot(unit->scratch, &lowering->routines, address_key(function));

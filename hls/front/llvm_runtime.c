@@ -4,12 +4,11 @@
 #include "support/text.h"
 
 #include <fnmatch.h>
-#include <llvm-c/BitReader.h>
 #include <llvm-c/Linker.h>
 #include <string.h>
 
 // Beside each file's bitcode, the Makefile lists the names that it defines, one a line.
-static bool is_needed(const Unit *unit, const EmbeddedFile *file) {
+static bool is_needed(const LlvmUnit *unit, const EmbeddedFile *file) {
   const char *line = embedded_text(text_format(unit->scratch, "%s.names", file->path));
   while (*line) {
     size_t length = strcspn(line, "\n");
@@ -22,12 +21,8 @@ static bool is_needed(const Unit *unit, const EmbeddedFile *file) {
   return false;
 }
 
-static void link_file(const Unit *unit, const EmbeddedFile *file) {
-  LLVMMemoryBufferRef bitcode =
-      LLVMCreateMemoryBufferWithMemoryRangeCopy(file->text, file->size, file->path);
-  LLVMModuleRef module;
-  ASSERT(!LLVMParseBitcodeInContext2(unit->context, bitcode, &module));
-  LLVMDisposeMemoryBuffer(bitcode);
+static void link_file(const LlvmUnit *unit, const EmbeddedFile *file) {
+  LLVMModuleRef module = parse_bitcode(unit, file->text, file->size);
   LLVMSetTarget(module, LLVMGetTarget(unit->module));
   LLVMSetModuleDataLayout(module, unit->layout);
   FOR_EACH_FUNCTION (function, module)
@@ -36,7 +31,7 @@ static void link_file(const Unit *unit, const EmbeddedFile *file) {
   ASSERT(!LLVMLinkModules2(unit->module, module));
 }
 
-void link_library(const Unit *unit) {
+void link_library(const LlvmUnit *unit) {
   // One file may need another.
   for (bool has_linked = true; has_linked;) {
     has_linked = false;

@@ -6,4 +6,4 @@
 // Links each file of the library that defines a function which the program uses and lacks. The
 // program's own definitions win. The library has no debug information, so inlining gives its
 // instructions the place of the call.
-void link_library(const Unit *unit);
+void link_library(const LlvmUnit *unit);

@@ -13,18 +13,14 @@
 enum { LARGEST_KNOWN_SIZE = 1 << 30 };
 
 typedef struct {
-  Unit *unit;
+  LlvmUnit *unit;
   Location location;
   ValueVector descriptions; // calls of llvm.dbg.*
   Map description_numbers;  // of the values that they describe, counting from 1
 } Reader;
 
-static LLVMAttributeRef find_attribute(const Unit *unit, uint32_t place, const char *name) {
+static LLVMAttributeRef find_attribute(const LlvmUnit *unit, uint32_t place, const char *name) {
   return LLVMGetEnumAttributeAtIndex(unit->top, place, attribute_kind(name));
-}
-
-static bool type_is_float(LLVMTypeRef type) {
-  return LLVMGetTypeKind(type) == LLVMFloatTypeKind || LLVMGetTypeKind(type) == LLVMDoubleTypeKind;
 }
 
 static uint64_t member_count(LLVMTypeRef type) {
@@ -49,7 +45,7 @@ static _Noreturn void refuse_type(const Reader *reader, LLVMTypeRef type) {
 
 static void add_members(const Reader *reader, MemberVector *members, LLVMTypeRef type,
                         const char *name, uint64_t offset) {
-  const Unit *unit = reader->unit;
+  const LlvmUnit *unit = reader->unit;
   if (type_is_integer(type) || type_is_float(type)) {
     if (8 * offset + type_width(unit, type) > MAXIMUM_WIDTH)
       refuse_type(reader, type);
@@ -69,7 +65,7 @@ static void add_members(const Reader *reader, MemberVector *members, LLVMTypeRef
 // IR has no signs, so an integer counts as signed unless the front end says otherwise.
 static ValueType read_type(const Reader *reader, LLVMTypeRef type, uint32_t place,
                            ValueType described) {
-  const Unit *unit = reader->unit;
+  const LlvmUnit *unit = reader->unit;
   MemberVector members = {0};
   add_members(reader, &members, type, "", 0);
   ValueType value = {.size = (uint32_t)LLVMABISizeOfType(unit->layout, type)};
@@ -89,7 +85,7 @@ static ValueType read_type(const Reader *reader, LLVMTypeRef type, uint32_t plac
 }
 
 static void list_descriptions(Reader *reader) {
-  Unit *unit = reader->unit;
+  LlvmUnit *unit = reader->unit;
   FOR_EACH_INSTRUCTION (instruction, unit->top) {
     LLVMValueRef value = described_value(instruction);
     LLVMMetadataRef place = LLVMInstructionGetDebugLoc(instruction);
@@ -119,7 +115,7 @@ static LLVMValueRef find_description(const Reader *reader, LLVMValueRef value) {
   }
 }
 
-static const char *parameter_name(const Unit *unit, LLVMValueRef parameter, uint32_t number) {
+static const char *parameter_name(const LlvmUnit *unit, LLVMValueRef parameter, uint32_t number) {
   const char *name = value_name(parameter);
   size_t length = strcspn(name, ".");
   return length ? text_copy(unit->arena, name, length)
@@ -127,7 +123,7 @@ static const char *parameter_name(const Unit *unit, LLVMValueRef parameter, uint
 }
 
 static Argument read_parameter(const Reader *reader, uint32_t index) {
-  Unit *unit = reader->unit;
+  LlvmUnit *unit = reader->unit;
   LLVMValueRef parameter = LLVMGetParam(unit->top, index);
   LLVMValueRef description = find_description(reader, parameter);
   Argument argument = {.is_read = true, .location = reader->location};
@@ -151,7 +147,7 @@ static Argument read_parameter(const Reader *reader, uint32_t index) {
   return argument;
 }
 
-Interface *read_signature(Unit *unit, const char *file) {
+Interface *read_signature(LlvmUnit *unit, const char *file) {
   const char *symbol = value_name(unit->top);
   Reader reader = {.unit = unit, .location = value_location(unit, unit->top)};
   if (!reader.location.file)
@@ -165,7 +161,7 @@ Interface *read_signature(Unit *unit, const char *file) {
   LLVMAttributeRef slot = find_attribute(unit, 1, "sret");
   if (slot)
     result = LLVMGetTypeAttributeValue(slot);
-  if (LLVMGetTypeKind(result) != LLVMVoidTypeKind)
+  if (!type_is_void(result))
     interface->result =
         read_type(&reader, result, LLVMAttributeReturnIndex, described_result(unit, unit->top));
   show_debug_records(unit, true);
@@ -188,7 +184,7 @@ typedef struct {
   LLVMValueRef pointer_access;
 } Evidence;
 
-static void note_number(const Unit *unit, Evidence *evidence, Access access) {
+static void note_number(const LlvmUnit *unit, Evidence *evidence, Access access) {
   LLVMTypeRef type = LLVMTypeOf(access.value);
   if (LLVMGetTypeKind(type) == LLVMVectorTypeKind)
     type = LLVMGetElementType(type);
@@ -200,24 +196,22 @@ static void note_number(const Unit *unit, Evidence *evidence, Access access) {
   evidence->is_zero_extended |= use && LLVMIsAZExtInst(LLVMGetUser(use));
 }
 
-static int64_t transfer_alignment(LLVMValueRef call, Access access) {
+static int64_t transfer_alignment(Access access) {
   LLVMAttributeRef alignment = LLVMGetCallSiteEnumAttribute(
-      call, 1 + (access.is_write ? TRANSFER_DESTINATION : TRANSFER_SOURCE),
+      access.instruction, 1 + (access.is_write ? TRANSFER_DESTINATION : TRANSFER_SOURCE),
       attribute_kind("align"));
   return alignment ? (int64_t)LLVMGetEnumAttributeValue(alignment) : 1;
 }
 
-static void note_access(const Unit *unit, Evidence *evidence, LLVMValueRef instruction,
-                        Access access, Offsets offsets) {
+static void note_access(const LlvmUnit *unit, Evidence *evidence, Access access, Offsets offsets) {
   evidence->is_written |= access.is_write;
   if (!offsets.stride && access.size != UNKNOWN_SIZE)
     evidence->end = MAX(evidence->end, (uint64_t)offsets.residue + access.size);
   if (!access.value)
-    evidence->transfer_unit =
-        common_unit(evidence->transfer_unit,
-                    common_unit((int64_t)access.size, transfer_alignment(instruction, access)));
+    evidence->transfer_unit = common_unit(
+        evidence->transfer_unit, common_unit((int64_t)access.size, transfer_alignment(access)));
   else if (value_is_pointer(access.value))
-    evidence->pointer_access = instruction;
+    evidence->pointer_access = access.instruction;
   else
     note_number(unit, evidence, access);
 }
@@ -232,7 +226,7 @@ static ValueType infer_element(const Evidence *evidence, uint64_t extent) {
                      .is_float = is_float};
 }
 
-static void finish_argument(Unit *unit, Argument *argument, const Evidence *evidence) {
+static void finish_argument(LlvmUnit *unit, Argument *argument, const Evidence *evidence) {
   if (evidence->pointer_access)
     fail_at(nearest_location(unit, evidence->pointer_access),
             "'%s' holds a pointer, so it cannot be a port\n"
@@ -248,20 +242,15 @@ static void finish_argument(Unit *unit, Argument *argument, const Evidence *evid
   argument->length = has_length ? divide_up(extent, argument->type.size) : 0;
 }
 
-void finish_pointer_arguments(Unit *unit) {
+void finish_pointer_arguments(LlvmUnit *unit) {
   PointsTo analysis = find_points_to(unit);
   Evidence *evidence = NEW_ARRAY(unit->scratch, Evidence, analysis.objects.count);
-  FOR_EACH_INSTRUCTION (instruction, unit->top) {
-    Accesses accesses = accesses_of(unit, instruction);
-    for (uint32_t index = 0; index < accesses.count; index++) {
-      Targets targets = targets_of(&analysis, accesses.items[index].pointer);
-      FOR_EACH (object, targets.objects)
-        note_access(unit, &evidence[*object], instruction, accesses.items[index], targets.offsets);
-    }
+  FOR_EACH (access, analysis.accesses) {
+    Targets targets = targets_of(&analysis, access->pointer);
+    FOR_EACH (object, targets.objects)
+      note_access(unit, &evidence[*object], *access, targets.offsets);
   }
-  for (uint32_t index = 0; index < unit->interface->arguments.count; index++)
-    if (unit->interface->arguments.items[index].kind != ARGUMENT_SCALAR)
-      finish_argument(
-          unit, &unit->interface->arguments.items[index],
-          &evidence[targets_of(&analysis, LLVMGetParam(unit->top, index)).objects.items[0]]);
+  FOR_EACH (object, analysis.objects)
+    if (object->argument)
+      finish_argument(unit, object->argument, &evidence[object - analysis.objects.items]);
 }

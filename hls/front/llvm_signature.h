@@ -5,6 +5,6 @@
 
 // Each parameter becomes one argument. A pointer comes back unfinished, with the bytes that it is
 // known to address as its length.
-Interface *read_signature(Unit *unit, const char *file);
+Interface *read_signature(LlvmUnit *unit, const char *file);
 // After inlining: gives each pointer its element, its length and its direction.
-void finish_pointer_arguments(Unit *unit);
+void finish_pointer_arguments(LlvmUnit *unit);

@@ -11,7 +11,7 @@ static bool leaves_token(Offsets offsets, Access access, int64_t token_size) {
   return offsets.residue < 0 || offsets.residue + size > token_size;
 }
 
-static void check_access(Unit *unit, PointsTo *analysis, LLVMValueRef instruction, Access access,
+static void check_access(LlvmUnit *unit, PointsTo *analysis, Access access,
                          const Signature *signature, IndexVector pointers) {
   Targets targets = targets_of(analysis, access.pointer);
   IndexVector objects = real_objects(targets);
@@ -22,14 +22,14 @@ static void check_access(Unit *unit, PointsTo *analysis, LLVMValueRef instructio
     if (analysis->objects.items[objects.items[0]].value == LLVMGetParam(unit->top, *index) &&
         leaves_token(targets.offsets, access,
                      (int64_t)(parameter->type.words * parameter->type.word.size)))
-      fail_at(nearest_location(unit, instruction),
+      fail_at(nearest_location(unit, access.instruction),
               "this indexes '%s', which points to one token\ngive its rate in the declaration, as "
               "in %s[4], or on the edge, as in %s=4",
               parameter->name, parameter->name, parameter->is_output ? "produce" : "consume");
   }
 }
 
-void refuse_indexed_tokens(Unit *unit, const Signature *signature, IndexVector pointers) {
+void refuse_indexed_tokens(LlvmUnit *unit, const Signature *signature, IndexVector pointers) {
   Interface interface = {.name = signature->function, .location = signature->location};
   FOR_EACH (parameter, signature->parameters)
     PUSH(unit->scratch, &interface.arguments,
@@ -37,10 +37,7 @@ void refuse_indexed_tokens(Unit *unit, const Signature *signature, IndexVector p
   unit->interface = &interface;
   flatten_top(unit);
   PointsTo analysis = find_points_to(unit);
-  FOR_EACH_INSTRUCTION (instruction, unit->top) {
-    Accesses accesses = accesses_of(unit, instruction);
-    for (uint32_t index = 0; index < accesses.count; index++)
-      check_access(unit, &analysis, instruction, accesses.items[index], signature, pointers);
-  }
+  FOR_EACH (access, analysis.accesses)
+    check_access(unit, &analysis, *access, signature, pointers);
   unit->interface = NULL;
 }

@@ -6,4 +6,4 @@
 #include "front/llvm_unit.h"
 
 // The unit's top is an instance of the function. `pointers` are numbers of its parameters.
-void refuse_indexed_tokens(Unit *unit, const Signature *signature, IndexVector pointers);
+void refuse_indexed_tokens(LlvmUnit *unit, const Signature *signature, IndexVector pointers);

@@ -40,7 +40,7 @@ static bool goes_inside(LLVMValueRef address) {
          LLVMIsAConstant(LLVMGetOperand(address, 1)) && LLVMIsNull(LLVMGetOperand(address, 1));
 }
 
-bool is_unspoken(const Unit *unit, LLVMValueRef instruction) {
+bool is_unspoken(const LlvmUnit *unit, LLVMValueRef instruction) {
   if (!is_address(instruction))
     return is_cast(instruction) || is_annotation(instruction) || LLVMIsAAllocaInst(instruction) ||
            (LLVMIsATerminatorInst(instruction) && !LLVMIsAReturnInst(instruction));
@@ -103,7 +103,7 @@ static uint64_t field_key(LLVMTypeRef type, LLVMValueRef position) {
 
 // clang names such an address after its member, and adds a number where that name is in use. The
 // source, where there is one, tells that number from the member's own digits.
-static const char *field_name(Unit *unit, LLVMValueRef address) {
+static const char *field_name(LlvmUnit *unit, LLVMValueRef address) {
   const char *name = value_name(address);
   size_t length = strcspn(name, ".@"), same = 0;
   Location location = value_location(unit, address);
@@ -117,7 +117,7 @@ static const char *field_name(Unit *unit, LLVMValueRef address) {
 }
 
 void note_fields(Transcript *transcript) {
-  Unit *unit = transcript->unit;
+  LlvmUnit *unit = transcript->unit;
   FOR_EACH_FUNCTION (function, unit->module)
     FOR_EACH_INSTRUCTION (address, function) {
       if (!goes_inside(address) || !*value_name(address) ||

@@ -3,7 +3,6 @@
 #include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
 #include "front/llvm_local_streams.h"
-#include "front/llvm_passes.h"
 #include "front/llvm_points_to.h"
 
 #include <string.h>
@@ -11,20 +10,17 @@
 // A probe is a load of less than a byte, which no C makes. Its width says what it asks.
 enum { WORD_PROBE_WIDTH = 1, ROOM_PROBE_WIDTH = 2 };
 
-static unsigned stream_mark(const Unit *unit) {
-  const char *kind = "weft.stream";
-  return LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind));
-}
+#define STREAM_MARK "weft.stream"
 
-static LLVMValueRef mark_access(const Unit *unit, LLVMValueRef access) {
+static LLVMValueRef mark_access(const LlvmUnit *unit, LLVMValueRef access) {
   LLVMSetVolatile(access, true);
   LLVMSetAlignment(access, 1);
-  LLVMSetMetadata(access, stream_mark(unit),
+  LLVMSetMetadata(access, metadata_kind(unit, STREAM_MARK),
                   LLVMMetadataAsValue(unit->context, LLVMMDNodeInContext2(unit->context, NULL, 0)));
   return access;
 }
 
-static void move_word(const Unit *unit, LLVMValueRef call, bool is_put) {
+static void move_word(const LlvmUnit *unit, LLVMValueRef call, bool is_put) {
   LLVMTypeRef type = LLVMIntTypeInContext(
       unit->context, 8 * (unsigned)LLVMConstIntGetZExtValue(LLVMGetOperand(call, 2)));
   LLVMValueRef load = LLVMBuildLoad2(unit->builder, type, LLVMGetOperand(call, is_put), "");
@@ -33,7 +29,7 @@ static void move_word(const Unit *unit, LLVMValueRef call, bool is_put) {
   mark_access(unit, is_put ? store : load);
 }
 
-static void probe(const Unit *unit, LLVMValueRef call, bool asks_for_room) {
+static void probe(const LlvmUnit *unit, LLVMValueRef call, bool asks_for_room) {
   LLVMTypeRef type =
       LLVMIntTypeInContext(unit->context, asks_for_room ? ROOM_PROBE_WIDTH : WORD_PROBE_WIDTH);
   LLVMValueRef status =
@@ -42,7 +38,7 @@ static void probe(const Unit *unit, LLVMValueRef call, bool asks_for_room) {
                          LLVMBuildIntCast2(unit->builder, status, LLVMTypeOf(call), false, ""));
 }
 
-static StreamCalls find_stream_calls(const Unit *unit) {
+static StreamCalls find_stream_calls(const LlvmUnit *unit) {
   static const struct {
     const char *name;
     bool is_probe, is_writer;
@@ -69,7 +65,7 @@ static StreamCalls find_stream_calls(const Unit *unit) {
 }
 
 // Returns whether there are any.
-static bool replace_stream_calls(Unit *unit) {
+static bool replace_stream_calls(LlvmUnit *unit) {
   StreamCalls calls = find_stream_calls(unit);
   if (calls.count || unit->interface->directives.count) // STREAM names a variable by its place
     remember_declarations(unit);
@@ -83,35 +79,26 @@ static bool replace_stream_calls(Unit *unit) {
   return calls.count;
 }
 
-bool is_stream_probe(const Unit *unit, LLVMValueRef load) {
+bool is_stream_probe(const LlvmUnit *unit, LLVMValueRef load) {
   return LLVMIsALoadInst(load) && LLVMGetVolatile(load) && type_is_integer(LLVMTypeOf(load)) &&
          type_width(unit, LLVMTypeOf(load)) <= ROOM_PROBE_WIDTH;
 }
 
 // Is shown each access of each object; the argument is NULL for a variable.
-typedef void Visitor(Unit *unit, LLVMValueRef instruction, Access access, Offsets offsets,
-                     Argument *argument);
+typedef void Visitor(LlvmUnit *unit, Access access, Offsets offsets, Argument *argument);
 
-static void visit_accesses(Unit *unit, Visitor *visit) {
+static void visit_accesses(LlvmUnit *unit, Visitor *visit) {
   PointsTo analysis = find_points_to(unit);
-  Map numbers = {0}; // of parameters, counting from 1
-  for (uint32_t index = 0; index < unit->interface->arguments.count; index++)
-    *map_slot(unit->scratch, &numbers, address_key(LLVMGetParam(unit->top, index))) = index + 1;
-  FOR_EACH_INSTRUCTION (instruction, unit->top) {
-    Accesses accesses = accesses_of(unit, instruction);
-    for (uint32_t index = 0; index < accesses.count; index++) {
-      Targets targets = targets_of(&analysis, accesses.items[index].pointer);
-      IndexVector objects = real_objects(targets);
-      FOR_EACH (object, objects) {
-        uint32_t number = map_get(&numbers, address_key(analysis.objects.items[*object].value));
-        visit(unit, instruction, accesses.items[index], targets.offsets,
-              number ? &unit->interface->arguments.items[number - 1] : NULL);
-      }
-    }
+  FOR_EACH (access, analysis.accesses) {
+    Targets targets = targets_of(&analysis, access->pointer);
+    IndexVector objects = real_objects(targets);
+    FOR_EACH (object, objects)
+      visit(unit, *access, targets.offsets, analysis.objects.items[*object].argument);
   }
 }
 
-static void note_direction(Unit *unit, LLVMValueRef instruction, Argument *stream, bool writes) {
+static void note_direction(LlvmUnit *unit, LLVMValueRef instruction, Argument *stream,
+                           bool writes) {
   *(writes ? &stream->is_written : &stream->is_read) = true;
   if (stream->is_read && stream->is_written)
     fail_at(
@@ -121,29 +108,28 @@ static void note_direction(Unit *unit, LLVMValueRef instruction, Argument *strea
         stream->name);
 }
 
-static void visit_stream(Unit *unit, LLVMValueRef instruction, Access access, Offsets offsets,
-                         Argument *argument) {
+static void visit_stream(LlvmUnit *unit, Access access, Offsets offsets, Argument *argument) {
   bool is_stream = argument && argument->kind == ARGUMENT_STREAM;
-  bool is_marked = LLVMGetMetadata(instruction, stream_mark(unit));
-  bool is_probe = is_marked && is_stream_probe(unit, instruction);
+  bool is_marked = LLVMGetMetadata(access.instruction, metadata_kind(unit, STREAM_MARK));
+  bool is_probe = is_marked && is_stream_probe(unit, access.instruction);
   if (is_marked && argument && !is_stream)
-    fail_at(nearest_location(unit, instruction),
+    fail_at(nearest_location(unit, access.instruction),
             "this stream lies within the argument '%s'\npass a pointer to the stream alone",
             argument->name);
   if (!is_stream)
     return;
   if (!is_marked || offsets.stride || offsets.residue ||
       (!is_probe && access.size != argument->type.size))
-    fail_at(nearest_location(unit, instruction),
+    fail_at(nearest_location(unit, access.instruction),
             "this reaches into the stream '%s'\nuse it only through the macros of <weft/stream.h>",
             argument->name);
   argument->is_probed |= is_probe;
-  note_direction(unit, instruction, argument,
-                 is_probe ? type_width(unit, LLVMTypeOf(instruction)) == ROOM_PROBE_WIDTH
+  note_direction(unit, access.instruction, argument,
+                 is_probe ? type_width(unit, LLVMTypeOf(access.instruction)) == ROOM_PROBE_WIDTH
                           : access.is_write);
 }
 
-void classify_streams(Unit *unit) {
+void classify_streams(LlvmUnit *unit) {
   bool has_any = replace_stream_calls(unit);
   FOR_EACH (argument, unit->interface->arguments)
     if (argument->kind == ARGUMENT_STREAM) {
@@ -164,21 +150,20 @@ static bool is_sequence(const Argument *argument) {
 }
 
 // LLVM would drop a load whose word goes unused, or move it under a condition.
-static void visit_sequence(Unit *unit, LLVMValueRef instruction, Access access, Offsets offsets,
-                           Argument *argument) {
+static void visit_sequence(LlvmUnit *unit, Access access, Offsets offsets, Argument *argument) {
   (void)offsets;
   if (!is_sequence(argument) || access.is_write)
     return;
   if (argument->is_written)
-    fail_at(nearest_location(unit, instruction),
+    fail_at(nearest_location(unit, access.instruction),
             "'%s' is both read and written, and a queue goes one way\n"
             "keep the value in a variable, or pass one array for each direction",
             argument->name);
-  if (LLVMIsALoadInst(instruction))
-    LLVMSetVolatile(instruction, true);
+  if (LLVMIsALoadInst(access.instruction))
+    LLVMSetVolatile(access.instruction, true);
 }
 
-void classify_sequences(Unit *unit) {
+void classify_sequences(LlvmUnit *unit) {
   bool has_any = false;
   FOR_EACH (argument, unit->interface->arguments)
     if (is_sequence(argument)) {

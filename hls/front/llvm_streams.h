@@ -6,9 +6,9 @@
 
 // Makes those accesses, finds which way each stream goes, and refuses every other use of one. Calls
 // are inlined already.
-void classify_streams(Unit *unit);
+void classify_streams(LlvmUnit *unit);
 // The same for arrays in order, whose loads then stay as they are written.
-void classify_sequences(Unit *unit);
+void classify_sequences(LlvmUnit *unit);
 
 // Whether a load asks if its stream has a word, or room.
-bool is_stream_probe(const Unit *unit, LLVMValueRef load);
+bool is_stream_probe(const LlvmUnit *unit, LLVMValueRef load);

@@ -4,6 +4,7 @@
 #include "front/llvm_inlining.h"
 #include "front/llvm_odds.h"
 #include "front/llvm_recursion_depth.h"
+#include "support/components.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -14,6 +15,7 @@ typedef struct {
   LLVMValueRef function;
   LLVMValueRef *parameters, caller, result; // variables of the top function
   LLVMValueRef dispatch;                    // the switch that returns
+  IndexVector sites;                        // that call it
   bool is_recursive;
 } Routine;
 
@@ -26,7 +28,7 @@ typedef struct {
 } Site;
 
 typedef struct {
-  const Unit *unit;
+  const LlvmUnit *unit;
   VECTOR(Routine) routines; // the top function first
   VECTOR(Site) sites;
   Map site_numbers;   // of sequels, counting from 1
@@ -35,54 +37,42 @@ typedef struct {
   bool may_overflow;
 } Merger;
 
-static Routine *routine_of(const Merger *merger, LLVMValueRef function) {
-  Routine *routine = merger->routines.items;
-  while (routine->function != function)
-    routine++;
-  return routine;
-}
-
-static bool reaches(const Merger *merger, const Routine *from, const Routine *to) {
-  Arena *scratch = merger->unit->scratch;
-  bool *is_seen = NEW_ARRAY(scratch, bool, merger->routines.count);
-  VECTOR(const Routine *) pending = {0};
-  PUSH(scratch, &pending, from);
-  while (pending.count) {
-    const Routine *routine = POP(&pending);
-    if (routine == to)
-      return true;
-    if (is_seen[routine - merger->routines.items])
-      continue;
-    is_seen[routine - merger->routines.items] = true;
-    FOR_EACH (site, merger->sites)
-      if (site->caller == routine)
-        PUSH(scratch, &pending, site->callee);
-  }
-  return false;
-}
-
 static void find_sites(Merger *merger) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
+  Map numbers = {0}; // of subroutines
   PUSH(unit->scratch, &merger->routines, (Routine){.function = unit->top});
   FOR_EACH_FUNCTION (function, unit->module)
-    if (is_subroutine(function))
+    if (is_subroutine(function)) {
+      *map_slot(unit->scratch, &numbers, address_key(function)) = merger->routines.count;
       PUSH(unit->scratch, &merger->routines, (Routine){.function = function});
-  FOR_EACH (routine, merger->routines)
-    FOR_EACH_INSTRUCTION (instruction, routine->function)
-      if (is_subroutine(called_function(instruction)))
-        PUSH(unit->scratch, &merger->sites,
-             (Site){.call = instruction,
-                    .caller = routine,
-                    .callee = routine_of(merger, called_function(instruction))});
+    }
+  FOR_EACH (caller, merger->routines)
+    FOR_EACH_INSTRUCTION (call, caller->function) {
+      if (!is_subroutine(called_function(call)))
+        continue;
+      Routine *callee =
+          &merger->routines.items[map_get(&numbers, address_key(called_function(call)))];
+      PUSH(unit->scratch, &callee->sites, merger->sites.count);
+      PUSH(unit->scratch, &merger->sites,
+           (Site){call, caller, callee, .count = read_call_count(unit, call)});
+    }
+}
+
+static void find_recursion(Merger *merger) {
+  Arena *scratch = merger->unit->scratch;
+  const Routine *first = merger->routines.items;
+  IndexVector *callees = NEW_ARRAY(scratch, IndexVector, merger->routines.count);
+  FOR_EACH (site, merger->sites)
+    PUSH(scratch, &callees[site->caller - first], (uint32_t)(site->callee - first));
+  const uint32_t *cycles = strong_components(scratch, merger->routines.count, callees).component_of;
   FOR_EACH (site, merger->sites) {
-    site->count = read_call_count(unit, site->call);
-    site->is_recursive = reaches(merger, site->callee, site->caller);
+    site->is_recursive = cycles[site->caller - first] == cycles[site->callee - first];
     site->caller->is_recursive |= site->is_recursive;
   }
 }
 
 static void begin_stacks(Merger *merger) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   uint32_t proven = unit->call_depth ? unit->call_depth : bound_call_depth(unit);
   merger->may_overflow = !proven;
   merger->stack_depth = proven ? proven : unit->source->stack_depth;
@@ -93,13 +83,13 @@ static void begin_stacks(Merger *merger) {
 }
 
 static LLVMValueRef add_stack(const Merger *merger, LLVMTypeRef type, const char *name) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   name = text_format(unit->scratch, "%.*s_stack", (int)strcspn(name, "."), name);
   return add_local(unit, LLVMArrayType2(type, merger->stack_depth), name);
 }
 
 static LLVMValueRef top_of_stack(const Merger *merger, LLVMValueRef stack) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   LLVMValueRef index = LLVMBuildZExt(unit->builder, load_local(unit, merger->depth),
                                      LLVMInt64TypeInContext(unit->context), "");
   return LLVMBuildInBoundsGEP2(unit->builder, LLVMGetElementType(LLVMGetAllocatedType(stack)),
@@ -107,7 +97,7 @@ static LLVMValueRef top_of_stack(const Merger *merger, LLVMValueRef stack) {
 }
 
 // A struct that is passed by value comes as a pointer to the caller's, which must stay as it is.
-static void copy_struct_parameters(const Unit *unit, LLVMValueRef function) {
+static void copy_struct_parameters(const LlvmUnit *unit, LLVMValueRef function) {
   for (unsigned index = 0; index < LLVMCountParams(function); index++) {
     LLVMAttributeRef by_value =
         LLVMGetEnumAttributeAtIndex(function, index + 1, attribute_kind("byval"));
@@ -126,7 +116,7 @@ static void copy_struct_parameters(const Unit *unit, LLVMValueRef function) {
 }
 
 static void move_local(const Merger *merger, const Routine *routine, LLVMValueRef local) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   LLVMTypeRef type = LLVMGetAllocatedType(local);
   uint64_t count = LLVMConstIntGetZExtValue(LLVMGetOperand(local, 0));
   if (!routine->is_recursive) {
@@ -153,7 +143,7 @@ static void move_locals(const Merger *merger, const Routine *routine) {
   }
 }
 
-static void read_from_variable(const Unit *unit, LLVMValueRef value, LLVMValueRef variable) {
+static void read_from_variable(const LlvmUnit *unit, LLVMValueRef value, LLVMValueRef variable) {
   UseVector uses = uses_of(unit, value);
   FOR_EACH (use, uses) {
     position_before(unit, use_place(*use));
@@ -163,15 +153,17 @@ static void read_from_variable(const Unit *unit, LLVMValueRef value, LLVMValueRe
 
 // Whether recursion only ever hands a parameter on as it is, so that it needs no stack.
 static bool is_handed_on(const Merger *merger, const Routine *routine, unsigned index) {
-  FOR_EACH (site, merger->sites)
-    if (site->callee == routine && site->is_recursive &&
+  FOR_EACH (number, routine->sites) {
+    const Site *site = &merger->sites.items[*number];
+    if (site->is_recursive &&
         LLVMGetOperand(site->call, index) != LLVMGetParam(routine->function, index))
       return false;
+  }
   return true;
 }
 
 static void receive_arguments(const Merger *merger, Routine *routine) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   unsigned count = LLVMCountParams(routine->function);
   routine->parameters = NEW_ARRAY(unit->scratch, LLVMValueRef, count);
   for (unsigned index = 0; index < count; index++) {
@@ -190,9 +182,9 @@ static void receive_arguments(const Merger *merger, Routine *routine) {
 }
 
 // The switch gets its cases last, so that liveness is found within each function alone.
-static void gather_returns(const Unit *unit, Routine *routine) {
+static void gather_returns(const LlvmUnit *unit, Routine *routine) {
   LLVMValueRef function = routine->function;
-  LLVMTypeRef result = LLVMGetReturnType(LLVMGlobalGetValueType(function));
+  LLVMTypeRef result = result_type(function);
   routine->result = LLVMTypeIsSized(result) ? add_local(unit, result, "result") : NULL;
   routine->caller = add_local(unit, LLVMInt32TypeInContext(unit->context), "caller");
   position_before(unit, first_instruction(function));
@@ -218,7 +210,7 @@ static void gather_returns(const Unit *unit, Routine *routine) {
 }
 
 static void split_at_calls(Merger *merger) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   FOR_EACH (site, merger->sites)
     split_block_after(unit, site->call);
   FOR_EACH (site, merger->sites) {
@@ -233,7 +225,7 @@ static void split_at_calls(Merger *merger) {
 
 // The sites, counting from 1, across which a value is live.
 static IndexVector sites_crossed(const Merger *merger, LLVMValueRef value, Arena *arena) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   LLVMBasicBlockRef home = LLVMGetInstructionParent(value);
   VECTOR(LLVMBasicBlockRef) pending = {0};
   UseVector uses = uses_of(unit, value);
@@ -247,8 +239,7 @@ static IndexVector sites_crossed(const Merger *merger, LLVMValueRef value, Arena
       continue;
     if (map_get(&merger->site_numbers, address_key(block)))
       PUSH(arena, &crossed, map_get(&merger->site_numbers, address_key(block)));
-    for (LLVMUseRef use = LLVMGetFirstUse(LLVMBasicBlockAsValue(block)); use;
-         use = LLVMGetNextUse(use))
+    FOR_EACH_USE (use, LLVMBasicBlockAsValue(block))
       if (LLVMIsAInstruction(LLVMGetUser(use)))
         PUSH(arena, &pending, LLVMGetInstructionParent(LLVMGetUser(use)));
   }
@@ -257,7 +248,7 @@ static IndexVector sites_crossed(const Merger *merger, LLVMValueRef value, Arena
 
 // A return may go to any caller, so a value from before a call no longer dominates what follows.
 static void keep_across_calls(const Merger *merger, LLVMValueRef value, IndexVector crossed) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   LLVMValueRef variable = add_local(unit, LLVMTypeOf(value), ""), stack = NULL;
   read_from_variable(unit, value, variable);
   position_before(unit, LLVMIsAPHINode(value) ? first_computation(LLVMGetInstructionParent(value))
@@ -296,7 +287,7 @@ static void keep_live_values(const Merger *merger, LLVMValueRef function) {
 }
 
 static void step_depth(const Merger *merger, int64_t step) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   LLVMValueRef depth = load_local(unit, merger->depth);
   LLVMValueRef amount = LLVMConstInt(LLVMTypeOf(depth), (uint64_t)step, true);
   LLVMBuildStore(unit->builder, LLVMBuildAdd(unit->builder, depth, amount, ""), merger->depth);
@@ -304,7 +295,7 @@ static void step_depth(const Merger *merger, int64_t step) {
 
 // Leaves the builder where there is room for another call.
 static void check_overflow(const Merger *merger, LLVMValueRef function) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   LLVMBasicBlockRef full = LLVMAppendBasicBlockInContext(unit->context, function, ""),
                     has_room = LLVMAppendBasicBlockInContext(unit->context, function, "");
   LLVMValueRef depth = load_local(unit, merger->depth);
@@ -319,7 +310,7 @@ static void check_overflow(const Merger *merger, LLVMValueRef function) {
 }
 
 static void replace_call(const Merger *merger, const Site *site) {
-  const Unit *unit = merger->unit;
+  const LlvmUnit *unit = merger->unit;
   const Routine *callee = site->callee;
   LLVMBasicBlockRef block = LLVMGetInstructionParent(site->call);
   LLVMValueRef number = LLVMConstInt(LLVMInt32TypeInContext(unit->context),
@@ -347,27 +338,25 @@ static void replace_call(const Merger *merger, const Site *site) {
 static void weigh_returns(const Merger *merger, const Routine *routine) {
   double *odds = NEW_ARRAY(merger->unit->scratch, double, LLVMGetNumSuccessors(routine->dispatch));
   uint32_t count = 0, from_outside = 0;
-  FOR_EACH (site, merger->sites) {
-    if (site->callee == routine && site->is_recursive && site->count < 0)
+  FOR_EACH (number, routine->sites) {
+    const Site *site = &merger->sites.items[*number];
+    if (site->is_recursive && site->count < 0)
       return;
-    from_outside += site->callee == routine && !site->is_recursive;
+    from_outside += !site->is_recursive;
+    odds[++count] = site->is_recursive ? site->count : 1;
   }
-  FOR_EACH (site, merger->sites)
-    if (site->callee == routine)
-      odds[++count] = site->is_recursive ? site->count : 1;
   if (routine->is_recursive && from_outside == 1)
     set_odds(merger->unit, routine->dispatch, odds);
 }
 
 // What LLVM was told of one activation of a function does not hold among several.
-static void forget_promises(const Unit *unit, LLVMValueRef instruction) {
-  const char *kind = "noalias";
-  LLVMSetMetadata(instruction, LLVMGetMDKindIDInContext(unit->context, kind, strlen(kind)), NULL);
+static void forget_promises(const LlvmUnit *unit, LLVMValueRef instruction) {
+  LLVMSetMetadata(instruction, metadata_kind(unit, "noalias"), NULL);
   if (LLVMIsACallInst(instruction))
     LLVMSetTailCall(instruction, false);
 }
 
-static void move_blocks(const Unit *unit, LLVMValueRef function) {
+static void move_blocks(const LlvmUnit *unit, LLVMValueRef function) {
   FOR_EACH_INSTRUCTION (instruction, function)
     forget_promises(unit, instruction);
   for (LLVMBasicBlockRef block; (block = LLVMGetFirstBasicBlock(function));) {
@@ -377,9 +366,10 @@ static void move_blocks(const Unit *unit, LLVMValueRef function) {
   LLVMDeleteFunction(function);
 }
 
-void merge_subroutines(Unit *unit) {
+void merge_subroutines(LlvmUnit *unit) {
   Merger merger = {.unit = unit};
   find_sites(&merger);
+  find_recursion(&merger);
   FOR_EACH (routine, merger.routines)
     if (routine->is_recursive && !merger.depth)
       begin_stacks(&merger);

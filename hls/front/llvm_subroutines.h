@@ -6,4 +6,4 @@
 #include "front/llvm_unit.h"
 
 // Leaves those variables in memory, for LLVM to promote.
-void merge_subroutines(Unit *unit);
+void merge_subroutines(LlvmUnit *unit);

@@ -44,7 +44,7 @@ const char *plain_name(Arena *arena, const char *symbol) {
   return *plain ? plain : text_format(arena, "%s", symbol);
 }
 
-static bool is_named(const Unit *unit, LLVMValueRef function, const char *name) {
+static bool is_named(const LlvmUnit *unit, LLVMValueRef function, const char *name) {
   Names names = names_of(unit->scratch, value_name(function));
   return !strcmp(name, names.full) || !strcmp(name, names.qualified) ||
          !strcmp(name, names.instance) || !strcmp(name, names.scoped) || !strcmp(name, names.plain);
@@ -59,7 +59,7 @@ static bool is_exported(LLVMValueRef function) {
 }
 
 static bool is_used_by_others(LLVMValueRef function) {
-  for (LLVMUseRef use = LLVMGetFirstUse(function); use; use = LLVMGetNextUse(use)) {
+  FOR_EACH_USE (use, function) {
     LLVMValueRef user = LLVMGetUser(use);
     if (LLVMIsABlockAddress(user))
       continue;
@@ -70,7 +70,7 @@ static bool is_used_by_others(LLVMValueRef function) {
   return false;
 }
 
-static const char *list_names(const Unit *unit, ValueVector functions) {
+static const char *list_names(const LlvmUnit *unit, ValueVector functions) {
   enum { MOST_LISTED = 20 };
   StringVector names = {0};
   for (uint32_t index = 0; index < functions.count && index < MOST_LISTED; index++) {
@@ -83,7 +83,8 @@ static const char *list_names(const Unit *unit, ValueVector functions) {
   return text_join(unit->scratch, names, ", ");
 }
 
-LLVMValueRef find_top(const Unit *unit, const Source *source) {
+LLVMValueRef find_top(const LlvmUnit *unit) {
+  const Source *source = unit->source;
   LLVMValueRef named = source->top ? LLVMGetNamedFunction(unit->module, source->top) : NULL;
   if (named && !LLVMIsDeclaration(named))
     return named;

@@ -5,17 +5,13 @@
 #include "front/llvm_edit.h"
 #include "front/llvm_likelihoods.h"
 #include "front/llvm_odds.h"
-#include "front/llvm_passes.h"
+#include "front/pragma_loops.h"
 
 #include <llvm-c/DebugInfo.h>
 #include <string.h>
 
-static bool is_same_place(Location left, Location right) {
-  return left.column == right.column && locations_share_line(left, right);
-}
-
 // The last that is about the loop which the branch tests or closes, or NULL.
-static TripLaw *law_of_branch(Unit *unit, LLVMValueRef branch) {
+static TripLaw *law_of_branch(LlvmUnit *unit, LLVMValueRef branch) {
   Location place = value_location(unit, branch), loop = loop_location(unit, branch);
   FOR_EACH_REVERSE (law, unit->likelihoods->laws)
     if (span_contains(law->test, place) || is_same_place(law->loop.first, loop))
@@ -24,7 +20,7 @@ static TripLaw *law_of_branch(Unit *unit, LLVMValueRef branch) {
 }
 
 // LLVM names the outer header of such a nest after the inner one.
-static void note_split_loop(Unit *unit, LLVMBasicBlockRef block) {
+static void note_split_loop(LlvmUnit *unit, LLVMBasicBlockRef block) {
   if (!strstr(LLVMGetBasicBlockName(block), ".outer") || !only_successor(block))
     return;
   TripLaw *law = law_of_branch(unit, LLVMGetBasicBlockTerminator(only_successor(block)));
@@ -32,7 +28,7 @@ static void note_split_loop(Unit *unit, LLVMBasicBlockRef block) {
     law->is_split = true;
 }
 
-static void weigh_rotated_loop(Unit *unit, LLVMValueRef guard, LLVMValueRef latch) {
+static void weigh_rotated_loop(LlvmUnit *unit, LLVMValueRef guard, LLVMValueRef latch) {
   TripLaw *law = law_of_branch(unit, latch);
   for (unsigned side = 0; side < 2; side++) {
     if (only_successor(LLVMGetSuccessor(guard, side)) != LLVMGetSuccessor(latch, side) || !law ||
@@ -50,13 +46,13 @@ static void weigh_rotated_loop(Unit *unit, LLVMValueRef guard, LLVMValueRef latc
 }
 
 // A test that ends a loop is far likelier to fail once than every other time.
-static void protect_from_merging(Unit *unit, LLVMValueRef branch, const Map *is_passed) {
+static void protect_from_merging(LlvmUnit *unit, LLVMValueRef branch, const Map *is_passed) {
   if (loop_location(unit, branch).file && !read_odds(unit, branch))
     set_neutral_odds(unit, branch, !map_get(is_passed, address_key(LLVMGetSuccessor(branch, 0))));
 }
 
 // LLVM would put guesses of its own in place of the odds of both copies of the branch.
-void rotate_with_odds(Unit *unit, const char *passes) {
+void rotate_with_odds(LlvmUnit *unit, const char *passes) {
   run_passes(unit, "function(loop-simplify)");
   ValueVector originals = {0};
   Map is_original = {0}, numbers = {0}, is_passed = {0}; // the second by place, counting from 1
@@ -141,7 +137,7 @@ static void attach_law(Arena *arena, const LoopForest *forest, const Loop *loop,
         graph_node(graph, *exit)->traffic = 0;
 }
 
-void attach_trip_laws(const Unit *unit, Graph *graph) {
+void attach_trip_laws(const LlvmUnit *unit, Graph *graph) {
   if (!unit->likelihoods)
     return;
   LoopForest forest = loops_find(unit->scratch, graph);

@@ -60,7 +60,7 @@ static NodeId aggregate_constant(Lowering *lowering, LLVMValueRef constant) {
   return whole;
 }
 
-LLVMValueRef float_as_integer(const Unit *unit, LLVMValueRef constant) {
+LLVMValueRef float_as_integer(const LlvmUnit *unit, LLVMValueRef constant) {
   return LLVMConstBitCast(
       constant, LLVMIntTypeInContext(unit->context, type_width(unit, LLVMTypeOf(constant))));
 }
@@ -71,7 +71,7 @@ NodeId integer_of(Lowering *lowering, LLVMValueRef value) {
     ASSERT(node);
     return node;
   }
-  const Unit *unit = lowering->unit;
+  const LlvmUnit *unit = lowering->unit;
   uint32_t width = type_width(unit, LLVMTypeOf(value));
   if (width > MAXIMUM_WIDTH)
     refuse_value(lowering, value);
@@ -139,7 +139,7 @@ static NodeId compute_comparison(Lowering *lowering, LLVMValueRef value) {
 }
 
 // The lowest bit of the member that an insertvalue or extractvalue names.
-static uint32_t member_position(const Unit *unit, LLVMValueRef instruction) {
+static uint32_t member_position(const LlvmUnit *unit, LLVMValueRef instruction) {
   LLVMTypeRef type = LLVMTypeOf(LLVMGetOperand(instruction, 0));
   uint64_t offset = 0;
   for (unsigned level = 0; level < LLVMGetNumIndices(instruction); level++)

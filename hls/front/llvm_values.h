@@ -18,4 +18,4 @@ NodeId compare_integers(Builder *builder, LLVMIntPredicate predicate, NodeId lef
 NodeId splice_bits(Builder *builder, NodeId whole, uint32_t low, NodeId part);
 _Noreturn void refuse_value(const Lowering *lowering, LLVMValueRef value);
 // The integer constant with the same bits.
-LLVMValueRef float_as_integer(const Unit *unit, LLVMValueRef constant);
+LLVMValueRef float_as_integer(const LlvmUnit *unit, LLVMValueRef constant);

@@ -12,7 +12,7 @@ static bool is_volatile(LLVMValueRef instruction) {
          LLVMGetVolatile(instruction);
 }
 
-static void make_plain(const Unit *unit, LLVMValueRef instruction) {
+static void make_plain(const LlvmUnit *unit, LLVMValueRef instruction) {
   if (is_transfer(instruction))
     LLVMSetOperand(instruction, TRANSFER_IS_VOLATILE,
                    LLVMConstNull(LLVMInt1TypeInContext(unit->context)));
@@ -21,23 +21,19 @@ static void make_plain(const Unit *unit, LLVMValueRef instruction) {
 }
 
 // Returns whether there is any, or a stream.
-static bool mark_arguments(const Unit *unit, PointsTo *analysis, LLVMValueRef pointer) {
-  Targets targets = targets_of(analysis, pointer);
+static bool mark_arguments(const LlvmUnit *unit, PointsTo *analysis, LLVMValueRef pointer) {
   bool is_observed = false;
-  IndexVector objects = real_objects(targets);
-  FOR_EACH (object, objects)
-    is_observed |= local_stream_of(unit, analysis->objects.items[*object].value) != NULL;
-  for (uint32_t index = 0; index < unit->interface->arguments.count; index++) {
-    Argument *argument = &unit->interface->arguments.items[index];
-    if (argument->kind != ARGUMENT_SCALAR &&
-        targets_include(targets,
-                        targets_of(analysis, LLVMGetParam(unit->top, index)).objects.items[0]))
-      is_observed = argument->is_volatile = true;
+  IndexVector objects = real_objects(targets_of(analysis, pointer));
+  FOR_EACH (number, objects) {
+    const Object *object = &analysis->objects.items[*number];
+    if (object->argument)
+      object->argument->is_volatile = true;
+    is_observed |= object->argument || local_stream_of(unit, object->value);
   }
   return is_observed;
 }
 
-void settle_volatile_accesses(const Unit *unit) {
+void settle_volatile_accesses(const LlvmUnit *unit) {
   ValueVector instructions = {0};
   FOR_EACH_INSTRUCTION (instruction, unit->top)
     if (is_volatile(instruction))

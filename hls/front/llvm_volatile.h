@@ -5,4 +5,4 @@
 
 // After inlining: marks the arguments that a volatile access may reach, and makes every other
 // access plain.
-void settle_volatile_accesses(const Unit *unit);
+void settle_volatile_accesses(const LlvmUnit *unit);

@@ -13,7 +13,7 @@ static bool has_name(LLVMValueRef function, const char *name) {
   return name_starts_with(function, name) && (!own[strlen(name)] || own[strlen(name)] == '.');
 }
 
-bool function_holds(Unit *unit, LLVMValueRef function, const Directive *directive) {
+bool function_holds(LlvmUnit *unit, LLVMValueRef function, const Directive *directive) {
   return has_name(function, directive->function) &&
          locations_share_line(value_location(unit, function), directive->function_location);
 }
@@ -22,7 +22,7 @@ static bool is_about_function(const Directive *directive) {
   return directive->kind == DIRECTIVE_ALLOCATION && !allocates_operations(directive);
 }
 
-static bool concerns(Unit *unit, LLVMValueRef function, const Directive *directive) {
+static bool concerns(LlvmUnit *unit, LLVMValueRef function, const Directive *directive) {
   if (directive->refusal)
     return false;
   return is_about_function(directive)
@@ -30,7 +30,7 @@ static bool concerns(Unit *unit, LLVMValueRef function, const Directive *directi
              : directive->kind == DIRECTIVE_INLINE && function_holds(unit, function, directive);
 }
 
-void refuse_unused_directives(Unit *unit, ValueVector used) {
+void refuse_unused_directives(LlvmUnit *unit, ValueVector used) {
   FOR_EACH (directive, unit->interface->directives) {
     if (directive->refusal)
       continue;
@@ -52,7 +52,7 @@ static uint32_t copies_allowed(const Directive *directive) {
                                       : directive_has(directive, KEY_OFF);
 }
 
-CallWishes call_wishes(Unit *unit, LLVMValueRef function) {
+CallWishes call_wishes(LlvmUnit *unit, LLVMValueRef function) {
   CallWishes wishes = {0};
   FOR_EACH (directive, unit->interface->directives) {
     if (!concerns(unit, function, directive))
@@ -87,7 +87,7 @@ static DirectiveOutcome judge_copies(Arena *arena, const Directive *directive, c
                                                     facts.copies == 1 ? "" : "s")};
 }
 
-void note_call_outcomes(Unit *unit, LLVMValueRef function, CallFacts facts) {
+void note_call_outcomes(LlvmUnit *unit, LLVMValueRef function, CallFacts facts) {
   FOR_EACH (directive, unit->interface->directives)
     if (concerns(unit, function, directive))
       directive->outcome = judge_copies(unit->arena, directive, value_name(function), facts);

@@ -15,8 +15,8 @@ typedef struct {
 } CallFacts;
 
 // Sets aside the pragmas in all other functions, and those about them.
-void refuse_unused_directives(Unit *unit, ValueVector used);
-CallWishes call_wishes(Unit *unit, LLVMValueRef function);
-void note_call_outcomes(Unit *unit, LLVMValueRef function, CallFacts facts);
+void refuse_unused_directives(LlvmUnit *unit, ValueVector used);
+CallWishes call_wishes(LlvmUnit *unit, LLVMValueRef function);
+void note_call_outcomes(LlvmUnit *unit, LLVMValueRef function, CallFacts facts);
 
-bool function_holds(Unit *unit, LLVMValueRef function, const Directive *directive);
+bool function_holds(LlvmUnit *unit, LLVMValueRef function, const Directive *directive);

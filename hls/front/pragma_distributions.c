@@ -16,7 +16,7 @@ typedef struct {
   LLVMBasicBlockRef holds, fails;
 } Condition;
 
-static ValueVector terminators_within(Unit *unit, LLVMValueRef function, SourceSpan span) {
+static ValueVector terminators_within(LlvmUnit *unit, LLVMValueRef function, SourceSpan span) {
   ValueVector found = {0};
   FOR_EACH_INSTRUCTION (instruction, function)
     if ((is_conditional_branch(instruction) || LLVMIsASwitchInst(instruction)) &&
@@ -75,7 +75,7 @@ static double chance_of_holding(const Condition *condition, double leaning) {
   return chance;
 }
 
-static void weigh_condition(const Unit *unit, const Condition *condition, double chance) {
+static void weigh_condition(const LlvmUnit *unit, const Condition *condition, double chance) {
   enum { HALVINGS = 40 };
   double low = 0, high = 1;
   for (uint32_t round = 0; round < HALVINGS; round++) {
@@ -88,7 +88,7 @@ static void weigh_condition(const Unit *unit, const Condition *condition, double
 }
 
 // This and the next three return why they cannot follow the pragma, or NULL.
-static const char *weigh_switch(Unit *unit, LLVMValueRef choice, const Distribution *law) {
+static const char *weigh_switch(LlvmUnit *unit, LLVMValueRef choice, const Distribution *law) {
   unsigned cases = LLVMGetNumSuccessors(choice) - 1;
   if (law->outcomes.count != cases && law->outcomes.count != cases + 1)
     return text_format(unit->arena,
@@ -102,7 +102,7 @@ static const char *weigh_switch(Unit *unit, LLVMValueRef choice, const Distribut
   return NULL;
 }
 
-static const char *weigh_branch(Unit *unit, LLVMValueRef function, const Directive *directive,
+static const char *weigh_branch(LlvmUnit *unit, LLVMValueRef function, const Directive *directive,
                                 const Distribution *law) {
   if (!directive->test.first.file)
     return "no `if` or `switch` follows it\nput it on the line before one";
@@ -120,7 +120,7 @@ static const char *weigh_branch(Unit *unit, LLVMValueRef function, const Directi
 
 // The odds of its test give the right mean where the loop does not stay one, as round a shared
 // function.
-static const char *weigh_loop(Unit *unit, LLVMValueRef function, const Directive *directive,
+static const char *weigh_loop(LlvmUnit *unit, LLVMValueRef function, const Directive *directive,
                               const Distribution *law) {
   if (!directive->loop.file)
     return "it stands outside any loop\nmove it into the body of the loop that it describes";
@@ -150,7 +150,7 @@ static double mean_inner_calls(const Distribution *depth, uint32_t width) {
   return calls;
 }
 
-static void weigh_decider(const Unit *unit, Decider decider, double going_on) {
+static void weigh_decider(const LlvmUnit *unit, Decider decider, double going_on) {
   unsigned count = LLVMGetNumSuccessors(decider.terminator), leaves = 0;
   double *odds = NEW_ARRAY(unit->scratch, double, count);
   for (unsigned index = 0; index < count; index++)
@@ -160,7 +160,7 @@ static void weigh_decider(const Unit *unit, Decider decider, double going_on) {
   set_odds(unit, decider.terminator, odds);
 }
 
-static SourceSpan span_of_deciders(Unit *unit, const RecursionShape *shape) {
+static SourceSpan span_of_deciders(LlvmUnit *unit, const RecursionShape *shape) {
   Location first = value_location(unit, shape->deciders.items[0].terminator);
   SourceSpan span = {first, first};
   FOR_EACH (decider, shape->deciders) {
@@ -174,7 +174,7 @@ static SourceSpan span_of_deciders(Unit *unit, const RecursionShape *shape) {
 }
 
 // Each call is taken to be an inner one with one chance, which gives the mean number of calls.
-static const char *weigh_recursion(Unit *unit, LLVMValueRef function, const Distribution *law) {
+static const char *weigh_recursion(LlvmUnit *unit, LLVMValueRef function, const Distribution *law) {
   RecursionShape shape = find_recursion_shape(unit, function);
   if (!shape.calls.count)
     return "its function does not call itself";
@@ -197,7 +197,7 @@ static const char *weigh_recursion(Unit *unit, LLVMValueRef function, const Dist
   return NULL;
 }
 
-static void follow(Unit *unit, LLVMValueRef function, Directive *directive) {
+static void follow(LlvmUnit *unit, LLVMValueRef function, Directive *directive) {
   bool is_branch = directive_has(directive, KEY_BRANCH),
        is_loop = directive_has(directive, KEY_TRIPS);
   if (is_branch + is_loop + directive_has(directive, KEY_DEPTH) != 1) {
@@ -215,16 +215,15 @@ static void follow(Unit *unit, LLVMValueRef function, Directive *directive) {
                       : text_format(unit->arena, "its mean is %g", distribution_mean(&law))};
 }
 
-static bool has_odds(const Unit *unit) {
+static bool has_odds(const LlvmUnit *unit) {
   FOR_EACH_FUNCTION (function, unit->module)
-    for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(function); block;
-         block = LLVMGetNextBasicBlock(block))
+    FOR_EACH_BLOCK (block, function)
       if (read_odds(unit, LLVMGetBasicBlockTerminator(block)))
         return true;
   return false;
 }
 
-void follow_distributions(Unit *unit) {
+void follow_distributions(LlvmUnit *unit) {
   unit->likelihoods = NEW(unit->scratch, Likelihoods);
   FOR_EACH_DIRECTIVE (directive, unit->interface->directives, DIRECTIVE_DISTRIBUTION) {
     directive->outcome = (DirectiveOutcome){true, "not needed, since its function is gone"};

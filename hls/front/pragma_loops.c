@@ -36,7 +36,7 @@ void refuse_repeated_directives(Arena *arena, Interface *interface) {
 // A DEPENDENCE outside loops is about all those of its function.
 static bool governs(const Directive *directive, Location loop) {
   if (directive->loop.file)
-    return directive->loop.column == loop.column && locations_share_line(directive->loop, loop);
+    return is_same_place(directive->loop, loop);
   return directive->kind == DIRECTIVE_DEPENDENCE && span_contains(directive->scope, loop);
 }
 
@@ -57,7 +57,7 @@ static const Directive *pipeline_around(const Graph *graph, const Loop *loop) {
 static bool is_part_of_parent(const Graph *graph, const Loop *loop) {
   Location own = graph_block(graph, loop->header)->location;
   Location outer = loop->parent ? graph_block(graph, loop->parent->header)->location : NOWHERE;
-  return own.column == outer.column && locations_share_line(own, outer);
+  return is_same_place(own, outer);
 }
 
 static void take_hints(LoopFacts *facts, const Directive *hint) {

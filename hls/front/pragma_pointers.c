@@ -4,7 +4,7 @@
 #include "front/llvm_points_to.h"
 
 // NULL unless there is exactly one.
-static LLVMValueRef only_target(Unit *unit, PointsTo *analysis, const Directive *directive) {
+static const Object *only_target(LlvmUnit *unit, PointsTo *analysis, const Directive *directive) {
   ObjectId found = NULL_OBJECT;
   FOR_EACH_INSTRUCTION (instruction, unit->top) {
     LLVMValueRef pointer = described_value(instruction);
@@ -20,29 +20,24 @@ static LLVMValueRef only_target(Unit *unit, PointsTo *analysis, const Directive 
       found = *object;
     }
   }
-  return found ? analysis->objects.items[found].value : NULL;
+  return found ? &analysis->objects.items[found] : NULL;
 }
 
-static Variable variable_of(Unit *unit, LLVMValueRef object) {
-  if (LLVMIsAGlobalVariable(object))
-    return global_variable(unit, object);
-  FOR_EACH (argument, unit->interface->arguments)
-    if (LLVMGetParam(unit->top, argument - unit->interface->arguments.items) == object)
-      return (Variable){argument->name, argument->location, true};
-  FOR_EACH_INSTRUCTION (instruction, unit->top)
-    if (is_call_to(instruction, "llvm.dbg.declare") && described_value(instruction) == object)
-      return described_variable(unit, instruction);
-  return (Variable){0};
+static Variable variable_of(LlvmUnit *unit, const Object *object) {
+  if (object->argument)
+    return (Variable){object->argument->name, object->argument->location, true};
+  return object_variable(unit, object->value);
 }
 
-void resolve_promised_pointers(Unit *unit) {
+void resolve_promised_pointers(LlvmUnit *unit) {
   PointsTo analysis = {0};
   FOR_EACH_DIRECTIVE (directive, unit->interface->directives, DIRECTIVE_DEPENDENCE) {
     if (!analysis.unit) {
       analysis = find_points_to(unit);
+      remember_declarations(unit);
       show_debug_records(unit, true);
     }
-    LLVMValueRef object = only_target(unit, &analysis, directive);
+    const Object *object = only_target(unit, &analysis, directive);
     Variable array = object ? variable_of(unit, object) : (Variable){0};
     if (array.name)
       directive->variable = (Declaration){.name = array.name, .location = array.location};

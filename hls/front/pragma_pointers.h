@@ -5,4 +5,4 @@
 #include "front/llvm_unit.h"
 
 // Once all calls are inlined.
-void resolve_promised_pointers(Unit *unit);
+void resolve_promised_pointers(LlvmUnit *unit);

@@ -1,4 +1,4 @@
-// The words of a pragma: one table says which pragmas there are, and what options each takes.
+// Splits a pragma into its options, and holds them to the rules of pragma_rules.h.
 #pragma once
 
 #include "ir/directive.h"
