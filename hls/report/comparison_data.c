@@ -1,6 +1,7 @@
 // A comparison for other programs: one table of fields gives the CSV's columns and the JSON's keys.
 #include "report/comparison.h"
 
+#include "report/json_values.h"
 #include "support/printable.h"
 #include "support/text.h"
 
@@ -67,18 +68,6 @@ ComparisonRow comparison_row_from_json(Arena *arena, const json_t *object) {
 }
 
 ComparisonRow comparison_blank_row(void) { return comparison_row_from_json(NULL, NULL); }
-
-static json_t *text_json(Arena *arena, const char *text) {
-  json_t *exact = text ? json_string(text) : json_null(); // fails on what is not UTF-8
-  return exact ? exact : json_string(text_printable(arena, text));
-}
-
-static json_t *number_json(double number) {
-  if (!isfinite(number))
-    return json_null();
-  return number == floor(number) && number < 0x1p53 ? json_integer((json_int_t)number)
-                                                    : json_real(number);
-}
 
 json_t *comparison_row_json(Arena *arena, const ComparisonRow *row) {
   json_t *object = json_object();

@@ -2,7 +2,7 @@
 #include "report/dynamic.h"
 
 #include "report/json_values.h"
-#include "report/network.h"
+#include "report/long_lines.h"
 #include "support/number.h"
 #include "support/printable.h"
 #include "support/text.h"
@@ -135,7 +135,7 @@ void dynamic_print_summary(FILE *stream, const DynamicReport *report) {
   ProcessorSet working = steps->procedures.items[0]->processors;
   for (ProcessorSet rest = working; rest; rest &= rest - 1) {
     fprintf(stream, "  order %-2u ", trailing_zeros(rest));
-    network_print_list(arena, stream, order_of(arena, steps, trailing_zeros(rest)));
+    print_long_line(arena, stream, order_of(arena, steps, trailing_zeros(rest)));
   }
   uint32_t used = (uint32_t)__builtin_popcountll(working);
   if (used < report->wishes.processors)

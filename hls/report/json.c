@@ -70,11 +70,7 @@ static json_t *loops_json(Arena *arena, const Report *report) {
   return list;
 }
 
-static json_t *bound_json(double bound) {
-  if (bound <= 0)
-    return json_null();
-  return bound == floor(bound) ? json_integer(llround(bound)) : json_real(bound);
-}
+static json_t *bound_json(double bound) { return bound > 0 ? number_json(bound) : json_null(); }
 
 static json_t *distributions_json(const Report *report, const Outcome *outcome) {
   json_t *list = json_array();

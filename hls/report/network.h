@@ -11,8 +11,6 @@
 json_t *network_json(const NetworkReport *report);
 void network_print_summary(FILE *stream, const NetworkReport *report);
 
-// The rest of a summary's line, cut short where it is long.
-void network_print_list(Arena *arena, FILE *stream, const char *text);
 Picture network_picture(Arena *arena, const Network *network);
 
 // TOP.json and TOP.html of a network that has no hardware.

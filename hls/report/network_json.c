@@ -2,25 +2,17 @@
 #include "report/json_values.h"
 #include "report/network.h"
 #include "report/page.h"
-#include "support/printable.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-// Bytes that are not UTF-8 are spelled out, so that a name can be a key.
-static json_t *name_json(Arena *arena, const char *name) {
-  json_t *string = json_string(name);
-  return string ? string : json_string(text_printable(arena, name));
-}
-
 static json_t *actor_json(Arena *arena, const NetworkReport *report, ActorId actor) {
-  return name_json(arena, report->network->actors.items[actor].name);
+  return text_json(arena, report->network->actors.items[actor].name);
 }
 
 static json_t *schedule_json(Arena *arena, const NetworkReport *report,
                              const NetworkSchedule *found) {
   return json_pack("{sssosIsI}", "algorithm", found->algorithm, "schedule",
-                   name_json(arena, looped_text(arena, report->network, &found->schedule)),
+                   text_json(arena, looped_text(arena, report->network, &found->schedule)),
                    "buffer_tokens", (json_int_t)found->buffers.total, "appearances",
                    (json_int_t)looped_appearances(&found->schedule));
 }
@@ -37,12 +29,6 @@ static json_t *arc_json(Arena *arena, const NetworkReport *report, ArcId index) 
       "queue_depth", depths ? json_integer((json_int_t)depths[index]) : NULL);
 }
 
-// A whole number keeps all its digits.
-static json_t *cycles_json(double cycles) {
-  return cycles == floor(cycles) && cycles < 0x1p53 ? json_integer((json_int_t)cycles)
-                                                    : json_real(cycles);
-}
-
 static json_t *throughput_json(Arena *arena, const NetworkReport *report) {
   const Throughput *throughput = &report->throughput;
   if (!throughput->depths)
@@ -50,7 +36,7 @@ static json_t *throughput_json(Arena *arena, const NetworkReport *report) {
   json_t *bottleneck = json_array();
   FOR_EACH (actor, throughput->bottleneck)
     json_array_append_new(bottleneck, actor_json(arena, report, *actor));
-  return json_pack("{sosfsbso}", "period_cycles", cycles_json(throughput->period),
+  return json_pack("{sosfsbso}", "period_cycles", number_json(throughput->period),
                    "iterations_per_cycle", 1 / throughput->period, "exact", throughput->is_exact,
                    "bottleneck", bottleneck);
 }
@@ -77,7 +63,7 @@ json_t *network_json(const NetworkReport *report) {
   json_t *whole = json_pack(
       "{sosssosIsIsIso*sososo}", "repetitions", repetitions, "algorithm",
       schedules->chosen.algorithm, "looped_schedule",
-      name_json(arena, looped_text(arena, network, &schedules->chosen.schedule)),
+      text_json(arena, looped_text(arena, network, &schedules->chosen.schedule)),
       "looped_buffer_tokens", (json_int_t)schedules->chosen.buffers.total, "minimum_buffer_tokens",
       (json_int_t)schedules->least.buffers.total, "buffer_lower_bound",
       (json_int_t)schedules->least.lower_bound, "throughput", throughput_json(arena, report),

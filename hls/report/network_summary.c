@@ -1,22 +1,9 @@
 // The lines of the summary about an actor network.
+#include "report/long_lines.h"
 #include "report/network.h"
-#include "support/printable.h"
 #include "support/text.h"
 
 #include <inttypes.h>
-#include <string.h>
-
-enum { LONGEST_LIST = 200 };
-
-void network_print_list(Arena *arena, FILE *stream, const char *text) {
-  size_t length = strlen(text);
-  bool is_cut = length > LONGEST_LIST;
-  if (is_cut)
-    for (length = LONGEST_LIST; (text[length] & 0xc0) == 0x80 && length;)
-      length--;
-  fprintf(stream, "%s%s\n", text_printable(arena, text_copy(arena, text, length)),
-          is_cut ? "... (all of it is in the JSON report)" : "");
-}
 
 static void print_repetitions(Arena *arena, FILE *stream, const NetworkReport *report) {
   const Network *network = report->network;
@@ -26,7 +13,7 @@ static void print_repetitions(Arena *arena, FILE *stream, const NetworkReport *r
          text_format(arena, "%s %" PRIu64, network->actors.items[actor].name,
                      report->schedules.repetitions[actor]));
   fprintf(stream, "  firings  ");
-  network_print_list(arena, stream, text_join(arena, counts, ", "));
+  print_long_line(arena, stream, text_join(arena, counts, ", "));
 }
 
 static void print_buffers(FILE *stream, const NetworkSchedules *schedules) {
@@ -52,15 +39,15 @@ static void print_throughput(Arena *arena, FILE *stream, const NetworkReport *re
   fprintf(stream, "  period   %s%.12g cycle%s an iteration with concurrent actors, limited by %s",
           throughput->is_exact ? "" : "at least ", throughput->period,
           throughput->period == 1 ? "" : "s", is_cycle ? "the cycle " : "");
-  network_print_list(arena, stream, text_join(arena, names, " -> "));
+  print_long_line(arena, stream, text_join(arena, names, " -> "));
 }
 
 void network_print_summary(FILE *stream, const NetworkReport *report) {
   Arena *arena = arena_create();
   print_repetitions(arena, stream, report);
   fprintf(stream, "  looped   ");
-  network_print_list(arena, stream,
-                     looped_text(arena, report->network, &report->schedules.chosen.schedule));
+  print_long_line(arena, stream,
+                  looped_text(arena, report->network, &report->schedules.chosen.schedule));
   print_buffers(stream, &report->schedules);
   if (report->throughput.depths)
     print_throughput(arena, stream, report);

@@ -1,10 +1,10 @@
 // The `systolic` of TOP.json. docs/systolic-schedules.md describes its keys.
 #include "report/json_values.h"
 #include "report/systolic.h"
+#include "support/number.h"
 #include "support/printable.h"
 #include "support/text.h"
 #include "systolic/mapping_allocation.h"
-#include "systolic/mapping_basis.h"
 #include "systolic/outcome.h"
 
 #include <isl/point.h>
@@ -41,8 +41,8 @@ static json_t *steps_json(const System *system, const Mapping *mapping) {
     isl_set *points = computing_points(system, variable, system->binding);
     isl_aff *time = isl_multi_aff_get_at(mapping->time[variable], 0);
     if (function_range(system, points, time, range)) {
-      first = range[0] < first ? range[0] : first;
-      last = range[1] > last ? range[1] : last;
+      first = MIN(first, range[0]);
+      last = MAX(last, range[1]);
     }
     isl_aff_free(time);
     isl_set_free(points);
@@ -50,7 +50,7 @@ static json_t *steps_json(const System *system, const Mapping *mapping) {
   return json_integer(first <= last ? last - first + 1 : 0);
 }
 
-static json_t *variables_json(Arena *arena, const Systolic *systolic, const NewBasis *basis) {
+static json_t *variables_json(Arena *arena, const Systolic *systolic) {
   static const char *const kinds[] = {
       [VARIABLE_INPUT] = "input", [VARIABLE_LOCAL] = "local", [VARIABLE_OUTPUT] = "output"};
   const System *system = systolic->system;
@@ -65,10 +65,9 @@ static json_t *variables_json(Arena *arena, const Systolic *systolic, const NewB
           entry, "time",
           text_or_null(functions_text(arena, mapping->time[index], variable->indices)));
     if (variable->kind == VARIABLE_LOCAL) {
-      json_object_set_new(entry, "basis", text_or_null(basis->changes[index]));
-      json_object_set_new(
-          entry, "moduli",
-          integers_json(storage_moduli(arena, system, mapping, index), index_count(system, index)));
+      json_object_set_new(entry, "basis", text_or_null(systolic->basis.changes[index]));
+      json_object_set_new(entry, "moduli",
+                          integers_json(mapping->moduli[index], index_count(system, index)));
     }
     if (variable->kind == VARIABLE_LOCAL && mapping->place)
       json_object_set_new(
@@ -92,8 +91,7 @@ static void add_link(json_t *entry, const CellAllocation *allocation,
 
 static json_t *dependences_json(Arena *arena, const System *system, const Mapping *mapping) {
   json_t *list = json_array();
-  Dependences dependences = distinct_dependences(arena, system);
-  FOR_EACH (dependence, dependences) {
+  FOR_EACH (dependence, mapping->dependences) {
     const Variable *reader = &system->variables.items[dependence->reader];
     const Variable *read = &system->variables.items[dependence->read];
     json_t *entry =
@@ -103,7 +101,6 @@ static json_t *dependences_json(Arena *arena, const System *system, const Mappin
       add_link(entry, &mapping->allocation, dependence);
     json_array_append_new(list, entry);
   }
-  dependences_free(dependences);
   return list;
 }
 
@@ -188,13 +185,12 @@ json_t *systolic_json(const Systolic *systolic) {
   const System *system = systolic->system;
   const Mapping *mapping = &systolic->mapping;
   const CellAllocation *allocation = &mapping->allocation;
-  NewBasis basis = change_basis(arena, system, mapping);
   json_t *whole = json_pack(
       "{sssbsososososososososo}", "class", classes[mapping->timing_class], "given",
       mapping->is_given, "parameters", parameters_json(system), "steps",
-      steps_json(system, mapping), "variables", variables_json(arena, systolic, &basis),
-      "dependences", dependences_json(arena, system, mapping), "equations",
-      equations_json(arena, &basis), "projection",
+      steps_json(system, mapping), "variables", variables_json(arena, systolic), "dependences",
+      dependences_json(arena, system, mapping), "equations",
+      equations_json(arena, &systolic->basis), "projection",
       mapping->place ? integers_json(allocation->projection, allocation->axis_count + 1)
                      : json_null(),
       "array", array_json(&systolic->array), "why_no_array",

@@ -11,7 +11,7 @@ static PictureNode variable_node(Arena *arena, const Systolic *systolic, Variabl
   const Variable *variable = &systolic->system->variables.items[index];
   PictureNode node = {subscripted(arena, variable->name, text_join(arena, variable->indices, ", ")),
                       shapes[variable->kind], .location = variable->location};
-  if (variable->kind == VARIABLE_LOCAL && systolic->mapping.time)
+  if (variable->kind == VARIABLE_LOCAL)
     node.detail = text_format(
         arena, "t = %s", functions_text(arena, systolic->mapping.time[index], variable->indices));
   return node;
@@ -22,11 +22,9 @@ Picture systolic_picture(Arena *arena, const Systolic *systolic) {
   Picture picture = {.arena = arena};
   for (VariableId variable = 0; variable < system->variables.count; variable++)
     picture_add_node(&picture, variable_node(arena, systolic, variable));
-  Dependences dependences = distinct_dependences(arena, system);
-  FOR_EACH (dependence, dependences)
+  FOR_EACH (dependence, systolic->mapping.dependences)
     picture_add_edge(&picture, (PictureEdge){dependence->read + 1, dependence->reader + 1,
                                              .label = dependence_label(arena, system, dependence)});
-  dependences_free(dependences);
   return picture;
 }
 

@@ -1,15 +1,11 @@
 // The lines of the summary about a system of recurrences, which retell its JSON.
-#include "report/network.h"
+#include "report/long_lines.h"
 #include "report/systolic.h"
+#include "support/json.h"
 #include "support/text.h"
 #include "systolic/mapping_text.h"
 
 enum { MOST_LINES = 12 }; // under one heading
-
-static const char *text_at(const json_t *object, const char *key) {
-  const char *text = json_string_value(json_object_get(object, key));
-  return text ? text : "";
-}
 
 static long long number_at(const json_t *object, const char *key) {
   return json_integer_value(json_object_get(object, key));
@@ -29,14 +25,14 @@ static const char *joined(Arena *arena, const json_t *list, const char *separato
 static void print_lines(Arena *arena, FILE *stream, const char *heading, StringVector lines) {
   for (uint32_t line = 0; line < lines.count && line < MOST_LINES; line++) {
     fprintf(stream, "  %-8s ", line ? "" : heading);
-    network_print_list(arena, stream, lines.items[line]);
+    print_long_line(arena, stream, lines.items[line]);
   }
   if (lines.count > MOST_LINES)
     fprintf(stream, "           and %u more in the JSON report\n", lines.count - MOST_LINES);
 }
 
 static void print_class(FILE *stream, const json_t *whole) {
-  fprintf(stream, "  class    %s%s", text_at(whole, "class"),
+  fprintf(stream, "  class    %s%s", member_text(whole, "class"),
           json_is_true(json_object_get(whole, "given")) ? ", as given" : "");
   long long steps = number_at(whole, "steps");
   if (steps)
@@ -52,14 +48,14 @@ static void print_variables(Arena *arena, FILE *stream, const json_t *whole) {
     const json_t *variable = json_array_get(variables, index);
     if (!json_object_get(variable, "basis"))
       continue;
-    const char *name = text_at(variable, "name");
+    const char *name = member_text(variable, "name");
     const char *indices = joined(arena, json_object_get(variable, "indices"), ", ");
     const char *words = joined(arena, json_object_get(variable, "moduli"), " x ");
     PUSH(arena, &times,
          text_format(arena, "%s at %s", subscripted(arena, name, indices),
-                     text_at(variable, "time")));
+                     member_text(variable, "time")));
     PUSH(arena, &moduli, text_format(arena, "%s %s", name, *words ? words : "1"));
-    place = *place ? place : text_at(variable, "place");
+    place = *place ? place : member_text(variable, "place");
   }
   print_lines(arena, stream, "time", times);
   if (*place)
@@ -67,7 +63,7 @@ static void print_variables(Arena *arena, FILE *stream, const json_t *whole) {
             joined(arena, json_object_get(whole, "projection"), ", "));
   if (moduli.count && json_is_null(json_object_get(whole, "array"))) {
     fprintf(stream, "  storage  ");
-    network_print_list(arena, stream, text_join(arena, moduli, ", "));
+    print_long_line(arena, stream, text_join(arena, moduli, ", "));
   }
 }
 
@@ -75,9 +71,9 @@ static void print_equations(Arena *arena, FILE *stream, const json_t *equations)
   StringVector lines = {0};
   for (size_t index = 0; index < json_array_size(equations); index++) {
     const json_t *equation = json_array_get(equations, index);
-    const char *domain = text_at(equation, "domain");
+    const char *domain = member_text(equation, "domain");
     PUSH(arena, &lines,
-         text_format(arena, "%s%s%s", text_at(equation, "equation"), *domain ? "  for " : "",
+         text_format(arena, "%s%s%s", member_text(equation, "equation"), *domain ? "  for " : "",
                      domain));
   }
   print_lines(arena, stream, "basis", lines);
@@ -90,8 +86,8 @@ static void print_array(Arena *arena, FILE *stream, const json_t *whole) {
             number_at(array, "rows"), number_at(array, "columns"),
             joined(arena, json_object_get(array, "tiles"), " x "), number_at(array, "steps"),
             100 * json_number_value(json_object_get(array, "utilization")));
-  else if (*text_at(whole, "why_no_array"))
-    fprintf(stream, "  array    none, so loops: %s\n", text_at(whole, "why_no_array"));
+  else if (*member_text(whole, "why_no_array"))
+    fprintf(stream, "  array    none, so loops: %s\n", member_text(whole, "why_no_array"));
 }
 
 void systolic_print_analysis(FILE *stream, Arena *arena, const struct Systolic *systolic) {

@@ -66,18 +66,13 @@ static bool plan_traffic(ArrayParts *parts) {
 
 static SystolicArray describe(const ArrayParts *parts) {
   const Fold *fold = &parts->fold;
-  SystolicArray array = {.tasks = parts->tasks,
-                         .tile_steps = (uint64_t)(fold->tile_steps * fold->pace),
-                         .steps = (uint64_t)fold->steps,
-                         .points = parts->program->points,
-                         .borders = parts->borders};
+  SystolicArray array = {
+      .tasks = parts->tasks, .steps = (uint64_t)fold->steps, .points = parts->program->points};
   for (uint32_t axis = 0; axis < MOST_ARRAY_AXES; axis++) {
     array.cells[axis] = (uint32_t)fold->cells[axis];
     array.tiles[axis] = (uint64_t)fold->tiles[axis];
     array.skews[axis] = (uint32_t)fold->skews[axis];
   }
-  FOR_EACH (link, parts->tasks->links)
-    array.banks += link->kind == LINK_MEMORY;
   return array;
 }
 
@@ -100,7 +95,6 @@ SystolicArray systolic_array_build(Arena *arena, const System *system, const Map
     return (SystolicArray){.refusal = "a bank would have more than 2^22 words"};
   add_cells(&parts);
   for (uint32_t index = 0; index <= system->interface->arguments.count; index++)
-
     add_mover(&parts, index);
   return describe(&parts);
 }

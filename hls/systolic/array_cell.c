@@ -4,10 +4,8 @@
 
 #include "support/number.h"
 #include "support/text.h"
+#include "systolic/array_sets.h"
 
-#include <isl/constraint.h>
-#include <isl/ilp.h>
-#include <isl/map.h>
 #include <isl/space.h>
 #include <isl/val.h>
 #include <stdlib.h>
@@ -18,174 +16,17 @@ typedef struct {
   isl_set *points;
 } FeedKey;
 
-// No function here takes over an isl object that it is given. Those that are returned are kept.
 typedef struct {
   Arena *arena;
   const System *system;
   const CellAllocation *allocation;
+  SetPool *pool;
   uint32_t step_index; // the index that counts a cell's steps
   int64_t origin[AXIS_COUNT];
   isl_set *box;
-  VECTOR(isl_set *) sets;
-  VECTOR(isl_multi_aff *) functions;
   VECTOR(FeedKey) feed_keys;
   CellProgram program;
 } Finder;
-
-static void refuse(Finder *finder, const char *reason) {
-  finder->program.refusal = finder->program.refusal ? finder->program.refusal : reason;
-}
-
-static isl_set *keep_set(Finder *finder, isl_set *set) {
-  ASSERT(set);
-  PUSH(finder->arena, &finder->sets, set);
-  return set;
-}
-
-static isl_multi_aff *keep_function(Finder *finder, isl_multi_aff *function) {
-  ASSERT(function);
-  PUSH(finder->arena, &finder->functions, function);
-  return function;
-}
-
-static int64_t take_index(Finder *finder, isl_val *value) {
-  bool fits = isl_val_is_int(value) == isl_bool_true && isl_val_cmp_si(value, INT32_MAX) <= 0 &&
-              isl_val_cmp_si(value, -INT32_MAX) >= 0;
-  int64_t integer = fits ? isl_val_get_num_si(value) : 0;
-  if (!fits)
-    refuse(finder, "an index is a fraction, or has more than 32 bits");
-  isl_val_free(value);
-  return integer;
-}
-
-static bool is_empty(isl_set *set) { return isl_set_is_empty(set) == isl_bool_true; }
-
-static isl_set *meet(Finder *finder, isl_set *left, isl_set *right) {
-  return keep_set(finder, isl_set_intersect(isl_set_copy(left), isl_set_copy(right)));
-}
-
-static isl_set *preimage(Finder *finder, isl_set *set, isl_multi_aff *function) {
-  return keep_set(finder,
-                  isl_set_preimage_multi_aff(isl_set_copy(set), isl_multi_aff_copy(function)));
-}
-
-static isl_map *graph_of(isl_multi_aff *function) {
-  return isl_map_from_multi_aff(isl_multi_aff_copy(function));
-}
-
-static isl_set *image(Finder *finder, isl_set *set, isl_multi_aff *function) {
-  return keep_set(finder, isl_set_apply(isl_set_copy(set), graph_of(function)));
-}
-
-static isl_multi_aff *compose(Finder *finder, isl_multi_aff *outer, isl_multi_aff *inner) {
-  return keep_function(finder, isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(outer),
-                                                                isl_multi_aff_copy(inner)));
-}
-
-static isl_stat take_piece(isl_set *domain, isl_multi_aff *function, void *result) {
-  isl_set_free(domain);
-  *(isl_multi_aff **)result = function;
-  return isl_stat_ok;
-}
-
-// Takes over the map. Where that is no affine function, refuses and gives zero.
-static isl_multi_aff *as_function(Finder *finder, isl_map *map, const char *reason) {
-  isl_multi_aff *function = NULL;
-  if (isl_map_is_single_valued(map) == isl_bool_true) {
-    isl_pw_multi_aff *pieces = isl_pw_multi_aff_from_map(isl_map_copy(map));
-    if (isl_pw_multi_aff_n_piece(pieces) == 1)
-      isl_pw_multi_aff_foreach_piece(pieces, take_piece, (void *)&function);
-    isl_pw_multi_aff_free(pieces);
-  }
-  if (!function || isl_multi_aff_involves_locals(function) == isl_bool_true) {
-    refuse(finder, reason);
-    isl_multi_aff_free(function);
-    function = isl_multi_aff_zero(isl_map_get_space(map));
-  }
-  isl_map_free(map);
-  return keep_function(finder, function);
-}
-
-// These two give the parameters their values, and drop the names of tuples.
-static isl_set *bound_set(Finder *finder, isl_set *set) {
-  return keep_set(finder,
-                  isl_set_reset_tuple_id(system_bind_set(finder->system, isl_set_copy(set))));
-}
-
-static isl_multi_aff *bound_function(Finder *finder, isl_multi_aff *function) {
-  isl_map *map = system_bind_map(finder->system, graph_of(function));
-  map = isl_map_reset_tuple_id(isl_map_reset_tuple_id(map, isl_dim_in), isl_dim_out);
-  return as_function(finder, map, "a subscript divides an index");
-}
-
-static PointForm form_of(Finder *finder, isl_multi_aff *function, uint32_t row) {
-  isl_aff *value = isl_multi_aff_get_at(function, (int)row);
-  PointForm form = {.constant = take_index(finder, isl_aff_get_constant_val(value))};
-  for (int axis = 0; axis < AXIS_COUNT; axis++)
-    form.of[axis] = take_index(finder, isl_aff_get_coefficient_val(value, isl_dim_in, axis));
-  isl_aff_free(value);
-  return form;
-}
-
-static Polytope polytope_of(Finder *finder, isl_basic_set *set) {
-  Polytope polytope = {0};
-  if (isl_basic_set_dim(set, isl_dim_div)) {
-    refuse(finder, "a domain has gaps between its points");
-    return polytope;
-  }
-  isl_constraint_list *list = isl_basic_set_get_constraint_list(set);
-  for (int index = 0; index < isl_constraint_list_size(list); index++) {
-    isl_constraint *constraint = isl_constraint_list_get_at(list, index);
-    isl_multi_aff *value = isl_multi_aff_from_aff(isl_constraint_get_aff(constraint));
-    PUSH(finder->arena, &polytope,
-         (PointTest){form_of(finder, keep_function(finder, value), 0),
-                     isl_constraint_is_equality(constraint) == isl_bool_true});
-    isl_constraint_free(constraint);
-  }
-  isl_constraint_list_free(list);
-  return polytope;
-}
-
-typedef VECTOR(isl_set *) SetVector;
-
-static SetVector convex_parts(Finder *finder, isl_set *set) {
-  SetVector parts = {0};
-  isl_set *simple = isl_set_coalesce(isl_set_detect_equalities(isl_set_copy(set)));
-  isl_basic_set_list *list = isl_set_get_basic_set_list(keep_set(finder, simple));
-  for (int index = 0; index < isl_basic_set_list_size(list); index++) {
-    isl_set *part =
-        keep_set(finder, isl_set_from_basic_set(isl_basic_set_list_get_at(list, index)));
-    if (!is_empty(part))
-      PUSH(finder->arena, &parts, part);
-  }
-  isl_basic_set_list_free(list);
-  return parts;
-}
-
-static PointRegion region_of(Finder *finder, isl_set *set) {
-  PointRegion region = {0};
-  isl_basic_set_list *list = isl_set_get_basic_set_list(set);
-  for (int index = 0; index < isl_basic_set_list_size(list); index++) {
-    isl_basic_set *part = isl_basic_set_list_get_at(list, index);
-    PUSH(finder->arena, &region, polytope_of(finder, part));
-    isl_basic_set_free(part);
-  }
-  isl_basic_set_list_free(list);
-  return region;
-}
-
-static Polytope convex_polytope(Finder *finder, isl_set *set) {
-  PointRegion region = region_of(finder, set);
-  ASSERT(region.count == 1);
-  return region.items[0];
-}
-
-static void find_bounds(Finder *finder, isl_set *set, int64_t *low, int64_t *high) {
-  for (int axis = 0; axis < AXIS_COUNT; axis++) {
-    low[axis] = take_index(finder, isl_set_dim_min_val(isl_set_copy(set), axis));
-    high[axis] = take_index(finder, isl_set_dim_max_val(isl_set_copy(set), axis));
-  }
-}
 
 // From the points of a local variable to those of cells. A period above one would leave cells idle,
 // so it is divided out.
@@ -206,11 +47,11 @@ static isl_multi_aff *coordinates(Finder *finder, VariableId variable) {
     value = isl_aff_set_constant_si(value, (int)(shift - finder->origin[axis]));
     function = isl_multi_aff_set_at(function, (int)axis, value);
   }
-  return keep_function(finder, function);
+  return keep_function(finder->pool, function);
 }
 
 static isl_multi_aff *point_at(Finder *finder, VariableId variable) {
-  return as_function(finder, isl_map_reverse(graph_of(coordinates(finder, variable))),
+  return as_function(finder->pool, isl_map_reverse(function_graph(coordinates(finder, variable))),
                      "its cells do not take their points one after another");
 }
 
@@ -220,17 +61,18 @@ static const Variable *variable_of(const Finder *finder, VariableId variable) {
 
 static const Read *first_local_read(const Finder *finder, const Equation *equation) {
   FOR_EACH (read, equation->reads)
-    if (variable_of(finder, read->variable)->kind == VARIABLE_LOCAL)
+    if (variable_is_local(finder->system, read->variable))
       return read;
   return NULL;
 }
 
 // From the points of an equation to those of cells. An output is made where what it reads is.
 static isl_multi_aff *equation_coordinates(Finder *finder, const Equation *equation) {
-  if (variable_of(finder, equation->variable)->kind == VARIABLE_LOCAL)
+  if (variable_is_local(finder->system, equation->variable))
     return coordinates(finder, equation->variable);
   const Read *read = first_local_read(finder, equation);
-  return compose(finder, coordinates(finder, read->variable), bound_function(finder, read->point));
+  return compose_functions(finder->pool, coordinates(finder, read->variable),
+                           bound_function(finder->pool, read->point));
 }
 
 static isl_set *cell_space(const Finder *finder) {
@@ -241,9 +83,10 @@ static isl_set *working_points(Finder *finder) {
   isl_set *points = isl_set_empty(isl_space_set_alloc(finder->system->isl, 0, AXIS_COUNT));
   FOR_EACH (equation, finder->system->equations)
     if (first_local_read(finder, equation))
-      points = isl_set_union(points, isl_set_copy(image(finder, bound_set(finder, equation->domain),
-                                                        equation_coordinates(finder, equation))));
-  return keep_set(finder, points);
+      points = isl_set_union(
+          points, isl_set_copy(set_image(finder->pool, bound_set(finder->pool, equation->domain),
+                                         equation_coordinates(finder, equation))));
+  return keep_set(finder->pool, points);
 }
 
 // Of the indices that can count the steps, the one with the shortest range does. Among equals, it
@@ -256,11 +99,11 @@ static void choose_step_index(Finder *finder) {
       continue;
     finder->step_index = index;
     isl_set *points = working_points(finder);
-    if (is_empty(points)) {
-      refuse(finder, "no point reads another");
+    if (isl_set_is_empty(points)) {
+      pool_refuse(finder->pool, "no point reads another");
       return;
     }
-    find_bounds(finder, points, low, high);
+    find_bounds(finder->pool, points, low, high);
     int64_t length = 2 * (high[AXIS_STEP] - low[AXIS_STEP]);
     for (uint32_t axis = 0; axis < finder->allocation->axis_count; axis++)
       length |= finder->allocation->axes[axis][index] * finder->allocation->projection[index] > 0;
@@ -271,12 +114,12 @@ static void choose_step_index(Finder *finder) {
   }
   finder->step_index = best;
   if (shortest == INT64_MAX)
-    refuse(finder, "the projection moves no index by one");
+    pool_refuse(finder->pool, "the projection moves no index by one");
 }
 
 static void find_box(Finder *finder) {
   int64_t high[AXIS_COUNT];
-  find_bounds(finder, working_points(finder), finder->origin, high);
+  find_bounds(finder->pool, working_points(finder), finder->origin, high);
   isl_set *box = cell_space(finder);
   for (uint32_t axis = 0; axis < AXIS_COUNT; axis++) {
     int64_t last = high[axis] - finder->origin[axis];
@@ -284,7 +127,7 @@ static void find_box(Finder *finder) {
     box = isl_set_upper_bound_val(isl_set_lower_bound_si(box, isl_dim_set, axis, 0), isl_dim_set,
                                   axis, isl_val_int_from_si(finder->system->isl, last));
   }
-  finder->box = keep_set(finder, box);
+  finder->box = keep_set(finder->pool, box);
 }
 
 static Formula *new_formula(const Finder *finder, FormulaKind kind, uint32_t index) {
@@ -295,9 +138,9 @@ static Formula *new_formula(const Finder *finder, FormulaKind kind, uint32_t ind
 
 static void add_case(Finder *finder, Formula *cases, isl_set *all, isl_set *points,
                      const Formula *formula) {
-  isl_set *test = keep_set(finder, isl_set_gist(isl_set_copy(points), isl_set_copy(all)));
+  isl_set *test = keep_set(finder->pool, isl_set_gist(isl_set_copy(points), isl_set_copy(all)));
   PUSH(finder->arena, &cases->cases,
-       (FormulaCase){region_of(finder, points), region_of(finder, test), formula});
+       (FormulaCase){region_of(finder->pool, points), region_of(finder->pool, test), formula});
 }
 
 // Where the place fixes the step, the element follows from the place alone.
@@ -316,12 +159,14 @@ static bool substitute_step(Traffic *traffic) {
 static Traffic find_traffic(Finder *finder, const Variable *variable, isl_multi_aff *point,
                             isl_set *points) {
   isl_multi_aff *element =
-      keep_function(finder, isl_multi_aff_from_aff(isl_aff_copy(variable->element)));
+      keep_function(finder->pool, isl_multi_aff_from_aff(isl_aff_copy(variable->element)));
   Traffic traffic = {
       .variable = variable,
-      .element = form_of(finder, compose(finder, bound_function(finder, element), point), 0),
-      .points = convex_polytope(finder, points)};
-  find_bounds(finder, points, traffic.low, traffic.high);
+      .element =
+          form_of(finder->pool,
+                  compose_functions(finder->pool, bound_function(finder->pool, element), point), 0),
+      .points = convex_polytope(finder->pool, points)};
+  find_bounds(finder->pool, points, traffic.low, traffic.high);
   bool is_timed = substitute_step(&traffic);
   isl_set *words = isl_set_copy(points);
   for (uint32_t axis = 0; axis < AXIS_COUNT; axis++) {
@@ -336,15 +181,14 @@ static Traffic find_traffic(Finder *finder, const Variable *variable, isl_multi_
       words = isl_set_upper_bound_si(
           isl_set_lower_bound_si(words, isl_dim_set, axis, (int)traffic.low[axis]), isl_dim_set,
           axis, (int)traffic.high[axis]);
-  traffic.words = convex_polytope(finder, keep_set(finder, words));
+  traffic.words = convex_polytope(finder->pool, keep_set(finder->pool, words));
   return traffic;
 }
 
 static uint32_t find_feed(Finder *finder, FeedKey key) {
   FOR_EACH (known, finder->feed_keys)
-    if (known->input == key.input &&
-        isl_multi_aff_plain_is_equal(known->point, key.point) == isl_bool_true &&
-        isl_set_is_equal(known->points, key.points) == isl_bool_true)
+    if (known->input == key.input && isl_multi_aff_plain_is_equal(known->point, key.point) &&
+        isl_set_is_equal(known->points, key.points))
       return (uint32_t)(known - finder->feed_keys.items);
   PUSH(finder->arena, &finder->feed_keys, key);
   PUSH(finder->arena, &finder->program.feeds,
@@ -358,7 +202,7 @@ static const Formula *read_input(Finder *finder, const Variable *input, isl_mult
   if (finder->system->interface->arguments.items[input->argument].kind == ARGUMENT_SCALAR)
     return new_formula(finder, FORMULA_SCALAR, input->argument);
   Formula *cases = new_formula(finder, FORMULA_CASES, 0);
-  SetVector parts = convex_parts(finder, points);
+  SetVector parts = convex_parts(finder->pool, points);
   FOR_EACH (part, parts)
     add_case(finder, cases, points, *part,
              new_formula(finder, FORMULA_FEED, find_feed(finder, (FeedKey){input, point, *part})));
@@ -368,40 +212,43 @@ static const Formula *read_input(Finder *finder, const Variable *input, isl_mult
 static const Formula *read_by_link(Finder *finder, VariableId variable, isl_multi_aff *source,
                                    isl_set *points) {
   Formula *link = new_formula(finder, FORMULA_LINK, variable);
-  isl_map *reading = isl_map_intersect_domain(graph_of(source), isl_set_copy(points));
+  isl_map *reading = isl_map_intersect_domain(function_graph(source), isl_set_copy(points));
   int64_t most[AXIS_COUNT];
-  find_bounds(finder, keep_set(finder, isl_map_deltas(isl_map_reverse(reading))), link->distance,
-              most);
+  find_bounds(finder->pool, keep_set(finder->pool, isl_map_deltas(isl_map_reverse(reading))),
+              link->distance, most);
   const char *name = variable_of(finder, variable)->name;
   bool stays = !link->distance[AXIS_ROW] && !link->distance[AXIS_COLUMN];
   for (uint32_t axis = 0; axis < AXIS_COUNT; axis++)
     if (link->distance[axis] != most[axis])
-      refuse(finder, text_format(finder->arena, "'%s' is read at distances that vary", name));
+      pool_refuse(finder->pool,
+                  text_format(finder->arena, "'%s' is read at distances that vary", name));
     else if (link->distance[axis] < 0 && axis == AXIS_STEP && stays)
-      refuse(finder, text_format(finder->arena, "'%s' is read before its cell makes it", name));
+      pool_refuse(finder->pool,
+                  text_format(finder->arena, "'%s' is read before its cell makes it", name));
   PUSH(finder->arena, &finder->program.links, link);
   return link;
 }
 
 static isl_set *in_box(Finder *finder, VariableId variable, isl_set *domain) {
-  return meet(finder, finder->box,
-              image(finder, bound_set(finder, domain), coordinates(finder, variable)));
+  return set_meet(
+      finder->pool, finder->box,
+      set_image(finder->pool, bound_set(finder->pool, domain), coordinates(finder, variable)));
 }
 
 // The equations of a variable that read the same element share a feed, and so what they make of it.
 static isl_set *points_of_like_reads(Finder *finder, const Equation *reader, const Read *read,
                                      isl_multi_aff *point, isl_set *points) {
-  if (variable_of(finder, reader->variable)->kind != VARIABLE_LOCAL ||
-      isl_multi_aff_plain_is_equal(point, point_at(finder, reader->variable)) != isl_bool_true)
+  if (!variable_is_local(finder->system, reader->variable) ||
+      isl_multi_aff_plain_is_equal(point, point_at(finder, reader->variable)) == isl_bool_false)
     return points; // the equation is not evaluated in its own cells
   isl_set *all = isl_set_empty(isl_set_get_space(points));
   FOR_EACH (equation, finder->system->equations)
     FOR_EACH (other, equation->reads)
       if (equation->variable == reader->variable && other->variable == read->variable &&
-          isl_multi_aff_plain_is_equal(other->point, read->point) == isl_bool_true)
+          isl_multi_aff_plain_is_equal(other->point, read->point))
         all =
             isl_set_union(all, isl_set_copy(in_box(finder, equation->variable, equation->domain)));
-  SetVector parts = convex_parts(finder, keep_set(finder, all));
+  SetVector parts = convex_parts(finder->pool, keep_set(finder->pool, all));
   return parts.count == 1 ? parts.items[0] : points;
 }
 
@@ -411,18 +258,20 @@ static const Formula *evaluate(Finder *finder, const Equation *equation, isl_mul
 static const Formula *read_local(Finder *finder, VariableId variable, isl_multi_aff *point,
                                  isl_set *points) {
   Formula *cases = new_formula(finder, FORMULA_CASES, 0);
-  isl_multi_aff *source = compose(finder, coordinates(finder, variable), point);
-  isl_set *inside = meet(finder, points, preimage(finder, finder->box, source));
-  isl_set *outside = keep_set(finder, isl_set_subtract(isl_set_copy(points), isl_set_copy(inside)));
+  isl_multi_aff *source = compose_functions(finder->pool, coordinates(finder, variable), point);
+  isl_set *inside = set_meet(finder->pool, points, set_preimage(finder->pool, finder->box, source));
+  isl_set *outside =
+      keep_set(finder->pool, isl_set_subtract(isl_set_copy(points), isl_set_copy(inside)));
   FOR_EACH (equation, finder->system->equations) {
     if (equation->variable != variable || first_local_read(finder, equation))
       continue;
     isl_set *own =
-        meet(finder, outside, preimage(finder, bound_set(finder, equation->domain), point));
-    if (!is_empty(own))
+        set_meet(finder->pool, outside,
+                 set_preimage(finder->pool, bound_set(finder->pool, equation->domain), point));
+    if (!isl_set_is_empty(own))
       add_case(finder, cases, points, own, evaluate(finder, equation, point, own));
   }
-  if (!is_empty(inside))
+  if (!isl_set_is_empty(inside))
     add_case(finder, cases, points, inside, read_by_link(finder, variable, source, inside));
   return cases;
 }
@@ -435,7 +284,8 @@ static const Formula *evaluate(Finder *finder, const Equation *equation, isl_mul
     finder->program.location = equation->location;
   FOR_EACH (read, equation->reads) {
     const Variable *variable = variable_of(finder, read->variable);
-    isl_multi_aff *source = compose(finder, bound_function(finder, read->point), point);
+    isl_multi_aff *source =
+        compose_functions(finder->pool, bound_function(finder->pool, read->point), point);
     PUSH(finder->arena, &body->reads,
          variable->kind == VARIABLE_INPUT
              ? read_input(finder, variable, source,
@@ -443,7 +293,7 @@ static const Formula *evaluate(Finder *finder, const Equation *equation, isl_mul
              : read_local(finder, read->variable, source, points));
   }
   for (int index = 0; index < isl_multi_aff_size(point); index++)
-    PUSH(finder->arena, &body->indices, form_of(finder, point, (uint32_t)index));
+    PUSH(finder->arena, &body->indices, form_of(finder->pool, point, (uint32_t)index));
   return equation->body ? body : body->reads.items[0];
 }
 
@@ -454,7 +304,7 @@ static const Formula *define_local(Finder *finder, VariableId variable) {
   FOR_EACH (equation, finder->system->equations) {
     isl_set *points =
         equation->variable == variable ? in_box(finder, variable, equation->domain) : NULL;
-    if (points && !is_empty(points))
+    if (points && !isl_set_is_empty(points))
       add_case(finder, cases, all, points, evaluate(finder, equation, point, points));
   }
   return cases;
@@ -465,17 +315,17 @@ static void add_drains(Finder *finder, const Equation *equation) {
   const char *reason =
       text_format(finder->arena, "the elements of '%s' do not each come from a point of their own",
                   output->name);
-  SetVector parts = convex_parts(finder, bound_set(finder, equation->domain));
+  SetVector parts = convex_parts(finder->pool, bound_set(finder->pool, equation->domain));
   if (parts.count && !first_local_read(finder, equation)) {
-    refuse(finder, reason);
+    pool_refuse(finder->pool, reason);
     return;
   }
   FOR_EACH (part, parts) {
     isl_multi_aff *to_cells = equation_coordinates(finder, equation);
-    isl_map *placing = isl_map_intersect_domain(graph_of(to_cells), isl_set_copy(*part));
-    isl_multi_aff *point = as_function(finder, isl_map_reverse(placing), reason);
-    isl_set *points = image(finder, *part, to_cells);
-    if (!finder->program.refusal)
+    isl_map *placing = isl_map_intersect_domain(function_graph(to_cells), isl_set_copy(*part));
+    isl_multi_aff *point = as_function(finder->pool, isl_map_reverse(placing), reason);
+    isl_set *points = set_image(finder->pool, *part, to_cells);
+    if (!finder->pool->refusal)
       PUSH(finder->arena, &finder->program.drains,
            (Drain){find_traffic(finder, output, point, points),
                    evaluate(finder, equation, point, points)});
@@ -488,7 +338,7 @@ static void find_least_skews(Finder *finder, VariableId local) {
   for (uint32_t axis = 0; axis < MOST_ARRAY_AXES; axis++) {
     int64_t slope = 0;
     for (uint32_t index = 0; index <= allocation->axis_count; index++)
-      slope += allocation->slope[index] * form_of(finder, point, index).of[axis];
+      slope += allocation->slope[index] * form_of(finder->pool, point, index).of[axis];
     finder->program.least_skews[axis] = MAX(slope / allocation->period, 1);
   }
 }
@@ -497,14 +347,14 @@ static void find_least_skews(Finder *finder, VariableId local) {
 static uint64_t count_points(Finder *finder) {
   isl_set *points = NULL;
   FOR_EACH (equation, finder->system->equations)
-    if (variable_of(finder, equation->variable)->kind == VARIABLE_LOCAL &&
+    if (variable_is_local(finder->system, equation->variable) &&
         first_local_read(finder, equation)) {
-      isl_set *own = isl_set_copy(bound_set(finder, equation->domain));
+      isl_set *own = isl_set_copy(bound_set(finder->pool, equation->domain));
       points = points ? isl_set_union(points, own) : own;
     }
   if (!points)
     return 0;
-  isl_val *count = isl_set_count_val(keep_set(finder, isl_set_coalesce(points)));
+  isl_val *count = isl_set_count_val(keep_set(finder->pool, isl_set_coalesce(points)));
   uint64_t result = (uint64_t)isl_val_get_d(count);
   isl_val_free(count);
   return result;
@@ -515,34 +365,34 @@ static void find_formulas(Finder *finder) {
   const System *system = finder->system;
   CellProgram *program = &finder->program;
   if ((double)program->extents[AXIS_ROW] * (double)program->extents[AXIS_COLUMN] > MOST_PLACES)
-    refuse(finder, text_format(finder->arena, "it has more than %d places", MOST_PLACES));
+    pool_refuse(finder->pool,
+                text_format(finder->arena, "it has more than %d places", MOST_PLACES));
   program->definitions = NEW_ARRAY(finder->arena, const Formula *, system->variables.count);
-  for (VariableId id = 0; id < system->variables.count && !program->refusal; id++)
-    if (variable_of(finder, id)->kind == VARIABLE_LOCAL) {
+  for (VariableId id = 0; id < system->variables.count && !finder->pool->refusal; id++)
+    if (variable_is_local(finder->system, id)) {
       program->definitions[id] = define_local(finder, id);
       find_least_skews(finder, id);
     }
   FOR_EACH (equation, system->equations)
-    if (variable_of(finder, equation->variable)->kind == VARIABLE_OUTPUT && !program->refusal)
+    if (variable_of(finder, equation->variable)->kind == VARIABLE_OUTPUT && !finder->pool->refusal)
       add_drains(finder, equation);
   if (!program->drains.count)
-    refuse(finder, "it has no output");
-  program->points = program->refusal ? 0 : count_points(finder);
+    pool_refuse(finder->pool, "it has no output");
+  program->points = finder->pool->refusal ? 0 : count_points(finder);
 }
 
 CellProgram cell_program_find(Arena *arena, const System *system, const Mapping *mapping) {
-  Finder finder = {arena, system, &mapping->allocation,
+  SetPool pool = {.arena = arena, .system = system};
+  Finder finder = {arena, system, &mapping->allocation, &pool,
                    .program = {.system = system,
                                .location = system->location,
                                .is_line = mapping->allocation.axis_count < 2}};
   choose_step_index(&finder);
-  if (!finder.program.refusal) {
+  if (!pool.refusal) {
     find_box(&finder);
     find_formulas(&finder);
   }
-  FOR_EACH (set, finder.sets)
-    isl_set_free(*set);
-  FOR_EACH (function, finder.functions)
-    isl_multi_aff_free(*function);
+  pool_free(&pool);
+  finder.program.refusal = pool.refusal;
   return finder.program;
 }

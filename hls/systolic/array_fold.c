@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { USUAL_CELLS = 64, MOST_SKEW = 64, MOST_PACE = 16 };
+enum { MOST_SKEW = 64, MOST_PACE = 16 };
 
 static uint32_t width_before_extension(const Graph *graph, NodeId value) {
   Opcode opcode = node_opcode(graph, value);
@@ -47,8 +47,7 @@ static int64_t affordable_cells(const System *system, ArrayRequest request) {
       }
     cell.multipliers += most;
   }
-  uint64_t cells = request.most_cells ? request.most_cells : USUAL_CELLS;
-  cells /= cell.is_large ? LARGE_CELL : 1;
+  uint64_t cells = request.most_cells / (cell.is_large ? LARGE_CELL : 1);
   if (request.most_multipliers && cell.multipliers)
     cells = MIN(cells, request.most_multipliers / cell.multipliers);
   return (int64_t)MAX(cells, 1);

@@ -8,6 +8,7 @@
 #include "support/number.h"
 #include "support/text.h"
 #include "systolic/array_parts.h"
+#include "systolic/body.h"
 
 #include <string.h>
 
@@ -54,6 +55,7 @@ typedef struct {
   VECTOR(GridSignal) signals;
   Map values; // from a tap and a delay to the node, plus one
   VECTOR(Pending) pending;
+  uint32_t borders; // RAMs so far
 } Grid;
 
 // A longer link is a RAM, with so many words to spare.
@@ -105,7 +107,7 @@ static NodeId read_border(Grid *grid, Tap tap, uint32_t delay) {
   const GridSignal *signal = &grid->signals.items[tap.signal];
   uint32_t length = 1U << index_width(delay + SPARE_WORDS);
   Memory memory = {
-      .name = text_format(grid->maker.arena, "%s_border_%u", signal->name, grid->parts->borders++),
+      .name = text_format(grid->maker.arena, "%s_border_%u", signal->name, grid->borders++),
       .width = signal->width,
       .length = length,
       .location = builder->location};
@@ -438,7 +440,6 @@ void add_cells(ArrayParts *parts) {
       store_result(&grid, &program->drains.items[drain], &parts->of_drain[drain],
                    fold_cell(fold, cell));
   if (fold->phases > 1) // else nothing in the loop need be able to wait
-
     hand_results_over(
         &grid, signal_at(&grid, (GridSignal){SIGNAL_OF_PHASE_END, 0, 1, .name = "ends_phase"},
                          fold_cell(fold, fold_cell_count(fold) - 1)));

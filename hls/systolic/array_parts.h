@@ -19,7 +19,6 @@ typedef struct {
   TaskSystem *tasks;
   Banks *of_feed, *of_drain;
   Handover *handovers; // for each argument, and then the result
-  uint32_t borders;
 } ArrayParts;
 
 void add_cells(ArrayParts *parts);

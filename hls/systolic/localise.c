@@ -36,11 +36,11 @@ static void free_copy(System *system) {
   }
 }
 
-static int highest_rank(const System *system, VariableKind kind) {
-  int highest = 0;
+static uint32_t highest_rank(const System *system, VariableKind kind) {
+  uint32_t highest = 0;
   for (VariableId variable = 0; variable < system->variables.count; variable++)
     if (system->variables.items[variable].kind == kind)
-      highest = MAX(highest, variable_rank(system, variable));
+      highest = MAX(highest, index_count(system, variable));
   return highest;
 }
 
@@ -63,12 +63,12 @@ static void compute_in_local(Arena *arena, System *system, VariableId output) {
 
 // Only local variables get cells, so the main domain must be one's.
 static void localise_widest_outputs(Arena *arena, System *system) {
-  int rank = highest_rank(system, VARIABLE_OUTPUT);
+  uint32_t rank = highest_rank(system, VARIABLE_OUTPUT);
   if (rank < 2 || rank <= highest_rank(system, VARIABLE_LOCAL))
     return;
   for (VariableId variable = 0; variable < system->variables.count; variable++)
     if (system->variables.items[variable].kind == VARIABLE_OUTPUT &&
-        variable_rank(system, variable) == rank)
+        index_count(system, variable) == rank)
       compute_in_local(arena, system, variable);
 }
 
@@ -98,11 +98,11 @@ static bool make_distances_plain(System *system) {
 
 static bool make_uniform(Arena *arena, System *system) {
   localise_widest_outputs(arena, system);
-  int rank = highest_rank(system, VARIABLE_LOCAL);
+  uint32_t rank = highest_rank(system, VARIABLE_LOCAL);
   if (rank < 2)
     return false;
   VariableId main = 0;
-  while (!variable_is_local(system, main) || variable_rank(system, main) != rank)
+  while (!variable_is_local(system, main) || index_count(system, main) != rank)
     main++;
   align_variables(arena, system, main);
   if (least_span(system, main, NULL) < 0)

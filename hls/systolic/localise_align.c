@@ -1,4 +1,5 @@
 // Lays each variable of few indices beside the points that it reads, or that read it first.
+#include "systolic/body.h"
 #include "systolic/localise_steps.h"
 
 #include <isl/ilp.h>
@@ -51,11 +52,11 @@ static Embedding embedding_of(const System *system, VariableId variable, isl_mul
   return (Embedding){back ? forward : isl_multi_aff_free(forward), back};
 }
 
-static bool is_aligned(const System *system, VariableId variable, int rank) {
-  return variable_is_local(system, variable) && variable_rank(system, variable) == rank;
+static bool is_aligned(const System *system, VariableId variable, uint32_t rank) {
+  return variable_is_local(system, variable) && index_count(system, variable) == rank;
 }
 
-static Embedding beside_source(const System *system, VariableId variable, int rank) {
+static Embedding beside_source(const System *system, VariableId variable, uint32_t rank) {
   FOR_EACH (equation, system->equations)
     FOR_EACH (read, equation->reads) {
       if (equation->variable != variable || !is_aligned(system, read->variable, rank))
@@ -67,7 +68,7 @@ static Embedding beside_source(const System *system, VariableId variable, int ra
   return (Embedding){0};
 }
 
-static Embedding beside_reader(const System *system, VariableId variable, int rank) {
+static Embedding beside_reader(const System *system, VariableId variable, uint32_t rank) {
   FOR_EACH (equation, system->equations)
     FOR_EACH (read, equation->reads) {
       if (read->variable != variable || !is_aligned(system, equation->variable, rank))
@@ -81,11 +82,11 @@ static Embedding beside_reader(const System *system, VariableId variable, int ra
   return (Embedding){0};
 }
 
-static Embedding padded_with_zeros(const System *system, VariableId variable, int rank) {
+static Embedding padded_with_zeros(const System *system, VariableId variable, uint32_t rank) {
   isl_space *space = isl_set_get_space(system->variables.items[variable].domain);
   isl_multi_aff *forward = isl_multi_aff_identity_on_domain_space(isl_space_copy(space));
   isl_space *rest = isl_space_add_dims(isl_space_from_domain(space), isl_dim_out,
-                                       (unsigned)(rank - variable_rank(system, variable)));
+                                       rank - index_count(system, variable));
   return embedding_of(system, variable,
                       isl_multi_aff_flat_range_product(forward, isl_multi_aff_zero(rest)));
 }
@@ -149,12 +150,12 @@ static void move_variable(Arena *arena, System *system, VariableId moved, Embedd
   isl_multi_aff_free(embedding.back);
 }
 
-typedef Embedding Placing(const System *system, VariableId variable, int rank);
+typedef Embedding Placing(const System *system, VariableId variable, uint32_t rank);
 
 static bool move_one(Arena *arena, System *system, VariableId main, Placing *place) {
-  int rank = variable_rank(system, main);
+  uint32_t rank = index_count(system, main);
   for (VariableId variable = 0; variable < system->variables.count; variable++) {
-    if (!variable_is_local(system, variable) || variable_rank(system, variable) == rank)
+    if (!variable_is_local(system, variable) || index_count(system, variable) == rank)
       continue;
     Embedding embedding = place(system, variable, rank);
     if (!embedding.forward)

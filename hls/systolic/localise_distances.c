@@ -85,7 +85,7 @@ static int extent(const System *system, VariableId variable, int index) {
 }
 
 int64_t least_span(const System *system, VariableId main, isl_set *distance) {
-  int rank = variable_rank(system, main);
+  int rank = (int)index_count(system, main);
   isl_set *program = isl_set_universe(
       isl_space_set_alloc(system->isl, 0, 2 * (unsigned)rank + system->variables.count));
   program = require_dependences(system, program);

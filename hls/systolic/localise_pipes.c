@@ -166,7 +166,7 @@ static void add_pipe(Arena *arena, System *system, VariableId main, const Broadc
 
 static bool may_be_broadcast(const System *system, const Equation *equation, const Read *read) {
   if (!variable_is_local(system, read->variable))
-    return variable_rank(system, read->variable) > 0;
+    return index_count(system, read->variable) > 0;
   isl_set *distance = uniform_distance(system, equation->domain, read->point);
   bool is_uniform = distance != NULL;
   isl_set_free(distance);
@@ -203,7 +203,7 @@ static void pipe_reads(Arena *arena, System *system, VariableId main, uint32_t f
 // is itself a broadcast, the next round pipes that. An input may enter at any number of points.
 void pipe_broadcasts(Arena *arena, System *system, VariableId main) {
   uint32_t given = system->equations.count;
-  for (uint32_t round = 0, first = 0; round < (uint32_t)variable_rank(system, main); round++) {
+  for (uint32_t round = 0, first = 0; round < index_count(system, main); round++) {
     uint32_t end = system->equations.count;
     pipe_reads(arena, system, main, first, end, true);
     first = end;

@@ -3,13 +3,6 @@
 
 #include "systolic/edit.h"
 
-static inline int variable_rank(const System *system, VariableId variable) {
-  return isl_set_dim(system->variables.items[variable].domain, isl_dim_set);
-}
-static inline bool variable_is_local(const System *system, VariableId variable) {
-  return system->variables.items[variable].kind == VARIABLE_LOCAL;
-}
-
 // From the points of a set to those that they read, with no name on either. It takes neither.
 isl_map *nameless_reads(isl_set *domain, isl_multi_aff *point);
 // `z - point(z)` as a set of one point, if that is the same throughout the domain; else NULL.

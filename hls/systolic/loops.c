@@ -4,6 +4,7 @@
 #include "ir/rewriter.h"
 #include "support/number.h"
 #include "support/text.h"
+#include "systolic/body.h"
 #include "systolic/loops_tree.h"
 
 #include <isl/ast_build.h>
@@ -225,8 +226,7 @@ static isl_set *points_read(const System *system, VariableId id) {
 static double plan_variable(Loops *loops, VariableId id) {
   const Variable *variable = variable_at(loops, id);
   if (variable->kind == VARIABLE_LOCAL)
-    return add_store(loops, id, variable->domain,
-                     storage_moduli(loops->arena, loops->system, loops->mapping, id));
+    return add_store(loops, id, variable->domain, loops->mapping->moduli[id]);
   if (variable->kind == VARIABLE_OUTPUT || !is_written(loops->system, variable->argument))
     return 0;
   isl_set *points = points_read(loops->system, id);

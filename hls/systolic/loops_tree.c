@@ -1,7 +1,7 @@
 #include "systolic/loops_tree.h"
 
 #include "support/number.h"
-#include "systolic/edit.h"
+#include "systolic/system.h"
 
 #include <isl/id.h>
 #include <isl/val.h>

@@ -1,7 +1,7 @@
 // When and where each point of a system is computed, and where its value is kept.
 #pragma once
 
-#include "systolic/system.h"
+#include "systolic/mapping_dependences.h"
 
 typedef enum {
   TIMING_LINEAR,
@@ -32,7 +32,6 @@ typedef struct {
   int64_t projection[MOST_ARRAY_INDICES]; // axes.projection = 0
   int64_t period;                         // slope.projection, at least 1
   int64_t axes[MOST_ARRAY_AXES][MOST_ARRAY_INDICES];
-  bool is_forward[MOST_ARRAY_AXES]; // no link points backwards along it, so it may be folded
 } CellAllocation;
 
 // The functions are for each variable, from its points, and NULL for an input. Their parameters are
@@ -48,13 +47,12 @@ typedef struct {
   isl_multi_aff **place;
   CellAllocation allocation;
   const char *why_no_array; // or NULL
+  Dependences dependences;  // under the binding, with those on inputs
+  // For each local, a modulus for each index, under the binding. Points whose indices agree by
+  // these moduli, or by any larger ones, may share a word, in whatever order the points of one time
+  // are computed, provided that each reads before it writes.
+  int64_t **moduli;
 } Mapping;
 
 // Fails with a located error if there is no schedule, or a choice of the user's is illegal.
 Mapping map_system(Arena *arena, const System *system, const MappingRequest *request);
-
-// A modulus for each index of a local variable, under the binding. Points whose indices agree by
-// these moduli, or by any larger ones, may share a word, in whatever order the points of one time
-// are computed, provided that each reads before it writes.
-int64_t *storage_moduli(Arena *arena, const System *system, const Mapping *mapping,
-                        VariableId variable);

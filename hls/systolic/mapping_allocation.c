@@ -127,20 +127,20 @@ static double cost_of(const Allocator *allocator, const CellAllocation *allocati
 }
 
 // False if a link passes a neighbour.
-static bool score_links(Allocator *allocator, CellAllocation *allocation, double *score) {
-  for (uint32_t axis = 0; axis < MOST_ARRAY_AXES; axis++)
-    allocation->is_forward[axis] = true;
+static bool score_links(const Allocator *allocator, const CellAllocation *allocation,
+                        double *score) {
+  bool points_back[MOST_ARRAY_AXES] = {0};
   FOR_EACH (dependence, allocator->dependences) {
     int64_t link[MOST_ARRAY_AXES];
     link_of(allocation, dependence->distance, link);
     if (llabs(link[0]) > 1 || llabs(link[1]) > 1)
       return false;
     for (uint32_t axis = 0; axis < MOST_ARRAY_AXES; axis++)
-      allocation->is_forward[axis] &= link[axis] >= 0;
+      points_back[axis] |= link[axis] < 0;
     score[BY_MOVING_SUMS] += dependence->reader == dependence->read && dependence->equation->body &&
                              (link[0] || link[1]);
   }
-  score[BY_BACKWARD_AXES] = !allocation->is_forward[0] + !allocation->is_forward[1];
+  score[BY_BACKWARD_AXES] = points_back[0] + points_back[1];
   return true;
 }
 
@@ -218,19 +218,19 @@ static const char *find_common_slope(Allocator *allocator, const Form *forms) {
   int64_t *shift = allocator->best.shift =
       NEW_ARRAY(allocator->arena, int64_t, system->variables.count);
   for (VariableId variable = 0; variable < system->variables.count; variable++) {
-    if (system->variables.items[variable].kind != VARIABLE_LOCAL)
+    if (!variable_is_local(system, variable))
       continue;
     if (index_count(system, variable) != allocator->indices)
       return "its variables have different numbers of indices";
     if (memcmp(first + 1, forms[variable] + 1,
                (column_count(system, variable) - 1) * sizeof *first) != 0)
       return "its variables' times differ by more than constants";
-    least = forms[variable][0] < least ? forms[variable][0] : least;
+    least = MIN(least, forms[variable][0]);
   }
   if (!allocator->indices || allocator->indices > MOST_ARRAY_INDICES)
     return "an array needs variables of one to three indices";
   for (VariableId variable = 0; variable < system->variables.count; variable++)
-    if (system->variables.items[variable].kind == VARIABLE_LOCAL)
+    if (variable_is_local(system, variable))
       shift[variable] = forms[variable][0] - least;
   allocator->best.axis_count = allocator->indices - 1;
   memcpy(allocator->best.slope, first + first_index_column(system),

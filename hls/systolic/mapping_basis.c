@@ -24,7 +24,7 @@ typedef struct {
   Arena *arena;
   const System *system;
   Basis *bases; // by variable
-} Rewriter;
+} Speller;
 
 // A function of the old indices, and the same as a function of the new coordinates.
 typedef struct {
@@ -123,7 +123,7 @@ static const char *fresh_name(Arena *arena, const System *system, const char *na
 
 static Basis basis_of(Arena *arena, const System *system, const Mapping *mapping,
                       VariableId variable) {
-  if (system->variables.items[variable].kind != VARIABLE_LOCAL) {
+  if (!variable_is_local(system, variable)) {
     isl_multi_aff *same = isl_multi_aff_identity_on_domain_space(variable_space(system, variable));
     return (Basis){isl_multi_aff_copy(same), same, system->variables.items[variable].indices};
   }
@@ -143,29 +143,28 @@ static Basis basis_of(Arena *arena, const System *system, const Mapping *mapping
 }
 
 // Takes the point, which is a function of the reader's old indices.
-static const char *reference_text(const Rewriter *rewriter, VariableId reader, VariableId read,
+static const char *reference_text(const Speller *speller, VariableId reader, VariableId read,
                                   isl_multi_aff *point) {
-  const Basis *own = &rewriter->bases[reader];
-  point =
-      isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(rewriter->bases[read].forward), point);
+  const Basis *own = &speller->bases[reader];
+  point = isl_multi_aff_pullback_multi_aff(isl_multi_aff_copy(speller->bases[read].forward), point);
   point = isl_multi_aff_pullback_multi_aff(point, isl_multi_aff_copy(own->backward));
-  const char *subscripts = functions_text(rewriter->arena, point, own->names);
+  const char *subscripts = functions_text(speller->arena, point, own->names);
   isl_multi_aff_free(point);
-  return subscripted(rewriter->arena, rewriter->system->variables.items[read].name, subscripts);
+  return subscripted(speller->arena, speller->system->variables.items[read].name, subscripts);
 }
 
 // Rewrites "[a, b]" or "[a][b]" after the name of `read`, and moves past it. NULL if it cannot.
-static const char *rewrite_reference(const Rewriter *rewriter, VariableId reader, VariableId read,
+static const char *rewrite_reference(const Speller *speller, VariableId reader, VariableId read,
                                      const char **text) {
-  const System *system = rewriter->system;
+  const System *system = speller->system;
   Forms subscripts = {0};
   for (; **text == '['; ++*text) {
     ++*text;
-    Forms some = read_forms(rewriter->arena, system, reader, text);
+    Forms some = read_forms(speller->arena, system, reader, text);
     if (!some.count || **text != ']')
       return NULL;
     FOR_EACH (form, some)
-      PUSH(rewriter->arena, &subscripts, *form);
+      PUSH(speller->arena, &subscripts, *form);
   }
   if (subscripts.count != index_count(system, read))
     return NULL;
@@ -174,19 +173,19 @@ static const char *rewrite_reference(const Rewriter *rewriter, VariableId reader
   for (uint32_t index = 0; index < subscripts.count; index++)
     point = isl_multi_aff_set_at(point, (int)index,
                                  form_function(system, reader, subscripts.items[index]));
-  return reference_text(rewriter, reader, read, point);
+  return reference_text(speller, reader, read, point);
 }
 
 // An index becomes its value in the new coordinates, and any other word stays.
-static const char *rewrite_word(const Rewriter *rewriter, VariableId reader, const char *word) {
-  StringVector indices = rewriter->system->variables.items[reader].indices;
+static const char *rewrite_word(const Speller *speller, VariableId reader, const char *word) {
+  StringVector indices = speller->system->variables.items[reader].indices;
   for (uint32_t index = 0; index < indices.count; index++) {
     if (strcmp(indices.items[index], word) != 0)
       continue;
-    isl_aff *value = isl_multi_aff_get_at(rewriter->bases[reader].backward, (int)index);
-    const char *text = function_text(rewriter->arena, value, rewriter->bases[reader].names);
+    isl_aff *value = isl_multi_aff_get_at(speller->bases[reader].backward, (int)index);
+    const char *text = function_text(speller->arena, value, speller->bases[reader].names);
     isl_aff_free(value);
-    return text[name_length(text)] ? text_format(rewriter->arena, "(%s)", text) : text;
+    return text[name_length(text)] ? text_format(speller->arena, "(%s)", text) : text;
   }
   return word;
 }
@@ -220,29 +219,29 @@ static const char *resolve_reference(const char *reference, StringVector reads, 
 }
 
 // The equation's own text with its references rewritten; NULL unless they are just its reads.
-static const char *rewrite_text(const Rewriter *rewriter, const Equation *equation,
+static const char *rewrite_text(const Speller *speller, const Equation *equation,
                                 StringVector reads) {
-  const System *system = rewriter->system;
+  const System *system = speller->system;
   StringVector pieces = {0};
-  bool *is_mentioned = NEW_ARRAY(rewriter->arena, bool, reads.count + 1);
+  bool *is_mentioned = NEW_ARRAY(speller->arena, bool, reads.count + 1);
   for (const char *at = equation->text; *at;) {
     size_t length = 0;
     while (isalnum((unsigned char)at[length]) || at[length] == '_')
       length++;
-    const char *piece = text_copy(rewriter->arena, at, length ? length : 1);
+    const char *piece = text_copy(speller->arena, at, length ? length : 1);
     VariableId read = variable_named(system, at, length);
     at += length ? length : 1;
     if (read == system->variables.count)
-      piece = rewrite_word(rewriter, equation->variable, piece);
+      piece = rewrite_word(speller, equation->variable, piece);
     else
-      piece = rewrite_reference(rewriter, equation->variable, read, &at);
+      piece = rewrite_reference(speller, equation->variable, read, &at);
     if (piece && read < system->variables.count)
       piece = resolve_reference(piece, reads, is_mentioned, &at);
     if (!piece)
       return NULL;
-    PUSH(rewriter->arena, &pieces, piece);
+    PUSH(speller->arena, &pieces, piece);
   }
-  return memchr(is_mentioned, false, reads.count) ? NULL : text_join(rewriter->arena, pieces, "");
+  return memchr(is_mentioned, false, reads.count) ? NULL : text_join(speller->arena, pieces, "");
 }
 
 static const char *as_operand(Arena *arena, const char *text, bool is_compound) {
@@ -282,24 +281,24 @@ static const char *body_text(Arena *arena, const Graph *body, StringVector reads
   return NULL;
 }
 
-static const char *right_side(const Rewriter *rewriter, const Equation *equation) {
-  Arena *arena = rewriter->arena;
+static const char *right_side(const Speller *speller, const Equation *equation) {
+  Arena *arena = speller->arena;
   StringVector reads = {0};
   FOR_EACH (read, equation->reads)
     PUSH(arena, &reads,
-         reference_text(rewriter, equation->variable, read->variable,
+         reference_text(speller, equation->variable, read->variable,
                         isl_multi_aff_copy(read->point)));
   if (!equation->body)
     return text_join(arena, reads, "");
-  const char *text = equation->text ? rewrite_text(rewriter, equation, reads) : NULL;
+  const char *text = equation->text ? rewrite_text(speller, equation, reads) : NULL;
   if (!text)
     text = body_text(arena, equation->body, reads);
   return text ? text : text_format(arena, "f(%s)", text_join(arena, reads, ", "));
 }
 
-static const char *domain_text(const Rewriter *rewriter, const Equation *equation) {
-  const System *system = rewriter->system;
-  const Basis *basis = &rewriter->bases[equation->variable];
+static const char *domain_text(const Speller *speller, const Equation *equation) {
+  const System *system = speller->system;
+  const Basis *basis = &speller->bases[equation->variable];
   isl_set *points = isl_set_apply(isl_set_copy(equation->domain),
                                   isl_map_from_multi_aff(isl_multi_aff_copy(basis->forward)));
   points = isl_set_coalesce(isl_set_gist_params(points, isl_set_copy(system->context)));
@@ -312,38 +311,38 @@ static const char *domain_text(const Rewriter *rewriter, const Equation *equatio
   char *whole = isl_set_to_str(points);
   const char *start = strchr(whole, ':') + 1, *end = strrchr(whole, '}');
   start += strspn(start, " ");
-  const char *text = text_copy(rewriter->arena, start, start < end ? (size_t)(end - start - 1) : 0);
+  const char *text = text_copy(speller->arena, start, start < end ? (size_t)(end - start - 1) : 0);
   free(whole);
   isl_set_free(points);
   return text;
 }
 
-static EquationText equation_text(const Rewriter *rewriter, const Equation *equation) {
-  Arena *arena = rewriter->arena;
-  const char *left = subscripted(arena, rewriter->system->variables.items[equation->variable].name,
-                                 text_join(arena, rewriter->bases[equation->variable].names, ", "));
-  return (EquationText){text_format(arena, "%s = %s", left, right_side(rewriter, equation)),
-                        domain_text(rewriter, equation)};
+static EquationText equation_text(const Speller *speller, const Equation *equation) {
+  Arena *arena = speller->arena;
+  const char *left = subscripted(arena, speller->system->variables.items[equation->variable].name,
+                                 text_join(arena, speller->bases[equation->variable].names, ", "));
+  return (EquationText){text_format(arena, "%s = %s", left, right_side(speller, equation)),
+                        domain_text(speller, equation)};
 }
 
 NewBasis change_basis(Arena *arena, const System *system, const Mapping *mapping) {
   uint32_t count = system->variables.count;
-  Rewriter rewriter = {arena, system, NEW_ARRAY(arena, Basis, count)};
+  Speller speller = {arena, system, NEW_ARRAY(arena, Basis, count)};
   NewBasis result = {.changes = NEW_ARRAY(arena, const char *, count)};
   for (VariableId variable = 0; variable < count; variable++) {
     const Variable *named = &system->variables.items[variable];
-    const Basis *basis = &rewriter.bases[variable];
-    rewriter.bases[variable] = basis_of(arena, system, mapping, variable);
+    const Basis *basis = &speller.bases[variable];
+    speller.bases[variable] = basis_of(arena, system, mapping, variable);
     if (named->kind == VARIABLE_LOCAL)
       result.changes[variable] =
           text_format(arena, "(%s) = (%s)", text_join(arena, basis->names, ", "),
                       functions_text(arena, basis->forward, named->indices));
   }
   FOR_EACH (equation, system->equations)
-    PUSH(arena, &result.equations, equation_text(&rewriter, equation));
+    PUSH(arena, &result.equations, equation_text(&speller, equation));
   for (VariableId variable = 0; variable < count; variable++) {
-    isl_multi_aff_free(rewriter.bases[variable].forward);
-    isl_multi_aff_free(rewriter.bases[variable].backward);
+    isl_multi_aff_free(speller.bases[variable].forward);
+    isl_multi_aff_free(speller.bases[variable].backward);
   }
   return result;
 }

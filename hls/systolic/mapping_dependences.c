@@ -1,17 +1,12 @@
 // Builds the reduced dependence graph, and answers the small questions that its users share.
 #include "systolic/mapping_dependences.h"
 
+#include "support/number.h"
+
 #include <isl/ilp.h>
-#include <isl/options.h>
 #include <isl/space.h>
 #include <isl/val.h>
 #include <string.h>
-
-void limit_effort(const System *system, unsigned long operations) {
-  isl_ctx_reset_operations(system->isl);
-  isl_ctx_set_max_operations(system->isl, operations);
-  isl_options_set_on_error(system->isl, operations ? ISL_ON_ERROR_CONTINUE : ISL_ON_ERROR_ABORT);
-}
 
 int64_t whole_number(const System *system, isl_val *value) {
   const long limit = 1L << 48;
@@ -49,7 +44,7 @@ bool equation_is_boundary(const System *system, const Equation *equation) {
 }
 
 bool variable_computes(const System *system, VariableId variable) {
-  if (system->variables.items[variable].kind != VARIABLE_LOCAL)
+  if (!variable_is_local(system, variable))
     return false;
   FOR_EACH (equation, system->equations)
     if (equation->variable == variable && !equation_is_boundary(system, equation))
@@ -139,8 +134,30 @@ Dependences merge_alike(Arena *arena, const System *system, Dependences all) {
   return merged;
 }
 
-Dependences distinct_dependences(Arena *arena, const System *system) {
-  return merge_alike(arena, system, find_dependences(arena, system, system->binding, true));
+// Takes the pairs.
+static void add_part(Arena *arena, Dependences *parts, Dependence whole, isl_map *pairs) {
+  whole.pairs = pairs;
+  if (isl_map_is_empty(pairs))
+    isl_map_free(pairs);
+  else
+    PUSH(arena, parts, whole);
+}
+
+Dependences split_by_level(Arena *arena, Dependences all) {
+  Dependences parts = {0};
+  FOR_EACH (dependence, all) {
+    isl_map *rest = dependence->pairs;
+    int shared = MIN(isl_map_dim(rest, isl_dim_in), isl_map_dim(rest, isl_dim_out));
+    for (int index = 0; index < shared; index++) {
+      add_part(arena, &parts, *dependence,
+               isl_map_order_gt(isl_map_copy(rest), isl_dim_in, index, isl_dim_out, index));
+      add_part(arena, &parts, *dependence,
+               isl_map_order_lt(isl_map_copy(rest), isl_dim_in, index, isl_dim_out, index));
+      rest = isl_map_equate(rest, isl_dim_in, index, isl_dim_out, index);
+    }
+    add_part(arena, &parts, *dependence, rest);
+  }
+  return parts;
 }
 
 void dependences_free(Dependences dependences) {

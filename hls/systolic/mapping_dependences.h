@@ -20,8 +20,9 @@ Dependences find_dependences(Arena *arena, const System *system, isl_set *parame
                              bool includes_inputs);
 // Takes them, and joins those that several equations of a variable make alike.
 Dependences merge_alike(Arena *arena, const System *system, Dependences all);
-// All the reads under the binding, joined so.
-Dependences distinct_dependences(Arena *arena, const System *system);
+// Takes them, and cuts each by the first index in which its two points differ, and by which way.
+// The order of a loop nest then satisfies each part in one dimension of time.
+Dependences split_by_level(Arena *arena, Dependences all);
 void dependences_free(Dependences dependences);
 
 // It is a constant, or a copy of an input.
@@ -36,15 +37,6 @@ isl_set *restricted(const System *system, isl_set *points, isl_set *parameters);
 isl_space *variable_space(const System *system, VariableId variable);
 isl_set *computing_points(const System *system, VariableId variable, isl_set *parameters);
 
-static inline uint32_t index_count(const System *system, VariableId variable) {
-  return (uint32_t)isl_set_dim(system->variables.items[variable].domain, isl_dim_set);
-}
-static inline uint32_t parameter_count(const System *system) {
-  return (uint32_t)isl_set_dim(system->context, isl_dim_param);
-}
-
-// Past so many of its operations, isl gives NULL. Zero lifts the limit.
-void limit_effort(const System *system, unsigned long operations);
 // Takes the value. Fails if it is not an integer that is safe to compute with.
 int64_t whole_number(const System *system, isl_val *value);
 // The least and greatest that the function takes on the points; false if there are none.

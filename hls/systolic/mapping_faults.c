@@ -1,5 +1,7 @@
 // Shows, point by point, why a schedule is illegal or a system cannot be computed.
+#include "support/number.h"
 #include "support/text.h"
+#include "systolic/effort.h"
 #include "systolic/mapping_text.h"
 
 #include <isl/space.h>
@@ -150,9 +152,9 @@ typedef struct {
 
 // A collision only hides a walk.
 static uint64_t offset_hash(const int64_t *key, uint32_t count) {
-  uint64_t hash = 0;
+  uint64_t hash = 1;
   for (uint32_t index = 0; index < count; index++)
-    hash = hash * 1000003 + (uint64_t)key[index];
+    hash = hash_combine(hash, (uint64_t)key[index]);
   return hash;
 }
 
@@ -213,9 +215,9 @@ void refuse_cycle(Arena *arena, const System *system, Dependences dependences) {
   for (VariableId origin = 0; origin < system->variables.count; origin++)
     refuse_zero_sum(arena, system, dependences, origin);
   isl_bool is_exact = isl_bool_false;
-  limit_effort(system, MOST_CLOSURE_OPERATIONS);
+  effort_try(MOST_CLOSURE_OPERATIONS);
   isl_union_map *closure = isl_union_map_transitive_closure(steps, &is_exact);
-  limit_effort(system, 0);
+  effort_resume();
   isl_set *start = closure && is_exact == isl_bool_true ? point_on_cycle(system, closure) : NULL;
   if (start) {
     isl_union_map *ways_back[MOST_POINTS_SHOWN];

@@ -9,8 +9,6 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
-enum { MOST_OPERATIONS = 10000000 };
-
 uint32_t add_unknowns(IntegerProgram *program, uint32_t count) {
   program->last_unknown += count;
   return program->last_unknown - count + 1;
@@ -70,12 +68,16 @@ static isl_mat *matrix_of(const IntegerProgram *program, const Terms *sums, uint
 }
 
 // One coordinate at a time, since the numbers in the cuts of isl's lexmin may grow without end.
-// Takes the set. The point is void if there is none, and NULL if the effort is spent.
+// The first few mostly decide the rest, which dropping redundant constraints brings to light.
+// Takes the set. The point is void if there is none.
 static isl_point *least_point(isl_set *points) {
-  int count = isl_set_is_empty(points) == isl_bool_false ? isl_set_dim(points, isl_dim_set) : 0;
-  for (int index = 0; points && index < count; index++) {
-    isl_val *least = isl_set_dim_min_val(isl_set_copy(points), index);
-    points = isl_set_fix_val(points, isl_dim_set, (unsigned)index, least);
+  int count = isl_set_is_empty(points) ? 0 : isl_set_dim(points, isl_dim_set);
+  for (int index = 0; index < count; index++) {
+    isl_val *value = isl_set_plain_get_val_if_fixed(points, isl_dim_set, (unsigned)index);
+    if (isl_val_is_nan(value))
+      points = isl_set_remove_redundancies(isl_set_fix_val(
+          points, isl_dim_set, (unsigned)index, isl_set_dim_min_val(isl_set_copy(points), index)));
+    isl_val_free(value);
   }
   return isl_set_sample_point(points);
 }
@@ -87,12 +89,7 @@ int64_t *least_solution(const IntegerProgram *program) {
       matrix_of(program, program->zero.items, program->zero.count),
       matrix_of(program, program->not_negative.items, program->not_negative.count), isl_dim_cst,
       isl_dim_param, isl_dim_set, isl_dim_div);
-  limit_effort(program->system, MOST_OPERATIONS);
   isl_point *least = least_point(isl_set_from_basic_set(solutions));
-  limit_effort(program->system, 0);
-  if (!least)
-    fail_at(program->system->location,
-            "the search for a schedule is too long\ngive one with --schedule");
   int64_t *values = NULL;
   if (!isl_point_is_void(least)) {
     values = NEW_ARRAY(program->arena, int64_t, program->last_unknown + 1);

@@ -320,18 +320,14 @@ static Timing find_simplest(Scheduler *scheduler) {
   return timing;
 }
 
-Timing find_timing(Arena *arena, const System *system) {
-  Scheduler general = scheduler_begin(arena, system, general_parameters(system));
-  Timing timing = find_simplest(&general);
-  if (!timing.count)
-    refuse_cycle(arena, system, general.dependences);
-  scheduler_end(&general);
-  if (timing.count)
-    return timing;
+// For the parameters' present values alone, with the dependences cut finer. Fails if there is none.
+static Timing find_last_resort(Arena *arena, const System *system, Dependences unordered) {
   Scheduler bound =
       scheduler_begin(arena, system, restricted(system, system->binding, system->context));
-  timing = find_simplest(&bound);
+  bound.dependences = split_by_level(arena, bound.dependences);
+  Timing timing = find_simplest(&bound);
   if (!timing.count) {
+    refuse_cycle(arena, system, unordered);
     const Dependence *unmet = bound.dependences.items;
     ASSERT(bound.dependences.count);
     fail_at(unmet->equation->location,
@@ -340,6 +336,15 @@ Timing find_timing(Arena *arena, const System *system) {
             system->variables.items[unmet->reader].name, system->variables.items[unmet->read].name);
   }
   scheduler_end(&bound);
+  return timing;
+}
+
+Timing find_timing(Arena *arena, const System *system) {
+  Scheduler general = scheduler_begin(arena, system, general_parameters(system));
+  Timing timing = find_simplest(&general);
+  if (!timing.count)
+    timing = find_last_resort(arena, system, general.dependences);
+  scheduler_end(&general);
   return timing;
 }
 
@@ -390,8 +395,7 @@ static Form fit_variable(const Scheduler *scheduler, const Form *forms, Variable
 
 // A local keeps the others' slope if it can, so that it may be part of their array.
 static const int64_t *model_for(const System *system, Timing timing, VariableId variable) {
-  if (system->variables.items[variable].kind != VARIABLE_LOCAL ||
-      classify_timing(system, timing) > TIMING_SHIFTED)
+  if (!variable_is_local(system, variable) || classify_timing(system, timing) > TIMING_SHIFTED)
     return NULL;
   for (VariableId other = 0; other < system->variables.count; other++)
     if (variable_computes(system, other) && timing.items[0][other] &&

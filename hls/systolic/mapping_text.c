@@ -35,7 +35,7 @@ VariableId variable_named(const System *system, const char *name, size_t length)
   VariableId found = system->variables.count;
   for (VariableId variable = found; variable--;)
     if (is_name(system->variables.items[variable].name, name, length) &&
-        (found == system->variables.count || system->variables.items[found].kind != VARIABLE_LOCAL))
+        (found == system->variables.count || !variable_is_local(system, found)))
       found = variable;
   return found;
 }

@@ -1,5 +1,6 @@
 #include "systolic/nest.h"
 
+#include "systolic/effort.h"
 #include "systolic/nest_analysis.h"
 #include "systolic/nest_control.h"
 
@@ -97,12 +98,14 @@ static void free_analysis(Nests *nests) {
   arena_destroy(nests->arena);
 }
 
-System *system_from_nests(Arena *arena, isl_ctx *isl, const Graph *graph) {
+System *system_from_nests(Arena *arena, const Graph *graph) {
   if (graph->interface->is_data_flow_graph || graph_block(graph, ENTRY_BLOCK)->parameters.count)
     fail_at(graph->interface->location,
             "a data-flow graph, or a design with state, has no loop nests" NEST_HINT);
   check_effects(graph);
-  Nests nests = {.arena = arena_create(), .isl = isl};
+  effort_begin(graph->interface->location, "the analysis of these loops",
+               "simplify their subscripts and conditions, or use another --style");
+  Nests nests = {.arena = arena_create(), .isl = effort_context()};
   nests.graph = with_plain_control(nests.arena, graph);
   nests.forest = loops_find(nests.arena, nests.graph);
   check_loops(&nests.forest);

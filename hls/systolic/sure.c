@@ -2,6 +2,7 @@
 
 #include "front/generated_code.h"
 #include "support/file.h"
+#include "systolic/effort.h"
 #include "systolic/sure_syntax.h"
 
 // Inputs and outputs in the order of their declarations, as the arguments of a C function.
@@ -35,18 +36,19 @@ static Interface *make_interface(Arena *arena, const Source *source, SureFile *f
   return interface;
 }
 
-System *read_sure(Arena *arena, const Source *source, Program *program) {
+SureBodies read_sure(Arena *arena, const Source *source, Program *program) {
   if (source->files.count > 1)
     fail_usage("a system of equations is one file\nleave out %s", source->files.items[1]);
   SureFile file = sure_parse(arena, source);
   System *system = NEW(arena, System);
-  *system = (System){.isl = system_isl(), .location = file.location};
+  *system = (System){.isl = effort_context(), .location = file.location};
+  effort_begin(file.location, "checking the equations", "give them fewer or simpler conditions");
   sure_check(arena, &file, system);
   system->interface = make_interface(arena, source, &file, system);
-  sure_lower(arena, source, &file, system);
+  SureBodies bodies = sure_lower(arena, &file, system);
   GeneratedCode code = {.text = sure_reference(arena, &file, system), .top = SURE_REFERENCE};
   *program = (Program){.language = LANGUAGE_C,
                        .symbol = code.top,
                        .generated = arena_copy(arena, &code, 1, sizeof code)};
-  return system;
+  return bodies;
 }

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "front/front.h"
-#include "systolic/system.h"
+#include "systolic/sure_bodies.h"
 
-// Fills in all of the program but its graph. Reductions come out serialised.
-System *read_sure(Arena *arena, const Source *source, Program *program);
+// Fills in all of the program but its graph. Reductions come out serialised. It starts no
+// process, and the result's system is complete once the bodies are compiled.
+SureBodies read_sure(Arena *arena, const Source *source, Program *program);

@@ -1,8 +1,5 @@
 // From checked trees to a system. An equation is cut into cases in each of which every `else` and
 // every reduction reads one thing, and a reduction becomes a variable with one more index.
-#include "front/c_session.h"
-#include "front/generated_code.h"
-#include "ir/rewriter.h"
 #include "support/text.h"
 #include "systolic/edit.h"
 #include "systolic/sure_terms.h"
@@ -27,10 +24,7 @@ typedef struct {
   StringMap names;
   VECTOR(Accumulator) accumulators;
   Map accumulator_numbers; // from a term's address, counting from 1
-  StringVector functions;  // in C
-  VECTOR(GeneratedTop) tops;
-  StringMap top_numbers; // from a function's text without its name, counting from 1
-  IndexVector bodies;    // such a number for each equation, or zero
+  SureBodies bodies;
 } Lowering;
 
 // What is to be cut into cases.
@@ -154,54 +148,14 @@ static const char *spell(void *context, const Term *term) {
              : text_format(arena, "(%s)%s", c_type(arena, term->type), text);
 }
 
-static void add_input(Arena *arena, Interface *interface, StringVector *parameters, ValueType type,
-                      const char *name) {
-  PUSH(arena, &interface->arguments,
-       (Argument){.name = name, .kind = ARGUMENT_SCALAR, .type = type, .is_read = true});
-  PUSH(arena, parameters, text_format(arena, "%s %s", c_type(arena, type), name));
-}
-
-// The number of the function that computes the value, or zero for a plain copy.
-static uint32_t add_function(Lowering *lowering, const Equation *equation, const char *value) {
-  Arena *arena = lowering->arena;
-  const Variable *variable = variable_at(lowering, equation->variable);
-  if (!strcmp(value, "r0") && equation->reads.count == 1 &&
-      is_same_type(variable_at(lowering, equation->reads.items[0].variable)->type, variable->type))
-    return 0;
-  Interface *interface = NEW(arena, Interface);
-  *interface =
-      (Interface){.name = variable->name, .result = variable->type, .location = equation->location};
-  StringVector parameters = {0};
-  FOR_EACH (read, equation->reads)
-    add_input(arena, interface, &parameters, variable_at(lowering, read->variable)->type,
-              text_format(arena, "r%u", parameters.count));
-  for (uint32_t index = 0; index < variable->indices.count; index++)
-    add_input(arena, interface, &parameters, INT_TYPE, text_format(arena, "i%u", index));
-  const char *result = c_type(arena, variable->type);
-  const char *text =
-      text_format(arena, "(%s) { return %s; }\n",
-                  parameters.count ? text_join(arena, parameters, ", ") : "void", value);
-  uint32_t *number =
-      string_map_slot(arena, &lowering->top_numbers, text_format(arena, "%s%s", result, text));
-  if (!*number) {
-    const char *symbol = text_format(arena, "weft_body%u", lowering->tops.count);
-    PUSH(arena, &lowering->functions,
-         text_format(arena, "%s%s %s%s", line_marker(arena, equation->location), result, symbol,
-                     text));
-    PUSH(arena, &lowering->tops, (GeneratedTop){symbol, interface});
-    *number = lowering->tops.count;
-  }
-  return *number;
-}
-
 static void add_case(Case *current, const char *value) {
   Lowering *lowering = current->lowering;
   Equation *equation = &current->equation;
-  if (lowering->bodies.count == MOST_CASES)
+  if (lowering->system->equations.count == MOST_CASES)
     fail_at(equation->location, "with this equation the system is past the limit of %d cases",
             MOST_CASES);
   equation->domain = isl_set_coalesce(equation->domain);
-  PUSH(lowering->arena, &lowering->bodies, add_function(lowering, equation, value));
+  sure_add_body(&lowering->bodies, equation, value);
   system_add_equation(lowering->arena, lowering->system, *equation);
 }
 
@@ -398,40 +352,9 @@ static void declare_variables(Lowering *lowering) {
   }
 }
 
-// Takes the graph, whose branches become selections.
-static const Graph *as_one_block(Arena *arena, Graph *graph) {
-  graph = graph_tidy(graph);
-  const Interface *interface = graph->interface;
-  if (!graph_is_expression(graph))
-    fail_at(interface->location,
-            "an operation of this equation takes a loop, which a cell cannot hold");
-  Builder builder = {graph_create_in(arena, interface, false), ENTRY_BLOCK, interface->location};
-  NodeVector inputs = {0};
-  while (inputs.count < interface->arguments.count)
-    PUSH(arena, &inputs, build_input(&builder, inputs.count));
-  const Graph *body = body_end(&builder, build_body(&builder, graph, inputs.items));
-  graph_destroy(graph);
-  return body;
-}
-
-static void compile_bodies(Lowering *lowering, const Source *source) {
-  Arena *arena = lowering->arena;
-  uint32_t count = lowering->tops.count;
-  if (!count)
-    return;
-  const char *text =
-      text_format(arena, "%s%s", c_preamble(), text_join(arena, lowering->functions, ""));
-  Graph **graphs =
-      c_text_build(arena, &(Source){.files = source->files}, text, lowering->tops.items, count);
-  const Graph **bodies = NEW_ARRAY(arena, const Graph *, count + 1);
-  for (uint32_t index = 0; index < count; index++)
-    bodies[index + 1] = as_one_block(arena, graphs[index]);
-  for (uint32_t index = 0; index < lowering->bodies.count; index++)
-    lowering->system->equations.items[index].body = bodies[lowering->bodies.items[index]];
-}
-
-void sure_lower(Arena *arena, const Source *source, const SureFile *file, System *system) {
-  Lowering lowering = {.arena = arena, .file = file, .system = system};
+SureBodies sure_lower(Arena *arena, const SureFile *file, System *system) {
+  Lowering lowering = {
+      .arena = arena, .file = file, .system = system, .bodies = {.arena = arena, .system = system}};
   declare_variables(&lowering);
   FOR_EACH (definition, file->definitions) {
     lower_reductions(&lowering, definition->value,
@@ -445,5 +368,5 @@ void sure_lower(Arena *arena, const Source *source, const SureFile *file, System
   for (VariableId id = 0; id < file->declarations.count; id++)
     if (file->declarations.items[id].kind != variable_at(&lowering, id)->kind)
       add_output_copy(&lowering, id);
-  compile_bodies(&lowering, source);
+  return lowering.bodies;
 }

@@ -1,10 +1,10 @@
 // Recursive descent over declarations and equations. A name is declared before it is used.
 #include "support/number.h"
 #include "support/text.h"
+#include "systolic/sure_parameters.h"
 #include "systolic/sure_terms.h"
 #include "systolic/sure_tokens.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { DEEPEST_TERM = 256, MOST_PARAMETERS = 32, MOST_DECLARATIONS = 128, MOST_DEFINITIONS = 512 };
@@ -352,74 +352,17 @@ static Term *read_term(Reader *reader) {
   return finish(reader, term, read_nested(reader, read_term));
 }
 
-// Parameters
-
-static int64_t evaluate(const Term *term) {
-  int64_t value = term->value;
-  bool is_leaf =
-      term->kind == TERM_PARAMETER || (term->kind == TERM_NUMBER && !term->type.is_float);
-  if (!is_leaf && (term->kind != TERM_OPERATOR || !strchr("+-*/%", *term->text)))
-    fail_at(term->location,
-            "a parameter's default is made of integers, other parameters and + - * / %%");
-  if (!is_leaf) {
-    int64_t left = term->operands.count > 1 ? evaluate(term->operands.items[0]) : 0;
-    int64_t right = evaluate(LAST(term->operands));
-    if (term_is(term, "/") || term_is(term, "%")) {
-      if (!right)
-        fail_at(term->location, "this divides by zero");
-      value = term_is(term, "/") ? left / right : left % right;
-    } else {
-      value = term_is(term, "*") ? left * right : term_is(term, "+") ? left + right : left - right;
-    }
-  }
-  if (llabs(value) > LARGEST_PARAMETER)
-    fail_at(term->location, "this is past the limit of %d for a parameter", LARGEST_PARAMETER);
-  return value;
-}
-
-// What follows the name in the last -D that gives it, or NULL.
-static const char *find_binding(const Source *source, const char *name) {
-  size_t length = strlen(name);
-  FOR_EACH_REVERSE (flag, source->compiler_flags)
-    if (!strncmp(*flag, "-D", 2) && strcspn(*flag + 2, "=") == length &&
-        !strncmp(*flag + 2, name, length))
-      return *flag + 2 + length;
-  return NULL;
-}
-
-static int64_t bound_value(const char *name, const char *binding, Location location) {
-  const char *digits = *binding ? binding + 1 : "1";
-  char *end;
-  int64_t value = strtoll(digits, &end, 0);
-  if (end == digits || *end || value < -LARGEST_PARAMETER || value > LARGEST_PARAMETER)
-    fail_at(location, "-D gives '%s' the value '%s'\na parameter is an integer from -%d to %d",
-            name, digits, LARGEST_PARAMETER, LARGEST_PARAMETER);
-  return value;
-}
+// Declarations and equations
 
 static void read_parameter(Reader *reader) {
   require_room(reader, reader->file.parameters.count, MOST_PARAMETERS, "parameters");
   Location location = reader->word->location;
-  const char *name = read_new_name(reader), *binding = find_binding(reader->source, name);
+  const char *name = read_new_name(reader);
   const Term *preset = accept(reader, "=") ? read_term(reader) : NULL;
-  if (!binding && !preset)
-    fail_at(location,
-            "the parameter '%s' has no value\ngive -D %s=8, or a default as in `param %s = 8;`",
-            name, name, name);
   PUSH(reader->arena, &reader->file.parameters,
-       (SureParameter){name, binding ? bound_value(name, binding, location) : evaluate(preset)});
+       (SureParameter){name, parameter_value(reader->source, name, preset, location)});
   *string_map_slot(reader->arena, &reader->parameters, name) = reader->file.parameters.count;
 }
-
-static void warn_of_unused_bindings(const Reader *reader) {
-  FOR_EACH (flag, reader->source->compiler_flags) {
-    const char *name = text_copy(reader->arena, *flag + 2, strcspn(*flag + 2, "="));
-    if (!strncmp(*flag, "-D", 2) && !string_map_get(&reader->parameters, name))
-      warn_at(reader->file.location, "-D %s names no parameter of these equations", name);
-  }
-}
-
-// Declarations and equations
 
 static Term *require(const Reader *reader, Term *condition, Term *more) {
   return condition ? join(reader, condition, "&&", more) : more;
@@ -531,6 +474,6 @@ SureFile sure_parse(Arena *arena, const Source *source) {
     read_statement(&reader);
     expect(&reader, ";");
   }
-  warn_of_unused_bindings(&reader);
+  warn_of_unused_bindings(arena, source, &reader.parameters);
   return reader.file;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "front/front.h"
-#include "systolic/system.h"
+#include "systolic/sure_bodies.h"
 
 enum { MOST_SURE_INDICES = 8, LARGEST_PARAMETER = 1 << 30 };
 
@@ -75,8 +75,8 @@ void sure_check(Arena *arena, SureFile *file, System *system);
 // Whether the set is empty under the binding. If so, the context shrinks so that it always is.
 bool sure_rule_out(System *system, isl_set *set);
 
-// Gives the system its variables and equations.
-void sure_lower(Arena *arena, const Source *source, const SureFile *file, System *system);
+// Gives the system its variables, and equations that lack their bodies.
+SureBodies sure_lower(Arena *arena, const SureFile *file, System *system);
 
 // C whose function SURE_REFERENCE evaluates the equations on demand, without a schedule.
 const char *sure_reference(Arena *arena, const SureFile *file, const System *system);

@@ -60,8 +60,15 @@ typedef struct System {
   Location location;
 } System;
 
-// The context in which every system is made.
-isl_ctx *system_isl(void);
+static inline uint32_t index_count(const System *system, VariableId variable) {
+  return (uint32_t)isl_set_dim(system->variables.items[variable].domain, isl_dim_set);
+}
+static inline uint32_t parameter_count(const System *system) {
+  return (uint32_t)isl_set_dim(system->context, isl_dim_param);
+}
+static inline bool variable_is_local(const System *system, VariableId variable) {
+  return system->variables.items[variable].kind == VARIABLE_LOCAL;
+}
 
 // The set with the parameters at their values, and without them. It takes the set.
 isl_set *system_bind_set(const System *system, isl_set *set);
@@ -77,10 +84,5 @@ typedef struct {
 // The set is bounded there.
 Hull system_hull(Arena *arena, const System *system, isl_set *set);
 
-// Whether a graph has no state, loops or effects but loads of tables, so that build_body takes it.
-// Its blocks are in reverse postorder.
-bool graph_is_expression(const Graph *graph);
-// A copy of a body on these inputs. The builder's graph gets the routines and tables that it needs.
-NodeId build_body(Builder *builder, const Graph *body, const NodeId *inputs);
-// `inputs` are the reads and then the indices, as for a body.
-NodeId build_equation(Builder *builder, const Equation *equation, const NodeId *inputs);
+// A value that fits, which it takes.
+int64_t take_integer(isl_val *value);

@@ -2,6 +2,7 @@
 
 #include "flow/budget.h"
 #include "support/text.h"
+#include "systolic/effort.h"
 #include "systolic/localise.h"
 #include "systolic/loops.h"
 #include "systolic/nest.h"
@@ -12,25 +13,35 @@
 
 enum { LONGEST_ARGUMENT = 1 << 30 };
 
+#define SIMPLER_SYSTEM "use fewer variables, or simpler subscripts and conditions"
+
 bool source_is_systolic(const Source *source, const Settings *settings) {
   return settings->style == STYLE_SYSTOLIC || is_sure_file(source->files.items[0]);
 }
 
 static System *read_system(Arena *arena, const Source *source, Program *program) {
-  if (is_sure_file(source->files.items[0]))
-    return read_sure(arena, source, program);
+  if (is_sure_file(source->files.items[0])) {
+    SureBodies bodies = read_sure(arena, source, program);
+    sure_compile_bodies(&bodies, source);
+    return bodies.system;
+  }
   *program = read_program(arena, source);
-  return system_from_nests(arena, system_isl(), program->graph);
+  return system_from_nests(arena, program->graph);
 }
 
 Program systolic_analyze(Arena *arena, const Source *source) {
   Program program = {0};
   System *system = read_system(arena, source, &program);
+  effort_begin(system->location, "localising the reads", SIMPLER_SYSTEM);
   system_localise(arena, system);
   const SystolicWishes *wishes = &source->systolic;
   MappingRequest request = {wishes->schedule, wishes->projection, wishes->basis, wishes->rows,
                             wishes->columns};
+  effort_begin(system->location, "the search for a schedule",
+               "give one with --schedule, or " SIMPLER_SYSTEM);
   Systolic systolic = {.system = system, .mapping = map_system(arena, system, &request)};
+  effort_begin(system->location, "building the hardware", SIMPLER_SYSTEM);
+  systolic.basis = change_basis(arena, system, &systolic.mapping);
   program.systolic = arena_copy(arena, &systolic, 1, sizeof systolic);
   return program;
 }
@@ -39,8 +50,6 @@ static SystolicArray build_array(Arena *arena, const Systolic *systolic, const S
                                  const Settings *settings) {
   if (settings->style != STYLE_SYSTOLIC)
     return (SystolicArray){.refusal = "--style asks for another kind of circuit"};
-  if (!systolic->mapping.place)
-    return (SystolicArray){.refusal = systolic->mapping.why_no_array};
   static const uint32_t most_cells[] = {[GOAL_BALANCED] = 64, [GOAL_SPEED] = 256, [GOAL_AREA] = 4};
   double multipliers = budget_room(settings).dsp;
   return systolic_array_build(arena, systolic->system, &systolic->mapping,
