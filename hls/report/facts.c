@@ -95,12 +95,18 @@ uint32_t report_count_states(const Report *report) {
   return states;
 }
 
+// A network's own buffers are declared in its DOT file, and reset restores their tokens.
+static bool survives_reset(const Memory *memory) {
+  return memory->kind == MEMORY_STATIC && !memory->is_scalar && !memory->is_read_only &&
+         !(memory->location.file && is_dot_file(memory->location.file));
+}
+
 StringVector report_static_arrays(Arena *arena, const Report *report) {
   StringVector names = {0};
   StringMap is_listed = {0}; // LLVM splits a small array into several of one name
   FOR_EACH (memory, report->program->graph->memories)
-    if (memory->kind == MEMORY_STATIC && !memory->is_scalar && !memory->is_read_only &&
-        memory->name && !(*string_map_slot(arena, &is_listed, memory->name))++)
+    if (survives_reset(memory) && memory->name &&
+        !(*string_map_slot(arena, &is_listed, memory->name))++)
       PUSH(arena, &names, memory->name);
   return names;
 }

@@ -343,21 +343,18 @@ static void find_least_skews(Finder *finder, VariableId local) {
   }
 }
 
-// Counts each point once, whatever the shifts of the variables that are computed there.
-static uint64_t count_points(Finder *finder) {
-  isl_set *points = NULL;
+// Each point once, whatever the shifts of the variables that are computed there.
+static isl_set *unshifted_points(Finder *finder) {
+  isl_set *points = isl_set_empty(isl_space_set_alloc(finder->system->isl, 0, AXIS_COUNT));
+  isl_multi_aff *to_cells = NULL;
   FOR_EACH (equation, finder->system->equations)
     if (variable_is_local(finder->system, equation->variable) &&
         first_local_read(finder, equation)) {
-      isl_set *own = isl_set_copy(bound_set(finder->pool, equation->domain));
-      points = points ? isl_set_union(points, own) : own;
+      to_cells = to_cells ? to_cells : coordinates(finder, equation->variable);
+      isl_set *own = set_image(finder->pool, bound_set(finder->pool, equation->domain), to_cells);
+      points = isl_set_union(points, isl_set_copy(own));
     }
-  if (!points)
-    return 0;
-  isl_val *count = isl_set_count_val(keep_set(finder->pool, isl_set_coalesce(points)));
-  uint64_t result = (uint64_t)isl_val_get_d(count);
-  isl_val_free(count);
-  return result;
+  return keep_set(finder->pool, isl_set_coalesce(points));
 }
 
 static void find_formulas(Finder *finder) {
@@ -378,7 +375,8 @@ static void find_formulas(Finder *finder) {
       add_drains(finder, equation);
   if (!program->drains.count)
     pool_refuse(finder->pool, "it has no output");
-  program->points = finder->pool->refusal ? 0 : count_points(finder);
+  program->points =
+      finder->pool->refusal ? 0 : count_points(finder->pool, unshifted_points(finder));
 }
 
 CellProgram cell_program_find(Arena *arena, const System *system, const Mapping *mapping) {

@@ -1,5 +1,7 @@
 #include "systolic/array_sets.h"
 
+#include "support/number.h"
+
 #include <isl/constraint.h>
 #include <isl/ilp.h>
 #include <isl/val.h>
@@ -156,4 +158,41 @@ void find_bounds(SetPool *pool, isl_set *set, int64_t *low, int64_t *high) {
     low[axis] = take_index(pool, isl_set_dim_min_val(isl_set_copy(set), axis));
     high[axis] = take_index(pool, isl_set_dim_max_val(isl_set_copy(set), axis));
   }
+}
+
+static int64_t divide_down(int64_t dividend, int64_t divisor) {
+  return (dividend / divisor) - (dividend % divisor < 0);
+}
+
+// Of those from `first` to `last`, at which a place lies in the polytope.
+static int64_t count_steps(Polytope polytope, int64_t row, int64_t column, int64_t first,
+                           int64_t last) {
+  FOR_EACH (test, polytope) {
+    const PointForm *form = &test->form;
+    int64_t rest = (form->of[AXIS_ROW] * row) + (form->of[AXIS_COLUMN] * column) + form->constant;
+    for (int sign = 1; sign >= (test->is_equality ? -1 : 1); sign -= 2) {
+      int64_t factor = sign * form->of[AXIS_STEP];
+      if (factor > 0)
+        first = MAX(first, -divide_down(sign * rest, factor));
+      else if (factor < 0)
+        last = MIN(last, divide_down(sign * rest, -factor));
+      else if (sign * rest < 0)
+        return 0;
+    }
+  }
+  return MAX(last - first + 1, 0);
+}
+
+uint64_t count_points(SetPool *pool, isl_set *set) {
+  int64_t low[AXIS_COUNT], high[AXIS_COUNT];
+  uint64_t count = 0;
+  if (isl_set_is_empty(set))
+    return 0;
+  find_bounds(pool, set, low, high);
+  PointRegion parts = region_of(pool, keep_set(pool, isl_set_make_disjoint(isl_set_copy(set))));
+  FOR_EACH (part, parts)
+    for (int64_t row = low[AXIS_ROW]; row <= high[AXIS_ROW]; row++)
+      for (int64_t column = low[AXIS_COLUMN]; column <= high[AXIS_COLUMN]; column++)
+        count += (uint64_t)count_steps(*part, row, column, low[AXIS_STEP], high[AXIS_STEP]);
+  return count;
 }

@@ -39,3 +39,5 @@ PointForm form_of(SetPool *pool, isl_multi_aff *function, uint32_t row);
 PointRegion region_of(SetPool *pool, isl_set *set);
 Polytope convex_polytope(SetPool *pool, isl_set *set);
 void find_bounds(SetPool *pool, isl_set *set, int64_t *low, int64_t *high);
+// In time that does not grow with the steps.
+uint64_t count_points(SetPool *pool, isl_set *set);

@@ -27,6 +27,25 @@ static _Noreturn void refuse_non_affine(const Term *term) {
                           "parameters, each times an integer");
 }
 
+// Takes the value.
+static bool is_too_large(isl_val *value) {
+  value = isl_val_abs(value);
+  bool answer = isl_val_cmp_si(value, LARGEST_PARAMETER) > 0;
+  isl_val_free(value);
+  return answer;
+}
+
+static isl_aff *within_limit(const Term *term, isl_aff *function) {
+  bool is_past = is_too_large(isl_aff_get_constant_val(function));
+  for (enum isl_dim_type type = isl_dim_param; type <= isl_dim_in; type++)
+    for (int index = 0; index < isl_aff_dim(function, type); index++)
+      is_past |= is_too_large(isl_aff_get_coefficient_val(function, type, index));
+  if (is_past)
+    fail_at(term->location, "this is past the limit of %d for a number in a subscript or condition",
+            LARGEST_PARAMETER);
+  return function;
+}
+
 static isl_aff *affine(const Checker *checker, Term *term, uint32_t dimensions) {
   if (term->kind == TERM_INDEX || term->kind == TERM_PARAMETER)
     return isl_aff_var_on_domain(isl_local_space_from_space(space_of(checker, dimensions)),
@@ -34,13 +53,10 @@ static isl_aff *affine(const Checker *checker, Term *term, uint32_t dimensions) 
                                  term->number);
   isl_aff *left;
   if (term->kind == TERM_NUMBER && !term->type.is_float) {
-    if (term->value > LARGEST_PARAMETER)
-      fail_at(term->location,
-              "this is past the limit of %d for a number in a subscript or condition",
-              LARGEST_PARAMETER);
     term->text = text_format(checker->arena, "%" PRId64 "L", term->value); // never unsigned in C
     left = isl_aff_zero_on_domain_space(space_of(checker, dimensions));
-    return isl_aff_set_constant_si(left, (int)term->value);
+    return within_limit(term, isl_aff_set_constant_val(
+                                  left, isl_val_int_from_si(checker->system->isl, term->value)));
   }
   if (!term_is(term, "+") && !term_is(term, "-") && !term_is(term, "*"))
     refuse_non_affine(term);
@@ -51,7 +67,7 @@ static isl_aff *affine(const Checker *checker, Term *term, uint32_t dimensions) 
     return term_is(term, "+") ? isl_aff_add(left, right) : isl_aff_sub(left, right);
   if (!isl_aff_is_cst(left) && !isl_aff_is_cst(right))
     refuse_non_affine(term);
-  return isl_aff_mul(left, right);
+  return within_limit(term, isl_aff_mul(left, right));
 }
 
 static isl_set *comparison_set(const Checker *checker, Term *term, uint32_t dimensions) {
