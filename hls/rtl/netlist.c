@@ -20,6 +20,12 @@ void netlist_begin_group(Netlist *netlist, const char *title) {
 }
 
 NodeId netlist_add_signal(Netlist *netlist, uint32_t width, Signal signal) {
+  enum { MOST_SIGNALS = 2 * 1000 * 1000 };
+  if (netlist->signals.count == MOST_SIGNALS)
+    fail_at(signal.location,
+            "the hardware has more than the limit of %d registers and wires\n"
+            "unroll less, or keep fewer values waiting in a long pipeline",
+            MOST_SIGNALS);
   Node node = {.opcode = OP_SIGNAL,
                .width = width,
                .block = NO_BLOCK,

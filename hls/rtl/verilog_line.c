@@ -12,11 +12,14 @@ enum { LINE_LENGTH = 100, INDENT = 2, CONTINUATION = 4, SHORTEST_PIECE = 24 };
 static void put_list(Module *module, const char *format, va_list arguments) {
   va_list again;
   va_copy(again, arguments);
-  size_t length = (size_t)vsnprintf(NULL, 0, format, again);
+  size_t room = module->line.capacity - module->line.count;
+  size_t length =
+      (size_t)vsnprintf(room ? module->line.items + module->line.count : NULL, room, format, again);
   va_end(again);
-  if (module->line.count + length >= module->line.capacity)
+  if (length >= room) {
     RESERVE(module->arena, &module->line, 2 * (module->line.count + length + 1));
-  vsnprintf(module->line.items + module->line.count, length + 1, format, arguments);
+    vsnprintf(module->line.items + module->line.count, length + 1, format, arguments);
+  }
   module->line.count += (uint32_t)length;
 }
 

@@ -12,10 +12,6 @@ typedef struct {
   uint32_t most_operations; // above which neither the strong bound nor the solver is tried
 } Effort;
 
-static inline int64_t visits_per_pass(const Problem *problem) {
-  return 1 + (int64_t)problem->operations.count + problem->edges.count + problem->limits.count;
-}
-
 // One pass, by the longest path to the end.
 Solution first_schedule(Arena *arena, const Problem *problem);
 

@@ -3,6 +3,7 @@
 #include "schedule/iteration_bound.h"
 
 #include "schedule/recurrences.h"
+#include "support/number.h"
 
 #define TOLERANCE 1e-9
 
@@ -21,8 +22,8 @@ static double edge_time(const Problem *problem, const Edge *edge) {
   const Operation *source = &problem->operations.items[edge->from];
   if (!edge->is_data)
     return 0;
-  return edge->latency +
-         (double)(source->is_opaque ? source->output_delay : source->input_delay) / problem->budget;
+  double delay = source->is_opaque ? source->output_delay : source->input_delay;
+  return edge->latency + delay / MAX(problem->budget, 1);
 }
 
 static double potential_through(const Howard *howard, const Edge *edge) {

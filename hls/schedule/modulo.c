@@ -9,9 +9,9 @@
 uint32_t resource_interval(Arena *arena, const Problem *problem, uint32_t *resource) {
   uint32_t *counts = NEW_ARRAY(arena, uint32_t, problem->limits.count), interval = 1;
   *resource = NO_RESOURCE;
-  FOR_EACH (operation, problem->operations) {
-    uint32_t limit =
-        operation->resource == NO_RESOURCE ? 0 : problem->limits.items[operation->resource];
+  for (uint32_t index = 0; index < problem->operations.count; index++) {
+    const Operation *operation = &problem->operations.items[index];
+    uint32_t limit = operation_limit(problem, index);
     uint32_t turns = limit ? (uint32_t)divide_up(++counts[operation->resource], limit) : 1;
     if (turns * operation->occupancy > interval) {
       interval = turns * operation->occupancy;
@@ -33,12 +33,18 @@ static bool raise_floors(const Problem *problem, const Solution *solution, Momen
   return has_raised;
 }
 
+// An interval that is too short takes them all, so a very large loop gets fewer.
+static uint32_t most_rounds(const Problem *problem) {
+  enum { FEWEST_ROUNDS = 6, MOST_ROUNDS = 48, MOST_VISITS = 300000 };
+  int64_t affordable = MOST_VISITS / visits_per_pass(problem);
+  return (uint32_t)MAX(MIN(affordable, MOST_ROUNDS), FEWEST_ROUNDS);
+}
+
 static bool try_interval(const Problem *problem, const uint32_t *order, Solution *solution) {
-  enum { MOST_ROUNDS = 48 };
   Arena *arena = arena_create();
   Moment *floors = NEW_ARRAY(arena, Moment, problem->operations.count);
   bool is_placed = true, is_settled = false;
-  for (uint32_t round = 0; round < MOST_ROUNDS && is_placed && !is_settled; round++) {
+  for (uint32_t left = most_rounds(problem); left && is_placed && !is_settled; left--) {
     is_placed = place_in_order(arena, problem, order, floors, solution);
     is_settled = is_placed && !raise_floors(problem, solution, floors);
   }

@@ -65,6 +65,11 @@ static inline uint32_t operation_limit(const Problem *problem, uint32_t operatio
   return resource == NO_RESOURCE ? 0 : problem->limits.items[resource];
 }
 
+// What effort is counted in, so that results repeat.
+static inline int64_t visits_per_pass(const Problem *problem) {
+  return 1 + (int64_t)problem->operations.count + problem->edges.count + problem->limits.count;
+}
+
 // For each operation, the edges of distance zero into it.
 uint32_t *count_predecessors(Arena *arena, const Problem *problem);
 

@@ -18,12 +18,6 @@ Reservations reservations_begin(Arena *arena, const Problem *problem, Solution *
   return (Reservations){arena, problem, solution, NEW_ARRAY(arena, Table, problem->limits.count)};
 }
 
-static uint32_t limit_of(const Reservations *reservations, const Operation *operation) {
-  return operation->resource == NO_RESOURCE
-             ? 0
-             : reservations->problem->limits.items[operation->resource];
-}
-
 static uint32_t slot_of(const Reservations *reservations, int32_t step) {
   uint32_t interval = reservations->solution->interval;
   return interval ? (uint32_t)step % interval : (uint32_t)step;
@@ -38,12 +32,12 @@ static Step *step_at(Reservations *reservations, const Operation *operation, int
 }
 
 // The limit itself if there is no free unit.
-static uint32_t free_unit(const Reservations *reservations, const Operation *operation,
-                          int32_t step) {
+static uint32_t free_unit(const Reservations *reservations, uint32_t index, int32_t step) {
+  const Operation *operation = &reservations->problem->operations.items[index];
   const Map *is_busy = &reservations->tables[operation->resource].is_busy;
   uint32_t unit = 0;
   for (uint32_t offset = 0;
-       offset < operation->occupancy && unit < limit_of(reservations, operation);)
+       offset < operation->occupancy && unit < operation_limit(reservations->problem, index);)
     if (map_get(is_busy, pair_key(unit, slot_of(reservations, step + (int32_t)offset++)))) {
       unit++;
       offset = 0;
@@ -53,22 +47,29 @@ static uint32_t free_unit(const Reservations *reservations, const Operation *ope
 
 bool reservation_fits(Reservations *reservations, uint32_t index, int32_t step) {
   const Operation *operation = &reservations->problem->operations.items[index];
-  uint32_t limit = limit_of(reservations, operation), interval = reservations->solution->interval;
+  uint32_t limit = operation_limit(reservations->problem, index),
+           interval = reservations->solution->interval;
   if (interval && operation->occupancy > interval)
     return false;
   for (uint32_t offset = 0; limit && offset < operation->occupancy; offset++)
     if (step_at(reservations, operation, step + (int32_t)offset)->taken >= limit)
       return false;
-  return !limit || !interval || free_unit(reservations, operation, step) < limit;
+  return !limit || !interval || operation->occupancy == 1 ||
+         free_unit(reservations, index, step) < limit;
 }
 
 // A long run of steps that were tried in vain is crossed in one jump the next time.
-static int32_t find_skipping(Reservations *reservations, uint32_t index, int32_t step) {
+int32_t reservation_find(Reservations *reservations, uint32_t index, int32_t step) {
   const Operation *operation = &reservations->problem->operations.items[index];
-  int32_t found = step;
+  int32_t found = step, interval = (int32_t)reservations->solution->interval;
+  if (!operation_limit(reservations->problem, index))
+    return reservation_fits(reservations, index, step) ? step : -1;
   for (uint32_t skip; (skip = step_at(reservations, operation, found)->skip) ||
-                      !reservation_fits(reservations, index, found);)
+                      !reservation_fits(reservations, index, found);) {
     found += skip ? (int32_t)skip : 1;
+    if (interval && found - step >= interval)
+      return -1;
+  }
   while (step < found) {
     Step *passed = step_at(reservations, operation, step);
     int32_t next = step + (passed->skip ? (int32_t)passed->skip : 1);
@@ -78,23 +79,11 @@ static int32_t find_skipping(Reservations *reservations, uint32_t index, int32_t
   return found;
 }
 
-int32_t reservation_find(Reservations *reservations, uint32_t index, int32_t step) {
-  int32_t interval = (int32_t)reservations->solution->interval;
-  if (!interval)
-    return limit_of(reservations, &reservations->problem->operations.items[index])
-               ? find_skipping(reservations, index, step)
-               : step;
-  for (int32_t tried = step; tried < step + interval; tried++)
-    if (reservation_fits(reservations, index, tried))
-      return tried;
-  return -1;
-}
-
 static void mark(Reservations *reservations, uint32_t index, bool is_taken) {
   const Operation *operation = &reservations->problem->operations.items[index];
   const Solution *solution = reservations->solution;
   int32_t start = solution->starts[index].step;
-  if (!limit_of(reservations, operation))
+  if (!operation_limit(reservations->problem, index))
     return;
   for (int32_t step = start; step < start + (int32_t)operation->occupancy; step++) {
     step_at(reservations, operation, step)->taken += is_taken ? 1 : UINT32_MAX;
@@ -105,10 +94,9 @@ static void mark(Reservations *reservations, uint32_t index, bool is_taken) {
 }
 
 void reservation_take(Reservations *reservations, uint32_t index) {
-  const Operation *operation = &reservations->problem->operations.items[index];
   Solution *solution = reservations->solution;
-  if (solution->interval && limit_of(reservations, operation))
-    solution->units[index] = free_unit(reservations, operation, solution->starts[index].step);
+  if (solution->interval && operation_limit(reservations->problem, index))
+    solution->units[index] = free_unit(reservations, index, solution->starts[index].step);
   mark(reservations, index, true);
 }
 

@@ -4,9 +4,12 @@
 #include "schedule/bounds.h"
 #include "schedule/checker.h"
 #include "schedule/iteration_bound.h"
+#include "schedule/modulo.h"
 #include "schedule/pipeline.h"
 #include "schedule/postpone.h"
 #include "support/number.h"
+
+enum { MOST_STEPS = 1000 * 1000 }; // of all blocks together
 
 typedef struct {
   Arena *arena, *scratch;
@@ -16,6 +19,7 @@ typedef struct {
   const double *unit_costs;
   ProblemMaker maker;
   bool checks;
+  uint64_t steps; // of the blocks that are done
 } Scheduler;
 
 static void record(Scheduler *scheduler, BlockId id, const BlockProblem *block,
@@ -129,7 +133,32 @@ static int64_t *places_in_file(const Scheduler *scheduler, NodeVector nodes) {
   return places;
 }
 
-static Outcome solve(Scheduler *scheduler, BlockProblem *block) {
+static void require_room(const Scheduler *scheduler, BlockId id, uint64_t steps) {
+  const Graph *graph = scheduler->schedule->graph;
+  Location place = graph_block(graph, id)->location;
+  if (scheduler->steps + steps > MOST_STEPS)
+    fail_at(place.line ? place : graph->interface->location,
+            "the schedule has more than the limit of %d steps\n%s", MOST_STEPS,
+            scheduler->scheduling->deadline
+                ? "give a smaller --latency, or write repeated work as a loop"
+                : "write repeated work as a loop, or allow more units or a longer clock period");
+}
+
+// No schedule is shorter. The solvers count steps in 32 bits, and some keep a table of them.
+static uint64_t least_steps(Arena *arena, const Problem *problem) {
+  uint32_t resource;
+  uint64_t *starts = NEW_ARRAY(arena, uint64_t, problem->operations.count), least = 0;
+  for (uint32_t index = 0; index < problem->operations.count; index++) {
+    EdgeVector edges = edges_into(problem, index);
+    FOR_EACH (edge, edges)
+      starts[index] = MAX(starts[index], starts[edge->from] + edge->latency);
+    least = MAX(least, starts[index]);
+  }
+  uint32_t by_units = resource_interval(arena, problem, &resource);
+  return MAX(least, by_units);
+}
+
+static Outcome solve(Scheduler *scheduler, BlockId id, BlockProblem *block) {
   const Scheduling *scheduling = scheduler->scheduling;
   const SchedulerRow *row = &scheduler_table[scheduling->scheduler];
   Resource *resources = scheduler->schedule->allocation.resources.items;
@@ -139,6 +168,7 @@ static Outcome solve(Scheduler *scheduler, BlockProblem *block) {
       limits.items[index] = 0;
     else if (!limits.items[index])
       limits.items[index] = scheduler->plan->pool_size;
+  require_room(scheduler, id, least_steps(scheduler->scratch, &block->problem));
   Aim aim = {scheduling->deadline, scheduler->unit_costs, scheduling->is_hasty,
              places_in_file(scheduler, block->nodes)};
   return row->solve(scheduler->scratch, &block->problem, &aim);
@@ -169,7 +199,7 @@ static void schedule_block(Scheduler *scheduler, BlockId id) {
   const Graph *graph = scheduler->schedule->graph;
   Arena *scratch = scheduler->scratch;
   BlockProblem block = sequential_problem(scratch, &scheduler->maker, id);
-  Outcome outcome = solve(scheduler, &block);
+  Outcome outcome = solve(scheduler, id, &block);
   Solution solution = outcome.solution;
   scheduler->schedule->blocks[id].limiting_resource = NO_RESOURCE;
   if (block_may_pipeline(graph, scheduler->plan, id)) {
@@ -232,7 +262,7 @@ Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target,
        NEW_ARRAY(arena, uint32_t, graph->nodes.count),
        scheduler_is_named(scheduling) ? NEW_ARRAY(arena, int64_t, graph->nodes.count) : NULL,
        target->budget},
-      checks};
+      .checks = checks};
   if (graph->interface->is_data_flow_graph && graph_block(graph, ENTRY_BLOCK)->parameters.count &&
       !scheduling->is_hasty)
     find_iteration_bound(&scheduler);
@@ -240,6 +270,8 @@ Schedule *schedule_graph(Arena *arena, const Graph *graph, const Target *target,
     scheduler.scratch = arena_create();
     scheduler.maker.budget = target->budget - plan_cut(plan, block);
     schedule_block(&scheduler, block);
+    require_room(&scheduler, block, schedule->blocks[block].length);
+    scheduler.steps += schedule->blocks[block].length;
     arena_destroy(scheduler.scratch);
   }
   return schedule;

@@ -9,7 +9,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { LARGEST_NUMBER = 10 * 1000 * 1000, MAXIMUM_STEPS = 64 };
+enum { LARGEST_NUMBER = 10 * 1000 * 1000, MAXIMUM_STEPS = 64, MOST_ROWS = 10000 };
 
 static const char blanks[] = " \t\r";
 static const char built_in_folder[] = "techlib/";
@@ -25,9 +25,10 @@ typedef struct {
   Library *library;
   const char *cursor, *line_start;
   Location line;
+  uint32_t row_count;
   bool has_content;
-  bool has_own_devices,
-      has_own_rows[TABLE_COUNT]; // as against those of the library that this one extends
+  // As against those of the library that this one extends.
+  bool has_own_devices, has_own_rows[TABLE_COUNT];
 } Reader;
 
 #define WORD_TEXT(word) (int)((word).length < 60 ? (word).length : 60), (word).text
@@ -121,6 +122,9 @@ static void read_row_field(Reader *reader, Word name, Row *row, uint32_t longest
 static void read_row(Reader *reader, TableId table, Location location) {
   const TableTraits *traits = &table_traits[table];
   bool has_versions = traits->flags & TABLE_HAS_VERSIONS;
+  if (++reader->row_count > MOST_ROWS)
+    fail_at(location, "a library has at most %d rows\nsizes between rows are interpolated",
+            MOST_ROWS);
   Row row = {.cost.occupancy = 1, .location = location};
   for (uint32_t key = 0; key < traits->key_count; key++)
     row.keys.of[key] =
@@ -144,14 +148,11 @@ static const char *built_in_text(Arena *arena, const char *name) {
 bool is_built_in_target(Arena *arena, const char *target) { return built_in_text(arena, target); }
 
 static const char *built_in_names(Arena *arena) {
-  const char *names = NULL;
-  for (const EmbeddedFile *file = embedded_files; file->path; file++) {
-    if (strncmp(file->path, built_in_folder, strlen(built_in_folder)) != 0)
-      continue;
-    const char *name = file->path + strlen(built_in_folder);
-    names = names ? text_format(arena, "%s, %s", names, name) : name;
-  }
-  return names;
+  StringVector names = {0};
+  for (const EmbeddedFile *file = embedded_files; file->path; file++)
+    if (strncmp(file->path, built_in_folder, strlen(built_in_folder)) == 0)
+      PUSH(arena, &names, file->path + strlen(built_in_folder));
+  return text_join(arena, names, ", ");
 }
 
 static const char *read_built_in_name(Reader *reader, Location location) {
