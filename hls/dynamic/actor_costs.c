@@ -8,7 +8,6 @@
 #include "flow/flow.h"
 #include "network/actor_code.h"
 #include "support/map.h"
-#include "support/number.h"
 #include "support/text.h"
 
 #include <inttypes.h>

@@ -4,15 +4,12 @@
 // of its body.
 #include "dynamic/constructs.h"
 
+#include "dynamic/construct_checks.h"
+#include "dynamic/laws.h"
 #include "dynamic/sides.h"
 #include "support/disjoint_sets.h"
 #include "support/map.h"
-#include "support/number.h"
 #include "support/text.h"
-
-#include <string.h>
-
-enum { DEEPEST_NESTING = 32 };
 
 typedef struct {
   ActorId actor; // the first that was seen with it
@@ -232,72 +229,6 @@ static void fill_bodies(Finder *finder) {
   }
 }
 
-static void check_nesting(const Structure *structure, const Construct *construct) {
-  const Construct *outer = construct;
-  for (uint32_t depth = 1; outer->parent; depth++) {
-    const Construct *inner = outer;
-    outer = &structure->constructs.items[structure->bodies.items[outer->parent].owner];
-    if (outer == construct)
-      fail_at(construct->location,
-              "the %s at '%s' and the %s at '%s' each lie within the other\n"
-              "a construct that starts within another must end there too",
-              construct_kind_name(construct->kind), construct->name,
-              construct_kind_name(inner->kind), inner->name);
-    if (depth == DEEPEST_NESTING)
-      fail_at(construct->location, "constructs nest more than %d deep", DEEPEST_NESTING);
-  }
-}
-
-static void check_ends(const Structure *structure, const Construct *construct) {
-  const Cast *cast = structure->cast;
-  if (construct->kind == CONSTRUCT_DO_WHILE && cast_arc(cast, construct->control)->initial_tokens)
-    fail_at(construct->location,
-            "the do-while at '%s' lacks a Case with the same control, to leave it or go back",
-            construct->name);
-  FOR_EACH (id, construct->border) {
-    if (construct->kind != CONSTRUCT_CASE || role_of(cast, *id) != ROLE_END_CASE)
-      continue;
-    const Actor *actor = cast_actor(cast, *id);
-    for (uint32_t branch = 0; branch < construct->bodies.count; branch++) {
-      bool is_fed = false;
-      FOR_EACH (arc, actor->inputs)
-        is_fed |= structure->target_sides[*arc] == branch;
-      if (!is_fed)
-        fail_at(actor->location, "the EndCase '%s' lacks an arc to %s:%u", actor->name, actor->name,
-                branch);
-    }
-  }
-}
-
-// Without its initial token, a do-while looks like a case that waits for its own result.
-static void check_not_loop(const Structure *structure, const Construct *construct) {
-  const Cast *cast = structure->cast;
-  Arena *arena = arena_create();
-  IndexVector pending = {0};
-  Map is_seen = {0};
-  FOR_EACH (actor, construct->border)
-    if (construct->kind == CONSTRUCT_CASE && role_of(cast, *actor) == ROLE_END_CASE)
-      PUSH(arena, &pending, *actor);
-  while (pending.count) {
-    const Actor *actor = cast_actor(cast, POP(&pending));
-    FOR_EACH (id, actor->outputs) {
-      const Arc *arc = cast_arc(cast, *id);
-      ActorId next = arc->target.actor;
-      if (arc->initial_tokens || structure->target_sides[*id] != OUTSIDE)
-        continue;
-      if (arc_is_control(cast, arc) && role_of(cast, next) == ROLE_END_CASE &&
-          &structure->constructs.items[structure->of_actor[next]] == construct)
-        fail_at(arc->location,
-                "the EndCase '%s' waits for a control token that its own output must make\n"
-                "a do-while needs [delay=1] on this arc",
-                cast_actor(cast, next)->name);
-      if (role_of(cast, next) == ROLE_PLAIN && !(*map_slot(arena, &is_seen, next))++)
-        PUSH(arena, &pending, next);
-    }
-  }
-  arena_destroy(arena);
-}
-
 // Marks all between a self and its recursion, which may only be cases.
 static void trace_self(Finder *finder, ActorId self) {
   Structure *structure = &finder->structure;
@@ -352,63 +283,6 @@ static bool find_endings(Structure *structure, BodyId id) {
   return body->can_end;
 }
 
-// The depth of a recursion may be stated at the case that guards it.
-static Construct *described_by(const Structure *structure, ActorId id, DotAttribute attribute) {
-  Role role = role_of(structure->cast, id);
-  if (!role_is_of_border(role) && role != ROLE_SELF)
-    fail_at(dot_attribute_location(attribute),
-            "'%s' borders no construct, so it has no distribution",
-            cast_actor(structure->cast, id)->name);
-  Construct *construct = &structure->constructs.items[structure->of_actor[id]];
-  if (construct->is_guard)
-    while (construct->kind != CONSTRUCT_RECURSION)
-      construct = &structure->constructs.items[structure->bodies.items[construct->parent].owner];
-  return construct;
-}
-
-static Distribution even_branches(Arena *arena, uint32_t count) {
-  CountChance *outcomes = NEW_ARRAY(arena, CountChance, count);
-  for (uint32_t branch = 0; branch < count; branch++)
-    outcomes[branch] = (CountChance){branch, 1};
-  return distribution_of_outcomes(outcomes, count);
-}
-
-static void read_distribution(Arena *arena, Construct *construct, DotAttribute attribute) {
-  bool is_case = construct->kind == CONSTRUCT_CASE;
-  Location location = attribute.text ? dot_attribute_location(attribute) : construct->location;
-  Distribution *law = &construct->distribution;
-  *law = is_case && !attribute.text
-             ? even_branches(arena, construct->bodies.count)
-             : distribution_parse(arena, attribute.text ? attribute.text : "geometric", is_case,
-                                  location);
-  if (is_case && law->outcomes.count != construct->bodies.count)
-    fail_at(location, "this distribution is of %u branches, but the case at '%s' has %u",
-            law->outcomes.count, construct->name, construct->bodies.count);
-  if (construct->kind != CONSTRUCT_DO_WHILE || distribution_chance(law, 0) <= 0)
-    return;
-  if (law->kind != DISTRIBUTION_GEOMETRIC)
-    fail_at(location, "a do-while runs at least once, but this distribution has a count of 0");
-  law->least = 1;
-}
-
-static void read_distributions(Arena *arena, Structure *structure) {
-  DotAttribute *stated = NEW_ARRAY(arena, DotAttribute, structure->constructs.count);
-  for (ActorId actor = 0; actor < structure->cast->parts.count; actor++) {
-    DotAttribute attribute =
-        dot_attribute(cast_actor(structure->cast, actor)->attributes, "distribution");
-    if (!attribute.text)
-      continue;
-    const Construct *construct = described_by(structure, actor, attribute);
-    DotAttribute *earlier = &stated[construct - structure->constructs.items];
-    if (earlier->text && strcmp(earlier->text, attribute.text) != 0)
-      fail_at(dot_attribute_location(attribute), "the %s at '%s' has the distribution %s already",
-              construct_kind_name(construct->kind), construct->name, earlier->text);
-    *earlier = attribute;
-  }
-  for (ConstructId id = 0; id < structure->constructs.count; id++)
-    read_distribution(arena, &structure->constructs.items[id], stated[id]);
-}
-
 Structure find_constructs(Arena *arena, const Cast *cast) {
   Finder finder = {.arena = arena, .cast = cast, .sides = find_sides(arena, cast)};
   Structure *structure = &finder.structure;
@@ -421,28 +295,11 @@ Structure find_constructs(Arena *arena, const Cast *cast) {
   claim_islands(&finder);
   add_constructs(&finder);
   fill_bodies(&finder);
-  FOR_EACH (construct, structure->constructs) {
-    check_nesting(structure, construct);
-    check_ends(structure, construct);
-    check_not_loop(structure, construct);
-  }
+  check_constructs(structure);
   for (ActorId actor = 0; actor < cast->parts.count; actor++)
     if (role_of(cast, actor) == ROLE_SELF)
       trace_self(&finder, actor);
   find_endings(structure, 0);
   read_distributions(arena, structure);
   return *structure;
-}
-
-double branch_chance(const Structure *structure, const Construct *construct, uint32_t branch,
-                     bool is_leaf) {
-  double weight = 0, total = 0;
-  for (uint32_t index = 0; index < construct->bodies.count; index++) {
-    const Body *body = &structure->bodies.items[construct->bodies.items[index]];
-    bool is_possible = !construct->recurs || (is_leaf ? body->can_end : body->recurs);
-    double chance = is_possible ? construct->distribution.outcomes.items[index].chance : 0;
-    total += chance;
-    weight += index == branch ? chance : 0;
-  }
-  return total > 0 ? weight / total : 0;
 }

@@ -52,6 +52,9 @@ typedef struct {
 Structure find_constructs(Arena *arena, const Cast *cast);
 
 const char *construct_kind_name(ConstructKind kind);
-// Within a recursion it depends on whether the call is a leaf.
-double branch_chance(const Structure *structure, const Construct *construct, uint32_t branch,
-                     bool is_leaf);
+// The construct itself, if it is one. There must be such a recursion.
+static inline ConstructId recursion_around(const Structure *structure, ConstructId id) {
+  while (structure->constructs.items[id].kind != CONSTRUCT_RECURSION)
+    id = structure->bodies.items[structure->constructs.items[id].parent].owner;
+  return id;
+}

@@ -10,6 +10,7 @@
 #include <inttypes.h>
 
 enum { MOST_WORDS = 1 << 20, EFFORT = 1 << 24 };
+enum { MOST_BATCHES = 4096 }; // in one body
 
 typedef struct {
   Arena *arena;
@@ -154,7 +155,7 @@ static void add_batches(const Solver *solver, const Network *network, const uint
 static void solve_body(Solver *solver, const Body *body, Run *run) {
   add_members(solver, body, run);
   Network network = static_network(solver, body, run);
-  const uint64_t *repetitions = network_schedules(solver->arena, &network, NULL).repetitions;
+  const uint64_t *repetitions = live_repetitions(solver->arena, &network);
   if (body->owner != UINT32_MAX && repetitions[START_MEMBER] > 1)
     fail_at(run->members.items[START_MEMBER].location,
             "one run of the actors within '%s' needs %" PRIu64 " firings of it, but may have one\n"

@@ -4,7 +4,6 @@
 
 #include "dynamic/constructs.h"
 
-enum { MOST_BATCHES = 4096 };      // in one body
 enum { START_MEMBER, END_MEMBER }; // in every body but the top
 
 // The tokens that one port makes in a run. An arc with initial tokens has a buffer of its own.

@@ -1,6 +1,7 @@
 // Counts the inner calls and the leaves of a recursion from the law of its depth.
 #include "dynamic/odds.h"
 
+#include "dynamic/laws.h"
 #include "dynamic/profile.h"
 
 Odds odds_at_level(const Construct *recursion, uint32_t level) {

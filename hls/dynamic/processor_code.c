@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { UNSIGNED_WIDTH = 32, MOST_STACK_BYTES = 16 << 10 };
+enum { UNSIGNED_WIDTH = 32 };
 
 typedef struct {
   Arena *arena;
@@ -184,16 +184,13 @@ static void print_steps(const Printer *printer, Steps steps) {
       print_step(printer, step);
 }
 
-// A large buffer would overflow the native stack.
 static void print_procedure(const Printer *printer, const Procedure *procedure, Location location) {
   FOR_EACH (entry, procedure->variables) {
     const Variable *variable = *entry;
-    bool is_static =
-        !procedure->recursion && variable->words * variable->type.word.size > MOST_STACK_BYTES;
+    bool is_static = !procedure->recursion && !glue_fits_stack(variable->type, variable->words);
     if (is_own(printer, variable->users))
-      glue_line(printer->glue, location, "%s_Alignas(%u) %s %s[%" PRIu64 "];",
-                is_static ? "static " : "", variable->type.alignment,
-                glue_word_type(printer->glue, variable->type), variable->name, variable->words);
+      glue_declare_array(printer->glue, location, variable->name, variable->type, variable->words,
+                         is_static);
   }
   print_steps(printer, procedure->steps);
 }

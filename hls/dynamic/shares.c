@@ -2,24 +2,16 @@
 // and the profile that costs least is kept. A body is scheduled once for each number of processors.
 #include "dynamic/shares.h"
 
+#include "dynamic/laws.h"
+#include "dynamic/traits.h"
 #include "support/number.h"
 
 #include <math.h>
 
-enum { CONTROL_CYCLES = 1, TRANSFER_CYCLES = 1 + QUEUE_CYCLES };
+enum { CONTROL_CYCLES = 1 };
 
 #define LEAST_GAIN 1.01     // for which a body takes more processors
 #define PROBING_CYCLES 1e12 // a call so long that all else vanishes beside it
-
-// What holds of a construct however it is scheduled.
-typedef struct {
-  IndexVector pins; // the user's numbers for its first processors
-  bool has_state;   // within its bodies; a sampler's does not keep iterations apart
-  bool border_has_state, is_pinned_within;
-  double border_cycles, border_interval; // of one pass in and out
-  double crossing_cycles;                // to send that to another group and fetch the results
-  double work;                           // negative until it is known
-} Traits;
 
 // How the selves are scheduled in the bodies of a recursion.
 typedef struct {
@@ -33,9 +25,9 @@ typedef struct {
   const Firings *firings;
   const Structure *structure;
   const ActorCost *costs;
-  NetworkWishes wishes;
-  Traits *traits; // by construct
-  IndexVector top_pins;
+  Assumption assumption;
+  Survey survey;
+  const Share **lone_shares;     // by construct, on the fewest processors; once asked for
   const Timetable ***timetables; // by body and processors
 } Planner;
 
@@ -43,94 +35,6 @@ static const Timetable *schedule_body(Planner *planner, BodyId id, uint32_t proc
                                       const Calls *calls);
 static const Share *share_construct(Planner *planner, ConstructId id, Surroundings surroundings,
                                     const Calls *calls);
-
-// Its place among the pins, which it joins if it is new.
-static uint32_t pin_number(Arena *arena, IndexVector *pins, uint32_t processor) {
-  for (uint32_t index = 0; index < pins->count; index++)
-    if (pins->items[index] == processor)
-      return index;
-  PUSH(arena, pins, processor);
-  return pins->count - 1;
-}
-
-static void add_pin(const Planner *planner, IndexVector *pins, ActorId id) {
-  const Actor *actor = cast_actor(planner->structure->cast, id);
-  DotAttribute pin = dot_attribute(actor->attributes, "processor");
-  uint32_t count = planner->wishes.processors,
-           processor = dot_attribute_number(pin, 0, UINT32_MAX, 0);
-  if (!pin.text || !count)
-    return;
-  if (processor >= count)
-    fail_at(dot_attribute_location(pin),
-            "'%s' is pinned to processor %u, but they are numbered from 0 to %u\n"
-            "give --processors %llu or more",
-            actor->name, processor, count - 1, processor + 1ULL);
-  pin_number(planner->arena, pins, processor);
-}
-
-static void survey_border(Planner *planner, const Construct *construct, Traits *traits) {
-  const Cast *cast = planner->structure->cast;
-  traits->border_interval = 1;
-  FOR_EACH (id, construct->border) {
-    const Actor *actor = cast_actor(cast, *id);
-    ActorCost cost = planner->costs[*id];
-    add_pin(planner, &traits->pins, *id);
-    if (traits->pins.count > 1)
-      fail_at(actor->location, "the actors that border the %s at '%s' must share a processor",
-              construct_kind_name(construct->kind), construct->name);
-    traits->border_has_state |= cost.has_state;
-    traits->border_cycles += cost.cycles;
-    traits->border_interval =
-        cost.interval && traits->border_interval ? fmax(cost.interval, traits->border_interval) : 0;
-    FOR_EACH (arc, actor->outputs)
-      traits->crossing_cycles +=
-          moving_cycles(end_words(cast_arc(cast, *arc), cast_arc(cast, *arc)->source));
-  }
-  traits->crossing_cycles += TRANSFER_CYCLES;
-}
-
-// Returns whether there is state within.
-static bool survey_body(Planner *planner, BodyId id, IndexVector *pins) {
-  const Structure *structure = planner->structure;
-  const Body *body = &structure->bodies.items[id];
-  bool has_state = false;
-  FOR_EACH (actor, body->actors) {
-    add_pin(planner, pins, *actor);
-    has_state |= planner->costs[*actor].has_state;
-  }
-  FOR_EACH (buffer, planner->firings->runs[id].buffers)
-    has_state |= buffer->window > 0;
-  FOR_EACH (inner, body->constructs) {
-    Traits *traits = &planner->traits[*inner];
-    traits->work = -1;
-    survey_border(planner, &structure->constructs.items[*inner], traits);
-    IndexVector within = {0};
-    FOR_EACH (part, structure->constructs.items[*inner].bodies)
-      traits->has_state |= survey_body(planner, *part, &within);
-    traits->is_pinned_within = within.count;
-    FOR_EACH (pin, within)
-      pin_number(planner->arena, &traits->pins, *pin);
-    FOR_EACH (pin, traits->pins)
-      pin_number(planner->arena, pins, *pin);
-    has_state |= traits->has_state || traits->border_has_state;
-  }
-  return has_state;
-}
-
-// A case around a self must have the recursion's processors in the recursion's order, and all the
-// state that the self reaches.
-static void widen_recurring_cases(Planner *planner) {
-  const Structure *structure = planner->structure;
-  for (ConstructId id = 0; id < structure->constructs.count; id++) {
-    if (!structure->constructs.items[id].recurs)
-      continue;
-    ConstructId outer = id;
-    while (structure->constructs.items[outer].kind != CONSTRUCT_RECURSION)
-      outer = structure->bodies.items[structure->constructs.items[outer].parent].owner;
-    planner->traits[id].pins = planner->traits[outer].pins;
-    planner->traits[id].has_state = planner->traits[outer].has_state;
-  }
-}
 
 static uint32_t least_processors(IndexVector pins) { return MAX(pins.count, 1U); }
 
@@ -177,7 +81,7 @@ static void keep_cheaper(const Share **best, const Share *share) {
 static Share *share_case(Planner *planner, ConstructId id, const Timetable **bodies, uint32_t size,
                          Surroundings surroundings, const Calls *calls) {
   const Construct *construct = &planner->structure->constructs.items[id];
-  const Traits *traits = &planner->traits[id];
+  const Traits *traits = &planner->survey.traits[id];
   uint32_t branches = construct->bodies.count;
   double *chances = NEW_ARRAY(planner->arena, double, branches);
   double **finishes = NEW_ARRAY(planner->arena, double *, branches);
@@ -219,7 +123,7 @@ static double round_cycles(const Construct *construct, const Traits *traits,
 static const Share *share_loop(Planner *planner, ConstructId id, const Timetable **bodies,
                                uint32_t size, Surroundings surroundings) {
   const Construct *construct = &planner->structure->constructs.items[id];
-  const Traits *traits = &planner->traits[id];
+  const Traits *traits = &planner->survey.traits[id];
   uint64_t most_groups =
       construct->kind == CONSTRUCT_FOR && !traits->has_state && !traits->is_pinned_within
           ? MIN(surroundings.processors / size, construct->distribution.most)
@@ -246,7 +150,7 @@ static const Share *share_loop(Planner *planner, ConstructId id, const Timetable
 // Calls that wait for one another gain nothing from processors of their own.
 static bool calls_may_spread(Planner *planner, ConstructId id, uint32_t width,
                              uint32_t processors) {
-  const Traits *traits = &planner->traits[id];
+  const Traits *traits = &planner->survey.traits[id];
   if (width < 2 || width > processors || traits->has_state || traits->pins.count)
     return false;
   BodyId body = planner->structure->constructs.items[id].bodies.items[0];
@@ -285,7 +189,7 @@ static const Share *share_recursion(Planner *planner, ConstructId id, uint32_t s
   Calls leaf = inner;
   leaf.is_leaf = true;
   const Timetable **bodies = schedule_bodies(planner, construct, size, &inner);
-  double border = planner->traits[id].border_cycles + CONTROL_CYCLES;
+  double border = planner->survey.traits[id].border_cycles + CONTROL_CYCLES;
   RecursionShape shape = {
       .group_size = size,
       .width = construct->width,
@@ -298,7 +202,7 @@ static const Share *share_recursion(Planner *planner, ConstructId id, uint32_t s
          used *= shape.width) {
       trial.levels++;
       Profile profile = recursion_profile(&construct->distribution, trial, surroundings);
-      profile.cost += 2 * planner->traits[id].crossing_cycles * (double)used;
+      profile.cost += 2 * planner->survey.traits[id].crossing_cycles * (double)used;
       if (profile.cost < best.cost) {
         best = profile;
         shape = trial;
@@ -310,8 +214,8 @@ static const Share *share_recursion(Planner *planner, ConstructId id, uint32_t s
 static const Share *share_construct(Planner *planner, ConstructId id, Surroundings surroundings,
                                     const Calls *calls) {
   const Construct *construct = &planner->structure->constructs.items[id];
-  uint32_t least =
-      construct->recurs ? surroundings.processors : least_processors(planner->traits[id].pins);
+  uint32_t least = construct->recurs ? surroundings.processors
+                                     : least_processors(planner->survey.traits[id].pins);
   const Share *best = NULL;
   double last_call_cycles = INFINITY;
   for (uint32_t size = least; size <= surroundings.processors; size++) {
@@ -334,12 +238,11 @@ static const Share *share_construct(Planner *planner, ConstructId id, Surroundin
 }
 
 static double construct_work(Planner *planner, ConstructId id) {
-  Traits *traits = &planner->traits[id];
-  if (traits->work < 0) {
-    Surroundings alone = {least_processors(traits->pins), INFINITY, planner->wishes.assumption};
-    traits->work = share_construct(planner, id, alone, NULL)->profile.cost;
-  }
-  return traits->work;
+  Surroundings alone = {least_processors(planner->survey.traits[id].pins), INFINITY,
+                        planner->assumption};
+  if (!planner->lone_shares[id])
+    planner->lone_shares[id] = share_construct(planner, id, alone, NULL);
+  return planner->lone_shares[id]->profile.cost;
 }
 
 static const Share *plain_share(const Planner *planner, const Run *run, const Performer *member) {
@@ -361,12 +264,12 @@ static const Share *plain_share(const Planner *planner, const Run *run, const Pe
 static Demand find_demand(Planner *planner, const Run *run, const Performer *member,
                           const Calls *calls) {
   if (member->kind == MEMBER_SELF)
-    return (Demand){.has_state =
-                        planner->traits[planner->structure->of_actor[member->index]].has_state,
-                    .work = calls->share->ends[0],
-                    .share = calls->share};
+    return (Demand){
+        .has_state = planner->survey.traits[planner->structure->of_actor[member->index]].has_state,
+        .work = calls->share->ends[0],
+        .share = calls->share};
   if (member->kind == MEMBER_CONSTRUCT) {
-    const Traits *traits = &planner->traits[member->index];
+    const Traits *traits = &planner->survey.traits[member->index];
     return (Demand){.pins = traits->pins,
                     .has_state = traits->has_state || traits->border_has_state,
                     .work = planner->structure->constructs.items[member->index].recurs
@@ -378,7 +281,7 @@ static Demand find_demand(Planner *planner, const Run *run, const Performer *mem
   demand.work = demand.share->interval ? demand.share->interval : demand.share->profile.length;
   if (member->kind == MEMBER_ACTOR) {
     demand.has_state = planner->costs[member->index].has_state;
-    add_pin(planner, &demand.pins, member->index);
+    add_pin(&planner->survey, &demand.pins, member->index);
   }
   return demand;
 }
@@ -386,7 +289,7 @@ static Demand find_demand(Planner *planner, const Run *run, const Performer *mem
 static Demand *find_demands(Planner *planner, BodyId id, uint32_t processors, const Calls *calls) {
   const Body *body = &planner->structure->bodies.items[id];
   const Run *run = &planner->firings->runs[id];
-  IndexVector *pins = id ? &planner->traits[body->owner].pins : &planner->top_pins;
+  IndexVector *pins = id ? &planner->survey.traits[body->owner].pins : &planner->survey.top_pins;
   Demand *demands = NEW_ARRAY(planner->arena, Demand, run->members.count);
   for (uint32_t index = 0; index < run->members.count; index++) {
     const Performer *member = &run->members.items[index];
@@ -418,7 +321,7 @@ static const Timetable *list_schedule(Planner *planner, BodyId id, uint32_t proc
       continue;
     Surroundings surroundings = {processors,
                                  timetable_spare_work(planner->arena, timetable, demands, index),
-                                 planner->wishes.assumption};
+                                 planner->assumption};
     demands[index].share =
         share_construct(planner, run->members.items[index].index, surroundings, calls);
   }
@@ -433,7 +336,8 @@ static const Timetable *schedule_body(Planner *planner, BodyId id, uint32_t proc
   if (body->recurs)
     return list_schedule(planner, id, processors, calls);
   const Timetable **known = planner->timetables[id];
-  uint32_t least = least_processors(id ? planner->traits[body->owner].pins : planner->top_pins);
+  uint32_t least =
+      least_processors(id ? planner->survey.traits[body->owner].pins : planner->survey.top_pins);
   for (uint32_t count = least; count <= processors; count++) {
     if (known[count])
       continue;
@@ -453,15 +357,14 @@ QuasiStatic share_processors(Arena *arena, const Firings *firings, const ActorCo
                      firings,
                      structure,
                      costs,
-                     wishes,
-                     .traits = NEW_ARRAY(arena, Traits, structure->constructs.count),
+                     wishes.assumption,
+                     survey_constructs(arena, firings, costs, wishes.processors),
+                     .lone_shares = NEW_ARRAY(arena, const Share *, structure->constructs.count),
                      .timetables = NEW_ARRAY(arena, const Timetable **, structure->bodies.count)};
   for (BodyId body = 0; body < structure->bodies.count; body++)
     planner.timetables[body] = NEW_ARRAY(arena, const Timetable *, processors + 1);
-  survey_body(&planner, 0, &planner.top_pins);
-  widen_recurring_cases(&planner);
   const Timetable *top = schedule_body(&planner, 0, processors, NULL);
   for (uint32_t processor = 0; processor < processors; processor++)
-    pin_number(arena, &planner.top_pins, processor);
-  return (QuasiStatic){top, planner.top_pins.items};
+    pin_number(arena, &planner.survey.top_pins, processor);
+  return (QuasiStatic){top, planner.survey.top_pins.items};
 }

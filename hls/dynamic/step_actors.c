@@ -4,6 +4,7 @@
 
 #include "dynamic/sides.h"
 #include "dynamic/tokens.h"
+#include "network/actor_code.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -168,7 +169,7 @@ static Outlet port_outlet(StepWriter *writer, const Site *site, ActorId actor, u
   if (outlet.places.count)
     return outlet;
   const ActorPort *port = &cast_actor(writer->cast, actor)->ports.items[number];
-  outlet.words = port->rate * port->type.words;
+  outlet.words = port_words(port);
   uint32_t *known = map_slot(writer->arena, &writer->scratch, pair_key(actor, number));
   if (!*known) {
     new_variable(writer, "unused", port->type, outlet.words);

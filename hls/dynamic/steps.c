@@ -3,6 +3,7 @@
 // control token to every other processor that has steps within.
 #include "dynamic/step_writer.h"
 
+#include "dynamic/deliveries.h"
 #include "support/number.h"
 #include "support/text.h"
 
@@ -374,53 +375,10 @@ static void write_job(StepWriter *writer, Steps *steps, const Frame *frame, cons
   }
 }
 
-// Tokens on their way to the first job on another processor that needs them.
-typedef struct {
-  Need need;
-  uint32_t receiver, taker;
-} Delivery;
-
-typedef VECTOR(Delivery) Deliveries;
-
-static bool covers(const Delivery *delivery, const Need *need, uint32_t receiver) {
-  return delivery->receiver == receiver && delivery->need.buffer == need->buffer &&
-         delivery->need.first <= need->first &&
-         need->first + need->count <= delivery->need.first + delivery->need.count;
-}
-
-// By the job that sends them. A recursive call uses the same queues again, so all that is sent
-// before one is received before it too.
-static Deliveries *plan_deliveries(const StepWriter *writer, const Timetable *timetable,
-                                   const uint32_t *processors) {
-  const Performer *members = writer->firings->runs[timetable->body].members.items;
-  const Job *jobs = timetable->jobs.items;
-  uint32_t count = timetable->jobs.count;
-  Deliveries *deliveries = NEW_ARRAY(writer->arena, Deliveries, count);
-  uint32_t *next_calls = NEW_ARRAY(writer->arena, uint32_t, count), next_call = count;
-  for (uint32_t place = count; place--;) {
-    uint32_t job = timetable->order.items[place];
-    next_calls[job] = next_call;
-    if (member_recurs(writer->firings->structure, &members[jobs[job].batch.member]))
-      next_call = place;
-  }
-  for (uint32_t place = 0; place < count; place++) {
-    const Job *job = &jobs[timetable->order.items[place]];
-    uint32_t receiver = processors[job->processors[0]];
-    FOR_EACH (need, job->needs) {
-      bool is_there = !need->count || jobs[need->job].processors[0] == job->processors[0];
-      FOR_EACH (earlier, deliveries[need->job])
-        is_there |= covers(earlier, need, receiver);
-      uint32_t taker = writer->procedure->recursion ? MIN(place, next_calls[need->job]) : place;
-      if (!is_there)
-        PUSH(writer->arena, &deliveries[need->job], (Delivery){*need, receiver, taker});
-    }
-  }
-  return deliveries;
-}
-
 static void write_body(StepWriter *writer, Steps *steps, const Frame *frame,
                        const Timetable *timetable, const uint32_t *processors, const Call *call) {
-  Deliveries *deliveries = plan_deliveries(writer, timetable, processors);
+  Deliveries *deliveries =
+      plan_deliveries(writer->arena, writer->firings, timetable, writer->procedure->recursion);
   Steps *receivings = NEW_ARRAY(writer->arena, Steps, timetable->order.count);
   for (uint32_t place = 0; place < timetable->order.count; place++) {
     uint32_t id = timetable->order.items[place];
@@ -430,7 +388,7 @@ static void write_body(StepWriter *writer, Steps *steps, const Frame *frame,
     FOR_EACH (delivery, deliveries[id])
       PUSH(writer->arena, &receivings[delivery->taker],
            send_tokens(writer, steps, frame, delivery->need, processors[job->processors[0]],
-                       delivery->receiver));
+                       processors[delivery->receiver]));
   }
 }
 

@@ -3,6 +3,7 @@
 // That also takes out most of the error of sampling.
 #include "dynamic/timing.h"
 
+#include "dynamic/laws.h"
 #include "support/number.h"
 
 #include <math.h>

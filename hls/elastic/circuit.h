@@ -87,6 +87,10 @@ typedef struct Circuit {
 static inline Component *circuit_component(const Circuit *circuit, ComponentId id) {
   return &circuit->components.items[id];
 }
+static inline bool component_is_effect(const Component *component) {
+  return component->kind >= COMPONENT_LOAD;
+}
+
 static inline Pipe *circuit_pipe(const Circuit *circuit, PipeId id) {
   return &circuit->pipes.items[id];
 }

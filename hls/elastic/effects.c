@@ -122,11 +122,6 @@ static void lay_output(Layout *layout, const Effect *effect, Strobes *strobes) {
                effect_fire(layout, effect, build_bit(&generator->builder, true)));
 }
 
-static bool is_effect(const Component *component) {
-  return component->kind == COMPONENT_LOAD || component->kind == COMPONENT_STORE ||
-         component->kind == COMPONENT_OUTPUT || component->kind == COMPONENT_FAIL;
-}
-
 static Net lay_rams(Layout *layout, const EffectVector *of_memory) {
   Generator *generator = &layout->generator;
   uint32_t count = generator->graph->memories.count;
@@ -148,7 +143,7 @@ Net lay_effects(Layout *layout) {
   Strobes strobes = {0};
   NodeVector failures = {0};
   for (ComponentId id = 0; id < layout->circuit->components.count; id++) {
-    if (!is_effect(circuit_component(layout->circuit, id)))
+    if (!component_is_effect(circuit_component(layout->circuit, id)))
       continue;
     Effect effect = begin_effect(layout, id, timings);
     if (effect.node->opcode == OP_FAIL)

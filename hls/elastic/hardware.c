@@ -6,8 +6,6 @@
 #include "elastic/timing.h"
 #include "rtl/template_logic.h"
 
-static bool is_effect(const Component *component) { return component->kind >= COMPONENT_LOAD; }
-
 static bool is_part(const Layout *layout, const Component *component) {
   switch (component->kind) {
   case COMPONENT_CONSTANT:
@@ -132,7 +130,7 @@ static void lay_parts(Parts *parts, const bool *are_parts) {
       lay_unit(parts, component);
     else if (component->kind == COMPONENT_BUFFER)
       lay_buffers(parts, teams[id]);
-    else if (is_effect(component))
+    else if (component_is_effect(component))
       prepare_effect(parts, id);
   }
 }

@@ -167,7 +167,7 @@ Placement placement_begin(Arena *arena, const Circuit *circuit, const Allocation
                          allocation,
                          target->library,
                          target->budget,
-                         loops_find(arena, graph),
+                         circuit->order->forest,
                          .sites = NEW_ARRAY(arena, Site, circuit->components.count),
                          .order = circuit_order(arena, circuit),
                          .shares = NEW_ARRAY(arena, double, graph->blocks.count),

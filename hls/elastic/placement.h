@@ -55,10 +55,6 @@ static inline uint32_t loop_depth(const Loop *loop) { return loop ? loop->depth 
 static inline uint32_t route_latency(const Route *route) {
   return route->latency + route->buffering.cuts_forward + route->has_head;
 }
-static inline bool component_is_effect(const Component *component) {
-  return component->kind >= COMPONENT_LOAD;
-}
-
 // For each component, a number that it shares with those on a cycle with it, of the pipes that
 // `counts` accepts.
 typedef bool RouteTest(const Placement *placement, const Route *route, uint32_t context);

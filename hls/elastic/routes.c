@@ -3,6 +3,8 @@
 #include "elastic/order.h"
 #include "ir/builder.h"
 
+enum { MOST_COMPONENTS = 100000 }; // without buffers
+
 PipeId add_pipe_for(Steering *steering, ComponentId source, Variable variable) {
   NodeId node = variable_node(steering, variable);
   PipeId pipe =
@@ -261,14 +263,24 @@ PipeId fetch_variable(Steering *steering, Variable variable, PlaceId place) {
   }
 }
 
+static void check_size(const Circuit *circuit) {
+  if (circuit->components.count > MOST_COMPONENTS)
+    fail_at(circuit->graph->interface->location,
+            "the elastic circuit has more than %d components, the most that weft builds\n"
+            "unroll less, or use --style static",
+            MOST_COMPONENTS);
+}
+
 void finish_routes(Steering *steering) {
   Circuit *circuit = steering->circuit;
   for (uint32_t next = 0; next < steering->wants.count; next++) {
+    check_size(circuit);
     Want wanted = steering->wants.items[next];
     circuit_set_input(circuit, wanted.input.component, wanted.input.index,
                       fetch_variable(steering, wanted.variable, wanted.place));
   }
   circuit_add_forks(circuit);
+  check_size(circuit);
   FOR_EACH (input, steering->back_inputs) {
     PipeId pipe = circuit_component(circuit, input->component)->inputs.items[input->index];
     circuit_pipe(circuit, pipe)->goes_back = true;

@@ -204,11 +204,11 @@ Circuit *circuit_from_graph(Arena *arena, Graph *graph, const Target *target) {
   *circuit =
       (Circuit){.arena = arena, .graph = graph, .order = order_effects(arena, graph, target)};
   Arena *scratch = arena_create();
-  LoopForest forest = loops_find(scratch, graph);
-  Steering steering = {scratch, graph, circuit, places_find(scratch, &forest),
+  const LoopForest *forest = &circuit->order->forest;
+  Steering steering = {scratch, graph, circuit, places_find(scratch, forest),
                        .first_value = FIRST_ORDER_TOKEN + circuit->order->count};
   steering.indices = NEW_ARRAY(scratch, PipeId, steering.places.end + 1);
-  find_setters(&steering, &forest);
+  find_setters(&steering, forest);
   add_places(&steering);
   finish_routes(&steering);
   arena_destroy(scratch);

@@ -51,20 +51,15 @@ static ComponentTiming plain_buffer_timing(Buffering buffering, uint32_t width,
   Cost store = buffer_is_in_ram(slots, width, library) ? cost_in_ram(library, slots, width)
                                                        : cost_in_registers(library, slots, width);
   Cost bypass = choice_cost(library, buffering.cuts_forward ? 1 : 2, width);
-  uint32_t state_bits = slots == 1 ? 1 : 2 + (width || slots > 2 ? 2 * index_width(slots) : 0);
-  Area control =
-      area_add(register_area(library, state_bits), logic_cost(library, 4, state_bits + 1).area);
   Picoseconds gate = gates(library, 1);
   return (ComponentTiming){.latency = buffering.cuts_forward,
-                           .capacity = slots,
                            .interval =
                                slots == 1 && buffering.cuts_forward && buffering.cuts_ready ? 2 : 1,
                            .cuts_ready = buffering.cuts_ready,
                            .input_delay = bypass.input_delay,
                            .output_delay = store.input_delay + bypass.input_delay,
                            .valid_delay = gate,
-                           .ready_delay = gate,
-                           .area = area_add(area_add(store.area, bypass.area), control)};
+                           .ready_delay = gate};
 }
 
 ComponentTiming buffer_timing(Buffering buffering, uint32_t width, const Library *library) {
@@ -72,10 +67,8 @@ ComponentTiming buffer_timing(Buffering buffering, uint32_t width, const Library
     return plain_buffer_timing(buffering, width, library);
   ComponentTiming head = plain_buffer_timing(buffer_take_head(&buffering), width, library);
   ComponentTiming rest = plain_buffer_timing(buffering, width, library);
-  head.capacity += rest.capacity;
   head.cuts_ready = rest.cuts_ready;
   head.input_delay += rest.output_delay;
-  head.area = area_add(head.area, rest.area);
   return head;
 }
 
@@ -132,7 +125,6 @@ ComponentTiming component_timing(const Circuit *circuit, const Component *compon
     Cost cost = operator_timing(circuit->graph, component->node, allocation, target);
     timing.latency = cost.latency;
     timing.interval = MAX(cost.occupancy, 1U);
-    timing.capacity = timing.interval > 1 ? 1 : cost.latency;
     timing.input_delay = cost.input_delay;
     timing.output_delay = cost.output_delay;
     timing.ready_delay += gates(library, cost.latency ? 2 : 0);

@@ -9,13 +9,12 @@
 // and the index of a merge reach its `valid` and `ready` too, and each input's `valid` reaches the
 // `ready` of all inputs. No `valid` depends on a `ready`.
 typedef struct {
-  uint32_t latency, capacity; // in cycles and tokens
-  uint32_t interval;          // the least cycles between tokens
+  uint32_t latency;
+  uint32_t interval; // the least cycles between tokens
   bool cuts_ready;
   Picoseconds input_delay;  // from data to a register, or to the output if there is no latency
   Picoseconds output_delay; // from the clock to the data
   Picoseconds valid_delay, ready_delay; // averages, since synthesis packs several parts in a LUT
-  Area area;                            // of a buffer; zero for the others
 } ComponentTiming;
 
 // Of any component but an effect. graph_costs_overlap applies between operators.

@@ -3,7 +3,6 @@
 #include "analysis/loops.h"
 #include "flow/stages.h"
 #include "network/actor_bodies.h"
-#include "support/number.h"
 
 #include <math.h>
 #include <string.h>

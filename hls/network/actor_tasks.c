@@ -1,12 +1,9 @@
 #include "network/actor_tasks.h"
 
 #include "network/actor_bodies.h"
-#include "network/actor_code.h"
 #include "network/actor_pipelines.h"
 #include "network/initial_tokens.h"
-#include "network/looped_code.h"
 #include "support/number.h"
-#include "support/text.h"
 
 #include <inttypes.h>
 
@@ -119,9 +116,8 @@ static void size_queues(const TaskSystem *system, const TaskTiming *timings, uin
   Network *network = layout->network;
   for (ActorId id = 0; id < network->actors.count; id++)
     time_actor(&network->actors.items[id], layout->plans[id], timings);
-  // A word that is written in a firing's last cycle can be read in the next, so there is no delay.
-  Throughput throughput = network_throughput(
-      layout->arena, network, layout->report->schedules.repetitions, (TimingModel){0});
+  Throughput throughput =
+      find_throughput(layout->arena, network, layout->report->schedules.repetitions);
   for (ArcId id = 0; id < network->arcs.count; id++) {
     const Arc *arc = &network->arcs.items[id];
     Tie tie = layout->ties[id];

@@ -2,11 +2,11 @@
 // makes a cycle. Clusters are kept in topological order, so the search for a cycle stays between
 // the two.
 #include "network/orders.h"
+#include "support/disjoint_sets.h"
 #include "support/heap.h"
 #include "support/number.h"
 
 typedef struct {
-  uint32_t merged_into; // itself while it stands
   uint64_t repetitions;
   uint32_t place;                  // in the order
   uint32_t visit;                  // the last search that reached it
@@ -16,16 +16,11 @@ typedef struct {
 typedef struct {
   Arena *arena;
   Cluster *clusters;
-  IndexVector order; // a cluster that no longer stands keeps some place
+  uint32_t *merged_into; // by cluster, for disjoint_find; itself while it stands
+  IndexVector order;     // a cluster that no longer stands keeps some place
   IndexVector pending;
   uint32_t visit;
 } Grouping;
-
-static uint32_t cluster_of(Cluster *clusters, uint32_t node) {
-  while (clusters[node].merged_into != node)
-    node = clusters[node].merged_into = clusters[clusters[node].merged_into].merged_into;
-  return node;
-}
 
 // Whether a path leads from one to the other through a third. If not, all that `from` reaches on
 // the way is marked.
@@ -37,7 +32,7 @@ static bool has_detour(Grouping *grouping, uint32_t from, uint32_t to) {
   while (grouping->pending.count) {
     uint32_t here = POP(&grouping->pending);
     FOR_EACH (successor, clusters[here].successors) {
-      uint32_t there = cluster_of(clusters, *successor);
+      uint32_t there = disjoint_find(grouping->merged_into, *successor);
       if (there == to && here != from)
         return true;
       if (clusters[there].place >= clusters[to].place || clusters[there].visit == grouping->visit)
@@ -73,7 +68,7 @@ static void prune_successors(Grouping *grouping, uint32_t index) {
   clusters[index].visit = ++grouping->visit;
   uint32_t kept = 0;
   FOR_EACH (successor, *successors) {
-    uint32_t there = cluster_of(clusters, *successor);
+    uint32_t there = disjoint_find(grouping->merged_into, *successor);
     if (clusters[there].visit != grouping->visit)
       successors->items[kept++] = there;
     clusters[there].visit = grouping->visit;
@@ -84,7 +79,7 @@ static void prune_successors(Grouping *grouping, uint32_t index) {
 static void merge(Grouping *grouping, uint32_t from, uint32_t to) {
   Cluster *first = &grouping->clusters[from], *second = &grouping->clusters[to];
   reorder(grouping, from, to);
-  second->merged_into = from;
+  grouping->merged_into[to] = from;
   first->repetitions = greatest_common_divisor(first->repetitions, second->repetitions);
   FOR_EACH (member, second->members)
     PUSH(grouping->arena, &first->members, *member);
@@ -102,8 +97,8 @@ static void group_all(Grouping *grouping, const RateGraph *graph) {
     heap_push(grouping->arena, &heap, INT64_MIN, queue);
   while (heap.count) {
     HeapEntry entry = heap_pop(&heap);
-    uint32_t from = cluster_of(clusters, graph->queues.items[entry.index].source);
-    uint32_t to = cluster_of(clusters, graph->queues.items[entry.index].target);
+    uint32_t from = disjoint_find(grouping->merged_into, graph->queues.items[entry.index].source);
+    uint32_t to = disjoint_find(grouping->merged_into, graph->queues.items[entry.index].target);
     if (from == to)
       continue;
     int64_t key =
@@ -117,9 +112,10 @@ static void group_all(Grouping *grouping, const RateGraph *graph) {
 
 IndexVector apgan_order(Arena *arena, const RateGraph *graph) {
   Grouping grouping = {.arena = arena_create()};
+  grouping.merged_into = disjoint_sets(grouping.arena, graph->nodes.count);
   grouping.clusters = NEW_ARRAY(grouping.arena, Cluster, graph->nodes.count);
   for (uint32_t node = 0; node < graph->nodes.count; node++) {
-    grouping.clusters[node] = (Cluster){node, graph->nodes.items[node].repetitions, .place = node};
+    grouping.clusters[node] = (Cluster){graph->nodes.items[node].repetitions, .place = node};
     PUSH(grouping.arena, &grouping.clusters[node].members, node);
     PUSH(grouping.arena, &grouping.order, node);
   }
@@ -128,7 +124,7 @@ IndexVector apgan_order(Arena *arena, const RateGraph *graph) {
   group_all(&grouping, graph);
   IndexVector order = {0};
   FOR_EACH (cluster, grouping.order)
-    if (grouping.clusters[*cluster].merged_into == *cluster)
+    if (grouping.merged_into[*cluster] == *cluster)
       FOR_EACH (member, grouping.clusters[*cluster].members)
         PUSH(arena, &order, *member);
   arena_destroy(grouping.arena);

@@ -17,7 +17,6 @@ typedef struct {
 typedef struct {
   Arena *arena;
   const Network *network;
-  IndexVector *arcs_of; // by actor
   Effects by_depth[MAXIMUM_SCHEDULE_DEPTH + 2];
 } Walk;
 
@@ -31,10 +30,20 @@ static void add_effect(Walk *walk, Effects *effects, ArcId arc, Effect once, uin
   sum->change += before_last + once.change;
 }
 
-static Effect firing_effect(const Arc *arc, ActorId actor) {
-  int64_t taken = arc->target.actor == actor ? (int64_t)arc->target.rate : 0;
-  int64_t given = arc->source.actor == actor ? (int64_t)arc->source.rate : 0;
-  return (Effect){given - taken, MAX(given - taken, 0), -taken};
+// A self-loop is among the inputs, and gives back what it takes.
+static void add_firings(Walk *walk, Effects *effects, const LoopedSchedule *firings) {
+  const Actor *actor = &walk->network->actors.items[firings->actor];
+  const Arc *arcs = walk->network->arcs.items;
+  FOR_EACH (id, actor->inputs) {
+    int64_t taken = (int64_t)arcs[*id].target.rate;
+    int64_t change = arcs[*id].source.actor == firings->actor ? 0 : -taken;
+    add_effect(walk, effects, *id, (Effect){change, 0, -taken}, firings->count);
+  }
+  FOR_EACH (id, actor->outputs) {
+    int64_t given = (int64_t)arcs[*id].source.rate;
+    if (arcs[*id].target.actor != firings->actor)
+      add_effect(walk, effects, *id, (Effect){given, given, 0}, firings->count);
+  }
 }
 
 static void walk_part(Walk *walk, const LoopedSchedule *part, uint32_t depth) {
@@ -43,9 +52,7 @@ static void walk_part(Walk *walk, const LoopedSchedule *part, uint32_t depth) {
   if (!effects->of_arc)
     effects->of_arc = NEW_ARRAY(walk->arena, Effect, walk->network->arcs.count);
   if (part->actor != NO_ACTOR) {
-    FOR_EACH (arc, walk->arcs_of[part->actor])
-      add_effect(walk, effects, *arc, firing_effect(&walk->network->arcs.items[*arc], part->actor),
-                 part->count);
+    add_firings(walk, effects, part);
     return;
   }
   FOR_EACH (member, part->body)
@@ -58,14 +65,7 @@ static void walk_part(Walk *walk, const LoopedSchedule *part, uint32_t depth) {
 }
 
 static Effect *find_effects(Arena *arena, const Network *network, const LoopedSchedule *schedule) {
-  Walk walk = {.arena = arena,
-               .network = network,
-               .arcs_of = NEW_ARRAY(arena, IndexVector, network->actors.count)};
-  FOR_EACH (arc, network->arcs) {
-    PUSH(arena, &walk.arcs_of[arc->source.actor], arc - network->arcs.items);
-    if (arc->target.actor != arc->source.actor)
-      PUSH(arena, &walk.arcs_of[arc->target.actor], arc - network->arcs.items);
-  }
+  Walk walk = {.arena = arena, .network = network};
   walk_part(&walk, schedule, 0);
   return walk.by_depth[0].of_arc;
 }

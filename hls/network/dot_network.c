@@ -150,7 +150,6 @@ static Network *read_file(Reader *reader, const char *path, const DotAttribute *
   *network = (Network){.name = path_stem(arena, path), .location.file = path};
   PUSH(arena, &reader->networks, network);
   *number = reader->networks.count;
-  PUSH(arena, &reader->files.dot_files, path);
 
   DotFile file = dot_file_read(arena, path, keys, COUNT_OF(keys));
   add_sources(reader, dot_attribute(file.attributes, "source"));
@@ -211,21 +210,4 @@ NetworkFiles read_dot_network(Arena *arena, const Source *source) {
     require_code_or_rates(network);
   reader.files.network = network;
   return reader.files;
-}
-
-Source source_with_named_files(Arena *arena, const Source *source) {
-  Source whole = *source;
-  if (source->profile) {
-    whole.files = (StringVector){0};
-    FOR_EACH (path, source->files)
-      PUSH(arena, &whole.files, *path);
-    PUSH(arena, &whole.files, source->profile);
-  }
-  if (!source_is_network(arena, source))
-    return whole;
-  NetworkFiles files = read_dot_network(arena, source);
-  whole.files = files.dot_files;
-  FOR_EACH (path, files.c_files)
-    PUSH(arena, &whole.files, *path);
-  return whole;
 }

@@ -5,14 +5,11 @@
 #include "network/network.h"
 
 typedef struct {
-  Network *network;       // with its subnetworks opened
-  StringVector dot_files; // the top's first
-  StringVector c_files;   // from the command line and from `source` attributes
+  Network *network;     // with its subnetworks opened
+  StringVector c_files; // from the command line and from `source` attributes
 } NetworkFiles;
 
 // Whether one of the files is the DOT of an actor network.
 bool source_is_network(Arena *arena, const Source *source);
-// With the files that a network names, or a profile's testbench, added to its own.
-Source source_with_named_files(Arena *arena, const Source *source);
 // Without C files, the rates are those on the arcs, and the network can only be analysed.
 NetworkFiles read_dot_network(Arena *arena, const Source *source);

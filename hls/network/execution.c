@@ -1,7 +1,5 @@
 #include "network/execution.h"
 
-#include "support/number.h"
-
 static bool is_short(const Execution *execution, uint32_t queue) {
   return execution->tokens[queue] < execution->graph->queues.items[queue].consumed;
 }

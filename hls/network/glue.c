@@ -76,12 +76,20 @@ const char *glue_word_type(Glue *glue, TokenType type) {
   return name;
 }
 
+bool glue_fits_stack(TokenType type, uint64_t words) {
+  return words * type.word.size <= LARGEST_STACK_ARRAY;
+}
+
+void glue_declare_array(Glue *glue, Location location, const char *name, TokenType type,
+                        uint64_t words, bool is_static) {
+  glue_line(glue, location, "%s_Alignas(%u) %s %s[%" PRIu64 "];", is_static ? "static " : "",
+            type.alignment, glue_word_type(glue, type), name, words);
+}
+
 const char *glue_array(Glue *glue, Location location, const char *text, TokenType type,
                        uint64_t words, bool is_static) {
   const char *name = glue_name(glue, text);
-  glue_line(glue, location, "%s_Alignas(%u) %s %s[%" PRIu64 "];",
-            is_static || words * type.word.size > LARGEST_STACK_ARRAY ? "static " : "",
-            type.alignment, glue_word_type(glue, type), name, words);
+  glue_declare_array(glue, location, name, type, words, is_static || !glue_fits_stack(type, words));
   return name;
 }
 

@@ -17,7 +17,11 @@ void glue_outside(Glue *glue, bool is_outside);
 const char *glue_name(Glue *glue, const char *text);
 // The name of a C type that holds one word. It has the layout of the user's type, not its members.
 const char *glue_word_type(Glue *glue, TokenType type);
-// Declares an array of such words, and returns its name.
+// Whether an array of such words is small enough for the native run's stack.
+bool glue_fits_stack(TokenType type, uint64_t words);
+void glue_declare_array(Glue *glue, Location location, const char *name, TokenType type,
+                        uint64_t words, bool is_static);
+// Declares one under a new name, which it returns. One that does not fit the stack is static.
 const char *glue_array(Glue *glue, Location location, const char *text, TokenType type,
                        uint64_t words, bool is_static);
 // A C initialiser for such an array, from limbs as a Link has them.

@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { MOST_ARC_WORDS = 1 << 24 };
+
 #define SEPARATORS ",{} \t\r\n"
 
 uint64_t arc_words(const Arc *arc, uint64_t tokens) {
@@ -60,11 +62,14 @@ static void read_run(Arena *arena, TokenType type, InitialRun run, uint64_t *lim
             "this has %u numbers for %" PRIu64 " tokens of type '%s'\n"
             "give %" PRIu64 " for each token, or for one that all repeat",
             numbers.count, run.count, type.spelling, in_token);
-  uint64_t next = 0;
-  for (uint64_t word = 0; word < run.count * type.words; word++)
+  uint64_t next = 0, stride = words_for_width(type.word.width);
+  uint64_t stated = numbers.count > in_token ? run.count * type.words : type.words;
+  for (uint64_t word = 0; word < stated; word++)
     FOR_EACH (member, members)
-      put_member(limbs + (word * words_for_width(type.word.width)), member,
-                 numbers.items[next++ % numbers.count], run.values);
+      put_member(limbs + (word * stride), member, numbers.items[next++ % numbers.count],
+                 run.values);
+  for (uint64_t limb = stated * stride; limb < run.count * type.words * stride; limb++)
+    limbs[limb] = limbs[limb - (stated * stride)];
 }
 
 const uint64_t *read_initial_words(Arena *arena, const Arc *arc) {
@@ -83,4 +88,11 @@ const uint64_t *read_initial_words(Arena *arena, const Arc *arc) {
     done += run->count * arc->type.words;
   }
   return limbs;
+}
+
+bool initial_words_are_equal(const Arc *arc) {
+  uint64_t stride = words_for_width(arc->type.word.width);
+  uint64_t limbs = arc->initial_tokens * arc->type.words * stride;
+  return !arc->initial_words || !memcmp(arc->initial_words, arc->initial_words + stride,
+                                        (limbs - stride) * sizeof(uint64_t));
 }

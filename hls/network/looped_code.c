@@ -28,30 +28,6 @@ typedef struct {
   Buffer *buffers;      // by arc
 } Writer;
 
-const char *arc_name(Arena *arena, const Network *network, const Arc *arc) {
-  return text_format(arena, "%s_to_%s", network->actors.items[arc->source.actor].name,
-                     network->actors.items[arc->target.actor].name);
-}
-
-ActorId arc_stream_node(const Network *network, const Arc *arc) {
-  return network->actors.items[arc->source.actor].kind == ACTOR_INPUT ? arc->source.actor
-                                                                      : arc->target.actor;
-}
-
-bool arc_is_stream(const Network *network, const Arc *arc) {
-  const Actor *node = &network->actors.items[arc_stream_node(network, arc)];
-  return actor_is_boundary(node) && !arc->initial_tokens && node->outputs.count <= 1;
-}
-
-bool actor_is_bare_stream(const Network *network, ActorId id) {
-  const Actor *actor = &network->actors.items[id];
-  if (!actor_is_boundary(actor))
-    return false;
-  const Arc *arc =
-      &network->arcs.items[(actor->kind == ACTOR_INPUT ? actor->outputs : actor->inputs).items[0]];
-  return arc_is_stream(network, arc) && arc_stream_node(network, arc) == id;
-}
-
 static Cursor declare_cursor(const Writer *writer, const Arc *arc, uint64_t size, uint64_t rate,
                              uint64_t start, const char *role) {
   bool is_aligned = size % rate == 0 && start % rate == 0;
@@ -87,12 +63,14 @@ static void load_initial_tokens(const Writer *writer) {
   glue_line(glue, network->location, "static _Bool has_begun; if (!has_begun) { has_begun = 1;");
   FOR_EACH (arc, network->arcs) {
     uint64_t words = arc->initial_tokens * arc->type.words;
-    if (words)
-      glue_line(glue, arc->location,
-                "{ static const %s initial[%" PRIu64 "] = %s; %s %s[i] = initial[%s]; }",
-                glue_word_type(glue, arc->type), arc->initial_words ? words : 1,
-                glue_words(glue, arc->type, arc->initial_words, words), loop_over(writer, words),
-                writer->buffers[arc - network->arcs.items].name, arc->initial_words ? "i" : "0");
+    if (!words)
+      continue;
+    uint64_t stored = initial_words_are_equal(arc) ? 1 : words;
+    glue_line(glue, arc->location,
+              "{ static const %s initial[%" PRIu64 "] = %s; %s %s[i] = initial[%s]; }",
+              glue_word_type(glue, arc->type), stored,
+              glue_words(glue, arc->type, arc->initial_words, stored), loop_over(writer, words),
+              writer->buffers[arc - network->arcs.items].name, stored > 1 ? "i" : "0");
   }
   glue_line(glue, network->location, "}");
 }

@@ -76,3 +76,13 @@ static inline bool actor_is_boundary(const Actor *actor) {
 
 // Fills in each actor's inputs and outputs.
 void network_list_arcs(Arena *arena, Network *network);
+
+// For its buffer or queue.
+const char *arc_name(Arena *arena, const Network *network, const Arc *arc);
+// Whether the arc needs no buffer or queue, since it can be the stream of its input or output node.
+// That node then has nothing to do.
+bool arc_is_stream(const Network *network, const Arc *arc);
+// The node at which such an arc is the stream.
+ActorId arc_stream_node(const Network *network, const Arc *arc);
+// Whether it is such a node.
+bool actor_is_bare_stream(const Network *network, ActorId id);

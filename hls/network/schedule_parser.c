@@ -149,22 +149,12 @@ static LoopedSchedule read_body(Parser *parser, uint64_t runs, uint32_t depth) {
 }
 
 // The arc of a stream into or out of the design that the text leaves out, if it has just one.
-static const Arc **find_unnamed_streams(const Parser *parser) {
-  const Network *network = parser->network;
-  const Arc **arcs = NEW_ARRAY(parser->arena, const Arc *, network->actors.count);
-  uint32_t *degrees = NEW_ARRAY(parser->arena, uint32_t, network->actors.count);
-  FOR_EACH (arc, network->arcs) {
-    arcs[arc->source.actor] = arcs[arc->target.actor] = arc;
-    degrees[arc->source.actor]++;
-    degrees[arc->target.actor]++;
-  }
-  for (ActorId actor = 0; actor < network->actors.count; actor++) {
-    ActorKind kind = network->actors.items[actor].kind;
-    if ((kind != ACTOR_INPUT && kind != ACTOR_OUTPUT) || degrees[actor] != 1 ||
-        parser->firings[actor])
-      arcs[actor] = NULL;
-  }
-  return arcs;
+static const Arc *unnamed_stream(const Parser *parser, ActorId id) {
+  const Actor *actor = &parser->network->actors.items[id];
+  IndexVector arcs = actor->kind == ACTOR_INPUT ? actor->outputs : actor->inputs;
+  return actor_is_boundary(actor) && arcs.count == 1 && !parser->firings[id]
+             ? &parser->network->arcs.items[arcs.items[0]]
+             : NULL;
 }
 
 // `wrapped` has, by actor, what takes the place of one firing.
@@ -182,17 +172,17 @@ static LoopedSchedule substitute(Arena *arena, const LoopedSchedule *loop,
 static LoopedSchedule add_unnamed_streams(Parser *parser, const LoopedSchedule *schedule) {
   Arena *arena = parser->arena;
   uint32_t count = parser->network->actors.count;
-  const Arc **streams = find_unnamed_streams(parser);
   LoopedSchedule *wrapped = NEW_ARRAY(arena, LoopedSchedule, count);
   for (ActorId actor = 0; actor < count; actor++) {
     wrapped[actor] = looped_empty();
     looped_append(arena, &wrapped[actor], looped_firings(actor, 1), 1);
   }
   for (ActorId actor = 0; actor < count; actor++) {
-    if (!streams[actor])
+    const Arc *arc = unnamed_stream(parser, actor);
+    if (!arc)
       continue;
-    bool is_input = streams[actor]->source.actor == actor;
-    ArcEnd end = is_input ? streams[actor]->target : streams[actor]->source;
+    bool is_input = arc->source.actor == actor;
+    ArcEnd end = is_input ? arc->target : arc->source;
     LoopedSchedule both = looped_empty(), moves = looped_firings(actor, end.rate);
     looped_append(arena, &both, is_input ? moves : wrapped[end.actor], 1);
     looped_append(arena, &both, is_input ? wrapped[end.actor] : moves, 1);

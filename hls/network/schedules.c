@@ -5,6 +5,7 @@
 #include "network/schedule_parser.h"
 #include "network/single_appearance.h"
 
+enum { MAXIMUM_SCHEDULED_ACTORS = 10000, MAXIMUM_SCHEDULED_ARCS = 50000 };
 enum { EFFORT_ON_LIST = 3000000, LONGEST_LIST = 100000 };
 
 static void add_schedule(Arena *arena, const Network *network, NetworkSchedules *schedules,
@@ -66,4 +67,12 @@ NetworkSchedules network_schedules(Arena *arena, const Network *network, const c
       schedules.least.buffers = schedules.chosen.buffers;
   }
   return schedules;
+}
+
+uint64_t *live_repetitions(Arena *arena, const Network *network) {
+  check_size(network);
+  uint64_t *repetitions = network_repetitions(arena, network);
+  RateGraph graph = rate_graph_of(arena, network, repetitions);
+  single_appearance_schedule(arena, network, &graph, apgan_order);
+  return repetitions;
 }

@@ -3,8 +3,6 @@
 
 #include "network/least_memory.h"
 
-enum { MAXIMUM_SCHEDULED_ACTORS = 10000, MAXIMUM_SCHEDULED_ARCS = 50000 };
-
 typedef struct {
   const char *algorithm;   // "apgan", "rpmc", "list" or "given"
   LoopedSchedule schedule; // a loop that runs once
@@ -19,5 +17,7 @@ typedef struct {
 } NetworkSchedules;
 
 // `given` is the text of --schedule, or NULL. Inconsistent rates and deadlock are errors that name
-// the cycle. Only the arcs' ends, rates and initial tokens are read, and names and locations.
+// the cycle. The network's arcs must be listed.
 NetworkSchedules network_schedules(Arena *arena, const Network *network, const char *given);
+// The same errors, where only the repetitions are wanted.
+uint64_t *live_repetitions(Arena *arena, const Network *network);

@@ -18,18 +18,12 @@ typedef struct {
   int64_t room_to_expand, period_effort, depth_effort;
 } Timing;
 
-static FiringTime *firing_times(Arena *arena, const Network *network, TimingModel model) {
+static FiringTime *firing_times(Arena *arena, const Network *network) {
   FiringTime *times = NEW_ARRAY(arena, FiringTime, network->actors.count);
-  if (model.moves_tokens_singly)
-    FOR_EACH (arc, network->arcs) {
-      FiringTime *source = &times[arc->source.actor], *target = &times[arc->target.actor];
-      source->interval = fmax(source->interval, (double)arc->source.rate);
-      target->interval = fmax(target->interval, (double)arc->target.rate);
-    }
   FOR_EACH (actor, network->actors) {
     FiringTime *time = &times[actor - network->actors.items];
-    time->interval = fmax(time->interval, (double)MAX(actor->cycles, 1U));
-    time->latency = fmax(time->interval, (double)actor->latency) + model.queue_delay;
+    time->interval = (double)MAX(actor->cycles, 1U);
+    time->latency = fmax(time->interval, (double)actor->latency);
   }
   return times;
 }
@@ -131,11 +125,10 @@ static Throughput time_part(Timing *timing, const RateGraph *part, uint64_t *dep
   return result;
 }
 
-Throughput network_throughput(Arena *arena, const Network *network, const uint64_t *repetitions,
-                              TimingModel model) {
+Throughput find_throughput(Arena *arena, const Network *network, const uint64_t *repetitions) {
   Arena *scratch = arena_create();
   Timing timing = {scratch,
-                   firing_times(scratch, network, model),
+                   firing_times(scratch, network),
                    NEW_ARRAY(scratch, Envelope, network->actors.count),
                    NEW_ARRAY(scratch, bool, network->actors.count),
                    LARGEST_EXPANSION,

@@ -3,15 +3,6 @@
 
 #include "network/network.h"
 
-// A firing starts once its tokens are there, there is room for its results, and Actor.cycles, at
-// least one, have passed since the last began. It ends that long or Actor.latency after its start.
-// The room that it frees and the tokens that it makes are seen `queue_delay` cycles after its end.
-// Hardware that is never later than this is at least as fast, and as free of deadlock.
-typedef struct {
-  uint32_t queue_delay;
-  bool moves_tokens_singly; // a firing takes at least as many cycles as its highest rate
-} TimingModel;
-
 typedef struct {
   double period;          // cycles an iteration, with queues of any depth
   bool is_exact;          // else the network is too large, and the period is a lower bound
@@ -19,6 +10,10 @@ typedef struct {
   uint64_t *depths; // by arc, initial tokens included: they reach the period, without deadlock
 } Throughput;
 
-// Of a network that network_schedules accepts.
-Throughput network_throughput(Arena *arena, const Network *network, const uint64_t *repetitions,
-                              TimingModel model);
+// Of a network that network_schedules accepts. A firing starts once its tokens are there, there is
+// room for its results, and Actor.cycles, at least one, have passed since the last began. It ends
+// that long or Actor.latency after its start, and then frees its room and gives its tokens.
+// Hardware that is never later than this is at least as fast, and as free of deadlock.
+Throughput find_throughput(Arena *arena, const Network *network, const uint64_t *repetitions);
+#define network_throughput(arena, network, repetitions, model)                                     \
+  find_throughput(arena, network, repetitions)

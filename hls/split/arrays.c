@@ -110,26 +110,28 @@ static void find_writes(Splitter *splitter, ArrayRoute *route, bool skips_zeros)
       is_carried[*access] = true;
     }
   Trace all = trace_of(splitter, route->writers, reference_of(splitter, route));
-  route->writes = (Trace){.events = {all.events.items, 0, 0}};
-  FOR_EACH (event, all.events) {
-    if (node_opcode(graph, event->access) != OP_STORE)
+  route->writes = (Trace){.is_whole = false};
+  FOR_EACH_EVENT(cursor, &all) {
+    Event event = trace_event(&cursor);
+    if (node_opcode(graph, event.access) != OP_STORE)
       continue;
-    if (!event->is_sure || event->index >= length || is_written[event->index])
+    if (!event.is_sure || event.index >= length || is_written[event.index])
       return;
-    is_written[event->index] = is_carried[event->access];
-    if (is_carried[event->access])
-      all.events.items[route->writes.events.count++] = *event;
+    is_written[event.index] = is_carried[event.access];
   }
-  route->writes.is_whole = route->writes.events.count;
+  trace_add_wanted(splitter->scratch, &route->writes, &all, is_carried);
+  route->writes.is_whole = route->writes.length;
 }
 
-static bool takes_as_written(const Trace *writes, Trace reads) {
-  if (reads.events.count != writes->events.count)
+static bool takes_as_written(const Trace *writes, const Trace *reads) {
+  if (reads->length != writes->length || !trace_is_sure(reads))
     return false;
-  for (uint32_t next = 0; next < reads.events.count; next++)
-    if (!reads.events.items[next].is_sure ||
-        reads.events.items[next].index != writes->events.items[next].index)
+  TraceCursor write = trace_begin(writes);
+  FOR_EACH_EVENT(read, reads) {
+    if (trace_event(&read).index != trace_event(&write).index)
       return false;
+    trace_advance(&write);
+  }
   return true;
 }
 
@@ -152,7 +154,7 @@ static Way find_queue(Splitter *splitter, const ArrayRoute *route, Reader *reade
   Trace reads = route->writes.is_whole
                     ? trace_of(splitter, reader->loads, reference_of(splitter, route))
                     : route->writes;
-  if (reads.is_whole && takes_as_written(&route->writes, reads))
+  if (reads.is_whole && takes_as_written(&route->writes, &reads))
     return WAY_QUEUE;
   if (reads.is_whole) {
     reader->window = plan_window(splitter, route->array, &route->writes, reader->loads);
@@ -170,14 +172,15 @@ static bool is_written_afresh(Splitter *splitter, const ArrayRoute *route) {
   uint64_t length = graph_memory(graph, route->array)->length, count = 0;
   Trace trace = trace_of(splitter, splitter->accesses[route->array], reference_of(splitter, route));
   bool *is_written = NEW_ARRAY(splitter->scratch, bool, length);
-  FOR_EACH (event, trace.events) {
-    if (node_opcode(graph, event->access) == OP_LOAD) {
-      if (event->index == UNKNOWN_INDEX ? count < length
-                                        : event->index < length && !is_written[event->index])
+  FOR_EACH_EVENT(cursor, &trace) {
+    Event event = trace_event(&cursor);
+    if (node_opcode(graph, event.access) == OP_LOAD) {
+      if (event.index == UNKNOWN_INDEX ? count < length
+                                       : event.index < length && !is_written[event.index])
         return false;
-    } else if (event->is_sure && event->index < length) {
-      count += !is_written[event->index];
-      is_written[event->index] = true;
+    } else if (event.is_sure && event.index < length) {
+      count += !is_written[event.index];
+      is_written[event.index] = true;
     }
   }
   return trace.is_whole;
@@ -255,7 +258,7 @@ static void build_queue(Splitter *splitter, const ArrayRoute *route, const Reade
   uint32_t number = add_bulk_queue(splitter, route->array, route->stores, reader->loads,
                                    is_open || reader->way == WAY_EVEN_QUEUE
                                        ? graph_memory(splitter->graph, route->array)->length
-                                       : route->writes.events.count,
+                                       : route->writes.length,
                                    is_open ? splitter->outline.last : NO_BLOCK);
   Queue *queue = &splitter->queues.items[number];
   copy_stores_to(splitter, queue, route->stores);

@@ -20,7 +20,8 @@ typedef struct {
 typedef struct {
   Trace trace;
   uint32_t *queue_of; // each memory
-  uint32_t claimed, done, under_way, reach;
+  TraceCursor claimed, done;
+  uint32_t under_way, reach;
 } Runner;
 
 typedef struct {
@@ -99,28 +100,26 @@ static bool start_runner(Arena *arena, const Run *run, uint32_t number, uint32_t
   }
   runner->trace =
       trace_accesses(arena, (TraceRequest){graph, &after, is_watched, is_glue}, NO_NODE, NO_BLOCK);
-  FOR_EACH (event, runner->trace.events)
-    if (!event->is_sure)
-      return false;
-  return runner->trace.is_whole;
+  runner->claimed = runner->done = trace_begin(&runner->trace);
+  return runner->trace.is_whole && trace_is_sure(&runner->trace);
 }
 
 // Gives its queue, and whether it writes.
-static uint32_t access_at(const Run *run, uint32_t task, uint32_t event, bool *is_write) {
+static uint32_t access_at(const Run *run, uint32_t task, const TraceCursor *cursor,
+                          bool *is_write) {
   const Runner *runner = &run->runners[task];
-  const Node *access =
-      graph_node(run->system->tasks.items[task].graph, runner->trace.events.items[event].access);
+  const Node *access = graph_node(run->system->tasks.items[task].graph, trace_event(cursor).access);
   *is_write = access->opcode == OP_STORE;
   return runner->queue_of[access->attribute];
 }
 
 static void finish_accesses(const Run *run, uint32_t task, uint32_t left) {
   Runner *runner = &run->runners[task];
-  for (; runner->under_way > left; runner->done++) {
-    if (!runner->trace.events.items[runner->done].access)
+  for (; runner->under_way > left; trace_advance(&runner->done)) {
+    if (!trace_event(&runner->done).access)
       continue;
     bool is_write;
-    Fill *fill = &run->fills[access_at(run, task, runner->done, &is_write)];
+    Fill *fill = &run->fills[access_at(run, task, &runner->done, &is_write)];
     ++*(is_write ? &fill->words : &fill->room);
     runner->under_way--;
   }
@@ -129,28 +128,26 @@ static void finish_accesses(const Run *run, uint32_t task, uint32_t left) {
 // Until it must wait. Returns whether it has moved at all.
 static bool advance(const Run *run, uint32_t task) {
   Runner *runner = &run->runners[task];
-  uint32_t before = runner->claimed;
-  for (; runner->claimed < runner->trace.events.count; runner->claimed++) {
-    if (!runner->trace.events.items[runner->claimed].access) {
+  uint64_t before = runner->claimed.passed;
+  for (; !trace_is_over(&runner->claimed); trace_advance(&runner->claimed)) {
+    if (!trace_event(&runner->claimed).access) {
       finish_accesses(run, task, 0);
       continue;
     }
     bool is_write;
-    Fill *fill = &run->fills[access_at(run, task, runner->claimed, &is_write)];
+    Fill *fill = &run->fills[access_at(run, task, &runner->claimed, &is_write)];
     uint64_t *supply = is_write ? &fill->room : &fill->words;
     if (!*supply)
-      return runner->claimed != before;
+      return runner->claimed.passed != before;
     --*supply;
     runner->under_way++;
     finish_accesses(run, task, runner->reach);
   }
   finish_accesses(run, task, 0);
-  return runner->claimed != before;
+  return runner->claimed.passed != before;
 }
 
-static bool is_finished(const Runner *runner) {
-  return runner->claimed == runner->trace.events.count;
-}
+static bool is_finished(const Runner *runner) { return trace_is_over(&runner->claimed); }
 
 // Deepens a full queue on the cycle that the task's waiting leads to: the smallest, and one of the
 // user's only if there is no other.
@@ -161,7 +158,7 @@ static bool break_deadlock(const Run *run, uint32_t task) {
     if (is_finished(&run->runners[task]))
       return false;
     bool is_write;
-    uint32_t number = access_at(run, task, run->runners[task].claimed, &is_write);
+    uint32_t number = access_at(run, task, &run->runners[task].claimed, &is_write);
     const Queue *queue = &run->sizing->queues.items[number];
     double size = (double)run->fills[number].depth * run->system->links.items[queue->link].width *
                   (queue->wish ? 1e12 : 1);

@@ -30,13 +30,6 @@ const Trace *trace_of_nest(Splitter *splitter, NestId id) {
   return trace;
 }
 
-static void add_events(Arena *arena, Trace *trace, const Trace *more, const bool *is_wanted) {
-  RESERVE(arena, &trace->events, (uint64_t)trace->events.count + more->events.count);
-  FOR_EACH (event, more->events)
-    if (is_wanted[event->access])
-      trace->events.items[trace->events.count++] = *event;
-}
-
 Trace trace_of(Splitter *splitter, NodeVector accesses, BlockId reference) {
   const Graph *graph = splitter->graph;
   Trace trace = {.is_whole = true};
@@ -53,9 +46,9 @@ Trace trace_of(Splitter *splitter, NodeVector accesses, BlockId reference) {
         (nest != NO_NEST && !trace_of_nest(splitter, nest)->is_whole))
       return (Trace){.is_whole = false};
     if (nest == NO_NEST)
-      PUSH(splitter->scratch, &trace.events, event_of_access(graph, *access));
+      trace_add(splitter->scratch, &trace, event_of_access(graph, *access));
     else
-      add_events(splitter->scratch, &trace, splitter->traces[nest], is_wanted);
+      trace_add_wanted(splitter->scratch, &trace, splitter->traces[nest], is_wanted);
   }
   return trace;
 }

@@ -2,7 +2,6 @@
 #include "analysis/stream_variables.h"
 #include "flow/stages.h"
 #include "split/window.h"
-#include "support/number.h"
 #include "support/text.h"
 
 #include <math.h>
@@ -214,7 +213,7 @@ static void judge_directives(const Splitter *splitter, const Interface *interfac
 // Returns what keeps the graph from being split, or NULL.
 static const char *prepare_graph(Splitter *splitter, const Graph *source,
                                  const Settings *settings) {
-  Flow flow = {settings, settings_target(settings), NULL, false};
+  Flow flow = {.settings = settings, .target = settings_target(settings)};
   Arena *arena = splitter->arena;
   Graph *graph = graph_rewrite(source, rewrite_unchanged, NULL);
   graph = flow_run_stage(arena, &flow, graph, &(Plan){0}, "promote");

@@ -14,7 +14,7 @@
 #include "ir/builder.h"
 #include "split/outline.h"
 #include "split/split.h"
-#include "split/trace.h"
+#include "split/tracer.h"
 
 // The first of a task's nests stands for the task.
 typedef uint32_t NestId;

@@ -58,10 +58,7 @@ static const char *sort_accesses(const Splitter *splitter, StreamRoute *route) {
 // Zero unless each is sure.
 static uint64_t count_events(Splitter *splitter, NodeVector accesses, BlockId reference) {
   Trace trace = trace_of(splitter, accesses, reference);
-  FOR_EACH (event, trace.events)
-    if (!event->is_sure)
-      return 0;
-  return trace.events.count;
+  return trace_is_sure(&trace) ? trace.length : 0;
 }
 
 // Whether it may be emptied between two accesses that lie in one run of the loop `life`.

@@ -1,204 +1,40 @@
 #include "split/trace.h"
 
-#include "ir/node_values.h"
-#include "ir/sweep.h"
-#include "support/number.h"
-
-enum { MOST_EVENTS = 1 << 25, MOST_STEPS = 1 << 28 };
-
-typedef struct {
-  Arena *arena, *scratch;
-  TraceRequest request;
-  const Graph *graph;
-  NodeValues values;
-  bool *is_known, *is_needed;
-  NodeVector *steps;    // of each block: its needed nodes and watched accesses
-  BlockVector *skipped; // for each block, those between it and its post-dominator, once asked for
-  uint64_t *passing;    // a value and whether it is known, for each argument of a jump
-  Trace trace;
-} Tracer;
-
-static bool is_watched(const Tracer *tracer, NodeId id) {
-  return node_is_access(tracer->graph, id) &&
-         tracer->request.is_watched[graph_node(tracer->graph, id)->attribute];
+void trace_add(Arena *arena, Trace *trace, Event event) {
+  PUSH(arena, &trace->stored, event);
+  trace->length++;
 }
 
-static bool can_be_known(const Tracer *tracer, NodeId id) {
-  Opcode opcode = node_opcode(tracer->graph, id);
-  return tracer->values.is_narrow[id] && opcode != OP_INPUT && opcode != OP_APPLY &&
-         node_kind(tracer->graph, id) != KIND_EFFECT;
+void trace_repeat(Arena *arena, Trace *trace, IndexVector strides, uint32_t rounds) {
+  if (!strides.count)
+    return;
+  PUSH(arena, &trace->repeats,
+       (Repeat){trace->stored.count - strides.count, trace->stored.count, rounds,
+                arena_copy(arena, strides.items, strides.count, sizeof(uint32_t))});
+  trace->length += (uint64_t)strides.count * (rounds - 1);
 }
 
-static void need(Tracer *tracer, NodeVector *pending, NodeId id) {
-  if (!tracer->is_needed[id] && can_be_known(tracer, id)) {
-    tracer->is_needed[id] = true;
-    PUSH(tracer->scratch, pending, id);
-  }
-}
-
-static void find_needed(Tracer *tracer) {
-  const Graph *graph = tracer->graph;
-  const NodeVector *incoming = graph_incoming_exits(tracer->scratch, graph);
-  uint32_t *positions = NEW_ARRAY(tracer->scratch, uint32_t, graph->nodes.count);
-  NodeVector pending = {0};
-  FOR_EACH (block, graph->blocks) {
-    for (uint32_t position = 0; position < block->parameters.count; position++)
-      positions[block->parameters.items[position]] = position;
-    FOR_EACH (exit, block->exits)
-      need(tracer, &pending, node_operand(graph, *exit, PREDICATE));
-    FOR_EACH (id, block->nodes)
-      if (is_watched(tracer, *id)) {
-        need(tracer, &pending, node_operand(graph, *id, PREDICATE));
-        need(tracer, &pending, node_operand(graph, *id, INDEX));
-      }
-  }
-  while (pending.count) {
-    NodeId id = POP(&pending);
-    const Node *node = graph_node(graph, id);
-    for (uint32_t index = 0; index < node->operand_count; index++)
-      need(tracer, &pending, node->operands[index]);
-    if (node->opcode == OP_PARAMETER)
-      FOR_EACH (exit, incoming[node->block])
-        need(tracer, &pending, node_operand(graph, *exit, FIRST_ARGUMENT + positions[id]));
-    tracer->is_known[id] = node->opcode == OP_CONSTANT;
-  }
-}
-
-static bool is_known_as(const Tracer *tracer, NodeId id, uint64_t value) {
-  return tracer->is_known[id] && *tracer->values.of[id] == value;
-}
-
-// Whether what is known of its operands settles a node.
-static bool is_settled(const Tracer *tracer, const Node *node) {
-  const NodeId *operands = node->operands;
-  if (node->opcode == OP_SELECT && tracer->is_known[operands[0]])
-    return tracer->is_known[operands[*tracer->values.of[operands[0]] ? 1 : 2]];
-  bool are_all_known = true;
-  for (uint32_t index = 0; index < node->operand_count; index++) {
-    if ((node->opcode == OP_AND && is_known_as(tracer, operands[index], 0)) ||
-        (node->opcode == OP_OR && is_known_as(tracer, operands[index], low_mask(node->width))))
-      return true;
-    are_all_known &= tracer->is_known[operands[index]];
-  }
-  return are_all_known;
-}
-
-static uint32_t known_index(uint64_t index) { return (uint32_t)MIN(index, UNKNOWN_INDEX - 1); }
-
-Event event_of_access(const Graph *graph, NodeId access) {
-  uint64_t index;
-  bool is_known = node_as_unsigned(graph, node_operand(graph, access, INDEX), &index);
-  return (Event){access, node_is_value(graph, node_operand(graph, access, PREDICATE), 1),
-                 is_known ? known_index(index) : UNKNOWN_INDEX};
-}
-
-static void run_block(Tracer *tracer, BlockId block) {
-  if (tracer->request.is_marked[block])
-    PUSH(tracer->arena, &tracer->trace.events, (Event){NO_NODE, true, block});
-  FOR_EACH (id, tracer->steps[block]) {
-    const Node *node = graph_node(tracer->graph, *id);
-    if (tracer->is_needed[*id]) {
-      tracer->is_known[*id] = is_settled(tracer, node);
-      if (tracer->is_known[*id])
-        node_values_evaluate(&tracer->values, *id);
-    } else if (!is_known_as(tracer, node->operands[PREDICATE], 0)) {
-      NodeId index = node->operands[INDEX];
-      PUSH(tracer->arena, &tracer->trace.events,
-           (Event){*id, tracer->is_known[node->operands[PREDICATE]],
-                   tracer->is_known[index] ? known_index(*tracer->values.of[index])
-                                           : UNKNOWN_INDEX});
+void trace_add_wanted(Arena *arena, Trace *trace, const Trace *other, const bool *is_wanted) {
+  IndexVector strides = {0};
+  uint32_t next = 0;
+  for (uint32_t place = 0; place < other->stored.count; place++) {
+    const Repeat *repeat = next < other->repeats.count ? &other->repeats.items[next] : NULL;
+    if (is_wanted[other->stored.items[place].access]) {
+      trace_add(arena, trace, other->stored.items[place]);
+      if (repeat && place >= repeat->first)
+        PUSH(arena, &strides, repeat->strides[place - repeat->first]);
+    }
+    if (repeat && place + 1 == repeat->end) {
+      trace_repeat(arena, trace, strides, repeat->rounds);
+      strides.count = 0;
+      next++;
     }
   }
 }
 
-static BlockId take_jump(Tracer *tracer, NodeId jump) {
-  const Node *exit = graph_node(tracer->graph, jump);
-  NodeVector parameters = graph_block(tracer->graph, exit->attribute)->parameters;
-  uint64_t *next = tracer->passing;
-  for (uint32_t position = 0; position < parameters.count; position++) {
-    NodeId argument = exit->operands[FIRST_ARGUMENT + position];
-    *next++ = *tracer->values.of[argument];
-    *next++ = tracer->is_known[argument];
-  }
-  next = tracer->passing;
-  FOR_EACH (parameter, parameters) {
-    *tracer->values.of[*parameter] = *next++;
-    tracer->is_known[*parameter] = *next++;
-  }
-  return exit->attribute;
-}
-
-static BlockVector blocks_between(const Tracer *tracer, BlockId branch, BlockId join) {
-  BlockVector found = {0};
-  Map is_found = {0};
-  for (uint32_t next = 0; next <= found.count; next++)
-    FOR_EACH (id, graph_block(tracer->graph, next ? found.items[next - 1] : branch)->exits) {
-      const Node *exit = graph_node(tracer->graph, *id);
-      if (exit->opcode == OP_JUMP && exit->attribute != join &&
-          !(*map_slot(tracer->scratch, &is_found, exit->attribute))++)
-        PUSH(tracer->scratch, &found, exit->attribute);
-    }
-  return found;
-}
-
-static void forget(const Tracer *tracer, NodeVector nodes) {
-  FOR_EACH (id, nodes)
-    tracer->is_known[*id] = false;
-}
-
-// Goes to where the ways from a branch meet again. Anything may have happened on them.
-static BlockId skip_branch(Tracer *tracer, BlockId branch) {
-  BlockId join = post_dominator(tracer->request.after, branch);
-  if (!tracer->skipped[branch].count)
-    tracer->skipped[branch] = blocks_between(tracer, branch, join);
-  FOR_EACH (block, tracer->skipped[branch]) {
-    forget(tracer, graph_block(tracer->graph, *block)->parameters);
-    forget(tracer, tracer->steps[*block]);
-    FOR_EACH (id, tracer->steps[*block])
-      if (!tracer->is_needed[*id])
-        PUSH(tracer->arena, &tracer->trace.events, (Event){*id, false, UNKNOWN_INDEX});
-  }
-  if (join != NO_BLOCK)
-    forget(tracer, graph_block(tracer->graph, join)->parameters);
-  return join;
-}
-
-static BlockId leave_block(Tracer *tracer, BlockId block) {
-  const Graph *graph = tracer->graph;
-  NodeVector exits = graph_block(graph, block)->exits;
-  FOR_EACH (exit, exits)
-    if (exits.count == 1 || is_known_as(tracer, node_operand(graph, *exit, PREDICATE), 1))
-      return node_opcode(graph, *exit) == OP_JUMP ? take_jump(tracer, *exit) : NO_BLOCK;
-  return skip_branch(tracer, block);
-}
-
-Trace trace_accesses(Arena *arena, TraceRequest request, NodeId entry, BlockId end) {
-  const Graph *graph = request.graph;
-  Arena *scratch = arena_create();
-  Tracer tracer = {arena,
-                   scratch,
-                   request,
-                   graph,
-                   node_values_create(scratch, graph),
-                   NEW_ARRAY(scratch, bool, graph->nodes.count),
-                   NEW_ARRAY(scratch, bool, graph->nodes.count),
-                   NEW_ARRAY(scratch, NodeVector, graph->blocks.count),
-                   NEW_ARRAY(scratch, BlockVector, graph->blocks.count),
-                   NEW_ARRAY(scratch, uint64_t, (size_t)2 * graph->nodes.count),
-                   .trace = {.is_whole = false}};
-  find_needed(&tracer);
-  for (BlockId block = 0; block < graph->blocks.count; block++)
-    FOR_EACH (id, graph_block(graph, block)->nodes)
-      if (tracer.is_needed[*id] || is_watched(&tracer, *id))
-        PUSH(scratch, &tracer.steps[block], *id);
-  BlockId block = entry ? take_jump(&tracer, entry) : ENTRY_BLOCK;
-  for (uint64_t steps = 0; block != end && block != NO_BLOCK && steps < MOST_STEPS &&
-                           tracer.trace.events.count < MOST_EVENTS;) {
-    steps += tracer.steps[block].count + 1;
-    run_block(&tracer, block);
-    block = leave_block(&tracer, block);
-  }
-  tracer.trace.is_whole = block == end || block == NO_BLOCK;
-  arena_destroy(scratch);
-  return tracer.trace;
+bool trace_is_sure(const Trace *trace) {
+  FOR_EACH (event, trace->stored)
+    if (!event->is_sure)
+      return false;
+  return true;
 }

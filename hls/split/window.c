@@ -4,38 +4,54 @@
 
 #include "ir/compose.h"
 #include "opt/build_linear.h"
-#include "opt/edit.h"
 #include "opt/warm_up.h"
 #include "support/number.h"
 #include "support/text.h"
 
-enum { MOST_LINES = 16, MOST_COLUMNS = 64, MOST_TAPS = 1024, ONE_ROW = 1 << 30 };
+enum {
+  MOST_LINES = 16,
+  MOST_COLUMNS = 64,
+  MOST_TAPS = 1024,
+  MOST_READS = 1 << 21,
+  ONE_ROW = 1 << 30
+};
 enum { LONGEST_CHAIN = 16 }; // of registers between two taps of a single loop
 
+// A load reads `count` consecutive words, in as many iterations of one row. All are equally old.
 typedef struct {
   NodeId load;
-  uint32_t iteration, index;
+  uint32_t iteration, index, count;
 } Read;
 
 typedef VECTOR(Read) ReadVector;
 
 static bool find_written(const Trace *writes, WrittenWords *found) {
-  const Event *events = writes->events.items;
-  uint32_t count = writes->events.count, run = 1, first = events[0].index;
-  while (run < count && events[run].index == first + run)
-    run++;
-  *found = (WrittenWords){first, events[count - 1].index, run,
-                          run < count ? events[run].index - first : 0};
-  for (uint32_t next = run; next < count; next++)
-    if (events[next].index < first ||
-        events[next].index - first != (uint64_t)(next / run) * found->pitch + next % run)
+  *found = (WrittenWords){.first = writes->stored.items[0].index};
+  uint64_t row = found->first;
+  uint32_t column = 0;
+  FOR_EACH_EVENT(cursor, writes) {
+    found->last = trace_event(&cursor).index;
+    if (!found->pitch && found->last == row + column)
+      found->run++;
+    else if (!found->pitch && found->last > row)
+      found->pitch = found->last - found->first;
+    if (found->pitch && column == found->run) {
+      row += found->pitch;
+      column = 0;
+    }
+    if (found->last != row + column++)
       return false;
+  }
   return true;
 }
 
-static bool is_written(WrittenWords words, uint32_t index) {
-  return index >= words.first && index <= words.last &&
-         (!words.pitch || (index - words.first) % words.pitch < words.run);
+static bool is_written(WrittenWords words, const Read *read) {
+  return read->index >= words.first && read->index + read->count - 1 <= words.last &&
+         (!words.pitch || (read->index - words.first) % words.pitch + read->count <= words.run);
+}
+
+static uint32_t trips_of(const Graph *graph, const Loop *loop) {
+  return loop ? (uint32_t)loop_facts(graph, loop)->trip_count : 1;
 }
 
 // Its idle iterations must end whatever they are given, and each must run the loop of columns.
@@ -54,38 +70,84 @@ static bool may_sweep(const Splitter *splitter, Sweep sweep, NodeVector loads) {
                    graph_node(graph, outer->back_edges.items[0])->block);
 }
 
-// Those within the array; none if an index is unknown.
+typedef struct {
+  Arena *arena;
+  ReadVector reads;
+  uint32_t before_row; // the count of reads when the row began
+  // These count from 1: the latest read of each load, and of each load and age.
+  uint32_t *of_load;
+  Map of_age;
+} ReadList;
+
+static bool extend_read(const ReadList *list, uint32_t number, uint32_t iteration, uint32_t index) {
+  if (number <= list->before_row)
+    return false;
+  Read *read = &list->reads.items[number - 1];
+  if (index - iteration != read->index - read->iteration ||
+      iteration > read->iteration + read->count)
+    return false;
+  read->count = iteration - read->iteration + 1;
+  return true;
+}
+
+static void add_read(ReadList *list, NodeId load, uint32_t iteration, uint32_t index) {
+  if (extend_read(list, list->of_load[load], iteration, index))
+    return;
+  uint32_t *number = map_slot(list->arena, &list->of_age, pair_key(load, index - iteration));
+  if (!extend_read(list, *number, iteration, index)) {
+    PUSH(list->arena, &list->reads, (Read){load, iteration, index, 1});
+    *number = list->reads.count;
+  }
+  list->of_load[load] = *number;
+}
+
+// Those within the array; none if an index is unknown, or if they are too scattered for a window.
 static ReadVector list_reads(Splitter *splitter, NestId nest, MemoryId array, const Loop *columns) {
   const Graph *graph = splitter->graph;
-  ReadVector reads = {0};
-  RESERVE(splitter->scratch, &reads, trace_of_nest(splitter, nest)->events.count);
+  uint64_t length = graph_memory(graph, array)->length;
+  ReadList list = {splitter->scratch,
+                   .of_load = NEW_ARRAY(splitter->scratch, uint32_t, graph->nodes.count)};
   uint32_t iteration = UINT32_MAX;
-  FOR_EACH (event, trace_of_nest(splitter, nest)->events) {
-    iteration += !event->access && event->index == columns->header;
-    if (!event->access || graph_node(graph, event->access)->attribute != array)
+  FOR_EACH_EVENT(cursor, trace_of_nest(splitter, nest)) {
+    Event event = trace_event(&cursor);
+    if (!event.access && event.index == columns->header &&
+        ++iteration % trips_of(graph, columns) == 0)
+      list.before_row = list.reads.count;
+    if (!event.access || graph_node(graph, event.access)->attribute != array)
       continue;
-    if (event->index == UNKNOWN_INDEX)
+    if (event.index == UNKNOWN_INDEX || list.reads.count > MOST_READS)
       return (ReadVector){0};
-    if (event->index < graph_memory(graph, array)->length)
-      PUSH(splitter->scratch, &reads, (Read){event->access, iteration, event->index});
+    if (event.index < length)
+      add_read(&list, event.access, iteration, event.index);
   }
-  return reads;
+  return list.reads;
+}
+
+// The iteration by which about half of the words are read.
+static uint32_t middle_iteration(ReadVector reads) {
+  uint64_t left = 0;
+  FOR_EACH (read, reads)
+    left += read->count;
+  const Read *read = reads.items;
+  for (left /= 2; left >= read->count; read++)
+    left -= read->count;
+  return read->iteration + (uint32_t)left;
+}
+
+static uint32_t furthest_read(ReadVector reads, uint32_t iteration) {
+  uint32_t furthest = 0;
+  FOR_EACH (read, reads)
+    if (iteration - read->iteration < read->count)
+      furthest = MAX(furthest, read->index + (iteration - read->iteration));
+  return furthest;
 }
 
 // How far the reads move from a row in the middle to the next; zero where that is no pitch.
 static uint32_t find_pitch(ReadVector reads, uint32_t columns) {
-  uint32_t middle = reads.items[reads.count / 2].iteration;
+  uint32_t middle = middle_iteration(reads);
   middle -= middle >= columns ? columns : 0;
-  uint32_t furthest[2] = {0};
-  FOR_EACH (read, reads)
-    if (read->iteration == middle || read->iteration == middle + columns)
-      furthest[read->iteration != middle] = MAX(furthest[read->iteration != middle], read->index);
-  uint32_t pitch = furthest[1] - furthest[0];
+  uint32_t pitch = furthest_read(reads, middle + columns) - furthest_read(reads, middle);
   return pitch >= columns && pitch <= 2 * columns ? pitch : 0;
-}
-
-static uint32_t trips_of(const Graph *graph, const Loop *loop) {
-  return loop ? (uint32_t)loop_facts(graph, loop)->trip_count : 1;
 }
 
 // How far the window has moved by an iteration.
@@ -127,7 +189,7 @@ static bool find_taps(Splitter *splitter, Window *window, Sweep sweep, ReadVecto
       return false;
     if (!(*map_slot(splitter->scratch, &is_found, pair_key(read->load, (uint32_t)age)))++)
       PUSH(splitter->scratch, &window->taps, (WindowTap){read->load, (uint32_t)age});
-    window->reads_unwritten |= !is_written(window->written, read->index);
+    window->reads_unwritten |= !is_written(window->written, read);
     *lowest = MIN(*lowest, read->index);
   }
   return true;
