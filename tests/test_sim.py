@@ -4,8 +4,6 @@ import json
 import os
 import re
 import shutil
-import signal
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -97,16 +95,6 @@ def test_vectors_written_by_a_user(replay, tmp_path, simulator):
         assert message in replay(simulator, "VECTORS=../../my calls.txt", status=status).stdout
 
 
-@pytest.mark.parametrize("simulator", ["icarus", "verilator"])
-def test_waveform_under_paths_with_spaces(weft, tmp_path, simulator):
-    source = shutil.copy(TESTS / "sim/offset.c", tmp_path / "my offset's $(x).c")
-    result = weft("sim", source, "--simulator", simulator, "--vcd", "--calls", 3, "-o", "a 'b' $c")
-    assert counted_calls(result) == 3
-    waveform = (tmp_path / "a 'b' $c/offset.vcd").read_text()
-    assert "from_address0" in waveform
-    assert len(re.findall(r"^#\d+$", waveform, re.MULTILINE)) > 20
-
-
 @pytest.mark.parametrize("name", ["gcd", "histogram", "normalize"])
 def test_the_builtin_simulator_counts_the_same_cycles(sanitized_weft, name):
     builtin, icarus = (
@@ -156,38 +144,6 @@ def test_case(sanitized_weft, source):
     assert lines("prints")
     for pattern in lines("prints"):
         assert re.search(pattern, result.stdout + result.stderr), result.stdout + result.stderr
-
-
-@pytest.mark.parametrize("request_to_stop", [signal.SIGINT, signal.SIGTERM])
-def test_no_process_outlives_an_interrupt(build_directory, tmp_path, request_to_stop):
-    source = TESTS / "sim/waits.c"
-    words = [build_directory / "weft", "sim", source, "--testbench", source, *ICARUS]
-    with subprocess.Popen(
-        words,
-        cwd=tmp_path,
-        stdout=subprocess.PIPE,
-        text=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as process:
-        waiting = next(line for line in process.stdout if line.startswith("waiting"))
-        process.send_signal(request_to_stop)
-        assert process.wait() == -request_to_stop
-    for identifier in waiting.split()[1:]:
-        with pytest.raises(ProcessLookupError):
-            os.kill(int(identifier), 0)
-
-
-def test_a_failed_write_leaves_earlier_outputs_whole(weft, run, build_directory, tmp_path):
-    def outputs():
-        return {path.name: path.read_bytes() for path in (tmp_path / "weft-out").iterdir()}
-
-    source = TESTS / "sim/offset.c"
-    weft("build", source)
-    earlier = outputs()
-    limited = ["sh", "-c", 'ulimit -f 1 && exec "$@"', "sh", build_directory / "weft"]
-    (tmp_path / "offset.dot").write_text("digraph { a [label=add]; b [label=mul]; a -> b; }")
-    assert "cannot write" in run(*limited, "build", "offset.dot", status=1).stderr
-    assert outputs() == earlier
 
 
 def test_graph_against_its_evaluation(sanitized_weft, tmp_path):

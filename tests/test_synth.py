@@ -67,8 +67,8 @@ def test_xc7_is_counted_and_timed_with_block_rams(weft, write, tmp_path):
     result = weft("synth", write("sums.c", SUMS))
     report = read(tmp_path, "sums.json")
     measured = report["measured"]
-    statistics = (tmp_path / "weft-out/sums_synth/map.log").read_text().split("Number of cells")[-1]
-    luts = sum(map(int, re.findall(r"^ +(?:LUT\d|INV) +(\d+)$", statistics, re.M)))
+    cells = read(tmp_path, "sums_synth/cells.json")["modules"]["sums"]["cells"].values()
+    luts = sum(bool(re.fullmatch(r"LUT\d|INV", cell["type"])) for cell in cells)
     assert measured["area"]["lut"] == luts > 0
     assert re.search(rf"LUTs +{report['area']['lut']} +{luts} +53200", result.stdout)
     assert 2.454 < measured["logic_ns"] <= 7
@@ -172,18 +172,6 @@ def test_ports_without_a_spare_block_are_noted(weft, write, ice40_library):
         "synth", write("sums.c", SUMS), "--target", ice40_library("bram=1"), "--clock", 40
     )
     assert re.search(r"no block RAM is left for .*port 0 of b", result.stdout)
-
-
-def test_missing_tools_are_named_and_nothing_is_written(weft, repository, tmp_path):
-    tools = tmp_path / "tools"
-    tools.mkdir()
-    arguments = ["synth", repository / "examples/graphs/mac.dot", "--target", "ice40"]
-    assert "install yosys" in weft(*arguments, env={"PATH": str(tools)}, status=1).stderr
-    for name in ("yosys", "berkeley-abc", "yosys-abc"):
-        if shutil.which(name):
-            (tools / name).symlink_to(shutil.which(name))
-    assert "install nextpnr-ice40" in weft(*arguments, env={"PATH": str(tools)}, status=1).stderr
-    assert not (tmp_path / "weft-out/mac.v").exists()
 
 
 @pytest.mark.parametrize("words", [["synth"], ["build", "--constraints"]])

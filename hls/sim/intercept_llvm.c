@@ -9,13 +9,13 @@
 enum { LARGEST_TRACED_SIZE = 16 };
 
 typedef struct {
-  Unit unit;
+  LlvmUnit unit;
   const Interface *interface;
   LLVMTypeRef pointer;
   uint32_t first_argument; // the parameter before it, if any, is the place for the result
 } Hook;
 
-static LLVMValueRef call_recorder(const Unit *unit, const char *name, LLVMTypeRef result,
+static LLVMValueRef call_recorder(const LlvmUnit *unit, const char *name, LLVMTypeRef result,
                                   LLVMValueRef argument) {
   LLVMTypeRef parameter = LLVMPointerTypeInContext(unit->context, 0);
   LLVMTypeRef type = LLVMFunctionType(result, &parameter, argument != NULL, false);
@@ -85,7 +85,7 @@ static void build_recording(const Hook *hook) {
 }
 
 static void build_hook(const Hook *hook) {
-  const Unit *unit = &hook->unit;
+  const LlvmUnit *unit = &hook->unit;
   LLVMBasicBlockRef body = LLVMGetEntryBasicBlock(unit->top);
   LLVMBasicBlockRef recording = LLVMInsertBasicBlockInContext(unit->context, body, "");
   LLVMPositionBuilderAtEnd(unit->builder,
@@ -99,7 +99,7 @@ static void build_hook(const Hook *hook) {
 }
 
 // They say how each value is passed.
-static void copy_attributes(const Unit *unit, LLVMValueRef call) {
+static void copy_attributes(const LlvmUnit *unit, LLVMValueRef call) {
   for (unsigned place = 0; place <= LLVMCountParams(unit->top); place++) {
     unsigned count = LLVMGetAttributeCountAtIndex(unit->top, place);
     LLVMAttributeRef *attributes = NEW_ARRAY(unit->scratch, LLVMAttributeRef, count);
@@ -116,7 +116,7 @@ static LLVMValueRef given_place(const Hook *hook, LLVMValueRef invoke, uint32_t 
 }
 
 static void build_invoke(const Hook *hook) {
-  const Unit *unit = &hook->unit;
+  const LlvmUnit *unit = &hook->unit;
   LLVMTypeRef parameter = hook->pointer;
   LLVMValueRef invoke =
       LLVMAddFunction(unit->module, "weft_invoke",
@@ -145,7 +145,7 @@ static void build_invoke(const Hook *hook) {
 }
 
 // So that a testbench in C can call the top function by the module's name.
-static void export_top(const Unit *unit, const char *name) {
+static void export_top(const LlvmUnit *unit, const char *name) {
   LLVMSetLinkage(unit->top, LLVMWeakODRLinkage);
   if (LLVMGetNamedFunction(unit->module, name) || LLVMGetNamedGlobal(unit->module, name))
     return;
@@ -154,7 +154,7 @@ static void export_top(const Unit *unit, const char *name) {
 }
 
 // clang reports only accesses of the usual sizes to the recorder. For others, their ends will do.
-static void report_odd_access(const Unit *unit, LLVMValueRef instruction) {
+static void report_odd_access(const LlvmUnit *unit, LLVMValueRef instruction) {
   Access access = accesses_of(unit, instruction).items[0];
   if (!access.value || !access.size ||
       (access.size <= LARGEST_TRACED_SIZE && is_power_of_two(access.size)))
@@ -168,7 +168,7 @@ static void report_odd_access(const Unit *unit, LLVMValueRef instruction) {
     call_recorder(unit, "__sanitizer_cov_load1", LLVMVoidTypeInContext(unit->context), ends[index]);
 }
 
-static void instrument(const Unit *unit) {
+static void instrument(const LlvmUnit *unit) {
   FOR_EACH_FUNCTION (function, unit->module) {
     if (!LLVMIsDeclaration(function))
       add_attribute(unit, function, LLVMAttributeFunctionIndex, "sanitize_address");
@@ -180,7 +180,7 @@ static void instrument(const Unit *unit) {
 
 bool intercept_llvm_top(Arena *arena, FILE *out, const char *path, const Program *program,
                         bool is_testbench) {
-  Unit unit = {.scratch = arena, .context = LLVMContextCreate()};
+  LlvmUnit unit = {.scratch = arena, .context = LLVMContextCreate()};
   unit.module = read_llvm_file(arena, unit.context, path);
   unit.builder = LLVMCreateBuilderInContext(unit.context);
   unit.top = LLVMGetNamedFunction(unit.module, program->symbol);

@@ -1,7 +1,6 @@
 #include "sim/native_actors.h"
 
 #include "front/c_compile.h"
-#include "front/c_front.h"
 #include "front/llvm_instances.h"
 #include "sim/intercept.h"
 
@@ -9,7 +8,7 @@ void write_native_actors(Arena *arena, FILE *out, const GeneratedCode *code,
                          const CommandResult *compiled) {
   if (!code->instances.count)
     return;
-  Unit unit = unit_create(arena, NULL);
+  LlvmUnit unit = unit_create(arena, NULL);
   FOR_EACH (file, code->files)
     link_actor_file(&unit, read_bitcode(&unit, compiled[file - code->files.items], *file), *file);
   char *text = LLVMPrintModuleToString(join_modules(make_instances(&unit, code->instances)));

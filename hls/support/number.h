@@ -36,6 +36,11 @@ static inline uint64_t divide_up(uint64_t dividend, uint64_t divisor) {
   return dividend / divisor + (dividend % divisor != 0);
 }
 
+// For a positive divisor.
+static inline int64_t divide_rounding_down(int64_t dividend, int64_t divisor) {
+  return dividend / divisor - (dividend % divisor < 0);
+}
+
 static inline uint64_t greatest_common_divisor(uint64_t a, uint64_t b) {
   while (b) {
     uint64_t rest = a % b;

@@ -131,10 +131,10 @@ static const char *print_read_delay(Wrapper *wrapper, const Array *array, uint32
     const char *earlier = claim_name(wrapper, stem);
     const char *held = claim_name(wrapper, text_format(wrapper->arena, "%s_held", stem));
     fprintf(wrapper->stream,
-            "\n  wire [%u:0] %s;\n  reg [%u:0] %s = 0;\n"
+            "\n  wire [%u:0] %s;\n  reg [%u:0] %s;\n  initial %s = 0;\n"
             "  (* keep *) always @(posedge ap_clk) if (%s) %s <= %s;\n  assign %s = %s;\n",
-            top, earlier, top, held, array->design_pins[side][PORT_ENABLE], held, earlier, later,
-            held);
+            top, earlier, top, held, held, array->design_pins[side][PORT_ENABLE], held, earlier,
+            later, held);
     later = earlier;
   }
   if (later)
