@@ -25,11 +25,10 @@ static Polynomial before_edge(const void *context, NodeId factor) {
   const Node *edge = graph_node(prover->graph, prover->edge);
   if (graph_node(prover->graph, factor)->block != edge->attribute)
     return polynomial_factor(factor);
-  NodeVector parameters = graph_block(prover->graph, edge->attribute)->parameters;
-  for (uint32_t position = 0; position < parameters.count; position++)
-    if (parameters.items[position] == factor)
-      return polynomial_of(prover->polynomials, edge->operands[FIRST_ARGUMENT + position], false);
-  return (Polynomial){.is_unknown = true};
+  if (node_opcode(prover->graph, factor) != OP_PARAMETER)
+    return (Polynomial){.is_unknown = true};
+  uint32_t position = parameter_position(prover->graph, factor);
+  return polynomial_of(prover->polynomials, edge->operands[FIRST_ARGUMENT + position], false);
 }
 
 static Polynomial expected_by(Prover *prover, NodeId edge) {

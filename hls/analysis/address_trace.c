@@ -31,12 +31,10 @@ static void push_sources(const Tracer *tracer, NodeId id, NodeVector *pending) {
   const Node *node = graph_node(graph, id);
   for (uint32_t index = node->opcode == OP_LOAD ? INDEX : 0; index < node->operand_count; index++)
     PUSH(tracer->arena, pending, node->operands[index]);
-  NodeVector parameters = graph_block(graph, node->block)->parameters;
-  for (uint32_t position = 0; node->opcode == OP_PARAMETER && position < parameters.count;
-       position++)
-    if (parameters.items[position] == id)
-      FOR_EACH (edge, tracer->forest->incoming[node->block])
-        PUSH(tracer->arena, pending, node_operand(graph, *edge, FIRST_ARGUMENT + position));
+  if (node->opcode == OP_PARAMETER)
+    FOR_EACH (edge, tracer->forest->incoming[node->block])
+      PUSH(tracer->arena, pending,
+           node_operand(graph, *edge, FIRST_ARGUMENT + parameter_position(graph, id)));
 }
 
 // Marks what the indices and the branches are made from. False if data is among that.

@@ -9,72 +9,6 @@
 
 enum { MOST_BANKS = 64, MOST_RUNS_TRIED = 4 };
 
-// The least and the greatest that the terms add up to.
-static Equation span_of(const Graph *graph, const Linear *form) {
-  Equation span = {0};
-  FOR_EACH (term, *form)
-    equation_add(&span, term->coefficient, term_most(graph, *term));
-  return span;
-}
-
-bool linear_is_exact(const Graph *graph, const Linear *form) {
-  Equation span = span_of(graph, form);
-  return !span.is_unbounded && form->constant + span.low >= INT32_MIN &&
-         form->constant + span.high <= INT32_MAX;
-}
-
-static int64_t floor_divide(int64_t dividend, int64_t divisor) {
-  return dividend / divisor - (dividend % divisor < 0);
-}
-
-bool linear_divide(const Graph *graph, const Linear *index, uint32_t divisor, Linear *quotient,
-                   Linear *remainder) {
-  *quotient = *remainder = (Linear){0};
-  FOR_EACH (term, *index)
-    if (term->coefficient % (int64_t)divisor)
-      remainder->items[remainder->count++] = *term;
-    else
-      quotient->items[quotient->count++] =
-          (Term){term->node, term->loop, (int32_t)(term->coefficient / (int64_t)divisor)};
-  Equation span = span_of(graph, remainder);
-  quotient->constant = (int32_t)floor_divide(index->constant + span.low, divisor);
-  remainder->constant = (int32_t)(index->constant - (int64_t)quotient->constant * divisor);
-  return divisor == 1 ||
-         (linear_is_exact(graph, index) && remainder->constant + span.high < divisor);
-}
-
-// What all the terms are multiples of; zero if there are none. Wrapping keeps only powers of two.
-static uint64_t common_factor(const Graph *graph, const Linear *index) {
-  uint64_t factor = 0;
-  FOR_EACH (term, *index)
-    factor = greatest_common_divisor(factor, (uint64_t)llabs(term->coefficient));
-  return linear_is_exact(graph, index) ? factor : factor & -factor;
-}
-
-uint32_t linear_common_factor(const Graph *graph, const Linear *index, uint32_t divisor) {
-  return (uint32_t)greatest_common_divisor(common_factor(graph, index), divisor);
-}
-
-// The runs that an access may fall in: one of them, and a multiple of `factor` from that.
-typedef struct {
-  int64_t one;
-  uint64_t factor;
-  bool is_store;
-} Spread;
-
-static Spread spread_of(const Graph *graph, const Linear *index, uint32_t run) {
-  Linear runs, within;
-  return linear_divide(graph, index, run, &runs, &within)
-             ? (Spread){runs.constant, common_factor(graph, &runs), false}
-             : (Spread){0, 1, false};
-}
-
-Banks banks_of(const Graph *graph, const Linear *index, Banking banking) {
-  Spread spread = spread_of(graph, index, banking.run);
-  int64_t step = (int64_t)greatest_common_divisor(spread.factor, banking.count);
-  return (Banks){(uint32_t)(spread.one - floor_divide(spread.one, step) * step), (uint32_t)step};
-}
-
 TrafficVector find_traffic(Arena *arena, const LoopForest *forest) {
   const Graph *graph = forest->graph;
   TrafficVector all = {0};
@@ -118,6 +52,7 @@ typedef struct {
   double runs, least_cycles;
   NodeVector accesses;
   Spread *spreads; // for the length of run that is being tried
+  bool *stores;    // whether each is one
 } Demand;
 
 typedef struct {
@@ -136,16 +71,16 @@ typedef struct {
 // returns where they end.
 static uint32_t add_alike(const Demand *demand, uint32_t first, uint32_t count, Load *banks) {
   uint64_t factor = demand->spreads[first].factor;
-  int64_t step = (int64_t)greatest_common_divisor(factor, count);
+  int32_t step = (int32_t)greatest_common_divisor(factor, count);
   Load residues[MOST_BANKS];
   memset(residues, 0, (size_t)step * sizeof *residues);
   for (; first < demand->accesses.count && demand->spreads[first].factor == factor; first++) {
-    int64_t rest = step > 1 ? demand->spreads[first].one % step : 0;
+    int32_t rest = step > 1 ? demand->spreads[first].one % step : 0;
     Load *load = &residues[rest < 0 ? rest + step : rest];
-    *load = (Load){load->all + 1, load->stores + demand->spreads[first].is_store};
+    *load = (Load){load->all + 1, load->stores + demand->stores[first]};
   }
   for (Load *lap = banks; lap < banks + count; lap += step)
-    for (int64_t place = 0; place < step; place++)
+    for (int32_t place = 0; place < step; place++)
       lap[place] =
           (Load){lap[place].all + residues[place].all, lap[place].stores + residues[place].stores};
   return first;
@@ -165,10 +100,12 @@ static double busiest_bank(const Chooser *chooser, const Demand *demand, uint32_
   return (double)most;
 }
 
-static double cycles_with(const Chooser *chooser, uint32_t count) {
+// Counts no further once it has reached `enough`.
+static double cycles_with(const Chooser *chooser, uint32_t count, double enough) {
   double cycles = 0;
   FOR_EACH (demand, chooser->demands)
-    cycles += demand->runs * fmax(busiest_bank(chooser, demand, count), demand->least_cycles);
+    if (cycles < enough)
+      cycles += demand->runs * fmax(busiest_bank(chooser, demand, count), demand->least_cycles);
   return cycles;
 }
 
@@ -178,7 +115,7 @@ static void try_run(const Chooser *chooser, uint32_t run) {
     for (uint32_t index = 0; index < demand->accesses.count; index++) {
       NodeId access = demand->accesses.items[index];
       demand->spreads[index] = spread_of(graph, access_form(chooser->linearity, access), run);
-      demand->spreads[index].is_store = node_opcode(graph, access) == OP_STORE;
+      demand->stores[index] = node_opcode(graph, access) == OP_STORE;
     }
 }
 
@@ -224,7 +161,8 @@ static void add_demand(Chooser *chooser, const Traffic *block, MemoryId memory,
                        const bool *stay_whole) {
   Arena *arena = chooser->linearity->arena;
   NodeVector accesses = block->accesses[memory];
-  Demand demand = {block->runs, 1, accesses, NEW_ARRAY(arena, Spread, accesses.count)};
+  Demand demand = {block->runs, 1, accesses, NEW_ARRAY(arena, Spread, accesses.count),
+                   NEW_ARRAY(arena, bool, accesses.count)};
   for (MemoryId other = 0; other < chooser->linearity->forest->graph->memories.count; other++)
     if (other != memory && stay_whole[other])
       demand.least_cycles =
@@ -239,12 +177,13 @@ static BankingChoice best_count(const Chooser *chooser, uint32_t run) {
   const double least_gain = 0.9;
   BankingChoice best = {{run, 1}, 0};
   try_run(chooser, run);
-  double whole = cycles_with(chooser, 1);
+  double whole = cycles_with(chooser, 1, INFINITY);
   for (uint32_t count = 2; count <= MIN(chooser->most_banks, divide_up(chooser->length, run)) &&
                            chooser->least_cycles < least_gain * (whole - best.saved_cycles);
        count++) {
-    double cycles = cycles_with(chooser, count);
-    if (cycles < least_gain * (whole - best.saved_cycles))
+    double bar = least_gain * (whole - best.saved_cycles),
+           cycles = cycles_with(chooser, count, bar);
+    if (cycles < bar)
       best = (BankingChoice){{run, count}, whole - cycles};
   }
   return best;

@@ -1,27 +1,7 @@
 // How to deal a memory's words out to several, so that the accesses of its loops find enough ports.
 #pragma once
 
-#include "analysis/linear.h"
-
-// Runs of `run` words go to the banks in turn.
-typedef struct {
-  uint32_t run, count;
-} Banking;
-
-// An access may go to bank `first`, and to every `step`th after it.
-typedef struct {
-  uint32_t first, step;
-} Banks;
-
-Banks banks_of(const Graph *graph, const Linear *index, Banking banking);
-
-// Whether the index is `quotient * divisor + remainder` for two forms, and which.
-bool linear_divide(const Graph *graph, const Linear *index, uint32_t divisor, Linear *quotient,
-                   Linear *remainder);
-// The greatest factor of `divisor` that the terms of an index keep to.
-uint32_t linear_common_factor(const Graph *graph, const Linear *index, uint32_t divisor);
-// Whether the form's value is the sum of its terms, and not just that modulo 2^32.
-bool linear_is_exact(const Graph *graph, const Linear *form);
+#include "analysis/index_division.h"
 
 // The accesses of each memory in one block.
 typedef struct {

@@ -16,8 +16,7 @@ static double condition_chance(const Graph *graph, NodeId condition) {
   Literals literals = condition_literals(graph, condition, true);
   double chance = 1;
   FOR_EACH (literal, literals) {
-    bool is_case = node_opcode(graph, literal->node) == OP_EQUAL &&
-                   node_is_constant(graph, node_operand(graph, literal->node, 1));
+    bool is_case = node_is_case(graph, literal->node);
     chance *= !is_case ? 0.5 : literal->is_set ? CHANCE_OF_A_CASE : 1 - CHANCE_OF_A_CASE;
   }
   return fmax(chance, LEAST_CHANCE);

@@ -140,7 +140,7 @@ static bool unrolling_decides(const LoopForest *forest, BlockId arm) {
   NodeId predicate = node_operand(graph, forest->incoming[arm].items[0], PREDICATE);
   Literals literals = condition_literals(graph, predicate, true);
   NodeId test = literals.items[0].node;
-  if (node_opcode(graph, test) == OP_EQUAL && node_is_constant(graph, node_operand(graph, test, 1)))
+  if (node_is_case(graph, test))
     test = node_operand(graph, test, 0);
   return literals.count == 1 && is_in_innermost_loop(forest, arm) &&
          has_short_period(forest, forest->innermost[arm], test);
@@ -214,8 +214,7 @@ static bool is_slow(const Graph *graph, NodeId id) {
 static bool is_arm(const LoopForest *forest, const PostDominators *after, BlockId block) {
   const Loop *loop = forest->innermost[block];
   if (loop && loop->back_edges.count == 1 &&
-      dominates(&forest->dominators, block,
-                graph_node(forest->graph, loop->back_edges.items[0])->block))
+      dominates(&forest->dominators, block, loop_latch(forest->graph, loop)))
     return false;
   return block != ENTRY_BLOCK && !post_dominates(after, block, forest->dominators.parent[block]);
 }

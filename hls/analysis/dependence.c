@@ -307,6 +307,18 @@ static Pair pair_in_loop(const Graph *graph, NodeId earlier, NodeId later) {
                 facts->depth, facts->depth + facts->levels, facts->level_trips};
 }
 
+// In a later iteration, one level has a greater count, and those around it have the same.
+static bool may_meet_later(const Pair *pair) {
+  int64_t steps[DEEPEST_NEST] = {0};
+  for (uint32_t level = 0; level <= pair->inner - pair->outer; level++) {
+    steps[level] = STEP_AHEAD;
+    if (may_meet_at(pair, steps))
+      return true;
+    steps[level] = ANY_STEP;
+  }
+  return false;
+}
+
 static uint32_t distance_in_memory(const Graph *graph, NodeId earlier, NodeId later) {
   const LoopFacts *facts = loop_around(graph, earlier);
   Pair pair = pair_in_loop(graph, earlier, later);
@@ -322,6 +334,8 @@ static uint32_t distance_in_memory(const Graph *graph, NodeId earlier, NodeId la
   uint32_t distance = 1, farthest = FARTHEST;
   for (uint32_t level = 0; level < facts->levels; level++)
     farthest = facts->level_trips[level] ? farthest : FARTHEST_UNCOUNTED;
+  if (!may_meet_later(&pair))
+    return farthest;
   while (distance < farthest && !may_meet_within(&pair, steps, 0, distance))
     distance++;
   return distance;
@@ -333,16 +347,8 @@ uint32_t access_distance(const Graph *graph, NodeId earlier, NodeId later) {
   return distance ? MAX(distance, graph_node(graph, later)->subscript->forwarded + 1) : 0;
 }
 
-// In a later iteration, one level has a greater count, and those around it have the same.
 bool access_may_follow(const Graph *graph, NodeId earlier, NodeId later) {
-  const LoopFacts *facts = loop_around(graph, earlier);
   Pair pair = pair_in_loop(graph, earlier, later);
-  int64_t steps[DEEPEST_NEST] = {0};
-  bool may_meet = !facts->depth;
-  for (uint32_t level = 0; level <= facts->levels && !may_meet; level++) {
-    steps[level] = STEP_AHEAD;
-    may_meet = may_meet_at(&pair, steps);
-    steps[level] = ANY_STEP;
-  }
-  return may_meet && access_distance(graph, earlier, later);
+  return (!loop_around(graph, earlier)->depth || may_meet_later(&pair)) &&
+         access_distance(graph, earlier, later);
 }

@@ -69,9 +69,7 @@ static void add_source(Tracer *tracer, NodeId value, NodeVector causes) {
 static void trace_parameter(Tracer *tracer, NodeId parameter) {
   const Graph *graph = tracer->forest->graph;
   BlockId block = graph_node(graph, parameter)->block;
-  uint32_t operand = FIRST_ARGUMENT;
-  while (graph_block(graph, block)->parameters.items[operand - FIRST_ARGUMENT] != parameter)
-    operand++;
+  uint32_t operand = FIRST_ARGUMENT + parameter_position(graph, parameter);
   bool passes_through = false;
   FOR_EACH (edge, tracer->forest->incoming[block])
     passes_through |= tracer->doubts_zeros && parameter != tracer->subject &&
@@ -81,7 +79,7 @@ static void trace_parameter(Tracer *tracer, NodeId parameter) {
       add_source(tracer, node_operand(graph, *edge, operand), (NodeVector){edge, 1, 1});
 }
 
-static bool trace(Tracer *tracer, const NodeVector *stores, NodeId value) {
+static bool trace(Tracer *tracer, const NodeVector *accesses, NodeId value) {
   const Graph *graph = tracer->forest->graph;
   const Node *node = graph_node(graph, value);
   if (node->opcode == OP_PARAMETER && node->block != ENTRY_BLOCK) {
@@ -90,9 +88,10 @@ static bool trace(Tracer *tracer, const NodeVector *stores, NodeId value) {
   }
   if (node->opcode != OP_LOAD || graph_memory(graph, node->attribute)->kind != MEMORY_LOCAL)
     return false;
-  FOR_EACH (store, stores[node->attribute])
-    add_source(tracer, node_operand(graph, *store, STORED_VALUE),
-               graph_block(graph, graph_node(graph, *store)->block)->exits);
+  FOR_EACH (store, accesses[node->attribute])
+    if (node_opcode(graph, *store) == OP_STORE)
+      add_source(tracer, node_operand(graph, *store, STORED_VALUE),
+                 graph_block(graph, graph_node(graph, *store)->block)->exits);
   return true;
 }
 
@@ -104,26 +103,26 @@ static bool explains_every_exit(const Tracer *tracer) {
          is_explained.count == graph_block(tracer->forest->graph, tracer->block)->exits.count;
 }
 
-static Dispatch trace_subject(Tracer tracer, const NodeVector *stores) {
+static Dispatch trace_subject(Tracer tracer, const NodeVector *accesses) {
   Map is_traced = {0};
   PUSH(tracer.arena, &tracer.pending, tracer.subject);
   while (tracer.pending.count) {
     NodeId value = POP(&tracer.pending);
     if (!(*map_slot(tracer.arena, &is_traced, value))++ &&
-        (is_traced.count > MOST_TRACED || !trace(&tracer, stores, value)))
+        (is_traced.count > MOST_TRACED || !trace(&tracer, accesses, value)))
       return (Dispatch){0};
   }
   return explains_every_exit(&tracer) ? tracer.dispatch : (Dispatch){0};
 }
 
-Dispatch find_dispatch(Arena *arena, const LoopForest *forest, const NodeVector *stores,
+Dispatch find_dispatch(Arena *arena, const LoopForest *forest, const NodeVector *accesses,
                        BlockId block) {
   Tracer tracer = {arena, forest, block, .doubts_zeros = true, .effort_left = EFFORT};
   if (!exit_taken(&tracer, 0) || !tracer.subject)
     return (Dispatch){0};
-  Dispatch dispatch = trace_subject(tracer, stores);
+  Dispatch dispatch = trace_subject(tracer, accesses);
   tracer.doubts_zeros = false;
-  return dispatch.count ? dispatch : trace_subject(tracer, stores);
+  return dispatch.count ? dispatch : trace_subject(tracer, accesses);
 }
 
 // The walk forks at a cause: it goes on into the function, to end at the dispatch, and also starts

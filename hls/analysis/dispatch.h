@@ -12,8 +12,8 @@ typedef struct {
 
 typedef VECTOR(Consequence) Dispatch;
 
-// Empty where the block ends in no such branch. `stores` lists those of each memory.
-Dispatch find_dispatch(Arena *arena, const LoopForest *forest, const NodeVector *stores,
+// Empty where the block ends in no such branch. `accesses` lists those of each memory.
+Dispatch find_dispatch(Arena *arena, const LoopForest *forest, const NodeVector *accesses,
                        BlockId block);
 
 // The traffic, by node, that each exit of a dispatch has if all follow their causes and the other

@@ -95,9 +95,8 @@ bool find_last_count(Linearity *linearity, const Loop *loop, Linear *last) {
   const Graph *graph = linearity->forest->graph;
   if (!loop_is_simple(loop))
     return false;
-  Literals literals =
-      condition_literals(graph, node_operand(graph, loop->back_edges.items[0], PREDICATE), true);
-  const Linear count = {.count = 1, .items = {{NO_NODE, loop, 1}}};
+  Literals literals = condition_literals(graph, loop_repeat_condition(graph, loop), true);
+  const Linear count = linear_count(loop);
   FOR_EACH (literal, literals) {
     const Node *test = graph_node(graph, literal->node);
     if (!literal->is_set || (test->opcode != OP_LESS && test->opcode != OP_SIGNED_LESS) ||

@@ -23,11 +23,9 @@ int64_t induction_step(const Graph *graph, const Loop *loop, uint32_t position) 
 }
 
 bool loop_find_parameter(const Graph *graph, const Loop *loop, NodeId value, uint32_t *position) {
-  NodeVector parameters = graph_block(graph, loop->header)->parameters;
   if (graph_node(graph, value)->block != loop->header || node_opcode(graph, value) != OP_PARAMETER)
     return false;
-  for (*position = 0; parameters.items[*position] != value;)
-    ++*position;
+  *position = parameter_position(graph, value);
   return true;
 }
 
@@ -161,8 +159,7 @@ TripCount count_trips(const LoopForest *forest, const Loop *loop) {
   }
   count.is_exact = count.bound && literals.count == 1 && loop->exits.count &&
                    forest->innermost[back_edge->block] == loop &&
-                   graph_block(graph, back_edge->block)->exits.count == loop->exits.count + 1;
-  FOR_EACH (exit, loop->exits)
-    count.is_exact &= graph_node(graph, *exit)->block == back_edge->block;
+                   graph_block(graph, back_edge->block)->exits.count == loop->exits.count + 1 &&
+                   loop_leaves_at_latch(graph, loop);
   return count;
 }

@@ -4,10 +4,6 @@
 #include "analysis/loop_accesses.h"
 #include "analysis/reordering.h"
 
-static BlockId latch_of(const Graph *graph, const Loop *loop) {
-  return graph_node(graph, loop->back_edges.items[0])->block;
-}
-
 static bool spread_in_block(const Graph *graph, const Loop *loop, BlockId id,
                             const NodeVector *accesses, bool *differs) {
   const Block *block = graph_block(graph, id);
@@ -22,7 +18,7 @@ static bool spread_in_block(const Graph *graph, const Loop *loop, BlockId id,
   FOR_EACH (exit, block->exits) {
     const Node *node = graph_node(graph, *exit);
     NodeVector parameters = graph_block(graph, node->attribute)->parameters;
-    for (uint32_t index = 0; id != latch_of(graph, loop) && index < parameters.count; index++) {
+    for (uint32_t index = 0; id != loop_latch(graph, loop) && index < parameters.count; index++) {
       bool is_new =
           differs[node->operands[FIRST_ARGUMENT + index]] && !differs[parameters.items[index]];
       differs[parameters.items[index]] |= is_new;
@@ -48,7 +44,7 @@ static bool has_one_control(Arena *arena, const Graph *graph, const Loop *loop,
     is_carried[parameters.items[position]] = !induction_step(graph, loop, position);
   FOR_EACH (id, loop->blocks) {
     const Block *block = graph_block(graph, *id);
-    if (*id == latch_of(graph, loop))
+    if (*id == loop_latch(graph, loop))
       continue;
     if (uses_any(graph, block->nodes, is_carried) || uses_any(graph, block->exits, is_carried))
       return false;

@@ -102,19 +102,28 @@ int64_t term_most(const Graph *graph, Term term) {
   return most > INT32_MAX ? UNBOUNDED : (int64_t)most;
 }
 
-static Equation equation_of(const Graph *graph, const Linear *form) {
-  Equation equation = {.constant = form->constant};
+void equation_add_terms(Equation *equation, const Graph *graph, const Linear *form) {
   FOR_EACH (term, *form)
-    equation_add(&equation, term->coefficient, term_most(graph, *term));
-  return equation;
+    equation_add(equation, term->coefficient, term_most(graph, *term));
+}
+
+bool equation_add_difference(Equation *equation, const Graph *graph, const Linear *left,
+                             const Linear *right) {
+  if (linear_same_terms(left, right)) { // as in the copies of an unrolled body
+    equation->constant += wrapping_multiply_add(left->constant, -1, right->constant);
+    return true;
+  }
+  Linear difference;
+  if (!linear_combine(left, -1, right, &difference))
+    return false;
+  equation->constant += difference.constant;
+  equation_add_terms(equation, graph, &difference);
+  return true;
 }
 
 bool linear_may_equal(const Graph *graph, const Linear *left, const Linear *right) {
-  Linear difference;
-  if (!linear_combine(left, -1, right, &difference))
-    return true;
-  Equation equation = equation_of(graph, &difference);
-  return equation_may_hold(&equation);
+  Equation equation = {0};
+  return !equation_add_difference(&equation, graph, left, right) || equation_may_hold(&equation);
 }
 
 // Forms are followed only so deep, which bounds the recursion; long sums are no subscripts.
@@ -136,7 +145,8 @@ static Linear extended_form(Linearity *linearity, NodeId value, bool is_signed, 
   int64_t lowest = is_signed ? -(INT64_C(1) << (width - 1)) : 0;
   form.constant =
       (int32_t)(lowest + (int64_t)((uint64_t)(form.constant - lowest) & low_mask(width)));
-  Equation span = equation_of(graph, &form);
+  Equation span = {.constant = form.constant};
+  equation_add_terms(&span, graph, &form);
   bool fits = !span.is_unbounded && span.constant + span.low >= lowest &&
               span.constant + span.high - lowest <= (int64_t)low_mask(width);
   return fits ? form : atom(otherwise);
@@ -149,7 +159,7 @@ static bool parameter_form(Linearity *linearity, NodeId value, Linear *form, uin
   if (!loop || !loop_find_parameter(graph, loop, value, &position))
     return false;
   int64_t step = induction_step(graph, loop, position);
-  Linear counter = {.count = 1, .items = {{NO_NODE, loop, 1}}};
+  Linear counter = linear_count(loop);
   return step && linear_combine(form_at(linearity, loop_first_value(graph, loop, position), depth),
                                 (int32_t)step, &counter, form);
 }

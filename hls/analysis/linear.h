@@ -39,6 +39,10 @@ const Linear *access_form(Linearity *linearity, NodeId access);
 // The same value, with each OP_SUBSCRIPT replaced by the form of its operand where there is room.
 Linear linear_open_subscripts(Linearity *linearity, const Linear *form);
 
+// How often a loop has gone round.
+static inline Linear linear_count(const Loop *loop) {
+  return (Linear){.count = 1, .items = {{NO_NODE, loop, 1}}};
+}
 // `left + factor * right`; false if that has too many terms.
 bool linear_combine(const Linear *left, int32_t factor, const Linear *right, Linear *result);
 // Whether the two differ at most in their constants.
@@ -62,6 +66,11 @@ typedef struct {
 
 // Adds `coefficient * x` for some x from 0 to `most`, which may be UNBOUNDED.
 void equation_add(Equation *equation, int64_t coefficient, int64_t most);
+// Adds each term, for any value that it can have, but not the constant.
+void equation_add_terms(Equation *equation, const Graph *graph, const Linear *form);
+// Adds `left - right`; false if that has too many terms.
+bool equation_add_difference(Equation *equation, const Graph *graph, const Linear *left,
+                             const Linear *right);
 bool equation_may_hold(const Equation *equation);
 // The greatest value of a term, less its coefficient.
 int64_t term_most(const Graph *graph, Term term);

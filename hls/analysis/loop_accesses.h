@@ -6,6 +6,8 @@
 // By memory, each in program order; inner loops' too.
 NodeVector *loop_accesses(Arena *arena, const LoopForest *forest, const Loop *loop);
 
+// The same for the whole graph.
+NodeVector *accesses_by_memory(Arena *arena, const LoopForest *forest);
 bool accesses_include_store(const Graph *graph, NodeVector accesses);
 
 // Whether two indices can be equal at any two moments of one run of the loop.

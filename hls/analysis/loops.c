@@ -46,6 +46,11 @@ static void enrol_block(Arena *arena, LoopForest *forest, BlockId block) {
   if (innermost && innermost->header == block) {
     PUSH(arena, &forest->loops, innermost);
     innermost->depth = innermost->parent ? innermost->parent->depth + 1 : 1;
+    if (innermost->depth > MOST_NESTED_LOOPS)
+      fail_at(
+          graph_block(forest->graph, block)->location,
+          "loops are nested more than %d deep\nmerge some of them into one, with a counter for all",
+          MOST_NESTED_LOOPS);
     if (innermost->parent)
       PUSH(arena, &innermost->parent->children, innermost);
   }
@@ -90,14 +95,19 @@ bool exit_retreats(const LoopForest *forest, NodeId exit) {
   return forest->dominators.position[node->attribute] <= forest->dominators.position[node->block];
 }
 
+bool loop_has_preheader(const LoopForest *forest, const Loop *loop) {
+  return loop_is_simple(loop) &&
+         forest->innermost[loop_preheader(forest->graph, loop)] == loop->parent;
+}
+
 bool loop_is_counted(const LoopForest *forest, const Loop *loop) {
   const Graph *graph = forest->graph;
   uint64_t trips = loop_facts(graph, loop)->trip_count;
   if (!loop_is_simple(loop) || !trips || trips > INT32_MAX || loop->exits.count != 1)
     return false;
   const Node *leave = graph_node(graph, loop->exits.items[0]);
-  return leave->block == graph_node(graph, loop->back_edges.items[0])->block &&
-         forest->innermost[leave->block] == loop && leave->opcode == OP_JUMP;
+  return leave->block == loop_latch(graph, loop) && forest->innermost[leave->block] == loop &&
+         leave->opcode == OP_JUMP;
 }
 
 bool nest_is_rectangular(const LoopForest *forest, const Loop *outer) {
@@ -119,6 +129,37 @@ NodeId loop_next_value(const Graph *graph, const Loop *loop, uint32_t position) 
 
 BlockId loop_preheader(const Graph *graph, const Loop *loop) {
   return graph_node(graph, loop->entries.items[0])->block;
+}
+
+BlockId loop_latch(const Graph *graph, const Loop *loop) {
+  return graph_node(graph, loop->back_edges.items[0])->block;
+}
+
+NodeId loop_repeat_condition(const Graph *graph, const Loop *loop) {
+  return node_operand(graph, loop->back_edges.items[0], PREDICATE);
+}
+
+bool loop_leaves_at_latch(const Graph *graph, const Loop *loop) {
+  FOR_EACH (exit, loop->exits)
+    if (graph_node(graph, *exit)->block != loop_latch(graph, loop))
+      return false;
+  return true;
+}
+
+uint64_t loop_node_count(const Graph *graph, const Loop *loop) {
+  uint64_t count = 0;
+  FOR_EACH (block, loop->blocks)
+    count += graph_block(graph, *block)->nodes.count;
+  return count;
+}
+
+uint32_t parameter_position(const Graph *graph, NodeId parameter) {
+  const NodeId *parameters =
+      graph_block(graph, graph_node(graph, parameter)->block)->parameters.items;
+  uint32_t position = 0;
+  while (parameters[position] != parameter)
+    position++;
+  return position;
 }
 
 NodeId block_self_jump(const Graph *graph, BlockId block) {

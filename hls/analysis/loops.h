@@ -26,6 +26,9 @@ typedef struct {
   bool is_reducible;
 } LoopForest;
 
+enum { MOST_NESTED_LOOPS = 128 };
+
+// A deeper nest than that is an error.
 LoopForest loops_find(Arena *arena, const Graph *graph);
 
 // Blocks made after the forest, and NO_BLOCK, are in no loop.
@@ -42,6 +45,8 @@ static inline bool loop_is_simple(const Loop *loop) {
 static inline bool loop_is_single(const Loop *loop) {
   return loop_is_simple(loop) && loop->blocks.count == 1;
 }
+// Simple, and entered from a block of the loop around it, where code can go that is to run once.
+bool loop_has_preheader(const LoopForest *forest, const Loop *loop);
 // Simple, with a constant trip count and one way out, which is no return.
 bool loop_is_counted(const LoopForest *forest, const Loop *loop);
 // A counted loop of a head, a counted loop of one block that always runs, and a tail.
@@ -49,12 +54,20 @@ bool nest_is_rectangular(const LoopForest *forest, const Loop *outer);
 
 NodeId loop_first_value(const Graph *graph, const Loop *loop, uint32_t position);
 NodeId loop_next_value(const Graph *graph, const Loop *loop, uint32_t position);
-// The block from which a simple loop is entered.
+// The blocks from which a simple loop is entered and goes round, and the predicate of the latter.
 BlockId loop_preheader(const Graph *graph, const Loop *loop);
+BlockId loop_latch(const Graph *graph, const Loop *loop);
+NodeId loop_repeat_condition(const Graph *graph, const Loop *loop);
+// Whether it is left only from its latch.
+bool loop_leaves_at_latch(const Graph *graph, const Loop *loop);
+// In all its blocks.
+uint64_t loop_node_count(const Graph *graph, const Loop *loop);
 static inline LoopFacts *loop_facts(const Graph *graph, const Loop *loop) {
   return &graph_block(graph, loop->header)->loop;
 }
 
+// Among those of its block.
+uint32_t parameter_position(const Graph *graph, NodeId parameter);
 // The exit from a block to itself, or NO_NODE unless there is exactly one.
 NodeId block_self_jump(const Graph *graph, BlockId block);
 

@@ -42,7 +42,7 @@ Polynomial polynomial_add(Polynomial left, uint32_t factor, const Polynomial *ri
   return left;
 }
 
-Polynomial polynomial_multiply(const Polynomial *left, const Polynomial *right) {
+static Polynomial polynomial_multiply(const Polynomial *left, const Polynomial *right) {
   Polynomial product = {.is_unknown = left->is_unknown || right->is_unknown};
   FOR_EACH (one, *left)
     FOR_EACH (other, *right) {

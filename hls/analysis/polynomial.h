@@ -34,7 +34,6 @@ Polynomial polynomial_of(Polynomials *polynomials, NodeId value, bool is_signed)
 Polynomial polynomial_constant(uint32_t value);
 // `left + factor * right`
 Polynomial polynomial_add(Polynomial left, uint32_t factor, const Polynomial *right);
-Polynomial polynomial_multiply(const Polynomial *left, const Polynomial *right);
 
 static inline bool polynomial_is_zero(const Polynomial *polynomial) {
   return !polynomial->count && !polynomial->is_unknown;

@@ -33,15 +33,11 @@ Literals condition_literals(const Graph *graph, NodeId condition, bool is_set) {
   return literals;
 }
 
-static bool is_case(const Graph *graph, Literal literal) {
-  return literal.is_set && node_opcode(graph, literal.node) == OP_EQUAL &&
-         node_is_constant(graph, node_operand(graph, literal.node, 1));
-}
-
 static bool literals_clash(const Graph *graph, Literal first, Literal second) {
   if (first.node == second.node)
     return first.is_set != second.is_set;
-  return is_case(graph, first) && is_case(graph, second) &&
+  return first.is_set && second.is_set && node_is_case(graph, first.node) &&
+         node_is_case(graph, second.node) &&
          node_operand(graph, first.node, 0) == node_operand(graph, second.node, 0) &&
          node_operand(graph, first.node, 1) != node_operand(graph, second.node, 1);
 }

@@ -18,6 +18,10 @@ typedef struct {
 // What follows from a condition being set, or clear: it is taken apart at `and`, `or` and `not`.
 Literals condition_literals(const Graph *graph, NodeId condition, bool is_set);
 
+// Whether it tests that a value equals a constant.
+static inline bool node_is_case(const Graph *graph, NodeId id) {
+  return node_opcode(graph, id) == OP_EQUAL && node_is_constant(graph, node_operand(graph, id, 1));
+}
 // Whether the two are never set together.
 bool predicates_exclude(const Graph *graph, NodeId first, NodeId second);
 // Whether `second` is set whenever `first` is.

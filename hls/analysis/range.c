@@ -2,7 +2,23 @@
 
 #include "support/number.h"
 
-static Integer modulus(uint32_t width) { return (Integer)1 << MIN(width, (uint32_t)WIDEST_RANGE); }
+static Integer modulus(uint32_t width) { return (Integer)low_mask(width) + 1; }
+
+// The weight of the sign bit where that is read as one; else zero.
+static uint64_t bias_of(uint32_t width, bool is_signed) {
+  return is_signed ? low_mask(width) - (low_mask(width) >> 1) : 0;
+}
+
+// Bounds plus the bias. They fit a machine word, which is what makes the analysis quick.
+typedef struct {
+  uint64_t low, high;
+} Biased;
+
+static inline Biased biased_bounds(const Range *range, uint64_t bias) {
+  uint64_t mask = low_mask(range->width), low = ((uint64_t)range->low + bias) & mask;
+  uint64_t span = (uint64_t)range->high - (uint64_t)range->low;
+  return span <= mask - low ? (Biased){low, low + span} : (Biased){0, mask};
+}
 
 Range range_full(uint32_t width) { return (Range){0, modulus(width) - 1, width, 0}; }
 
@@ -34,36 +50,37 @@ bool range_contains(Range outer, Range inner) {
 }
 
 Range range_read_as(Range range, bool is_signed) {
-  Integer size = modulus(range.width), least = is_signed ? -size / 2 : 0;
-  Integer low = least + ((range.low - least) & (size - 1)), high = low + range.high - range.low;
-  bool fits = high < least + size;
-  return (Range){fits ? low : least, fits ? high : least + size - 1, range.width, range.zeros};
+  uint64_t bias = bias_of(range.width, is_signed);
+  Biased bounds = biased_bounds(&range, bias);
+  return (Range){(Integer)bounds.low - bias, (Integer)bounds.high - bias, range.width, range.zeros};
 }
 
 uint32_t range_bits(Range range, bool is_signed) {
   if (range.width > WIDEST_RANGE)
     return range.width;
-  range = range_read_as(range, is_signed);
-  if (!is_signed)
-    return MAX(bit_length((uint64_t)range.high), 1U);
-  return bit_length((uint64_t)MAX(MAX(range.high, -range.low - 1), 0)) + 1;
+  uint64_t bias = bias_of(range.width, is_signed);
+  Biased bounds = biased_bounds(&range, bias);
+  uint64_t above = bounds.high > bias ? bounds.high - bias : 0;
+  uint64_t below = bounds.low < bias ? bias - bounds.low - 1 : 0;
+  return MAX(bit_length(above | below) + is_signed, 1U);
 }
 
 Range range_nearest_zero(Range range) {
   return range_read_as(range, range_bits(range, true) <= range_bits(range, false));
 }
 
-static Range hull(Range left, Range right, bool is_signed) {
-  left = range_read_as(left, is_signed);
-  right = range_read_as(right, is_signed);
-  return range_between(left.width, MIN(left.low, right.low), MAX(left.high, right.high));
+static inline Biased hull(const Range *left, const Range *right, uint64_t bias) {
+  Biased one = biased_bounds(left, bias), other = biased_bounds(right, bias);
+  return (Biased){MIN(one.low, other.low), MAX(one.high, other.high)};
 }
 
 Range range_join(Range left, Range right) {
-  Range as_signed = hull(left, right, true), as_unsigned = hull(left, right, false);
-  Range smaller = as_signed.high - as_signed.low <= as_unsigned.high - as_unsigned.low
-                      ? as_signed
-                      : as_unsigned;
+  uint64_t bias = bias_of(left.width, true);
+  Biased as_signed = hull(&left, &right, bias), as_unsigned = hull(&left, &right, 0);
+  Range smaller =
+      as_signed.high - as_signed.low <= as_unsigned.high - as_unsigned.low
+          ? range_between(left.width, (Integer)as_signed.low - bias, (Integer)as_signed.high - bias)
+          : range_between(left.width, as_unsigned.low, as_unsigned.high);
   return range_with_zeros(smaller, MIN(left.zeros, right.zeros));
 }
 

@@ -50,12 +50,9 @@ static Linear add_free_terms(Equation *equation, const Meeting *meeting, bool is
 static bool equation_allows(const Meeting *meeting) {
   Equation equation = {0};
   Linear earlier = add_free_terms(&equation, meeting, false),
-         later = add_free_terms(&equation, meeting, true), difference;
-  if (!linear_combine(&earlier, -1, &later, &difference))
+         later = add_free_terms(&equation, meeting, true);
+  if (!equation_add_difference(&equation, meeting->forest->graph, &earlier, &later))
     return true;
-  equation.constant = difference.constant;
-  FOR_EACH (term, difference)
-    equation_add(&equation, term->coefficient, term_most(meeting->forest->graph, *term));
   add_distance(&equation, meeting, meeting->outer);
   if (meeting->inner.earlier)
     add_distance(&equation, meeting, meeting->inner);

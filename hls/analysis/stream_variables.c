@@ -2,16 +2,6 @@
 
 #include <math.h>
 
-NodeVector *accesses_by_memory(Arena *arena, const LoopForest *forest) {
-  const Graph *graph = forest->graph;
-  NodeVector *accesses = NEW_ARRAY(arena, NodeVector, graph->memories.count);
-  FOR_EACH (block, forest->dominators.order)
-    FOR_EACH (node, graph_block(graph, *block)->nodes)
-      if (node_is_access(graph, *node))
-        PUSH(arena, &accesses[graph_node(graph, *node)->attribute], *node);
-  return accesses;
-}
-
 NodeId stream_beginning(const LoopForest *forest, NodeVector accesses) {
   const Graph *graph = forest->graph;
   NodeId first = accesses.count ? accesses.items[0] : NO_NODE;

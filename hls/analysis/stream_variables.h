@@ -1,7 +1,7 @@
 // What is known of a stream that is a variable.
 #pragma once
 
-#include "analysis/loops.h"
+#include "analysis/loop_accesses.h"
 
 enum { MOST_STREAM_WORDS = 1 << 24 }; // a bound beyond this is as good as none
 
@@ -13,9 +13,6 @@ static inline bool memory_is_stream_variable(const Memory *memory) {
 static inline bool node_empties_stream(const Graph *graph, NodeId id) {
   return node_opcode(graph, id) == OP_STORE && node_is_probe(graph, id);
 }
-
-// For each memory, its accesses in the order of the forest's blocks.
-NodeVector *accesses_by_memory(Arena *arena, const LoopForest *forest);
 
 // The store that empties the stream on the way to each of its words' accesses, which all lie in
 // the same loop as it; else NO_NODE.

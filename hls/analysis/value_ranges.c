@@ -10,7 +10,9 @@ typedef struct {
   const Graph *graph;
   ValueRanges ranges;
   uint8_t *node_growths, *memory_growths;
-  bool *is_visited; // for each block
+  bool *is_visited;  // for each block
+  uint32_t *changes; // for each node, the last pass that changed its range, counting from one
+  uint32_t pass;
   bool has_grown;
 } Analysis;
 
@@ -52,7 +54,7 @@ static bool accumulated_range(const Analysis *analysis, NodeId parameter, uint32
   Range gain;
   if (!loop || loop->header != node->block || !loop_is_simple(loop) ||
       !loop_facts(graph, loop)->trip_bound || node->width > WIDEST_RANGE ||
-      !analysis->is_visited[graph_node(graph, loop->back_edges.items[0])->block] ||
+      !analysis->is_visited[loop_latch(graph, loop)] ||
       !find_gain(analysis, loop_next_value(graph, loop, position), parameter, DEEPEST_SUM, &gain))
     return false;
   Range rounds = {.high = loop_facts(graph, loop)->trip_bound - 1};
@@ -105,6 +107,7 @@ static void visit_parameter(Analysis *analysis, NodeId parameter, uint32_t posit
   if (!range->width) {
     *range = needed;
     analysis->has_grown = true;
+    analysis->changes[parameter] = analysis->pass;
   } else if (!range_contains(*range, needed)) {
     Range grown = range_join(*range, needed);
     const Loop *loop = analysis->forest->innermost[graph_node(analysis->graph, parameter)->block];
@@ -114,7 +117,24 @@ static void visit_parameter(Analysis *analysis, NodeId parameter, uint32_t posit
     if (!is_accumulated && !is_join && analysis->node_growths[parameter] >= EXACT_GROWTHS)
       grown = widen(*range, grown, incoming_range(analysis, parameter, position, true));
     grow(analysis, range, &analysis->node_growths[parameter], grown);
+    analysis->changes[parameter] = analysis->pass;
   }
+}
+
+static void set_range(Analysis *analysis, NodeId id, Range range) {
+  Range *old = &analysis->ranges.of_node[id];
+  if (old->low != range.low || old->high != range.high || old->width != range.width ||
+      old->zeros != range.zeros)
+    analysis->changes[id] = analysis->pass;
+  *old = range;
+}
+
+// A select also looks at what its condition compares, which is no operand.
+static bool may_have_changed(const Analysis *analysis, const Node *node) {
+  for (uint32_t index = 0; index < node->operand_count; index++)
+    if (analysis->changes[node->operands[index]] == analysis->pass)
+      return true;
+  return analysis->pass == 1 || node->opcode == OP_SELECT;
 }
 
 static void visit_node(Analysis *analysis, NodeId id) {
@@ -124,14 +144,14 @@ static void visit_node(Analysis *analysis, NodeId id) {
     // A memory may grow after its load is visited, and a back edge needs yet another pass.
     Range words = analysis->ranges.of_memory[node->attribute];
     analysis->has_grown |= ranges[id].width && !range_contains(ranges[id], words);
-    ranges[id] = words;
+    set_range(analysis, id, words);
   } else if (node->opcode == OP_STORE) {
     Range *words = &analysis->ranges.of_memory[node->attribute];
     Range stored = ranges[node->operands[STORED_VALUE]];
     if (!range_contains(*words, stored))
       grow(analysis, words, &analysis->memory_growths[node->attribute], range_join(*words, stored));
-  } else if (node->width) {
-    ranges[id] = range_of_operation(analysis->graph, ranges, id);
+  } else if (node->width && may_have_changed(analysis, node)) {
+    set_range(analysis, id, range_of_operation(analysis->graph, ranges, id));
   }
 }
 
@@ -173,7 +193,8 @@ ValueRanges value_ranges_find(Arena *arena, const LoopForest *forest) {
       NEW_ARRAY(arena, uint8_t, graph->nodes.count),
       NEW_ARRAY(arena, uint8_t, graph->memories.count),
       NEW_ARRAY(arena, bool, graph->blocks.count),
-      true};
+      NEW_ARRAY(arena, uint32_t, graph->nodes.count),
+      .has_grown = true};
   for (NodeId id = 1; id < graph->nodes.count; id++)
     if (node_is_constant(graph, id))
       analysis.ranges.of_node[id] =
@@ -182,8 +203,8 @@ ValueRanges value_ranges_find(Arena *arena, const LoopForest *forest) {
       analysis.ranges.of_node[id] = range_full(node_width(graph, id));
   for (MemoryId memory = 0; memory < graph->memories.count; memory++)
     analysis.ranges.of_memory[memory] = initial_words(graph_memory(graph, memory));
-  for (uint32_t pass = 0; analysis.has_grown; pass++) {
-    if (pass == MOST_PASSES)
+  while (analysis.has_grown) {
+    if (analysis.pass++ == MOST_PASSES)
       assume_nothing(&analysis);
     analysis.has_grown = false;
     visit_blocks(&analysis);

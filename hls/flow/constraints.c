@@ -64,9 +64,13 @@ static const char *find_unit_breach(Arena *arena, const Design *design, const Se
                      scheduler->name, limits);
 }
 
+double goal_weight(Goal goal) {
+  return (const double[]){[GOAL_BALANCED] = 1.25, [GOAL_SPEED] = 16, [GOAL_AREA] = 0.25}[goal];
+}
+
 double design_badness(const Design *design, const Settings *settings) {
   enum { SLOW_CLOCK = 20, CROWDED = 1000, BREACHED = 100 * CROWDED };
-  static const double weights[] = {[GOAL_BALANCED] = 1.25, [GOAL_SPEED] = 16, [GOAL_AREA] = 0.25};
+  double weight = goal_weight(settings->goal);
   const TaskDesign *tasks = design->tasks;
   Area area = design->cost.area;
   double cycles = tasks && tasks->window > 1 ? tasks->interval : design->latency.likely;
@@ -78,8 +82,8 @@ double design_badness(const Design *design, const Settings *settings) {
   double breaches = budget_excess(area, budget_limits(settings)) +
                     design_overrun(design, settings) + excess_units(design, settings) +
                     (tasks && tasks->deadlock ? CROWDED : 0);
-  return (weights[settings->goal] * log(cycles)) + log(library_weigh(settings->library, area) + 1) +
-         ((SLOW_CLOCK + weights[settings->goal]) * log(fmax(lateness, 1))) +
+  return (weight * log(cycles)) + log(library_weigh(settings->library, area) + 1) +
+         ((SLOW_CLOCK + weight) * log(fmax(lateness, 1))) +
          (CROWDED * budget_excess(area, budget_room(settings))) +
          (breaches > 0 ? BREACHED * (1 + breaches) : 0);
 }

@@ -58,7 +58,7 @@ void elastic_build(const Flow *flow, Design *design, const Target *target) {
 
 const Circuit *elastic_sketch(Arena *arena, const Graph *graph, const Settings *settings,
                               Graph **prepared) {
-  Flow flow = {settings, settings_target(settings), NULL, false};
+  Flow flow = {.settings = settings, .target = settings_target(settings)};
   *prepared =
       flow_run_stage(arena, &flow, flow_prepare(arena, &flow, graph), &(Plan){0}, "subscripts");
   return circuit_from_graph(arena, *prepared, &flow.target);

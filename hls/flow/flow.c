@@ -1,11 +1,12 @@
+// Chooses a design within the constraints, and finishes it for printing.
 #include "flow/budget.h"
 #include "flow/constraints.h"
 #include "flow/elastic.h"
+#include "flow/optimized.h"
 #include "flow/search.h"
 #include "flow/tasks.h"
 #include "flow/tighten.h"
 #include "flow/verify.h"
-#include "rtl/verilog.h"
 #include "rtl/yosys_faults.h"
 #include "shell/shell.h"
 #include "support/text.h"
@@ -35,7 +36,7 @@ static Design meet_budget(Arena *arena, Flow flow, const Graph *prepared) {
   hasty.budget = limits;
   Design best = {0};
   for (uint32_t search = 0; search < MOST_SEARCHES; search++) {
-    Plan plan = search_plan(arena, &(Flow){&hasty, flow.target, NULL, false}, prepared);
+    Plan plan = search_plan(arena, &(Flow){&hasty, flow.target, .cache = flow.cache}, prepared);
     Design next = meet_deadline(arena, flow, prepared, plan);
     Area used = next.cost.area;
     if (search && budget_excess(used, limits) >= budget_excess(best.cost.area, limits)) {
@@ -66,7 +67,7 @@ Target settings_target(const Settings *settings) {
 void design_retrace(const Design *design, const Graph *graph, const Settings *settings,
                     const Watcher *watcher) {
   Arena *arena = arena_create();
-  Flow flow = {settings, settings_target(settings), watcher, false};
+  Flow flow = {settings, settings_target(settings), .watcher = watcher};
   Graph *prepared = flow_prepare(arena, &flow, graph);
   flow.target.budget = design->budget;
   Design again = flow_implement(&flow, prepared, &design->plan);
@@ -83,31 +84,16 @@ static void add_shell(Design *design, const Interface *interface, const Library 
   netlist_avoid_yosys_faults(design->shell, library);
 }
 
-void design_print_indexed_verilog(FILE *stream, const Design *design, VerilogIndex *index) {
-  if (design->shell) {
-    verilog_print(stream, design->shell);
-    fputc('\n', stream);
-  }
-  verilog_print_indexed(stream, design->netlist, index);
-}
-
-void design_print_verilog(FILE *stream, const Design *design) {
-  design_print_indexed_verilog(stream, design, NULL);
-}
-
-DesignParts design_parts(const Design *design) {
-  return design->tasks ? (DesignParts){design->tasks->parts, design->tasks->system->tasks.count}
-                       : (DesignParts){design, !design->circuit};
-}
-
 static Design build_core(Arena *arena, const Graph *graph, const Settings *settings,
                          Verifier *verifier) {
   Watcher watcher = {verify_stage, verifier};
-  Flow flow = {settings, settings_target(settings), verifier ? &watcher : NULL, true};
+  Flow flow = {settings, settings_target(settings), verifier ? &watcher : NULL, .dumps = true};
   Graph *prepared = flow_prepare(arena, &flow, graph);
-  Flow unwatched = {settings, flow.target, NULL, false};
+  OptimizedCache cache = {0};
+  Flow unwatched = {settings, flow.target, .cache = &cache};
   Design design = flow.target.is_elastic ? elastic_choose(arena, unwatched, prepared)
                                          : meet_budget(arena, unwatched, prepared);
+  optimized_cache_clear(&cache);
   if (settings->verifies || settings->dump_after) { // only the design that was chosen is watched
     design_destroy(&design);
     flow.target.budget = design.budget;
@@ -143,7 +129,7 @@ static Design finish(Arena *arena, Design design, const Graph *graph, const Sett
   return design;
 }
 
-Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {
+static Design synthesize(Arena *arena, const Graph *graph, const Settings *settings) {
   Verifier *verifier = verifier_for(arena, graph, settings);
   return finish(arena, build_core(arena, graph, settings, verifier), graph, settings, verifier);
 }

@@ -13,12 +13,13 @@
 typedef struct {
   Arena *arena;
   Plan plan;
-  Picoseconds budget; // that it was scheduled by
-  Graph *graph;       // as scheduled
+  Picoseconds budget;          // that it was scheduled by
+  Graph *graph;                // as scheduled
+  struct Optimized *optimized; // the graph that the passes left, which is usually that one; or NULL
   Schedule *schedule;
   Binding *binding;
   Netlist *netlist;
-  Netlist *shell;   // around that, or NULL; only `synthesize` builds it
+  Netlist *shell;   // around that, or NULL; only `synthesize_program` builds it
   NetlistCost cost; // the area includes the shell's
   Charges shell_charges;
   Latency latency;
@@ -31,10 +32,9 @@ typedef struct {
   const struct LoopPace *paces; // for each header
 } Design;
 
-// Leaves the graph as it is. The arena must outlive the design.
-// The design may miss a constraint; see flow/constraints.h.
-Design synthesize(Arena *arena, const Graph *graph, const Settings *settings);
-// The same, but of the program's tasks if it has any that are required or that pay.
+// Of the program's tasks if it has any that are required or that pay, and else of its graph, which
+// is left as it is. The arena must outlive the design. The design may miss a constraint; see
+// flow/constraints.h.
 Design synthesize_program(Arena *arena, const Program *program, const Settings *settings);
 // Without a shell, and not yet fit to be printed.
 Design synthesize_core(Arena *arena, const Graph *graph, const Settings *settings);

@@ -273,12 +273,15 @@ static bool keeps_widths(const Plan *plan, const Plan *moved) {
 }
 
 bool make_move(Arena *arena, Plan *plan, Move *move, Site site) {
-  Plan moved = plan_copy(arena, plan); // since a move that fails may have changed it
-  if (!move(&moved, site) || !keeps_widths(plan, &moved))
-    return false;
-  pin_plan(site.linearity->forest, &moved);
-  *plan = moved;
-  return true;
+  Arena *scratch = arena_create();
+  Plan moved = plan_copy(scratch, plan); // since a move that fails may have changed it
+  bool is_made = move(&moved, site) && keeps_widths(plan, &moved);
+  if (is_made) {
+    pin_plan(site.linearity->forest, &moved);
+    *plan = plan_copy(arena, &moved);
+  }
+  arena_destroy(scratch);
+  return is_made;
 }
 
 Move *const speeding_moves[] = {forward_more, fuse,     interchange_and_fuse, unroll_nest,

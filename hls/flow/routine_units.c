@@ -66,7 +66,8 @@ static Cost unit_cost(Arena *arena, const Schedule *schedule, Picoseconds budget
 static RoutineUnit schedule_unit(Arena *arena, const Flow *flow, const Plan *design,
                                  const Node *use, Picoseconds budget) {
   // How many units there will be is not known yet, so where blocks are short they get none.
-  Flow own = {flow->settings, {.library = flow->target.library, .budget = budget}, NULL, false};
+  Flow own = {.settings = flow->settings,
+              .target = {.library = flow->target.library, .budget = budget}};
   Plan plan = {.spills_products = design->spills_products,
                .spills_memories = design->spills_memories,
                .overlaps_calls = true};

@@ -4,6 +4,7 @@
 #include "flow/search.h"
 
 #include "flow/budget.h"
+#include "flow/constraints.h"
 #include "flow/moves.h"
 #include "flow/random_plan.h"
 #include "flow/widths.h"
@@ -22,17 +23,26 @@ typedef struct {
   int64_t effort_left; // in nodes built
 } Search;
 
-enum { EFFORT = 60000, LEAST_CANDIDATES = 8, LARGEST_SEARCHED = 30000 };
+enum {
+  EFFORT = 60000,
+  LEAST_CANDIDATES = 8,
+  LARGEST_SEARCHED = 30000,
+  TOO_DEAR_TO_REPEAT = 200000
+};
 
-#define AREA_WEIGHT 0.25
-#define SPEED_WEIGHT 16
+// A few candidates are tried whatever they cost, unless pragmas have made them huge.
+static bool is_spent(const Search *search) {
+  return search->effort_left <= 0 && search->seen.count &&
+         (search->seen.count >= LEAST_CANDIDATES ||
+          search->seen.items[0]->effort > TOO_DEAR_TO_REPEAT);
+}
 
 // NULL once the effort is spent.
 static const Candidate *try_plan(Search *search, const Plan *plan) {
   FOR_EACH (seen, search->seen)
     if (plans_equal(&(*seen)->plan, plan))
       return *seen;
-  if (search->effort_left <= 0 && search->seen.count >= LEAST_CANDIDATES)
+  if (is_spent(search))
     return NULL;
   const Candidate *candidate =
       candidate_build(search->arena, search->flow, search->graph, plan, false);
@@ -53,7 +63,7 @@ static bool move_at(Arena *arena, Plan *plan, Move *move, SiteVector sites) {
 static const Candidate *pursue(Search *search, const Candidate *best, Move *move, SiteVector sites,
                                double weight) {
   Plan plan = best->plan;
-  for (uint32_t failures = 0; failures < 2;) {
+  for (uint32_t failures = 0; failures < 2 && !is_spent(search);) {
     const Candidate *next =
         move_at(search->arena, &plan, move, sites) ? try_plan(search, &plan) : NULL;
     if (!next)
@@ -65,43 +75,47 @@ static const Candidate *pursue(Search *search, const Candidate *best, Move *move
   return best;
 }
 
-// An unrolled or flattened loop's time counts under the loop that it became part of.
-static Traits traits_at(const Search *search, const Candidate *candidate, const Loop *loop) {
-  Traits traits = candidate->loops[loop_facts(search->graph, loop)->identity];
-  bool has_gone = traits.cycles == 0;
-  FOR_EACH (child, loop->children) {
-    Traits inner = traits_at(search, candidate, *child);
-    traits.cycles += has_gone ? inner.cycles : 0;
-    traits.has_recurrence |= inner.has_recurrence;
+// For each header. An unrolled or flattened loop's time counts under the loop that it became part
+// of.
+static Traits *traits_of_loops(const Search *search, const Candidate *candidate) {
+  Traits *all = NEW_ARRAY(search->arena, Traits, search->graph->blocks.count);
+  FOR_EACH_REVERSE (loop, search->linearity->forest->loops) {
+    Traits *traits = &all[(*loop)->header];
+    *traits = candidate->loops[loop_facts(search->graph, *loop)->identity];
+    bool has_gone = traits->cycles == 0;
+    FOR_EACH (child, (*loop)->children) {
+      traits->cycles += has_gone ? all[(*child)->header].cycles : 0;
+      traits->has_recurrence |= all[(*child)->header].has_recurrence;
+    }
+    traits->has_pools |= has_gone && candidate->whole.has_pools; // it may come back
   }
-  traits.has_pools |= has_gone && candidate->whole.has_pools; // it may come back
-  return traits;
+  return all;
 }
 
 static Attitude attitude(const Candidate *candidate, double weight) {
   if (weight < 1 || candidate->crowding > 0 || candidate->overrun)
     return THRIFTY;
-  return weight < SPEED_WEIGHT ? MODERATE : LAVISH;
+  return weight < goal_weight(GOAL_SPEED) ? MODERATE : LAVISH;
 }
 
 // The loops, longest first and, among equals, inner before outer.
 static SiteVector rank_sites(const Search *search, const Candidate *candidate, double weight) {
   enum { PARTS = 1000, HOT_PARTS = 20 };
   LoopVector loops = search->linearity->forest->loops;
+  const Traits *of_header = traits_of_loops(search, candidate);
   Heap order = {0};
   for (uint32_t index = 0; index < loops.count; index++) {
     const Loop *loop = loops.items[loops.count - 1 - index];
-    while (loop->parent && traits_at(search, candidate, loop).cycles == 0)
+    while (loop->parent && of_header[loop->header].cycles == 0)
       loop = loop->parent;
     heap_push(search->arena, &order,
-              -(int64_t)(PARTS * traits_at(search, candidate, loop).cycles / candidate->time),
-              index);
+              -(int64_t)(PARTS * of_header[loop->header].cycles / candidate->time), index);
   }
   SiteVector sites = {0};
   while (order.count) {
     HeapEntry entry = heap_pop(&order);
     const Loop *loop = loops.items[loops.count - 1 - entry.index];
-    Traits traits = traits_at(search, candidate, loop);
+    Traits traits = of_header[loop->header];
     if (!candidate->plan.loops[loop_facts(search->graph, loop)->identity].is_fused) // and so gone
       PUSH(search->arena, &sites,
            (Site){search->linearity, loop, traits, -entry.key >= HOT_PARTS || traits.shortfall > 0,
@@ -192,8 +206,7 @@ static const Candidate *choose_balanced(const Search *search) {
 
 static const Candidate *choose(const Search *search) {
   Goal goal = search->flow->settings->goal;
-  return goal == GOAL_BALANCED ? choose_balanced(search)
-                               : least_bad(search, goal == GOAL_AREA ? AREA_WEIGHT : SPEED_WEIGHT);
+  return goal == GOAL_BALANCED ? choose_balanced(search) : least_bad(search, goal_weight(goal));
 }
 
 // The winner is made to meet the clock, and must then win again.
@@ -221,7 +234,7 @@ static void walk(Search *search, const Plan *plan, bool moves) {
     descend(&own, 1, EFFORT / 2);
     descend(&own, 2, EFFORT / 2);
   } else if (moves) {
-    descend(&own, goal == GOAL_SPEED ? SPEED_WEIGHT : AREA_WEIGHT, EFFORT);
+    descend(&own, goal_weight(goal), EFFORT);
   }
   FOR_EACH (seen, own.seen)
     PUSH(search->arena, &search->seen, *seen);

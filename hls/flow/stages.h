@@ -1,4 +1,4 @@
-// The way from a graph to a netlist, for one plan.
+// The table of the passes that a graph goes through.
 #pragma once
 
 #include "flow/flow.h"
@@ -7,8 +7,9 @@
 typedef struct {
   const Settings *settings;
   Target target;
-  const Watcher *watcher; // or NULL
-  bool dumps;             // the stage that the settings name
+  const Watcher *watcher;       // or NULL
+  bool dumps;                   // the stage that the settings name
+  struct OptimizedCache *cache; // or NULL, as it must be to watch or dump every stage
 } Flow;
 
 #define CIRCUIT_STAGE "circuit" // the last, of an elastic design
@@ -22,5 +23,3 @@ Graph *flow_optimize(Arena *arena, const Flow *flow, Graph *graph, const Plan *p
 // One stage alone. Takes the graph over.
 Graph *flow_run_stage(Arena *arena, const Flow *flow, Graph *graph, const Plan *plan,
                       const char *name);
-// All the others, on a copy.
-Design flow_implement(const Flow *flow, const Graph *prepared, const Plan *plan);

@@ -6,6 +6,7 @@
 #include "flow/constraints.h"
 
 enum { MOST_LOCAL_CUTS = 5, MOST_CUTS = 6, PARTS = 16 };
+enum { GROWN_TOO_LARGE = 4 * TOO_LARGE_TO_REPEAT }; // by unrolling, for more than a second try
 
 static bool is_at_fault(const Design *design, NodeVector nodes) {
   FOR_EACH (node, nodes)
@@ -57,6 +58,12 @@ Design meet_clock(Arena *arena, Flow flow, const Graph *prepared, const Plan *pl
     return flow_implement(&flow, prepared, plan);
   }
   Design best = flow_implement(&flow, prepared, plan);
+  if (best.graph->nodes.count >= GROWN_TOO_LARGE) {
+    flow.target.budget -= 2 * budget / PARTS;
+    if (best.cost.longest_path > budget)
+      keep_faster(&flow, &best, flow_implement(&flow, prepared, plan));
+    return best;
+  }
   if (!flow.target.keeps_branches && !best.circuit) // else these blocks were not scheduled
     cut_locally(arena, &flow, prepared, &best);
   for (uint32_t cut = 0; cut < MOST_CUTS && best.cost.longest_path > budget; cut++) {

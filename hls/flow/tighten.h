@@ -1,7 +1,7 @@
 // Schedules a design more tightly until its netlist meets the clock.
 #pragma once
 
-#include "flow/stages.h"
+#include "flow/implement.h"
 
 enum { TOO_LARGE_TO_REPEAT = 50000 }; // in nodes
 

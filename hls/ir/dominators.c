@@ -142,3 +142,15 @@ Dominators dominators_find(Arena *arena, const Graph *graph) {
   number_tree(arena, &tree, count);
   return tree;
 }
+
+BlockVector *dominance_frontiers(Arena *arena, const Graph *graph, const Dominators *dominators) {
+  BlockVector *frontiers = NEW_ARRAY(arena, BlockVector, graph->blocks.count);
+  FOR_EACH (join, dominators->order)
+    FOR_EACH (predecessor, dominators->predecessors[*join])
+      for (BlockId block = *predecessor;
+           block != dominators->parent[*join] &&
+           (!frontiers[block].count || LAST(frontiers[block]) != *join);
+           block = dominators->parent[block])
+        PUSH(arena, &frontiers[block], *join);
+  return frontiers;
+}

@@ -18,6 +18,9 @@ typedef struct {
 BlockVector graph_reverse_postorder(Arena *arena, const Graph *graph);
 Dominators dominators_find(Arena *arena, const Graph *graph);
 
+// For each block, the joins that it reaches first and does not strictly dominate.
+BlockVector *dominance_frontiers(Arena *arena, const Graph *graph, const Dominators *dominators);
+
 // A block dominates itself. False if either is unreachable.
 static inline bool dominates(const Dominators *dominators, BlockId above, BlockId below) {
   return dominators->tree_size[below] &&

@@ -6,7 +6,6 @@
 #include "support/text.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -289,16 +288,11 @@ Difference behaviour_find_difference(Arena *arena, const Behaviour *behaviour, c
 }
 
 static uint64_t fingerprint(const Graph *graph) {
-  char *text;
-  size_t length;
-  FILE *stream = open_memstream(&text, &length);
-  ASSERT(stream);
-  graph_print(stream, graph);
-  fclose(stream);
-  uint64_t hash = length;
-  for (size_t i = 0; i < length; i++)
-    hash = hash_combine(hash, (unsigned char)text[i]);
-  free(text);
+  Arena *arena = arena_create();
+  uint64_t hash = 1;
+  for (const char *text = graph_text(arena, graph, false); *text; text++)
+    hash = hash_combine(hash, (unsigned char)*text);
+  arena_destroy(arena);
   return hash;
 }
 

@@ -1,7 +1,10 @@
 #include "ir/printer.h"
 
+#include "support/text.h"
+
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char *const argument_kind_names[] = {"scalar", "pointer", "array", "stream", NULL};
@@ -222,7 +225,17 @@ static void print_graph(FILE *stream, const Graph *graph, bool has_locations) {
 
 void graph_print(FILE *stream, const Graph *graph) { print_graph(stream, graph, false); }
 
-void graph_print_located(FILE *stream, const Graph *graph) { print_graph(stream, graph, true); }
+const char *graph_text(Arena *arena, const Graph *graph, bool has_locations) {
+  char *text;
+  size_t length;
+  FILE *stream = open_memstream(&text, &length);
+  ASSERT(stream);
+  print_graph(stream, graph, has_locations);
+  fclose(stream);
+  const char *copy = text_copy(arena, text, length);
+  free(text);
+  return copy;
+}
 
 void graph_print_node(FILE *stream, const Graph *graph, NodeId id) {
   Printer printer = {stream, arena_create(), graph, false};

@@ -6,8 +6,8 @@
 #include <stdio.h>
 
 void graph_print(FILE *stream, const Graph *graph);
-// The same, with the place in the source at the end of each line that has one.
-void graph_print_located(FILE *stream, const Graph *graph);
+// The same as a string. With locations, each line that has a place in the source ends in that.
+const char *graph_text(Arena *arena, const Graph *graph, bool has_locations);
 // The line of one node.
 void graph_print_node(FILE *stream, const Graph *graph, NodeId id);
 

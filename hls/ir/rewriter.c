@@ -153,8 +153,8 @@ static Graph *rewrite_unswept(const Graph *graph, RewriteStep *step, void *conte
   FOR_EACH (id, order) {
     const Block *old = graph_block(graph, *id);
     rewriter.blocks[*id] = *id == ENTRY_BLOCK ? ENTRY_BLOCK : graph_add_block(result, NOWHERE);
-    *graph_block(result, rewriter.blocks[*id]) =
-        (Block){.name = old->name, .location = old->location, .loop = old->loop};
+    *graph_block(result, rewriter.blocks[*id]) = block_like(old);
+    RESERVE(result->arena, &graph_block(result, rewriter.blocks[*id])->nodes, old->nodes.count);
   }
   FOR_EACH (id, order) {
     const Block *old = graph_block(graph, *id);

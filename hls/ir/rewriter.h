@@ -12,6 +12,11 @@ typedef struct {
   void *context;   // the pass's own
 } Rewriter;
 
+// An empty block with the name, the place and the facts of another.
+static inline Block block_like(const Block *model) {
+  return (Block){.name = model->name, .location = model->location, .loop = model->loop};
+}
+
 // For copies within the graph, of the nodes that it has now.
 Rewriter rewriter_begin(Arena *arena, Graph *graph);
 

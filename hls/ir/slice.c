@@ -2,6 +2,7 @@
 #include "ir/slice.h"
 
 #include "ir/printer.h"
+#include "ir/sweep.h"
 #include "support/number.h"
 
 #include <stdlib.h>
@@ -22,8 +23,7 @@ typedef struct {
 static void index_graph(Slicer *slicer) {
   const Graph *graph = slicer->graph;
   FOR_EACH (block, graph->blocks) {
-    for (uint32_t i = 0; i < block->parameters.count; i++)
-      slicer->position[block->parameters.items[i]] = i;
+
     FOR_EACH (id, block->nodes)
       if (node_opcode(graph, *id) == OP_STORE)
         PUSH(slicer->arena, &slicer->stores[graph_node(graph, *id)->attribute], *id);
@@ -65,7 +65,7 @@ NodeVector slice_backward(Arena *arena, const Graph *graph, NodeId root) {
   Slicer slicer = {.arena = arena,
                    .graph = graph,
                    .is_taken = NEW_ARRAY(arena, bool, graph->nodes.count),
-                   .position = NEW_ARRAY(arena, uint32_t, graph->nodes.count),
+                   .position = graph_parameter_positions(arena, graph),
                    .entries = NEW_ARRAY(arena, NodeVector, graph->blocks.count),
                    .stores = NEW_ARRAY(arena, NodeVector, graph->memories.count)};
   index_graph(&slicer);

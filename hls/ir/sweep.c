@@ -14,6 +14,14 @@ NodeVector *graph_incoming_exits(Arena *arena, const Graph *graph) {
   return incoming_exits(arena, graph, graph_reverse_postorder(arena, graph));
 }
 
+uint32_t *graph_parameter_positions(Arena *arena, const Graph *graph) {
+  uint32_t *positions = NEW_ARRAY(arena, uint32_t, graph->nodes.count);
+  FOR_EACH (block, graph->blocks)
+    for (uint32_t position = 0; position < block->parameters.count; position++)
+      positions[block->parameters.items[position]] = position;
+  return positions;
+}
+
 typedef enum { DEAD, LIVE, PLACED } Mark;
 
 typedef struct {
@@ -46,7 +54,7 @@ static bool replace_trivial_parameters(Sweep *sweep) {
     NodeVector parameters = graph_block(sweep->graph, *block)->parameters;
     for (uint32_t position = 0; position < parameters.count; position++) {
       NodeId parameter = parameters.items[position];
-      sweep->positions[parameter] = position;
+
       if (graph_node(sweep->graph, parameter)->replacement)
         continue;
       NodeId only = only_value(sweep, parameter, position);
@@ -59,6 +67,8 @@ static bool replace_trivial_parameters(Sweep *sweep) {
 }
 
 static void mark(Sweep *sweep, NodeId *use) {
+  if (sweep->marks[*use] != DEAD) // so it is not replaced, and need not be fetched
+    return;
   *use = graph_resolve(sweep->graph, *use);
   if (sweep->marks[*use] == DEAD) {
     sweep->marks[*use] = LIVE;
@@ -70,7 +80,8 @@ static void mark_roots(Sweep *sweep, const Block *block) {
   const Graph *graph = sweep->graph;
   FOR_EACH (id, block->nodes) {
     NodeId effect = *id;
-    if (!node_width(graph, effect) || node_is_volatile(graph, effect))
+    if (!node_width(graph, effect) ||
+        (node_is_access(graph, effect) && node_is_volatile(graph, effect)))
       mark(sweep, &effect);
   }
   FOR_EACH (exit, block->exits) {
@@ -157,7 +168,7 @@ bool graph_sweep(Graph *graph) {
   Arena *arena = arena_create();
   Sweep sweep = {arena, graph, graph_reverse_postorder(arena, graph),
                  .marks = NEW_ARRAY(arena, uint8_t, graph->nodes.count),
-                 .positions = NEW_ARRAY(arena, uint32_t, graph->nodes.count)};
+                 .positions = graph_parameter_positions(arena, graph)};
   sweep.incoming = incoming_exits(arena, graph, sweep.order);
   bool replaced = false;
   while (replace_trivial_parameters(&sweep))

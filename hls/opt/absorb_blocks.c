@@ -50,10 +50,7 @@ static void hand_on(Absorber *absorber, BlockId block, NodeId value) {
     NodeId exit = exit_toward(absorber, block, *user);
     NodeId *parameter = map_slot(absorber->arena, &parameters, exit);
     if (!*parameter) {
-      Builder builder = {graph, block, graph_node(graph, value)->location};
-      *parameter =
-          build_parameter(&builder, graph_node(graph, exit)->attribute, node_width(graph, value));
-      graph_name_node(graph, *parameter, graph_node(graph, value)->name);
+      *parameter = add_parameter_like(graph, graph_node(graph, exit)->attribute, value);
       graph_add_argument(graph, exit, value);
     }
     Node *node = graph_node(graph, *user);

@@ -4,6 +4,7 @@
 #include "support/number.h"
 
 bool bank_memories(Optimizer *optimizer) {
+  enum { PARTS = 50 };
   Graph *graph = optimizer->graph;
   Arena *arena = optimizer->scratch;
   if (optimizer->plan->spending > SPEND_ON_MEMORIES)
@@ -12,6 +13,7 @@ bool bank_memories(Optimizer *optimizer) {
   Linearity linearity = linearity_begin(arena, &forest);
   TrafficVector traffic = find_traffic(arena, &forest);
   uint32_t count = graph->memories.count;
+  double least_saving = traffic_cycles(traffic, count) / PARTS;
   bool *stay_whole = NEW_ARRAY(arena, bool, count);
   Partition *partitions = NEW_ARRAY(arena, Partition, count);
   for (MemoryId id = 0; id < count; id++)
@@ -23,7 +25,7 @@ bool bank_memories(Optimizer *optimizer) {
     BankingChoice choice = choose_banking(&linearity, traffic, id, stay_whole);
     Banking banking = choice.banking;
     uint64_t lap = (uint64_t)banking.run * banking.count;
-    if (choice.saved_cycles > traffic_cycles(traffic, count) / 50)
+    if (choice.saved_cycles > least_saving)
       PUSH(arena, &partitions[id],
            (Dimension){divide_up(graph_memory(graph, id)->length, lap) * lap, banking.run,
                        banking.count});

@@ -13,7 +13,7 @@ NodeId add_counter(Graph *graph, const Loop *loop, uint32_t step) {
     if (induction_step(graph, loop, position))
       graph_name_node(graph, counter, graph_node(graph, parameters.items[position])->name);
   graph_add_argument(graph, loop->entries.items[0], build_constant(&builder, INDEX_WIDTH, 0));
-  builder.block = graph_node(graph, loop->back_edges.items[0])->block;
+  builder.block = loop_latch(graph, loop);
   graph_add_argument(graph, loop->back_edges.items[0],
                      build_immediate(&builder, OP_ADD, counter, step));
   return counter;

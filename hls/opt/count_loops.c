@@ -45,8 +45,7 @@ static void bound_loops(Arena *arena, const LoopForest *forest) {
   FOR_EACH (loop, forest->loops) {
     if (!loop_is_simple(*loop) || loop_facts(graph, *loop)->trip_bound)
       continue;
-    Literals literals = condition_literals(
-        graph, node_operand(graph, (*loop)->back_edges.items[0], PREDICATE), true);
+    Literals literals = condition_literals(graph, loop_repeat_condition(graph, *loop), true);
     FOR_EACH (literal, literals)
       bound_by_ranges(graph, *loop, ranges, *literal);
   }
@@ -54,8 +53,7 @@ static void bound_loops(Arena *arena, const LoopForest *forest) {
 
 // A loop that goes round only while one bit of its data stays the same is as a coin that is tossed.
 static bool hangs_on_a_bit(const Graph *graph, const Loop *loop) {
-  Literals literals =
-      condition_literals(graph, node_operand(graph, loop->back_edges.items[0], PREDICATE), true);
+  Literals literals = condition_literals(graph, loop_repeat_condition(graph, loop), true);
   FOR_EACH (literal, literals) {
     const Node *test = graph_node(graph, literal->node);
     if (test->opcode == OP_SLICE && test->attribute + 1 < node_width(graph, test->operands[0]))

@@ -31,13 +31,19 @@ BlockId split_edge(Graph *graph, NodeId jump) {
   return builder.block;
 }
 
+NodeId add_parameter_like(Graph *graph, BlockId block, NodeId value) {
+  Node model = *graph_node(graph, value);
+  NodeId parameter = build_parameter(&(Builder){graph, block, model.location}, block, model.width);
+  graph_name_node(graph, parameter, model.name);
+  return parameter;
+}
+
 NodeVector copy_parameters(Builder *builder, BlockId block, BlockId model) {
   Graph *graph = builder->graph;
   NodeVector copies = {0};
   FOR_EACH (parameter, graph_block(graph, model)->parameters) {
     builder->location = graph_node(graph, *parameter)->location;
-    PUSH(graph->arena, &copies, build_parameter(builder, block, node_width(graph, *parameter)));
-    graph_name_node(graph, LAST(copies), graph_node(graph, *parameter)->name);
+    PUSH(graph->arena, &copies, add_parameter_like(graph, block, *parameter));
   }
   return copies;
 }

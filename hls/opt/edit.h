@@ -9,6 +9,8 @@ void retarget_jump(Graph *graph, NodeId jump, BlockId target, NodeVector argumen
 NodeVector exit_arguments(const Graph *graph, NodeId exit);
 // A new block, without parameters, through which a jump now passes.
 BlockId split_edge(Graph *graph, NodeId jump);
+// A new parameter of a block, with the width, the name and the place of a value.
+NodeId add_parameter_like(Graph *graph, BlockId block, NodeId value);
 // Parameters for a block like those of another, which are returned.
 NodeVector copy_parameters(Builder *builder, BlockId block, BlockId model);
 // Has a choice among the edges' arguments, by a condition for each, stand for their target's

@@ -4,6 +4,7 @@
 #include "analysis/chances.h"
 #include "analysis/dispatch.h"
 #include "analysis/induction.h"
+#include "analysis/loop_accesses.h"
 #include "analysis/traffic.h"
 #include "opt/passes.h"
 #include "support/distribution.h"
@@ -44,20 +45,10 @@ static bool leads_nowhere(const Estimator *estimator, NodeId exit) {
   return estimator->may_return[node->block] && !estimator->may_return[node->attribute];
 }
 
-static NodeVector *list_stores(const Estimator *estimator) {
-  const Graph *graph = estimator->graph;
-  NodeVector *stores = NEW_ARRAY(estimator->arena, NodeVector, graph->memories.count);
-  FOR_EACH (block, estimator->forest.dominators.order)
-    FOR_EACH (node, graph_block(graph, *block)->nodes)
-      if (node_opcode(graph, *node) == OP_STORE)
-        PUSH(estimator->arena, &stores[graph_node(graph, *node)->attribute], *node);
-  return stores;
-}
-
 static void fill_in_odds(Estimator *estimator) {
   const LoopForest *forest = &estimator->forest;
   const double *chances = exit_chances(estimator->arena, forest);
-  const NodeVector *stores = list_stores(estimator);
+  const NodeVector *accesses = accesses_by_memory(estimator->arena, forest);
   FOR_EACH (block, forest->dominators.order) {
     bool is_stated = block_runs(estimator->graph, *block) > 0;
     uint32_t ways = 0;
@@ -68,7 +59,7 @@ static void fill_in_odds(Estimator *estimator) {
     }
     if (is_stated || ways < 2)
       continue;
-    estimator->dispatches[*block] = find_dispatch(estimator->arena, forest, stores, *block);
+    estimator->dispatches[*block] = find_dispatch(estimator->arena, forest, accesses, *block);
     estimator->is_open[*block] = !estimator->dispatches[*block].count;
   }
 }
@@ -105,7 +96,7 @@ static double told_trips(const Estimator *estimator, const Loop *loop, NodeVecto
   const Graph *graph = estimator->graph;
   LoopFacts *facts = loop_facts(graph, loop);
   TripCount count = count_trips(&estimator->forest, loop);
-  BlockId latch = graph_node(graph, loop->back_edges.items[0])->block;
+  BlockId latch = loop_latch(graph, loop);
   bool only_counter_is_open =
       !open.count || (open.count == 1 && graph_node(graph, open.items[0])->block == latch);
   if (count.is_exact) {

@@ -151,6 +151,7 @@ static NodeId expand_node(Rewriter *rewriter, NodeId old) {
   NodeId arguments[MOST_ROUTINE_ARGUMENTS];
   for (uint32_t index = 0; index < node->operand_count; index++)
     arguments[index] = rewriter_operand(rewriter, old, index);
+  limit_growth(rewriter->builder.graph, node->location, "the logic of this operator");
   return build_routine_body(&rewriter->builder, node->routine, arguments,
                             &expansion->loads[node->attribute]);
 }

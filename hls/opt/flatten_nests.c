@@ -83,8 +83,7 @@ static bool is_flattenable(const Optimizer *optimizer, const LoopForest *forest,
   const LoopFacts *facts = loop_facts(graph, inner);
   return loop_is_single(inner) && inner->header == outer->blocks.items[1] &&
          facts->levels + 1 < DEEPEST_NEST && facts->depth == loop_facts(graph, outer)->depth + 1 &&
-         graph_node(graph, outer->back_edges.items[0])->block == LAST(outer->blocks) &&
-         is_wanted(optimizer, forest, outer);
+         loop_latch(graph, outer) == LAST(outer->blocks) && is_wanted(optimizer, forest, outer);
 }
 
 // A new parameter, whose next value is filled in later.
@@ -285,7 +284,7 @@ bool flatten_nests(Optimizer *optimizer) {
   bool changed = false;
   FOR_EACH (loop, flattener.forest.loops)
     if (is_flattenable(optimizer, &flattener.forest, *loop) &&
-        flattener.forest.innermost[loop_preheader(optimizer->graph, *loop)] == (*loop)->parent) {
+        loop_has_preheader(&flattener.forest, *loop)) {
       flatten(&flattener, *loop);
       changed = true;
     }

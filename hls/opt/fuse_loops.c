@@ -19,7 +19,7 @@ static bool has_fixed_course(const LoopForest *forest, const Loop *loop) {
       return false;
   FOR_EACH (block, loop->blocks)
     if (forest->innermost[*block] == loop && graph_block(forest->graph, *block)->exits.count > 1 &&
-        *block != graph_node(forest->graph, loop->back_edges.items[0])->block)
+        *block != loop_latch(forest->graph, loop))
       return false;
   return loop_is_counted(forest, loop) && loop_can_warm_up(forest, loop);
 }

@@ -63,8 +63,7 @@ bool hoist_invariants(Optimizer *optimizer) {
   bool changed = false;
   FOR_EACH_REVERSE (each, hoister.forest.loops) {
     const Loop *loop = *each;
-    if (!loop_is_simple(loop) ||
-        hoister.forest.innermost[loop_preheader(hoister.graph, loop)] != loop->parent)
+    if (!loop_has_preheader(&hoister.forest, loop))
       continue;
     hoister.accesses = loop_accesses(optimizer->scratch, &hoister.forest, loop);
     FOR_EACH (block, loop->blocks)

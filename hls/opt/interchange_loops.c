@@ -38,8 +38,7 @@ static Frame begin_loop(Exchange *exchange, const Loop *model, const Loop *place
   Frame frame = {.header = graph_add_block(builder->graph, old.location)};
   old.loop.identity = loop_facts(builder->graph, place)->identity; // a plan goes by the place
   old.loop.is_interchanged = true;
-  *graph_block(builder->graph, frame.header) =
-      (Block){.name = old.name, .location = old.location, .loop = old.loop};
+  *graph_block(builder->graph, frame.header) = block_like(&old);
   builder->location = old.location;
   frame.count = add_carried(exchange, &frame, build_constant(builder, INDEX_WIDTH, 0), NULL);
   return frame;

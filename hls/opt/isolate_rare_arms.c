@@ -43,11 +43,8 @@ static void hand_down(Arena *arena, const LoopForest *forest, Graph *graph, Bloc
         graph_add_argument(graph, *edge, *value);
   NodeId *names = NEW_ARRAY(arena, NodeId, graph->nodes.count);
   FOR_EACH (block, below) {
-    FOR_EACH (value, values) {
-      Builder builder = {graph, *block, graph_node(graph, *value)->location};
-      names[*value] = build_parameter(&builder, *block, node_width(graph, *value));
-      graph_name_node(graph, names[*value], graph_node(graph, *value)->name);
-    }
+    FOR_EACH (value, values)
+      names[*value] = add_parameter_like(graph, *block, *value);
     rename_operands(graph, graph_block(graph, *block)->nodes, names);
     rename_operands(graph, graph_block(graph, *block)->exits, names);
   }
@@ -81,7 +78,7 @@ static bool extend_header(Arena *arena, const LoopForest *forest, Graph *graph, 
     return false;
   hand_down(arena, forest, graph, next, values);
   Rewriter rewriter = rewriter_begin(arena, graph);
-  bool closes = graph_node(graph, loop->back_edges.items[0])->block == next;
+  bool closes = loop_latch(graph, loop) == next;
   bool is_shared = forest->incoming[next].count > 1;
   rewriter_absorb_target(&rewriter, edge);
   merge_exits(arena, graph, loop->header);

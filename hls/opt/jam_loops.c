@@ -109,8 +109,7 @@ static void jam(Jammer *jammer) {
   FOR_EACH (block, loop->blocks) {
     Block old = *graph_block(graph, *block);
     jammer->copies[*block] = graph_add_block(graph, old.location);
-    *graph_block(graph, jammer->copies[*block]) =
-        (Block){.name = old.name, .location = old.location, .loop = old.loop};
+    *graph_block(graph, jammer->copies[*block]) = block_like(&old);
     add_parameters(jammer, *block);
   }
   LoopFacts *facts = &graph_block(graph, jammer->copies[loop->header])->loop;
@@ -124,7 +123,7 @@ static void jam(Jammer *jammer) {
   NodeId is_last = build_immediate(builder, OP_EQUAL, round, (int64_t)facts->trip_count - 1);
   for (uint32_t lane = last_lane + 1; lane < jammer->lane_count; lane++)
     jammer->guards[lane] = build_not(builder, is_last);
-  BlockId latch = graph_node(graph, loop->back_edges.items[0])->block;
+  BlockId latch = loop_latch(graph, loop);
   FOR_EACH (block, loop->blocks) {
     if (*block == latch)
       continue;
@@ -137,13 +136,6 @@ static void jam(Jammer *jammer) {
   enter_lanes(jammer, latch);
   copy_latch(jammer, latch);
   close_loop(jammer, round, is_last, last_lane);
-}
-
-static uint64_t count_nodes(const Graph *graph, const Loop *loop) {
-  uint64_t count = 0;
-  FOR_EACH (block, loop->blocks)
-    count += graph_block(graph, *block)->nodes.count;
-  return count;
 }
 
 // A promise about one loop says nothing of lanes that run side by side. The search weighs an
@@ -177,7 +169,7 @@ bool jam_loops(Optimizer *optimizer) {
   FOR_EACH_REVERSE (loop, forest.loops) {
     const LoopFacts *facts = loop_facts(graph, *loop);
     uint32_t count = choose_lanes(optimizer, *loop);
-    if (count < 2 || facts->lanes || count * count_nodes(graph, *loop) > MOST_UNROLLED_NODES)
+    if (count < 2 || facts->lanes || count * loop_node_count(graph, *loop) > MOST_UNROLLED_NODES)
       continue;
     Jammer jammer = {arena,
                      graph,

@@ -27,27 +27,18 @@ static bool stands_alone(Keeper *keeper, NodeId store, NodeVector accesses) {
   return true;
 }
 
-static MemoryId add_scalar(Graph *graph, const Memory *model, uint32_t width) {
-  return graph_add_memory(graph, (Memory){.name = model->name,
-                                          .kind = MEMORY_LOCAL,
-                                          .width = width,
-                                          .length = 1,
-                                          .is_scalar = true,
-                                          .location = model->location});
-}
-
 // The flag that says whether to write the word back folds away where the loop always writes it.
 static void keep_word(Keeper *keeper, NodeId store, NodeVector accesses) {
   Graph *graph = keeper->graph;
   Node model = *graph_node(graph, store);
   Memory memory = *graph_memory(graph, model.attribute);
-  MemoryId word = add_scalar(graph, &memory, memory.width),
-           is_written = add_scalar(graph, &memory, 1);
+  MemoryId word = add_scalar_variable(graph, memory.name, memory.width, memory.location),
+           is_written = add_scalar_variable(graph, memory.name, 1, memory.location);
   Builder builder = {graph, loop_preheader(graph, keeper->loop), model.location};
-  NodeId always = build_bit(&builder, true), zero = build_constant(&builder, INDEX_WIDTH, 0);
-  build_store(&builder, word, always, zero,
-              build_load(&builder, model.attribute, always, model.operands[INDEX]));
-  build_store(&builder, is_written, always, zero, build_bit(&builder, false));
+  NodeId always = build_bit(&builder, true);
+  build_scalar_store(&builder, word, always,
+                     build_load(&builder, model.attribute, always, model.operands[INDEX]));
+  build_scalar_store(&builder, is_written, always, build_bit(&builder, false));
   FOR_EACH (access, accesses) {
     if (!linear_equal(access_form(&keeper->linearity, store),
                       access_form(&keeper->linearity, *access)))
@@ -55,16 +46,16 @@ static void keep_word(Keeper *keeper, NodeId store, NodeVector accesses) {
     graph_node(graph, *access)->attribute = word;
     builder.block = graph_node(graph, *access)->block;
     if (node_opcode(graph, *access) == OP_STORE)
-      build_store(&builder, is_written, node_operand(graph, *access, PREDICATE), zero, always);
+      build_scalar_store(&builder, is_written, node_operand(graph, *access, PREDICATE), always);
   }
   if (!keeper->ways_out.count)
     FOR_EACH (exit, keeper->loop->exits)
       PUSH(graph->arena, &keeper->ways_out, split_edge(graph, *exit));
   FOR_EACH (block, keeper->ways_out) {
     builder.block = *block;
-    NodeId predicate = build_load(&builder, is_written, always, zero);
+    NodeId predicate = build_scalar_load(&builder, is_written);
     build_store(&builder, model.attribute, predicate, model.operands[INDEX],
-                build_load(&builder, word, always, zero));
+                build_scalar_load(&builder, word));
   }
 }
 
@@ -102,8 +93,7 @@ bool keep_words_in_registers(Optimizer *optimizer) {
       returns |= node_opcode(keeper.graph, *exit) == OP_RETURN;
     // A final loop may hand a word to another task before it ends.
     bool is_final = loop_wishes(loop_facts(keeper.graph, *loop))->is_final;
-    if (loop_is_single(*loop) && !returns && !is_final &&
-        keeper.forest.innermost[loop_preheader(keeper.graph, *loop)] == (*loop)->parent)
+    if (loop_is_single(*loop) && !returns && !is_final && loop_has_preheader(&keeper.forest, *loop))
       changed |= keep_words_of_loop(&keeper, optimizer->scratch);
   }
   return changed;

@@ -23,6 +23,13 @@ void optimizer_rewrite(Optimizer *optimizer, RewriteStep *step, void *context) {
   optimizer->graph = rewritten;
 }
 
+void limit_growth(const Graph *graph, Location location, const char *cause) {
+  if (graph->nodes.count > MOST_OPERATIONS)
+    fail_at(location,
+            "%s takes the design past the limit of %d operations\nunroll or partition less", cause,
+            MOST_OPERATIONS);
+}
+
 bool trace_dependences(Optimizer *optimizer) {
   if (!optimizer->target->keeps_branches)
     trace_addresses(optimizer->arena, optimizer->graph);

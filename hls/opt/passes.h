@@ -22,6 +22,11 @@ bool run_pass(Optimizer *optimizer, Pass *pass);
 // Puts a rewritten graph in the place of the optimizer's.
 void optimizer_rewrite(Optimizer *optimizer, RewriteStep *step, void *context);
 
+enum { MOST_OPERATIONS = 1000000 };
+// Fails once a graph has more, for a pass that makes many nodes of one. `cause` is such as
+// "unrolling this loop".
+void limit_growth(const Graph *graph, Location location, const char *cause);
+
 // In all the copies of one loop's body.
 enum { MOST_UNROLLED_NODES = 4000, MOST_NODES_BY_WISH = 20000 };
 

@@ -6,6 +6,18 @@ Plan plan_copy(Arena *arena, const Plan *plan) {
   return copy;
 }
 
+Plan plan_for_passes(Arena *arena, const Plan *plan, bool has_routines) {
+  Plan reduced = {plan_copy(arena, plan).loops, plan->loop_count, plan->spending,
+                  .shares_multipliers = has_routines && plan->shares_multipliers,
+                  .spills_products = plan->spills_products};
+  for (LoopPlan *loop = reduced.loops; loop < reduced.loops + plan->loop_count && !has_routines;
+       loop++) {
+    loop->least_interval = 0;
+    loop->is_sequential = loop->keeps_multipliers = false;
+  }
+  return reduced;
+}
+
 static bool loop_plans_equal(LoopPlan left, LoopPlan right) {
   return left.unroll == right.unroll && left.least_interval == right.least_interval &&
          left.flattens_otherwise == right.flattens_otherwise &&

@@ -49,6 +49,8 @@ static inline LoopPlan plan_for_loop(const Plan *plan, uint32_t identity) {
 
 // One whose loops may be changed.
 Plan plan_copy(Arena *arena, const Plan *plan);
+// With only what the passes go by, so that plans which differ in the rest give one graph.
+Plan plan_for_passes(Arena *arena, const Plan *plan, bool has_routines);
 bool plans_equal(const Plan *left, const Plan *right);
 
 // The copies of a loop's body that pragmas ask for, as in a plan; zero where they leave it open.

@@ -1,5 +1,5 @@
 // Turns scalars, and small arrays that constants index, into values. Each word is a variable, and a
-// block gets a parameter for it only if a read asks what it holds on entry.
+// block gets a parameter for it only if different stores meet there, and a read asks what it holds.
 #include "ir/compose.h"
 #include "ir/dominators.h"
 #include "ir/sweep.h"
@@ -24,6 +24,8 @@ typedef struct {
   Optimizer *optimizer;
   Builder builder;
   NodeVector *incoming;
+  Dominators dominators;
+  Map is_meeting;           // from a memory and a block
   uint32_t *first_variable; // for each memory; zero if it stays one
   Map latest;               // from a variable and a block to its value there
   VECTOR(Request) requests; // parameters, in the order made
@@ -47,7 +49,7 @@ static const char *word_name(const Promotion *promotion, Variable variable) {
   return text_format(promotion->optimizer->arena, "%s_%u", memory->name, variable.word);
 }
 
-// What a variable holds on entering a block that no single block leads to.
+// What a variable holds on entering a block where its stores meet, or the call.
 static NodeId define_on_entry(Promotion *promotion, Variable variable, BlockId block) {
   Builder builder = promotion->builder;
   Graph *graph = builder.graph;
@@ -70,20 +72,17 @@ static NodeId define_on_entry(Promotion *promotion, Variable variable, BlockId b
 }
 
 static NodeId read_variable(Promotion *promotion, Variable variable, BlockId block) {
-  const Graph *graph = promotion->builder.graph;
+  Arena *arena = promotion->optimizer->scratch;
   BlockId source = block;
   NodeId value;
   while (!(value = map_get(&promotion->latest, key_of(promotion, variable, source))) &&
-         source != ENTRY_BLOCK && promotion->incoming[source].count == 1)
-    source = graph_node(graph, promotion->incoming[source].items[0])->block;
+         source != ENTRY_BLOCK &&
+         !map_get(&promotion->is_meeting, pair_key(variable.memory, source)))
+    source = promotion->dominators.parent[source];
   if (!value)
     value = define_on_entry(promotion, variable, source);
-  for (;; block = graph_node(graph, promotion->incoming[block].items[0])->block) {
-    *map_slot(promotion->optimizer->scratch, &promotion->latest,
-              key_of(promotion, variable, block)) = value;
-    if (block == source)
-      return value;
-  }
+  *map_slot(arena, &promotion->latest, key_of(promotion, variable, source)) = value;
+  return *map_slot(arena, &promotion->latest, key_of(promotion, variable, block)) = value;
 }
 
 static void write_variable(Promotion *promotion, Variable variable, NodeId predicate,
@@ -198,6 +197,42 @@ static uint32_t *number_variables(Arena *arena, const Graph *graph) {
   return next > 1 ? first : NULL;
 }
 
+// The iterated dominance frontier of the store's block.
+static void mark_meetings(Promotion *promotion, const BlockVector *frontiers, const Node *store) {
+  Arena *arena = promotion->optimizer->scratch;
+  BlockVector pending = {0};
+  for (BlockId block = store->block;; block = POP(&pending)) {
+    FOR_EACH (join, frontiers[block])
+      if (!(*map_slot(arena, &promotion->is_meeting, pair_key(store->attribute, *join)))++)
+        PUSH(arena, &pending, *join);
+    if (!pending.count)
+      return;
+  }
+}
+
+static void find_meetings(Promotion *promotion) {
+  const Graph *graph = promotion->builder.graph;
+  const BlockVector *frontiers =
+      dominance_frontiers(promotion->optimizer->scratch, graph, &promotion->dominators);
+  FOR_EACH (block, promotion->dominators.order)
+    FOR_EACH (id, graph_block(graph, *block)->nodes)
+      if (node_opcode(graph, *id) == OP_STORE &&
+          promotion->first_variable[graph_node(graph, *id)->attribute])
+        mark_meetings(promotion, frontiers, graph_node(graph, *id));
+}
+
+// Reading an argument may ask for further parameters.
+static void pass_arguments(Promotion *promotion) {
+  Graph *graph = promotion->builder.graph;
+  for (uint32_t index = 0; index < promotion->requests.count; index++) {
+    Request request = promotion->requests.items[index];
+    FOR_EACH (exit, promotion->incoming[request.block])
+      graph_add_argument(
+          graph, *exit,
+          read_variable(promotion, request.variable, graph_node(graph, *exit)->block));
+  }
+}
+
 bool promote_memories(Optimizer *optimizer) {
   Graph *graph = optimizer->graph;
   Promotion promotion = {.optimizer = optimizer,
@@ -206,8 +241,9 @@ bool promote_memories(Optimizer *optimizer) {
   if (!promotion.first_variable)
     return false;
   promotion.incoming = graph_incoming_exits(optimizer->scratch, graph);
-  BlockVector order = graph_reverse_postorder(optimizer->scratch, graph);
-  FOR_EACH (block, order)
+  promotion.dominators = dominators_find(optimizer->scratch, graph);
+  find_meetings(&promotion);
+  FOR_EACH (block, promotion.dominators.order)
     FOR_EACH (id, graph_block(graph, *block)->nodes) {
       const Node *node = graph_node(graph, *id);
       if (!node_is_access(graph, *id) || !promotion.first_variable[node->attribute])
@@ -217,12 +253,6 @@ bool promote_memories(Optimizer *optimizer) {
     }
   FOR_EACH (exit, promotion.incoming[ENTRY_BLOCK])
     write_outputs(&promotion, *exit);
-  for (uint32_t index = 0; index < promotion.requests.count; index++) {
-    Request request = promotion.requests.items[index];
-    FOR_EACH (exit, promotion.incoming[request.block])
-      graph_add_argument(
-          graph, *exit,
-          read_variable(&promotion, request.variable, graph_node(graph, *exit)->block));
-  }
+  pass_arguments(&promotion);
   return true;
 }

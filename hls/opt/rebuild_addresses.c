@@ -43,11 +43,11 @@ static void rebuild(Rebuilder *rebuilder, NodeId access, const Linear *form) {
 static void rebuild_exit_test(Rebuilder *rebuilder, const Loop *loop) {
   Graph *graph = rebuilder->graph;
   uint64_t trips = loop_facts(graph, loop)->trip_count;
-  if (!trips || trips > INT32_MAX || loop->exits.count != 1 || !loop_is_simple(loop))
+  if (!trips || trips > INT32_MAX || loop->exits.count != 1 || !loop_is_simple(loop) ||
+      !loop_leaves_at_latch(graph, loop))
     return;
   NodeId again = loop->back_edges.items[0], leave = loop->exits.items[0];
-  if (graph_node(graph, again)->block != graph_node(graph, leave)->block)
-    return;
+
   // The step is odd, so the counter does not come to its last value early by wrapping.
   uint32_t step = MAX(rebuilder->smallest_steps[loop->header], 1U);
   Builder builder = {graph, graph_node(graph, again)->block, graph_node(graph, again)->location};

@@ -83,11 +83,9 @@ static bool is_alone_in(Requester *requester, Run run, const Loop *loop) {
 static bool always_reaches(const LoopForest *forest, const Loop *loop, BlockId block) {
   if (!loop_is_simple(loop) || forest->innermost[block] != loop || !forest->is_reducible)
     return false;
-  BlockId latch = graph_node(forest->graph, loop->back_edges.items[0])->block;
-  FOR_EACH (exit, loop->exits)
-    if (graph_node(forest->graph, *exit)->block != latch)
-      return false;
-  return forest->innermost[latch] == loop && dominates(&forest->dominators, block, latch) &&
+  BlockId latch = loop_latch(forest->graph, loop);
+  return loop_leaves_at_latch(forest->graph, loop) && forest->innermost[latch] == loop &&
+         dominates(&forest->dominators, block, latch) &&
          graph_block(forest->graph, latch)->exits.count == loop->exits.count + 1;
 }
 
@@ -117,8 +115,7 @@ static NodeId build_trips(const Requester *requester, Builder *builder, const Lo
   const Graph *graph = requester->graph;
   if (loop_facts(graph, loop)->trip_count)
     return build_constant(builder, INDEX_WIDTH, loop_facts(graph, loop)->trip_count);
-  Literals literals =
-      condition_literals(graph, node_operand(graph, loop->back_edges.items[0], PREDICATE), true);
+  Literals literals = condition_literals(graph, loop_repeat_condition(graph, loop), true);
   Node test = *graph_node(graph, literals.items[0].node);
   if (literals.count != 1 ||
       (test.opcode != OP_EQUAL && test.opcode != OP_LESS && test.opcode != OP_SIGNED_LESS))
@@ -164,7 +161,7 @@ static bool widen(Requester *requester, Run run, Request *request) {
   NodeId trips = build_trips(requester, &before, loop);
   if (!trips)
     return false;
-  Linear counter = {.count = 1, .items = {{NO_NODE, loop, 1}}};
+  Linear counter = linear_count(loop);
   ASSERT(linear_combine(&request->start, -(int32_t)count, &counter, &request->start));
   request->count = build_immediate(&before, OP_MULTIPLY, trips, (int64_t)count);
   request->predicate = node_operand(graph, loop->entries.items[0], PREDICATE);

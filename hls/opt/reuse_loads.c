@@ -2,7 +2,7 @@
 // it, and through a sliding window of registers, for the columns. A store writes the window too.
 #include "analysis/banking.h"
 #include "analysis/loop_accesses.h"
-#include "analysis/streams.h"
+#include "analysis/trails.h"
 #include "opt/build_linear.h"
 #include "opt/edit.h"
 #include "opt/passes.h"
@@ -17,7 +17,7 @@ typedef enum { REUSE_ROWS, REUSE_COLUMNS, REUSE_NOTHING } ReuseLimit;
 // What is to be done to one loop.
 typedef struct {
   const Loop *loop;
-  StreamVector streams;
+  TrailVector trails;
   uint32_t rows, columns;         // that it and the loop around it take to warm up
   double cycles;                  // that the ports then need, for one row
   NodeId row_count, column_count; // of the two loops, once they warm up
@@ -45,15 +45,15 @@ static Reuse plan_reuse(Linearity *linearity, const Loop *loop, ReuseLimit limit
     bool is_written = accesses_include_store(graph, around[memory]);
     if ((left <= ARRAY_PORTS && !is_written) || !memory_has_few_ports(graph_memory(graph, memory)))
       continue;
-    StreamVector streams = find_streams(linearity, loop, own[memory], spans_rows && !is_written);
-    FOR_EACH (stream, streams)
+    TrailVector trails = find_trails(linearity, loop, own[memory], spans_rows && !is_written);
+    FOR_EACH (trail, trails)
       if (limit == REUSE_NOTHING) { // a word takes two cycles through a RAM
-        turns = MAX(turns, stream->is_recurrent ? 2U : 1U);
+        turns = MAX(turns, trail->is_recurrent ? 2U : 1U);
       } else {
-        PUSH(linearity->arena, &reuse.streams, *stream);
-        reuse.rows = MAX(reuse.rows, stream->rows);
-        reuse.columns = MAX(reuse.columns, stream->columns);
-        left -= stream->load_count - 1;
+        PUSH(linearity->arena, &reuse.trails, *trail);
+        reuse.rows = MAX(reuse.rows, trail->rows);
+        reuse.columns = MAX(reuse.columns, trail->columns);
+        left -= trail->load_count - 1;
       }
     turns = MAX(turns, port_turns(left));
   }
@@ -79,9 +79,9 @@ static Reuse best_reuse(const Optimizer *optimizer, Linearity *linearity, const 
 
 // The word that went in one row ago.
 static NodeId through_line_buffer(Optimizer *optimizer, Builder *builder, const Loop *loop,
-                                  const Stream *stream, NodeId word) {
+                                  const Trail *trail, NodeId word) {
   Graph *graph = builder->graph;
-  const Memory *source = graph_memory(graph, stream->memory);
+  const Memory *source = graph_memory(graph, trail->memory);
   MemoryId line = graph_add_memory(
       graph, (Memory){.name = text_format(optimizer->arena, "%s_line", source->name),
                       .kind = MEMORY_LOCAL,
@@ -94,26 +94,26 @@ static NodeId through_line_buffer(Optimizer *optimizer, Builder *builder, const 
   return older;
 }
 
-static NodeId read_stream(Builder *builder, const LoopForest *forest, const Reuse *reuse,
-                          const Stream *stream) {
-  Linear index = stream->index;
+static NodeId read_trail(Builder *builder, const LoopForest *forest, const Reuse *reuse,
+                         const Trail *trail) {
+  Linear index = trail->index;
   int64_t lead =
       (int64_t)reuse->columns * linear_stride(&index, reuse->loop) +
       (reuse->rows ? (int64_t)reuse->rows * linear_stride(&index, reuse->loop->parent) : 0);
   index.constant = (int32_t)(index.constant - lead);
-  bool is_exact = !memory_allows_speculation(graph_memory(builder->graph, stream->memory));
+  bool is_exact = !memory_allows_speculation(graph_memory(builder->graph, trail->memory));
   NodeId is_early = build_bit(builder, false);
   if (is_exact && reuse->columns)
     is_early =
-        build_immediate(builder, OP_LESS, reuse->column_count, reuse->columns - stream->columns);
+        build_immediate(builder, OP_LESS, reuse->column_count, reuse->columns - trail->columns);
   if (is_exact && reuse->rows)
     is_early = build_or(builder, is_early,
                         build_immediate(builder, OP_LESS, reuse->row_count, reuse->rows));
   NodeId is_wanted = build_not(builder, is_early);
-  return build_load(builder, stream->memory, is_wanted, build_linear(builder, forest, &index));
+  return build_load(builder, trail->memory, is_wanted, build_linear(builder, forest, &index));
 }
 
-// The stream's word must be read before any of the iteration's stores.
+// The trail's word must be read before any of the iteration's stores.
 static void move_to_front(Graph *graph, NodeId load) {
   if (node_opcode(graph, load) != OP_LOAD) // a word of a table, at a constant index
     return;
@@ -129,11 +129,11 @@ static void move_to_front(Graph *graph, NodeId load) {
 }
 
 // Goes through the taps in the order of the source. The window has a row of words for each row.
-static void serve_taps(Arena *arena, Builder *builder, const Stream *stream, NodeId *window) {
+static void serve_taps(Arena *arena, Builder *builder, const Trail *trail, NodeId *window) {
   Graph *graph = builder->graph;
   Map places = {0}; // in the window, counting from 1
-  FOR_EACH (tap, stream->taps)
-    *map_slot(arena, &places, tap->access) = tap->rows * (stream->columns + 1) + tap->columns + 1;
+  FOR_EACH (tap, trail->taps)
+    *map_slot(arena, &places, tap->access) = tap->rows * (trail->columns + 1) + tap->columns + 1;
   FOR_EACH (access, graph_block(graph, builder->block)->nodes) {
     uint32_t place = map_get(&places, *access);
     if (place && node_opcode(graph, *access) == OP_LOAD)
@@ -145,25 +145,24 @@ static void serve_taps(Arena *arena, Builder *builder, const Stream *stream, Nod
   }
 }
 
-static void build_stream(Optimizer *optimizer, const LoopForest *forest, const Reuse *reuse,
-                         const Stream *stream) {
+static void build_trail(Optimizer *optimizer, const LoopForest *forest, const Reuse *reuse,
+                        const Trail *trail) {
   Graph *graph = optimizer->graph;
   const Loop *loop = reuse->loop;
-  Builder builder = {graph, loop->header,
-                     graph_node(graph, stream->taps.items[0].access)->location};
+  Builder builder = {graph, loop->header, graph_node(graph, trail->taps.items[0].access)->location};
   const char *name =
-      text_format(optimizer->arena, "%s_window", graph_memory(graph, stream->memory)->name);
-  uint32_t width = stream->columns + 1, size = (stream->rows + 1) * width;
+      text_format(optimizer->arena, "%s_window", graph_memory(graph, trail->memory)->name);
+  uint32_t width = trail->columns + 1, size = (trail->rows + 1) * width;
   NodeId *window = NEW_ARRAY(optimizer->scratch, NodeId, size);
-  window[0] = read_stream(&builder, forest, reuse, stream);
+  window[0] = read_trail(&builder, forest, reuse, trail);
   move_to_front(graph, window[0]);
   for (uint32_t place = width; place < size; place += width)
-    window[place] = through_line_buffer(optimizer, &builder, loop, stream, window[place - width]);
+    window[place] = through_line_buffer(optimizer, &builder, loop, trail, window[place - width]);
   uint32_t next_operand = graph_node(graph, loop->back_edges.items[0])->operand_count;
   for (uint32_t place = 0; place < size; place++)
     if (place % width)
       window[place] = delay_by_iteration(&builder, loop, window[place - 1], name);
-  serve_taps(optimizer->scratch, &builder, stream, window);
+  serve_taps(optimizer->scratch, &builder, trail, window);
   for (uint32_t place = 0; place < size; place++) // what moves on is what the stores have left
     if (place % width)
       graph_node(graph, loop->back_edges.items[0])->operands[next_operand++] = window[place - 1];
@@ -181,7 +180,7 @@ bool reuse_loads(Optimizer *optimizer) {
     if (!loop_is_single(*loop) || !loop_can_warm_up(&forest, *loop))
       continue;
     Reuse reuse = best_reuse(optimizer, &linearity, *loop);
-    if (reuse.streams.count)
+    if (reuse.trails.count)
       PUSH(optimizer->scratch, &planned, reuse);
   }
   FOR_EACH (reuse, planned) {
@@ -189,8 +188,8 @@ bool reuse_loads(Optimizer *optimizer) {
       reuse->row_count = warm_up(graph, reuse->loop->parent, reuse->rows);
     if (reuse->columns)
       reuse->column_count = warm_up(graph, reuse->loop, reuse->columns);
-    FOR_EACH (stream, reuse->streams)
-      build_stream(optimizer, &forest, reuse, stream);
+    FOR_EACH (trail, reuse->trails)
+      build_trail(optimizer, &forest, reuse, trail);
   }
   return planned.count;
 }

@@ -1,6 +1,6 @@
 #include "opt/split_memories.h"
 
-#include "analysis/banking.h"
+#include "analysis/index_division.h"
 #include "ir/compose.h"
 #include "opt/build_linear.h"
 #include "support/number.h"
@@ -222,6 +222,7 @@ static void split_access(Splitter *splitter, NodeId id, Partition partition, Mem
   NodeId word = access_banks(splitter, &route, 0, 0, route.access.operands[PREDICATE]);
   if (route.access.opcode == OP_LOAD)
     graph_replace(graph, id, word);
+  limit_growth(graph, route.access.location, "leading this access to each part of its array");
 }
 
 // The block's list is built anew, so that the new accesses stand where the old ones did.

@@ -112,20 +112,20 @@ static void unroll(Unroller *unroller, const Loop *loop, uint64_t factor) {
                     rewriter->copies[result->value] = build_choice(builder, result->choices));
   merge_exits(unroller->arena, graph, builder->block);
   restore_traffic(graph, loop, builder->block);
+  limit_growth(graph, body.location, "unrolling this loop");
 }
 
 // A few iterations are always worth it. More are if they only touch what then becomes registers.
 bool loop_is_short(const Graph *graph, BlockId header) {
   const Block *body = graph_block(graph, header);
-  enum { FEW_TRIPS = 4, MORE_TRIPS = 16, MOST_OPERATIONS = 256, MOST_COSTLY_OPERATIONS = 8 };
+  enum { FEW_TRIPS = 4, MORE_TRIPS = 16, MOST_COPIED = 256, MOST_COSTLY = 8 };
   uint64_t trips = body->loop.trip_count, operations = 0, costly = 0;
   bool needs_ports = false;
   FOR_EACH (id, body->nodes) {
     const Node *node = graph_node(graph, *id);
-    operations +=
-        node->opcode == OP_APPLY ? MOST_OPERATIONS / 2 : node_kind(graph, *id) != KIND_WIRING;
+    operations += node->opcode == OP_APPLY ? MOST_COPIED / 2 : node_kind(graph, *id) != KIND_WIRING;
     if (opcode_is_multiply(node->opcode) || opcode_is_divide(node->opcode))
-      costly += opcode_is_divide(node->opcode) ? MOST_COSTLY_OPERATIONS
+      costly += opcode_is_divide(node->opcode) ? MOST_COSTLY
                                                : !node_is_constant(graph, node->operands[1]);
     if (node_channel(graph, *id)) // copies would wait for one another, and break up bursts
       return false;
@@ -135,8 +135,8 @@ bool loop_is_short(const Graph *graph, BlockId header) {
     }
   }
   return trips && block_self_jump(graph, header) &&
-         trips <= (needs_ports ? FEW_TRIPS : MORE_TRIPS) && trips * operations <= MOST_OPERATIONS &&
-         trips * costly <= MOST_COSTLY_OPERATIONS;
+         trips <= (needs_ports ? FEW_TRIPS : MORE_TRIPS) && trips * operations <= MOST_COPIED &&
+         trips * costly <= MOST_COSTLY;
 }
 
 // Unrolling the outermost loops of a program without inputs would run it, and build only its
@@ -148,15 +148,14 @@ static bool must_stay_a_loop(const Graph *graph, const Loop *loop) {
 uint64_t unroll_factor(const Optimizer *optimizer, const Loop *loop) {
   const Graph *graph = optimizer->graph;
   const LoopFacts *facts = loop_facts(graph, loop);
-  uint64_t wished = wished_unrolling(facts), bound = facts->trip_bound, size = 0;
+  uint64_t wished = wished_unrolling(facts), bound = facts->trip_bound;
   uint64_t factor = wished ? wished : plan_for_loop(optimizer->plan, facts->identity).unroll;
   if (!factor || bound == 1)
     factor = bound == 1 || loop_is_short(graph, loop->header) ? bound : 0;
   factor = bound ? MIN(factor, bound) : factor;
   if (wished ? facts->copies : factor == bound && bound > 1 && must_stay_a_loop(graph, loop))
     return 0;
-  FOR_EACH (block, loop->blocks)
-    size += graph_block(graph, *block)->nodes.count + 1;
+  uint64_t size = loop_node_count(graph, loop) + loop->blocks.count;
   return factor * size <= (wished ? MOST_NODES_BY_WISH : MOST_UNROLLED_NODES) &&
                  (factor > 1 || bound == 1)
              ? factor

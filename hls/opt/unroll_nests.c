@@ -26,9 +26,7 @@ static void redirect_uses(Chain *chain, Map *parameters, NodeId user) {
       continue;
     NodeId *parameter = map_slot(chain->arena, parameters, value);
     if (!*parameter) {
-      Builder builder = {graph, chain->way_out, graph_node(graph, value)->location};
-      *parameter = build_parameter(&builder, chain->way_out, node_width(graph, value));
-      graph_name_node(graph, *parameter, graph_node(graph, value)->name);
+      *parameter = add_parameter_like(graph, chain->way_out, value);
       PUSH(chain->arena, &chain->results, value);
     }
     graph_node(graph, user)->operands[index] = *parameter;
@@ -148,8 +146,7 @@ static void copy_body(Chain *chain, Copy *copy) {
     Block old = *graph_block(graph, *block);
     if (*block != chain->loop->header) {
       copy->blocks[*block] = graph_add_block(graph, old.location);
-      *graph_block(graph, copy->blocks[*block]) =
-          (Block){.name = old.name, .location = old.location, .loop = old.loop};
+      *graph_block(graph, copy->blocks[*block]) = block_like(&old);
     }
     rewriter_bind(rewriter, *block,
                   copy_parameters(&rewriter->builder, copy->blocks[*block], *block));
@@ -166,9 +163,7 @@ static void unroll_nest(Chain *chain, uint64_t factor) {
   const Loop *loop = chain->loop;
   Block head = *graph_block(graph, loop->header);
   bool is_whole = factor == head.loop.trip_bound;
-  bool leaves_at_latch =
-      loop->exits.count == 1 && graph_node(graph, loop->exits.items[0])->block ==
-                                    graph_node(graph, loop->back_edges.items[0])->block;
+  bool leaves_at_latch = loop->exits.count == 1 && loop_leaves_at_latch(graph, loop);
   make_way_out(chain);
   BlockId first = graph_add_block(graph, head.location);
   if (!is_whole)
@@ -184,6 +179,7 @@ static void unroll_nest(Chain *chain, uint64_t factor) {
     copy_body(chain, &copy);
   }
   graph_node(graph, loop->entries.items[0])->attribute = first;
+  limit_growth(graph, head.location, "unrolling this loop");
 }
 
 // One loop at a time, inner ones first.

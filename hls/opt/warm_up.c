@@ -4,14 +4,7 @@
 #include "opt/build_linear.h"
 
 bool loop_can_warm_up(const LoopForest *forest, const Loop *loop) {
-  if (!loop_is_simple(loop) ||
-      forest->innermost[loop_preheader(forest->graph, loop)] != loop->parent)
-    return false;
-  FOR_EACH (exit, loop->exits)
-    if (graph_node(forest->graph, *exit)->block !=
-        graph_node(forest->graph, loop->back_edges.items[0])->block)
-      return false;
-  return true;
+  return loop_has_preheader(forest, loop) && loop_leaves_at_latch(forest->graph, loop);
 }
 
 static void set_operand(Graph *graph, NodeId node, uint32_t index, NodeId value) {
@@ -37,7 +30,7 @@ static void guard_effects(Builder *builder, const Loop *loop, NodeId is_warm) {
 static void hold(Builder *builder, const Loop *loop, uint32_t position, NodeId is_warm) {
   Graph *graph = builder->graph;
   NodeId parameter = graph_block(graph, loop->header)->parameters.items[position];
-  builder->block = graph_node(graph, loop->back_edges.items[0])->block;
+  builder->block = loop_latch(graph, loop);
   set_operand(graph, loop->back_edges.items[0], FIRST_ARGUMENT + position,
               build_select(builder, is_warm, loop_next_value(graph, loop, position), parameter));
 }

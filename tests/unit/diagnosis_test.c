@@ -85,8 +85,10 @@ static void test_graphs(const Fixture *fixture) {
 // Every stage runs on the right graph, but the netlist is made from `built`.
 static char *diagnose_netlist(const Fixture *fixture, const char *built) {
   Arena *arena = fixture->arena;
-  Design design = synthesize(arena, fixture->graph, &fixture->settings);
-  Design other = synthesize(arena, graph_parse(arena, "built", built), &fixture->settings);
+  Design design =
+      synthesize_program(arena, &(Program){.graph = fixture->graph}, &fixture->settings);
+  Design other = synthesize_program(arena, &(Program){.graph = graph_parse(arena, "built", built)},
+                                    &fixture->settings);
   Simulation simulation = {.program = &(Program){.graph = fixture->graph},
                            .settings = &fixture->settings,
                            .design = &design};

@@ -5,7 +5,6 @@
 #include "random_logic.h"
 #include "support/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -51,22 +50,10 @@ static const char everything[] =
     "  %13:8 = apply &twice.0, 200:8\n"
     "  jump ^loop.1, 1:1, %13\n";
 
-static const char *to_text(Arena *arena, const Graph *graph,
-                           void (*print)(FILE *stream, const Graph *graph)) {
-  char *text = NULL;
-  size_t length = 0;
-  FILE *stream = open_memstream(&text, &length);
-  print(stream, graph);
-  fclose(stream);
-  const char *copy = text_copy(arena, text, length);
-  free(text);
-  return copy;
-}
-
 static void test_round_trip(Arena *arena) {
   Graph *graph = graph_parse(arena, "text", everything);
-  ASSERT(!strcmp(to_text(arena, graph, graph_print_located), everything));
-  ASSERT(!strstr(to_text(arena, graph, graph_print), " at "));
+  ASSERT(!strcmp(graph_text(arena, graph, true), everything));
+  ASSERT(!strstr(graph_text(arena, graph, false), " at "));
   ASSERT(!strcmp(graph->interface->name, "größe") && !strcmp(graph_node(graph, 6)->name, "a+b"));
   graph_destroy(graph);
 }
@@ -75,7 +62,7 @@ static void test_loose_text(Arena *arena) {
   Graph *graph = graph_parse(arena, "text",
                              "; a comment\r\n\r\nfunction f width 8\r\nblock ^entry\r\n"
                              "\t%x2:8  =  add 0x10:8 -1:8 ; another\r\nreturn 1:1,%x2");
-  ASSERT(!strcmp(to_text(arena, graph, graph_print),
+  ASSERT(!strcmp(graph_text(arena, graph, false),
                  "function f width 8\n\nblock ^entry.0\n"
                  "  %x2.1:8 = add 16:8, 255:8\n  return 1:1, %x2.1\n"));
   graph_destroy(graph);
@@ -87,7 +74,7 @@ static void test_random_round_trip(Arena *arena, uint64_t seed) {
   PUSH(graph->arena, &generator.pool, build_state(&generator.builder, random_bits(&generator, 77)));
   for (uint32_t i = 0; i < 20; i++)
     random_value(&generator, random_width(&generator, MAXIMUM_WIDTH), 3);
-  Graph *copy = graph_parse(arena, "text", to_text(arena, graph, graph_print));
+  Graph *copy = graph_parse(arena, "text", graph_text(arena, graph, false));
   NodeVector nodes = graph_block(graph, ENTRY_BLOCK)->nodes;
   NodeVector copies = graph_block(copy, ENTRY_BLOCK)->nodes;
   ASSERT(nodes.count == copies.count);

@@ -4,12 +4,13 @@
 
 #include "analysis/linear.h"
 
-// An access of the word that its stream read so many rows and iterations ago.
+// An access of the word that its trail read so many rows and iterations ago.
 typedef struct {
   NodeId access;
   uint32_t rows, columns;
 } Tap;
 
+// Accesses that follow one another through a memory.
 typedef struct {
   MemoryId memory;
   Linear index; // that runs ahead of all the taps
@@ -17,11 +18,11 @@ typedef struct {
   uint32_t rows, columns; // the most of any tap
   uint32_t load_count;
   bool is_recurrent; // a load wants what a store wrote only an iteration or two before
-} Stream;
+} Trail;
 
-typedef VECTOR(Stream) StreamVector;
+typedef VECTOR(Trail) TrailVector;
 
-// The streams that save a load or a wait, among the accesses of one memory in a loop of one block.
+// The trails that save a load or a wait, among the accesses of one memory in a loop of one block.
 // They may span rows only if the loop around it has no store to that memory.
-StreamVector find_streams(Linearity *linearity, const Loop *loop, NodeVector accesses,
-                          bool spans_rows);
+TrailVector find_trails(Linearity *linearity, const Loop *loop, NodeVector accesses,
+                        bool spans_rows);

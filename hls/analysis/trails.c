@@ -1,4 +1,4 @@
-#include "analysis/streams.h"
+#include "analysis/trails.h"
 
 #include "analysis/loop_accesses.h"
 #include "support/number.h"
@@ -64,45 +64,45 @@ static int compare_places(const void *first, const void *second) {
 }
 
 // Taps come from the one furthest behind.
-static void count_loads(const Graph *graph, Stream *stream) {
+static void count_loads(const Graph *graph, Trail *trail) {
   enum { NEAR = 2 };
   const Tap *store = NULL;
-  FOR_EACH_REVERSE (tap, stream->taps)
+  FOR_EACH_REVERSE (tap, trail->taps)
     if (node_opcode(graph, tap->access) == OP_STORE) {
       store = tap;
     } else {
-      stream->load_count++;
+      trail->load_count++;
 
-      stream->is_recurrent |=
+      trail->is_recurrent |=
           store && tap->columns > store->columns && tap->columns - store->columns <= NEAR;
     }
 }
 
 // The places are of one lane, in the order of their columns.
-static void add_stream(Arena *arena, const Graph *graph, const Group *group, PlaceVector places,
-                       StreamVector *streams) {
+static void add_trail(Arena *arena, const Graph *graph, const Group *group, PlaceVector places,
+                      TrailVector *trails) {
   Place lead = LAST(places);
   FOR_EACH (place, places)
     lead.row = MAX(lead.row, place->row);
-  Stream stream = {graph_node(graph, lead.access)->attribute, *group->form, .rows = 0};
-  stream.index.constant = (int32_t)(stream.index.constant + lead.row * group->row_stride +
-                                    lead.column * group->stride + lead.lane);
+  Trail trail = {graph_node(graph, lead.access)->attribute, *group->form, .rows = 0};
+  trail.index.constant = (int32_t)(trail.index.constant + lead.row * group->row_stride +
+                                   lead.column * group->stride + lead.lane);
   FOR_EACH (place, places) {
     if (lead.row - place->row > MOST_ROWS)
       return;
-    PUSH(arena, &stream.taps,
+    PUSH(arena, &trail.taps,
          (Tap){place->access, (uint32_t)(lead.row - place->row),
                (uint32_t)(lead.column - place->column)});
-    stream.rows = MAX(stream.rows, LAST(stream.taps).rows);
-    stream.columns = MAX(stream.columns, LAST(stream.taps).columns);
+    trail.rows = MAX(trail.rows, LAST(trail.taps).rows);
+    trail.columns = MAX(trail.columns, LAST(trail.taps).columns);
   }
-  count_loads(graph, &stream);
-  if (stream.load_count > 1 || stream.is_recurrent)
-    PUSH(arena, streams, stream);
+  count_loads(graph, &trail);
+  if (trail.load_count > 1 || trail.is_recurrent)
+    PUSH(arena, trails, trail);
 }
 
 static void split_group(Arena *arena, const Graph *graph, const Group *group, int64_t widest_gap,
-                        StreamVector *streams) {
+                        TrailVector *trails) {
   PlaceVector places = group->places;
   qsort(places.items, places.count, sizeof *places.items, compare_places);
   for (uint32_t first = 0, end = 1; end <= places.count; end++) {
@@ -110,21 +110,21 @@ static void split_group(Arena *arena, const Graph *graph, const Group *group, in
     if (end < places.count && last[1].lane == last->lane &&
         last[1].column - last->column <= widest_gap)
       continue;
-    add_stream(arena, graph, group, (PlaceVector){places.items + first, end - first, 0}, streams);
+    add_trail(arena, graph, group, (PlaceVector){places.items + first, end - first, 0}, trails);
     first = end;
   }
 }
 
-// Whether a store that is none of its taps may change a word on its way through the stream.
-static bool is_disturbed(Linearity *linearity, const Loop *loop, const Stream *stream,
+// Whether a store that is none of its taps may change a word on its way through the trail.
+static bool is_disturbed(Linearity *linearity, const Loop *loop, const Trail *trail,
                          NodeVector accesses) {
   Map is_tap = {0};
-  FOR_EACH (tap, stream->taps)
+  FOR_EACH (tap, trail->taps)
     *map_slot(linearity->arena, &is_tap, tap->access) = true;
   FOR_EACH (store, accesses) {
     if (node_opcode(linearity->forest->graph, *store) != OP_STORE || map_get(&is_tap, *store))
       continue;
-    FOR_EACH (tap, stream->taps)
+    FOR_EACH (tap, trail->taps)
       if (linear_may_equal_during(linearity, loop, access_form(linearity, tap->access),
                                   access_form(linearity, *store)))
         return true;
@@ -132,14 +132,14 @@ static bool is_disturbed(Linearity *linearity, const Loop *loop, const Stream *s
   return false;
 }
 
-StreamVector find_streams(Linearity *linearity, const Loop *loop, NodeVector accesses,
-                          bool spans_rows) {
+TrailVector find_trails(Linearity *linearity, const Loop *loop, NodeVector accesses,
+                        bool spans_rows) {
   const Graph *graph = linearity->forest->graph;
-  StreamVector streams = {0};
+  TrailVector trails = {0};
   if (!accesses.count || accesses.count > MOST_ACCESSES ||
       node_is_volatile(graph, accesses.items[0]))
-    return streams;
-  // Without speculation, a stream must read no word that its taps would not.
+    return trails;
+  // Without speculation, a trail must read no word that its taps would not.
   bool is_exact = !memory_allows_speculation(
       graph_memory(graph, graph_node(graph, accesses.items[0])->attribute));
   const Loop *scope = spans_rows ? loop->parent : loop;
@@ -154,10 +154,10 @@ StreamVector find_streams(Linearity *linearity, const Loop *loop, NodeVector acc
       join_group(linearity->arena, &groups, group, *access);
   }
   FOR_EACH (group, groups)
-    split_group(linearity->arena, graph, group, is_exact ? 1 : WIDEST_GAP, &streams);
-  StreamVector sound = {0};
-  FOR_EACH (stream, streams)
-    if (!is_disturbed(linearity, loop, stream, accesses))
-      PUSH(linearity->arena, &sound, *stream);
+    split_group(linearity->arena, graph, group, is_exact ? 1 : WIDEST_GAP, &trails);
+  TrailVector sound = {0};
+  FOR_EACH (trail, trails)
+    if (!is_disturbed(linearity, loop, trail, accesses))
+      PUSH(linearity->arena, &sound, *trail);
   return sound;
 }
