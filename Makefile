@@ -19,10 +19,10 @@ MAKEFLAGS += --no-builtin-rules
 
 # Debian packages
 
-RUNNING_PACKAGES := clang-19 libc6-dev graphviz
+RUNNING_PACKAGES := clang-19 libclang-rt-19-dev libc6-dev graphviz
 BUILD_PACKAGES := $(RUNNING_PACKAGES) gcc llvm-19-dev libclang-19-dev libgraphviz-dev libjansson-dev \
   libcadical-dev libxml2-dev libisl-dev
-SIMULATION_PACKAGES := verilator iverilog g++ ccache libclang-rt-19-dev
+SIMULATION_PACKAGES := verilator iverilog g++ ccache
 SYNTHESIS_PACKAGES := yosys nextpnr-ice40 fpga-icestorm
 TEST_PACKAGES := $(SYNTHESIS_PACKAGES) clang-format-19 clang-tidy-19 python3-venv csmith libcsmith-dev \
   chromium groff-base dpkg-dev
@@ -138,7 +138,7 @@ $(FUZZED)/%.o: %.c
 	  -MMD -MP -c -o $@ $<
 
 $(PARSERS:%=$(FUZZED)/%): $(FUZZED)/%: $(FUZZED)/tests/fuzzers/%_fuzzer.o \
-  $(FUZZED)/tests/fuzzers/harness.o $(FUZZED)/libweft.a | simulation-packages
+  $(FUZZED)/tests/fuzzers/harness.o $(FUZZED)/libweft.a
 	$(call announce,link $@) $(FUZZER_CC) $(FUZZER_FLAGS) -fsanitize=fuzzer $(FUZZER_WRAPS) $(LDFLAGS) \
 	  -o $@ $^ $(LIBRARIES)
 
