@@ -1,6 +1,7 @@
 """The .sure language, its direct evaluation, and the loops that are generated from a schedule."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -118,8 +119,26 @@ FAULTS = {
     "local int t[N - 4];": "4:11: error: 't' has no points",
     "local int t[i : i >= 0];": "4:11: error: the domain of 't' has no end",
     "local long double t;": "4:7: error: 'long double' is not a type",
-    "y[i] = " + "(" * 300: "past the limit of 256 nested operations",
-    "y[i] = " + "1 + " * 300: "past the limit of 256 nested operations",
+}
+
+
+def numbered(pattern, count, separator=""):
+    return separator.join(pattern.replace("#", str(number)) for number in range(count))
+
+
+ROWS = "+".join(f"({numbered(f'm[{row}, #]', 33, '+')})" for row in range(32))
+LIMITS = {
+    ";" * 100_000: "100000 tokens",
+    numbered("param P# = 1;", 32): "32 parameters",
+    numbered("local int t#;", 127): "128 variables",
+    "y[i] = 0;" * 513: "512 equations",
+    f"local int t[{numbered('N', 9, ',')}];": "8 indices",
+    "y[i] = " + "(" * 300: "256 nested operations",
+    "y[i] = " + "1 + " * 300: "256 nested operations",
+    f"y[i : {numbered('i == 3 * #', 65, '||')}] = 0;": "64 convex pieces",
+    "param M = 65536 * 65536;": "1073741824 for a parameter",
+    "y[i] = (x[65536 * 65536 * i] else 0);": "1073741824 for a number in a subscript",
+    f"input int m[32, 33]; y[i] = {ROWS};": "1024 different reads",
 }
 
 
@@ -127,6 +146,21 @@ def test_faults_are_located(weft, tmp_path):
     for text, message in FAULTS.items():
         (tmp_path / "f.sure").write_text(HEAD + text)
         assert message in weft("build", "f.sure", status=1).stderr, text
+
+
+def test_limits_are_located(weft, tmp_path):
+    for text, limit in LIMITS.items():
+        (tmp_path / "f.sure").write_text(HEAD + text)
+        error = weft("build", "f.sure", status=1).stderr
+        assert re.match(rf"f\.sure:4:\d+: error: .* the limit of {limit}", error), limit
+
+
+def test_a_file_may_have_any_line_ends_and_name(weft, tmp_path):
+    (tmp_path / "my é.SURE").write_text(f"// größer\n{HEAD}y[i] = x[i] + 1;\n", newline="\r")
+    weft("build", "my é.SURE", "--top", "f")
+    page = (tmp_path / "weft-out/f.html").read_text()
+    excerpts = page.split('<template id="excerpts">')[1].split("</template>")[0]
+    assert "y[i] = x[i] + 1;" in excerpts.split("\n")
 
 
 def test_bindings_are_checked(weft, tmp_path):

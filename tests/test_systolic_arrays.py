@@ -56,6 +56,16 @@ def test_a_large_product_keeps_its_multipliers_busy(weft, tmp_path):
     assert report["latency"]["max"] <= 7000
 
 
+def test_the_points_of_a_slanted_domain_are_counted(weft, tmp_path):
+    (tmp_path / "wedge.sure").write_text("""input int a; output int r;
+        local int X[i, j : 0 <= i < 9 && -1 <= j && 3 * j <= 2 * i + 4];
+        X[i, -1] = a; X[i, j : j >= 0] = X[i, j - 1] + (X[i - 1, j] else 1); r = X[8, 6];""")
+    for projection in ("0,1", "1,0"):
+        weft("build", "wedge.sure", "--array", "2", "--projection", projection)
+        array = json.loads((tmp_path / "weft-out/wedge.json").read_text())["systolic"]["array"]
+        assert array["points"] == sum(3 * j <= 2 * i + 4 for i in range(9) for j in range(9))
+
+
 def test_the_clock_does_not_grow_with_the_array(weft, tmp_path):
     small, large = (
         build(weft, tmp_path, "product", *cube(16), "--array", size)["estimated_period_ns"]

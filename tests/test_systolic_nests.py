@@ -32,10 +32,13 @@ REFUSALS = {
     "for (int i = 0; i < 8; i++) { if (b[i]) break; a[i] = i; }": "the contents of 'b'",
     "for (int i = 0; i < 8; i++) a[i + 1] = i;": "this store goes outside 'a'",
     "static int s; for (int i = 0; i < 8; i++) a[i] = s++;": "keeps its value from call to call",
+    "a[b[a[0] & 7] & 7]++;" * 70: "more than 200 loads and stores",
+    "for (int i = 0; i < 1 << 25; i++) a[0] ^= a[1] * i;": "does not end within 16777216",
+    "for (int i = 0; i < 5; i++) " * 9 + "a[i] *= a[i + 1];": "nested more than 8 deep",
 }
 
 
-@pytest.mark.parametrize("code", REFUSALS)
+@pytest.mark.parametrize("code", REFUSALS, ids=REFUSALS.values())
 def test_other_code_is_refused_at_its_line(weft, tmp_path, code):
     source = tmp_path / "top.c"
     source.write_text(f"void top(int a[8], const int b[8], int n) {{\n{code}\n}}\n")

@@ -24,25 +24,33 @@ uint32_t excerpts_add(Excerpts *excerpts, Location location) {
   return *number;
 }
 
+static void take_lines(Excerpts *excerpts, uint32_t file, const char *text) {
+  static const char byte_order_mark[] = "\xef\xbb\xbf";
+  if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
+    text += strlen(byte_order_mark);
+  for (uint32_t line = 1; *text; line++) {
+    size_t length = strcspn(text, "\r\n");
+    uint32_t number = map_get(&excerpts->line_numbers, pair_key(file, line));
+    if (number)
+      excerpts->lines.items[number - 1].text = text_copy(excerpts->arena, text, length);
+    text += length;
+    text += *text == '\r';
+    text += *text == '\n';
+  }
+}
+
 // Debug information and #line may name a file that is gone, or a pipe that would never end.
 static void read_file(Excerpts *excerpts, uint32_t file) {
-  static const char byte_order_mark[] = "\xef\xbb\xbf";
   struct stat status;
   const char *path = excerpts->files.items[file];
   FILE *stream = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "r") : NULL;
   if (!stream)
     return;
-  char *buffer = NULL;
+  char *text = NULL;
   size_t size = 0;
-  for (uint32_t line = 1; getline(&buffer, &size, stream) >= 0; line++) {
-    uint32_t number = map_get(&excerpts->line_numbers, pair_key(file, line));
-    bool is_marked = strncmp(buffer, byte_order_mark, strlen(byte_order_mark)) == 0;
-    const char *text = buffer + (is_marked ? strlen(byte_order_mark) : 0);
-    if (number)
-      excerpts->lines.items[number - 1].text =
-          text_copy(excerpts->arena, text, strcspn(text, "\r\n"));
-  }
-  free(buffer);
+  if (getdelim(&text, &size, '\0', stream) >= 0)
+    take_lines(excerpts, file, text);
+  free(text);
   fclose(stream);
 }
 

@@ -2,12 +2,22 @@
 
 #include <isl/options.h>
 
-enum { MILLION = 1000000, MOST_OPERATIONS = 20 * MILLION };
+#define SIMPLER "use fewer variables, or simpler subscripts and conditions"
 
-static struct {
-  Location location;
+static const struct {
   const char *task, *way_out;
-} stage;
+  unsigned long millions; // of operations, which take longest in the scheduler's large programs
+} stages[] = {
+    [EFFORT_EQUATIONS] = {"checking the equations", SIMPLER, 10},
+    [EFFORT_NESTS] = {"analysing these loops", SIMPLER "; any other --style takes this code", 10},
+    [EFFORT_LOCALISING] = {"localising the reads", SIMPLER, 10},
+    [EFFORT_SCHEDULING] = {"the search for a schedule", "give one with --schedule, or " SIMPLER, 3},
+    [EFFORT_MAPPING] = {"mapping the system", SIMPLER, 10},
+    [EFFORT_HARDWARE] = {"building the hardware", SIMPLER, 10},
+};
+
+static EffortStage current_stage;
+static Location current_location;
 
 isl_ctx *effort_context(void) {
   static isl_ctx *isl;
@@ -26,12 +36,13 @@ static void set_quota(unsigned long operations, int on_error) {
 
 void effort_try(unsigned long operations) { set_quota(operations, ISL_ON_ERROR_CONTINUE); }
 
-void effort_resume(void) { set_quota(MOST_OPERATIONS, ISL_ON_ERROR_ABORT); }
+void effort_resume(void) {
+  set_quota(stages[current_stage].millions * 1000000, ISL_ON_ERROR_ABORT);
+}
 
-void effort_begin(Location location, const char *task, const char *way_out) {
-  stage.location = location;
-  stage.task = task;
-  stage.way_out = way_out;
+void effort_begin(EffortStage stage, Location location) {
+  current_stage = stage;
+  current_location = location;
   effort_resume();
 }
 
@@ -43,7 +54,8 @@ void isl_handle_error(isl_ctx *isl, enum isl_error error, const char *message, c
   if (isl_options_get_on_error(isl) == ISL_ON_ERROR_CONTINUE)
     return;
   if (error == isl_error_quota)
-    fail_at(stage.location, "%s takes more than the limit of %d million of isl's operations\n%s",
-            stage.task, MOST_OPERATIONS / MILLION, stage.way_out);
-  fail_internal("isl failed in %s: %s (%s:%d)", stage.task, message, file, line);
+    fail_at(current_location, "%s takes more than the limit of %lu million of isl's operations\n%s",
+            stages[current_stage].task, stages[current_stage].millions,
+            stages[current_stage].way_out);
+  fail_internal("isl failed in %s: %s (%s:%d)", stages[current_stage].task, message, file, line);
 }

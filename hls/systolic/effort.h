@@ -8,9 +8,18 @@
 
 // The context in which every system is made.
 isl_ctx *effort_context(void);
-// Starts a stage with a quota of its own. `task` says what it does, as in "checking the equations",
-// and `way_out` what the user may do if it is refused.
-void effort_begin(Location location, const char *task, const char *way_out);
+
+typedef enum {
+  EFFORT_EQUATIONS,
+  EFFORT_NESTS,
+  EFFORT_LOCALISING,
+  EFFORT_SCHEDULING,
+  EFFORT_MAPPING,
+  EFFORT_HARDWARE
+} EffortStage;
+
+// Each stage has a quota of its own, past which the input is refused at that location.
+void effort_begin(EffortStage stage, Location location);
 // Between these, isl gives NULL past so many operations. The stage then has its whole quota again.
 void effort_try(unsigned long operations);
 void effort_resume(void);

@@ -2,6 +2,7 @@
 #include "systolic/mapping.h"
 
 #include "support/printable.h"
+#include "systolic/effort.h"
 #include "systolic/mapping_allocation.h"
 #include "systolic/mapping_storage.h"
 
@@ -156,6 +157,7 @@ Mapping map_system(Arena *arena, const System *system, const MappingRequest *req
     fail_usage("--basis gives both the schedule and the projection\nleave out --%s",
                request->schedule ? "schedule" : "projection");
   CellRequest cells = {.rows = request->rows, .columns = request->columns};
+  effort_begin(EFFORT_SCHEDULING, system->location);
   Timing timing;
   if (request->basis) {
     Forms basis = read_square(arena, system, "--basis", request->basis);
@@ -165,6 +167,7 @@ Mapping map_system(Arena *arena, const System *system, const MappingRequest *req
     timing = request->schedule ? given_timing(arena, system, request->schedule)
                                : find_timing(arena, system);
   }
+  effort_begin(EFFORT_MAPPING, system->location);
   complete_timing(arena, system, timing);
   check_timing(arena, system, timing, NULL);
   if (request->projection)
@@ -179,9 +182,6 @@ Mapping map_system(Arena *arena, const System *system, const MappingRequest *req
   fill_functions(arena, system, timing, &mapping);
   mapping.dependences =
       merge_alike(arena, system, find_dependences(arena, system, system->binding, true));
-  mapping.moduli = NEW_ARRAY(arena, int64_t *, system->variables.count);
-  for (VariableId variable = 0; variable < system->variables.count; variable++)
-    if (variable_is_local(system, variable))
-      mapping.moduli[variable] = storage_moduli(arena, system, &mapping, variable);
+  mapping.moduli = fold_storage(arena, system, &mapping);
   return mapping;
 }

@@ -50,8 +50,8 @@ static double successive_moduli(const System *system, isl_set *differences, bool
   return words;
 }
 
-int64_t *storage_moduli(Arena *arena, const System *system, const Mapping *mapping,
-                        VariableId variable) {
+static int64_t *storage_moduli(Arena *arena, const System *system, const Mapping *mapping,
+                               VariableId variable) {
   isl_set *differences = clashes(system, mapping, variable);
   int64_t *forward = NEW_ARRAY(arena, int64_t, index_count(system, variable) + 1);
   int64_t *backward = NEW_ARRAY(arena, int64_t, index_count(system, variable) + 1);
@@ -59,4 +59,12 @@ int64_t *storage_moduli(Arena *arena, const System *system, const Mapping *mappi
                     successive_moduli(system, differences, true, backward);
   isl_set_free(differences);
   return is_forward ? forward : backward;
+}
+
+int64_t **fold_storage(Arena *arena, const System *system, const Mapping *mapping) {
+  int64_t **moduli = NEW_ARRAY(arena, int64_t *, system->variables.count);
+  for (VariableId variable = 0; variable < system->variables.count; variable++)
+    if (variable_is_local(system, variable))
+      moduli[variable] = storage_moduli(arena, system, mapping, variable);
+  return moduli;
 }

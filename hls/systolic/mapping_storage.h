@@ -1,8 +1,7 @@
-// Folds the storage of a local variable by the lifetimes of its points.
+// Folds the storage of local variables by the lifetimes of their points.
 #pragma once
 
 #include "systolic/mapping.h"
 
-// Its entry in the mapping's `moduli`, from the times and the dependences.
-int64_t *storage_moduli(Arena *arena, const System *system, const Mapping *mapping,
-                        VariableId variable);
+// The mapping's `moduli`, from its times and dependences.
+int64_t **fold_storage(Arena *arena, const System *system, const Mapping *mapping);

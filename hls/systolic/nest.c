@@ -103,8 +103,7 @@ System *system_from_nests(Arena *arena, const Graph *graph) {
     fail_at(graph->interface->location,
             "a data-flow graph, or a design with state, has no loop nests" NEST_HINT);
   check_effects(graph);
-  effort_begin(graph->interface->location, "the analysis of these loops",
-               "simplify their subscripts and conditions, or use another --style");
+  effort_begin(EFFORT_NESTS, graph->interface->location);
   Nests nests = {.arena = arena_create(), .isl = effort_context()};
   nests.graph = with_plain_control(nests.arena, graph);
   nests.forest = loops_find(nests.arena, nests.graph);

@@ -42,7 +42,7 @@ SureBodies read_sure(Arena *arena, const Source *source, Program *program) {
   SureFile file = sure_parse(arena, source);
   System *system = NEW(arena, System);
   *system = (System){.isl = effort_context(), .location = file.location};
-  effort_begin(file.location, "checking the equations", "give them fewer or simpler conditions");
+  effort_begin(EFFORT_EQUATIONS, file.location);
   sure_check(arena, &file, system);
   system->interface = make_interface(arena, source, &file, system);
   SureBodies bodies = sure_lower(arena, &file, system);

@@ -9,7 +9,7 @@
 #include <isl/val.h>
 #include <string.h>
 
-enum { MOST_CASES = 1024 };
+enum { MOST_CASES = 1024, MOST_READS = 1024 };
 
 // The partial results of a reduction.
 typedef struct {
@@ -68,6 +68,11 @@ static const char *add_read(Case *current, VariableId variable, isl_multi_aff *p
       isl_multi_aff_free(point);
       return text_format(lowering->arena, "r%td", read - equation->reads.items);
     }
+  if (equation->reads.count == MOST_READS)
+    fail_at(equation->location,
+            "this equation is past the limit of %d different reads\nuse a reduction, as in sum(k : "
+            "0 <= k < N; x[k])",
+            MOST_READS);
   PUSH(lowering->arena, &equation->reads, (Read){variable, point});
   return text_format(lowering->arena, "r%u", equation->reads.count - 1);
 }

@@ -13,8 +13,6 @@
 
 enum { LONGEST_ARGUMENT = 1 << 30 };
 
-#define SIMPLER_SYSTEM "use fewer variables, or simpler subscripts and conditions"
-
 bool source_is_systolic(const Source *source, const Settings *settings) {
   return settings->style == STYLE_SYSTOLIC || is_sure_file(source->files.items[0]);
 }
@@ -32,15 +30,12 @@ static System *read_system(Arena *arena, const Source *source, Program *program)
 Program systolic_analyze(Arena *arena, const Source *source) {
   Program program = {0};
   System *system = read_system(arena, source, &program);
-  effort_begin(system->location, "localising the reads", SIMPLER_SYSTEM);
+  effort_begin(EFFORT_LOCALISING, system->location);
   system_localise(arena, system);
   const SystolicWishes *wishes = &source->systolic;
   MappingRequest request = {wishes->schedule, wishes->projection, wishes->basis, wishes->rows,
                             wishes->columns};
-  effort_begin(system->location, "the search for a schedule",
-               "give one with --schedule, or " SIMPLER_SYSTEM);
   Systolic systolic = {.system = system, .mapping = map_system(arena, system, &request)};
-  effort_begin(system->location, "building the hardware", SIMPLER_SYSTEM);
   systolic.basis = change_basis(arena, system, &systolic.mapping);
   program.systolic = arena_copy(arena, &systolic, 1, sizeof systolic);
   return program;
@@ -87,6 +82,7 @@ const char *systolic_build(Arena *arena, Program *program, const Source *source,
                            const Settings *settings) {
   Systolic *systolic = arena_copy(arena, program->systolic, 1, sizeof *systolic);
   const System *system = systolic->system;
+  effort_begin(EFFORT_HARDWARE, system->location);
   const char *excess = find_oversized(arena, system);
   if (excess)
     return excess;

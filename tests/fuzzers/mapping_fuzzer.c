@@ -4,7 +4,6 @@
 #include "harness.h"
 
 #include "support/text.h"
-#include "systolic/effort.h"
 #include "systolic/mapping.h"
 #include "systolic/sure.h"
 
@@ -42,6 +41,5 @@ void fuzz_text(Arena *arena, const char *text, const char *path) {
   request.basis = next_option(&rest);
   if (!request.schedule && !request.basis)
     request.schedule = "X: i + 2j; i + 2j + 1"; // quicker than a search
-  effort_begin(NOWHERE, "the mapping", "");
   map_system(arena, system, &request);
 }
