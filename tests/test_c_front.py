@@ -146,13 +146,14 @@ def test_two_definitions(weft, write):
     assert "b.c:1: error: 'top' is already defined in" in weft("build", *files, status=1).stderr
 
 
-def test_file_as_saved_on_windows(weft, write, tmp_path):
-    source = "int top(const int a[4]) {\n  return a[1] + a[2];\n}\n"
-    designs = []
-    for text in (source, "\ufeff" + source.replace("\n", "\r\n")):
-        weft("build", write("my files/Top Level.C", text))
-        designs.append((tmp_path / "weft-out/top.v").read_text())
-    assert designs[0] == designs[1]
+def test_file_as_people_save_it(weft, write, tmp_path):
+    source = "int top(const int größe[4]) { // Σ\n#pragma HLS INTERFACE ap_memory port=größe\n"
+    source += "  return größe[1] + größe[2];\n}\n"
+    designs = set()
+    for text in (source, "\ufeff" + source.replace("\n", "\r\n"), source.replace("\n", "\r")):
+        assert weft("build", write("my filés/Top Level.C", text)).stderr == ""
+        designs.add((tmp_path / "weft-out/top.v").read_text())
+    assert len(designs) == 1
 
 
 def test_result_that_nothing_uses_may_be_missing(simulate, write):
@@ -241,3 +242,53 @@ def test_a_program_without_inputs_is_built_and_not_run(weft, write, tmp_path):
         }"""
     weft("build", write("whole.c", source), "--top", "main")
     assert json.loads((tmp_path / "weft-out/main.json").read_text())["latency"]["min"] >= 6
+
+
+def chain(first, link, count):
+    return first + "".join(link.format(index, index + 1) for index in range(count))
+
+
+PAST_LIMITS = {
+    "too deeply nested or too large for clang": "int top(int a) { return " + "~" * 10**6 + "a; }",
+    "limit of 20000 members": chain(
+        "union u0 { int a; };", "union u{1} {{ union u{0} a, b; }};", 40
+    )
+    + "int top(union u40 *p) { return *(int *)p; }",
+    "or of 256 levels": chain("struct s0 { int a; };", "struct s{1} {{ struct s{0} a; }};", 256)
+    + "int top(struct s256 *p) { return *(int *)p; }",
+    "limit of 16 MiB": chain("struct s0 { int a; };", "struct s{1} {{ struct s{0} a, b; }};", 40)
+    + "int top(int i) { static struct s40 all; return ((int *)&all)[i]++; }",
+    "limit of 64 dimensions": f"int top(int i, int a{'[1]' * 66}) {{ return a{'[i]' * 66}; }}",
+    "limit of 1073741824 elements": "int top(int a[1 << 15][1 << 16]) { return a[0][0]; }",
+    "limit of 1024 bits": "typedef int Lanes __attribute__((vector_size(1 << 20)));"
+    "int top(int a) { static Lanes all; all *= all + a; return all[a]; }",
+}
+
+
+@pytest.mark.parametrize("message", PAST_LIMITS)
+def test_limits(weft, write, message):
+    errors = weft("build", write("top.c", PAST_LIMITS[message]), status=1).stderr
+    assert re.match(rf".*top\.c:[\d:]* error: .*{message}", errors)
+
+
+def test_results_left_in_a_global_get_a_warning(weft, write):
+    source = "static int last;\nvoid top(int x) {\n  last = x;\n}"
+    errors = weft("build", write("top.c", source)).stderr
+    assert "top.c:3:8: warning: 'top' has no outputs, and 'last' cannot be seen" in errors
+
+
+def test_a_static_that_the_testbench_sets_fails_the_run(weft, write):
+    write("top.c", "static int gain = 1;\nint top(int x) { return x * gain; }")
+    write("bench.c", '#include "top.c"\nint main(void) { gain = 3; return top(5) != 15; }')
+    result = weft("sim", "top.c", "--testbench", "bench.c", "--simulator", "builtin", status=1)
+    assert "a global variable that the testbench sets" in result.stdout
+
+
+def test_a_hoisted_load_keeps_the_line_of_its_statement(weft, write, tmp_path):
+    source = """void top(int a[64], const int c[4], int k) {
+      for (int i = 0; i < 64; i++)
+        a[i] ^= c[k];
+    }"""
+    weft("build", write("top.c", source))
+    operations = json.loads((tmp_path / "weft-out/top.json").read_text())["operations"]
+    assert [each["line"] for each in operations if each["unit"] == "c_port0"] == [3]

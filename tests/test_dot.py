@@ -240,10 +240,12 @@ def test_names_stay_as_written(build, lint_verilog, tmp_path):
     lint_verilog(tmp_path / "weft-out/g.v")
 
 
-def test_letter_case_and_windows_line_ends_change_nothing(build):
+def test_letter_case_and_line_ends_change_nothing(build):
     text = "digraph {\na [label=mul, width_bits=8]\nb [label=add, signed=false]\na -> b\n}\n"
     shouted = re.sub(r"\w{3,}", lambda word: word[0].upper(), text)
-    assert build("\ufeff" + shouted.replace("\n", "\r\n")) == build(text)
+    clean = build(text)
+    assert build("\ufeff" + shouted.replace("\n", "\r\n")) == clean
+    assert build(text.replace("\n", " // größe\r")) == clean
 
 
 def test_unused_operation_gets_a_warning(weft, tmp_path):
@@ -257,3 +259,22 @@ def test_long_cycle_needs_no_stack_and_is_listed_in_part(sanitized_weft, tmp_pat
     edges = "".join(f"n{index} -> n{(index + 1) % 100_000}\n" for index in range(100_000))
     (tmp_path / "g.dot").write_text(f"digraph {{ node [label=neg]\n{edges}}}")
     assert "n49 -> ... -> n0\n" in sanitized_weft("build", "g.dot", status=1).stderr
+
+
+def group(prefix, separator):
+    return separator.join(f"{prefix}{index}" for index in range(3000))
+
+
+@pytest.mark.parametrize(
+    ("body", "message"),
+    [
+        ("{" * 1000 + "a" + "}" * 1000, "braces nest deeper than the limit of 1000"),
+        (f"{{{group('a', ' ')}}} -> {{{group('b', ' ')}}}", "more than the limit of 8000000 edges"),
+        (f"{group('a', ',')} -> {group('b', ',')}", "more than the limit of 8000000 edges"),
+        ("a [label=neg]; a -> a [delay=65537]", "delay must be a whole number from 0 to 65536"),
+    ],
+    ids=["braces", "groups", "lists", "delay"],
+)
+def test_limits(weft, tmp_path, body, message):
+    (tmp_path / "g.dot").write_text(f"digraph {{\n{body} }}")
+    assert re.match(rf"g\.dot:2:\d+: error: .*{message}", weft("build", "g.dot", status=1).stderr)

@@ -39,16 +39,7 @@ Command bitcode_command(Arena *arena, const Source *source, const char *file) {
   return command;
 }
 
-// A crash lists what clang was at, in lines such as "1.<tab>FILE:LINE:COLUMN: parsing ...".
-static Location crash_location(Arena *arena, const char *errors, const char *file) {
-  Location location = {.file = file};
-  const char *start = text_format(arena, "\t%s:", file), *found = strstr(errors, start);
-  if (found)
-    location.line = (uint32_t)strtoul(found + strlen(start), NULL, 10);
-  return location;
-}
-
-static _Noreturn void fail_compiling(Arena *arena, CommandResult result, const char *file) {
+static _Noreturn void fail_compiling(CommandResult result, const char *file) {
   if (result.status == 1) {
     fputs(result.errors, stderr);
     exit(EXIT_INPUT);
@@ -56,9 +47,9 @@ static _Noreturn void fail_compiling(Arena *arena, CommandResult result, const c
   if (result.status == SIGNAL_STATUS + SIGKILL)
     fail_at((Location){.file = file},
             "clang was stopped on this file, for which it has a limit of %d seconds\n"
-            "look for a macro or an initialiser that expands to millions of terms",
+            "look for an expression of many thousands of terms, or a macro or table of millions",
             MOST_CLANG_SECONDS);
-  fail_at(crash_location(arena, result.errors, file),
+  fail_at((Location){.file = file},
           "this is too deeply nested or too large for clang (status %d)\n"
           "break up any expression or chain of `else if` that has thousands of parts",
           result.status);
@@ -66,7 +57,7 @@ static _Noreturn void fail_compiling(Arena *arena, CommandResult result, const c
 
 LLVMModuleRef read_bitcode(const LlvmUnit *unit, CommandResult result, const char *file) {
   if (result.status)
-    fail_compiling(unit->scratch, result, file);
+    fail_compiling(result, file);
   return parse_bitcode(unit, result.output, result.output_size);
 }
 

@@ -10,6 +10,7 @@
 #include "front/llvm_edit.h"
 #include "front/llvm_entry.h"
 #include "front/llvm_float.h"
+#include "front/llvm_globals.h"
 #include "front/llvm_listing.h"
 #include "front/llvm_lower.h"
 #include "front/llvm_objects.h"
@@ -38,6 +39,7 @@ static void allow_reassociation(const LlvmUnit *unit) {
 
 // Leaves only scalar code, which throws no exception and has one thread.
 static void make_plain(LlvmUnit *unit) {
+  check_large_types(unit);
   // After -O0 every function has these two, and LLVM's passes would skip it.
   FOR_EACH_FUNCTION (function, unit->module)
     if (has_attribute(function, "optnone")) {
@@ -48,38 +50,6 @@ static void make_plain(LlvmUnit *unit) {
   scalarize_vectors(unit);
   if (unit->source->reassociates)
     allow_reassociation(unit);
-}
-
-// Before inlining hides which they are.
-static GlobalVector list_globals(LlvmUnit *unit) {
-  GlobalVector globals = {0};
-  FOR_EACH_GLOBAL (global, unit->module)
-    if (LLVMGetLinkage(global) == LLVMExternalLinkage && !LLVMIsDeclaration(global) &&
-        !LLVMIsGlobalConstant(global))
-      PUSH(unit->arena, &globals,
-           (Global){text_format(unit->arena, "%s", value_name(global)),
-                    LLVMABISizeOfType(unit->layout, LLVMGlobalGetValueType(global)),
-                    value_location(unit, global)});
-  return globals;
-}
-
-static void keep_read_globals(const LlvmUnit *unit, GlobalVector *globals) {
-  if (!globals->count)
-    return;
-  PointsTo analysis = find_points_to(unit);
-  Map is_read = {0};
-  FOR_EACH (access, analysis.accesses) {
-    if (access->is_write)
-      continue;
-    IndexVector objects = real_objects(targets_of(&analysis, access->pointer));
-    FOR_EACH (object, objects)
-      *map_slot(unit->scratch, &is_read, address_key(analysis.objects.items[*object].value)) = true;
-  }
-  uint32_t kept = 0;
-  FOR_EACH (global, *globals)
-    if (map_get(&is_read, address_key(LLVMGetNamedGlobal(unit->module, global->symbol))))
-      globals->items[kept++] = *global;
-  globals->count = kept;
 }
 
 // Gives the unit its module, top and interface, and returns whether the top came as LLVM IR.
@@ -166,6 +136,7 @@ Program read_c(Arena *arena, const Source *source) {
                      .globals = list_globals(&unit)};
   settle_interface(&unit, &program.globals, is_top_llvm);
   warn_of_directives(unit.interface);
+  warn_of_hidden_results(&unit);
   program.graph = build_graph(&unit);
   unit_destroy(&unit);
   return program;

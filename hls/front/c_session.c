@@ -118,11 +118,8 @@ static LLVMModuleRef with_instances(const CSession *session, LLVMModuleRef modul
 static DirectiveVector directives_for(const CSession *session, const LlvmUnit *unit,
                                       bool wants_all) {
   StringMap functions = {0};
-  FOR_EACH_FUNCTION (function, unit->module) {
-    const char *name = value_name(function); // linking may have numbered it
-    *string_map_slot(unit->scratch, &functions,
-                     text_copy(unit->scratch, name, strcspn(name, "."))) = true;
-  }
+  FOR_EACH_FUNCTION (function, unit->module)
+    *string_map_slot(unit->scratch, &functions, written_name(unit->scratch, function)) = true;
   DirectiveVector directives = {0};
   FOR_EACH (directive, session->directives)
     if (wants_all || (!directive->refusal &&

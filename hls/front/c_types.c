@@ -8,14 +8,9 @@
 
 #define USE_A_NUMBER "use an integer type, float or double, or an array or struct of those"
 
-// Unions that hold one another multiply their members without growing in size.
-enum { MOST_MEMBERS = 20000, DEEPEST_MEMBER = 256 };
-
 // A struct or union whose members are being listed.
 typedef struct {
   const Subject *subject;
-  uint32_t depth;
-  uint32_t *visits; // of members, at all depths
   MemberVector members;
 } Record;
 
@@ -53,14 +48,10 @@ static _Noreturn void refuse_type(const Subject *subject, CXType type, const cha
           subject->description, spell(subject, type), way_out);
 }
 
-static ValueType read_type_within(const Record *outer, CXType type);
+static ValueType read_checked_type(const Subject *subject, CXType type);
 
 static void add_members(Record *record, CXType type, const char *name, uint32_t low) {
   Arena *arena = record->subject->arena;
-  if (++*record->visits > MOST_MEMBERS || record->depth > DEEPEST_MEMBER)
-    fail_at(record->subject->location,
-            "%s has more than the limit of %d members, or of %d levels\npass it as an array",
-            record->subject->description, MOST_MEMBERS, DEEPEST_MEMBER);
   type = clang_getCanonicalType(type);
   if (is_array(type) || type.kind == CXType_Complex) {
     CXType element = clang_getElementType(type);
@@ -69,7 +60,7 @@ static void add_members(Record *record, CXType type, const char *name, uint32_t 
       add_members(record, element, text_format(arena, "%s[%u]", name, index),
                   low + 8 * index * (uint32_t)size);
   } else if (clang_Type_getSizeOf(type) != 0) {
-    MemberVector members = type_members(arena, read_type_within(record, type));
+    MemberVector members = type_members(arena, read_checked_type(record->subject, type));
     FOR_EACH (member, members)
       PUSH(arena, &record->members,
            (Member){text_format(arena, "%s%s", name, member->name), low + member->low,
@@ -108,9 +99,8 @@ static MemberVector merge_members(Arena *arena, MemberVector members) {
   return runs;
 }
 
-static MemberVector read_members(const Record *outer, CXType type) {
-  const Subject *subject = outer->subject;
-  Record record = {subject, outer->depth + 1, .visits = outer->visits};
+static MemberVector read_members(const Subject *subject, CXType type) {
+  Record record = {.subject = subject};
   if (type.kind == CXType_Complex)
     add_members(&record, type, "", 0);
   else
@@ -132,8 +122,7 @@ static ValueType read_bit_precise_type(const Subject *subject, CXType type, uint
                      .size = size};
 }
 
-static ValueType read_type_within(const Record *outer, CXType type) {
-  const Subject *subject = outer->subject;
+static ValueType read_checked_type(const Subject *subject, CXType type) {
   CXType written = type;
   type = clang_getCanonicalType(type);
   long long size = clang_Type_getSizeOf(type);
@@ -148,7 +137,7 @@ static ValueType read_type_within(const Record *outer, CXType type) {
     return read_value_type(subject, clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
   ValueType value = {.width = 8 * (uint32_t)size, .size = (uint32_t)size};
   if (type.kind == CXType_Record || type.kind == CXType_Complex) {
-    value.members = read_members(outer, type);
+    value.members = read_members(subject, type);
     value.spelling = spell(subject, clang_getUnqualifiedType(written));
   } else if (type.kind == CXType_Float || type.kind == CXType_Double) {
     value.is_float = true;
@@ -162,8 +151,31 @@ static ValueType read_type_within(const Record *outer, CXType type) {
   return value;
 }
 
+// Unions that hold one another multiply their members without growing in size.
+enum { MOST_MEMBERS = 20000, DEEPEST_MEMBER = 256 };
+
+typedef struct {
+  const Subject *subject;
+  uint32_t members, depth;
+} Census;
+
+static enum CXVisitorResult count_member(CXCursor member, CXClientData data) {
+  Census *census = data;
+  if (++census->members > MOST_MEMBERS || ++census->depth > DEEPEST_MEMBER)
+    fail_at(census->subject->location,
+            "%s has more than the limit of %d members, or of %d levels\npass it as an array",
+            census->subject->description, MOST_MEMBERS, DEEPEST_MEMBER);
+  CXType type = clang_getCanonicalType(clang_getCursorType(member));
+  while (is_array(type))
+    type = clang_getArrayElementType(type);
+  clang_Type_visitFields(type, count_member, census);
+  census->depth--;
+  return CXVisit_Continue;
+}
+
 ValueType read_value_type(const Subject *subject, CXType type) {
-  return read_type_within(&(Record){subject, .visits = &(uint32_t){0}}, type);
+  clang_Type_visitFields(clang_getCanonicalType(type), count_member, &(Census){subject, 0, 0});
+  return read_checked_type(subject, type);
 }
 
 Location source_location(Arena *arena, CXSourceLocation place) {

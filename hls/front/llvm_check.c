@@ -11,6 +11,8 @@
 
 #define MISSING_RETURN "weft.missing_return."
 
+enum { MOST_ARRAY_DIMENSIONS = 64 };
+
 static bool returns_without_store(const LlvmUnit *unit, LLVMValueRef function, LLVMValueRef slot) {
   Map is_closed = {0}; // blocks that store, or that have been visited
   FOR_EACH_USE (use, slot)
@@ -74,6 +76,26 @@ static const char *type_fault(const LlvmUnit *unit, LLVMTypeRef type) {
   default:
     return "this floating-point type is not supported\nuse float or double";
   }
+}
+
+static uint32_t count_dimensions(LLVMTypeRef type) {
+  uint32_t count = 0;
+  for (; LLVMGetTypeKind(type) == LLVMArrayTypeKind; type = LLVMGetElementType(type))
+    count++;
+  return count;
+}
+
+void check_large_types(LlvmUnit *unit) {
+  FOR_EACH_FUNCTION (function, unit->module)
+    FOR_EACH_INSTRUCTION (instruction, function) {
+      LLVMTypeRef type = LLVMTypeOf(instruction);
+      if (LLVMGetTypeKind(type) == LLVMVectorTypeKind && LLVMGetVectorSize(type) > MAXIMUM_WIDTH)
+        fail_at(nearest_location(unit, instruction), "%s", type_fault(unit, type));
+      if (LLVMIsAGetElementPtrInst(instruction) &&
+          count_dimensions(LLVMGetGEPSourceElementType(instruction)) > MOST_ARRAY_DIMENSIONS)
+        fail_at(nearest_location(unit, instruction),
+                "this array has more than the limit of %d dimensions", MOST_ARRAY_DIMENSIONS);
+    }
 }
 
 static bool is_one_of(const char *name, const char *const *names) {

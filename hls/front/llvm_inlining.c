@@ -233,10 +233,10 @@ static uint32_t keep_function(const LlvmUnit *unit, const Function *function) {
   return (uint32_t)divide_up(calls.count, MOST_CALLS_OF_A_COPY);
 }
 
-static void decide(CallGraph *graph, Function *function) {
+static void decide(CallGraph *graph, Function *function, CallPragmas pragmas) {
   LlvmUnit *unit = graph->unit;
   LLVMValueRef value = function->function;
-  CallWishes wishes = call_wishes(unit, value);
+  CallWishes wishes = call_wishes(pragmas);
   function->is_kept = (function->is_recursive || is_worth_sharing(unit, function, wishes)) &&
                       can_be_subroutine(unit, value);
   if (function->is_recursive && !function->is_kept)
@@ -247,7 +247,7 @@ static void decide(CallGraph *graph, Function *function) {
   add_attribute(unit, value, LLVMAttributeFunctionIndex, "alwaysinline");
   if (function->is_kept)
     function->copies = keep_function(unit, function);
-  note_call_outcomes(unit, value,
+  note_call_outcomes(unit->arena, pragmas, value_name(value),
                      (CallFacts){function->copies, function->is_kept, function->is_recursive,
                                  function->is_in_pipeline, function->is_in_task});
   FOR_EACH (call, function->calls) {
@@ -293,10 +293,10 @@ bool choose_subroutines(LlvmUnit *unit) {
   ValueVector used = {0};
   FOR_EACH (function, graph.functions)
     PUSH(unit->scratch, &used, function->function);
-  refuse_unused_directives(unit, used);
+  const CallPragmas *pragmas = sort_call_pragmas(unit, used);
   bool keeps_any = false;
   FOR_EACH_REVERSE (number, graph.postorder) {
-    decide(&graph, &graph.functions.items[*number]);
+    decide(&graph, &graph.functions.items[*number], pragmas[*number]);
     keeps_any |= graph.functions.items[*number].is_kept;
   }
   check_size(&graph);

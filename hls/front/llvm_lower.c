@@ -277,6 +277,18 @@ static void lower_failure(Walk *walk) {
   build_jump(builder, walk->halt, always, (NodeVector){0});
 }
 
+// A load that LLVM has hoisted has lost its line, and is reported on that of what it feeds.
+static LLVMValueRef placed_instruction(LLVMValueRef instruction) {
+  enum { MOST_STEPS = 8 };
+  if (!LLVMIsALoadInst(instruction))
+    return instruction;
+  for (int step = 0;
+       step < MOST_STEPS && !LLVMGetDebugLocLine(instruction) && LLVMGetFirstUse(instruction);
+       step++)
+    instruction = LLVMGetUser(LLVMGetFirstUse(instruction));
+  return instruction;
+}
+
 static void lower_block(Walk *walk, LLVMBasicBlockRef source) {
   Builder *builder = walk->lowering->builder;
   builder->block = map_get(&walk->blocks, address_key(source));
@@ -285,8 +297,9 @@ static void lower_block(Walk *walk, LLVMBasicBlockRef source) {
        instruction = LLVMGetNextInstruction(instruction)) {
     if (is_annotation(instruction))
       continue;
-    if (LLVMGetDebugLocLine(instruction))
-      builder->location = value_location(walk->lowering->unit, instruction);
+    LLVMValueRef placed = placed_instruction(instruction);
+    if (LLVMGetDebugLocLine(placed))
+      builder->location = value_location(walk->lowering->unit, placed);
     if (is_call_to(instruction, FAILURE_MARKER)) {
       lower_failure(walk);
       return;

@@ -115,11 +115,9 @@ static LLVMValueRef find_description(const Reader *reader, LLVMValueRef value) {
   }
 }
 
-static const char *parameter_name(const LlvmUnit *unit, LLVMValueRef parameter, uint32_t number) {
-  const char *name = value_name(parameter);
-  size_t length = strcspn(name, ".");
-  return length ? text_copy(unit->arena, name, length)
-                : text_format(unit->arena, "argument%u", number);
+static const char *name_in_ir(const LlvmUnit *unit, LLVMValueRef parameter, uint32_t number) {
+  const char *name = written_name(unit->arena, parameter);
+  return *name ? name : text_format(unit->arena, "argument%u", number);
 }
 
 static Argument read_parameter(const Reader *reader, uint32_t index) {
@@ -132,7 +130,7 @@ static Argument read_parameter(const Reader *reader, uint32_t index) {
     argument.type = described_type(unit, description, value_is_pointer(parameter));
   }
   if (!argument.name)
-    argument.name = parameter_name(unit, parameter, unit->interface->arguments.count);
+    argument.name = name_in_ir(unit, parameter, unit->interface->arguments.count);
   LLVMAttributeRef copy = find_attribute(unit, index + 1, "byval");
   if (copy || !value_is_pointer(parameter)) {
     argument.type =

@@ -1,5 +1,7 @@
 #include "front/llvm_unit.h"
 
+#include "support/text.h"
+
 #include <llvm-c/BitReader.h>
 #include <string.h>
 
@@ -40,6 +42,11 @@ LLVMValueRef next_instruction(LLVMValueRef instruction) {
 const char *value_name(LLVMValueRef value) {
   size_t length;
   return LLVMGetValueName2(value, &length);
+}
+
+const char *written_name(Arena *arena, LLVMValueRef value) {
+  const char *name = value_name(value);
+  return text_copy(arena, name, strcspn(name, "."));
 }
 
 bool name_starts_with(LLVMValueRef value, const char *prefix) {

@@ -29,8 +29,6 @@ typedef struct {
   struct Likelihoods *likelihoods; // see front/llvm_likelihoods.h; NULL where there are none
 } LlvmUnit;
 
-typedef LlvmUnit Unit; // until sim/ has the new name
-
 LlvmUnit unit_create(Arena *arena, const Source *source);
 void unit_destroy(LlvmUnit *unit);
 // Of what clang has written.
@@ -58,6 +56,8 @@ LLVMValueRef first_instruction(LLVMValueRef function);
 LLVMValueRef next_instruction(LLVMValueRef instruction);
 
 const char *value_name(LLVMValueRef value);
+// Without what LLVM adds after a dot to make it unique.
+const char *written_name(Arena *arena, LLVMValueRef value);
 bool name_starts_with(LLVMValueRef value, const char *prefix);
 // Of an instruction or a constant expression; zero for any other value.
 LLVMOpcode value_opcode(LLVMValueRef value);

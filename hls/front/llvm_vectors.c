@@ -1,6 +1,5 @@
 #include "front/llvm_vectors.h"
 
-#include "front/llvm_debug.h"
 #include "front/llvm_edit.h"
 #include "front/llvm_values.h"
 #include "ir/compose.h"
@@ -44,18 +43,7 @@ static void expand_reduction(const LlvmUnit *unit, const Reduction *reduction, L
   replace_instruction(call, total);
 }
 
-// A shorter one that is too wide is refused only if it is still there in the end.
-static void refuse_long_vectors(LlvmUnit *unit) {
-  FOR_EACH_FUNCTION (function, unit->module)
-    FOR_EACH_INSTRUCTION (instruction, function)
-      if (is_vector(instruction) && LLVMGetVectorSize(LLVMTypeOf(instruction)) > MAXIMUM_WIDTH)
-        fail_at(nearest_location(unit, instruction),
-                "this vector is wider than the limit of %d bits\nkeep it in an array",
-                MAXIMUM_WIDTH);
-}
-
-void scalarize_vectors(LlvmUnit *unit) {
-  refuse_long_vectors(unit);
+void scalarize_vectors(const LlvmUnit *unit) {
   FOR_EACH_FUNCTION (function, unit->module)
     for (size_t row = 0; row < COUNT_OF(reductions); row++) {
       if (!name_starts_with(function, reductions[row].prefix))

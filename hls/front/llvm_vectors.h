@@ -4,7 +4,7 @@
 
 #include "front/llvm_lower.h"
 
-void scalarize_vectors(LlvmUnit *unit);
+void scalarize_vectors(const LlvmUnit *unit);
 
 // Whether the instruction looks into the lanes of a vector.
 bool works_on_lanes(LLVMValueRef instruction);

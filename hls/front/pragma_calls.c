@@ -7,43 +7,60 @@
 
 #include <string.h>
 
-// Linking numbers the static functions that share a name.
-static bool has_name(LLVMValueRef function, const char *name) {
-  const char *own = value_name(function);
-  return name_starts_with(function, name) && (!own[strlen(name)] || own[strlen(name)] == '.');
-}
-
 bool function_holds(LlvmUnit *unit, LLVMValueRef function, const Directive *directive) {
-  return has_name(function, directive->function) &&
-         locations_share_line(value_location(unit, function), directive->function_location);
+  return locations_share_line(value_location(unit, function), directive->function_location) &&
+         !strcmp(written_name(unit->scratch, function), directive->function);
 }
 
 static bool is_about_function(const Directive *directive) {
   return directive->kind == DIRECTIVE_ALLOCATION && !allocates_operations(directive);
 }
 
-static bool concerns(LlvmUnit *unit, LLVMValueRef function, const Directive *directive) {
-  if (directive->refusal)
-    return false;
-  return is_about_function(directive)
-             ? has_name(function, directive->values[KEY_INSTANCES].word)
-             : directive->kind == DIRECTIVE_INLINE && function_holds(unit, function, directive);
+// Functions go by their index plus one here. Linking numbers the static ones that share a name.
+typedef struct {
+  StringMap first;
+  uint32_t *next;
+} Namesakes;
+
+static Namesakes find_namesakes(Arena *arena, ValueVector functions) {
+  Namesakes namesakes = {.next = NEW_ARRAY(arena, uint32_t, functions.count + 1)};
+  for (uint32_t number = functions.count; number; number--) {
+    uint32_t *first =
+        string_map_slot(arena, &namesakes.first, written_name(arena, functions.items[number - 1]));
+    namesakes.next[number] = *first;
+    *first = number;
+  }
+  return namesakes;
 }
 
-void refuse_unused_directives(LlvmUnit *unit, ValueVector used) {
+// Zero if none of the functions does.
+static uint32_t find_holder(LlvmUnit *unit, ValueVector functions, const Namesakes *namesakes,
+                            const Directive *directive) {
+  uint32_t number = string_map_get(&namesakes->first, directive->function);
+  while (number && !function_holds(unit, functions.items[number - 1], directive))
+    number = namesakes->next[number];
+  return number;
+}
+
+CallPragmas *sort_call_pragmas(LlvmUnit *unit, ValueVector used) {
+  Namesakes namesakes = find_namesakes(unit->scratch, used);
+  CallPragmas *pragmas = NEW_ARRAY(unit->scratch, CallPragmas, used.count);
   FOR_EACH (directive, unit->interface->directives) {
     if (directive->refusal)
       continue;
-    bool is_held = false, has_subject = !is_about_function(directive);
-    FOR_EACH (function, used) {
-      is_held = is_held || function_holds(unit, *function, directive);
-      has_subject = has_subject || concerns(unit, *function, directive);
-    }
-    if (!is_held || !has_subject)
-      directive->refusal =
-          text_format(unit->arena, "'%s' calls no function '%s'", unit->interface->name,
-                      is_held ? directive->values[KEY_INSTANCES].word : directive->function);
+    uint32_t holder = find_holder(unit, used, &namesakes, directive);
+    const char *name = is_about_function(directive) ? directive->values[KEY_INSTANCES].word : NULL;
+    uint32_t subject = name ? string_map_get(&namesakes.first, name) : 0;
+    if (!holder || (name && !subject))
+      directive->refusal = text_format(unit->arena, "'%s' calls no function '%s'",
+                                       unit->interface->name, holder ? name : directive->function);
+    else if (directive->kind == DIRECTIVE_INLINE)
+      subject = holder;
+    for (; subject && !directive->refusal; subject = namesakes.next[subject])
+      if (name || function_holds(unit, used.items[subject - 1], directive))
+        PUSH(unit->scratch, &pragmas[subject - 1], directive);
   }
+  return pragmas;
 }
 
 // Zero for any number.
@@ -52,16 +69,14 @@ static uint32_t copies_allowed(const Directive *directive) {
                                       : directive_has(directive, KEY_OFF);
 }
 
-CallWishes call_wishes(LlvmUnit *unit, LLVMValueRef function) {
+CallWishes call_wishes(CallPragmas pragmas) {
   CallWishes wishes = {0};
-  FOR_EACH (directive, unit->interface->directives) {
-    if (!concerns(unit, function, directive))
-      continue;
-    uint32_t limit = copies_allowed(directive);
+  FOR_EACH (pragma, pragmas) {
+    uint32_t limit = copies_allowed(*pragma);
     if (limit && (!wishes.most_copies || limit < wishes.most_copies))
       wishes.most_copies = limit;
-    wishes.is_inlined |= directive->kind == DIRECTIVE_INLINE && !limit;
-    wishes.inlines_callees |= directive_has(directive, KEY_RECURSIVE);
+    wishes.is_inlined |= (*pragma)->kind == DIRECTIVE_INLINE && !limit;
+    wishes.inlines_callees |= directive_has(*pragma, KEY_RECURSIVE);
   }
   return wishes;
 }
@@ -87,8 +102,7 @@ static DirectiveOutcome judge_copies(Arena *arena, const Directive *directive, c
                                                     facts.copies == 1 ? "" : "s")};
 }
 
-void note_call_outcomes(LlvmUnit *unit, LLVMValueRef function, CallFacts facts) {
-  FOR_EACH (directive, unit->interface->directives)
-    if (concerns(unit, function, directive))
-      directive->outcome = judge_copies(unit->arena, directive, value_name(function), facts);
+void note_call_outcomes(Arena *arena, CallPragmas pragmas, const char *function, CallFacts facts) {
+  FOR_EACH (pragma, pragmas)
+    (*pragma)->outcome = judge_copies(arena, *pragma, function, facts);
 }

@@ -14,9 +14,11 @@ typedef struct {
   bool is_shared, is_recursive, is_in_pipeline, is_in_task;
 } CallFacts;
 
-// Sets aside the pragmas in all other functions, and those about them.
-void refuse_unused_directives(LlvmUnit *unit, ValueVector used);
-CallWishes call_wishes(LlvmUnit *unit, LLVMValueRef function);
-void note_call_outcomes(LlvmUnit *unit, LLVMValueRef function, CallFacts facts);
+typedef VECTOR(Directive *) CallPragmas;
+
+// Those that are about each function. It sets aside every pragma in, or about, any other function.
+CallPragmas *sort_call_pragmas(LlvmUnit *unit, ValueVector used);
+CallWishes call_wishes(CallPragmas pragmas);
+void note_call_outcomes(Arena *arena, CallPragmas pragmas, const char *function, CallFacts facts);
 
 bool function_holds(LlvmUnit *unit, LLVMValueRef function, const Directive *directive);

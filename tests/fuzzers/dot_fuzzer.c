@@ -11,7 +11,7 @@
 // cgraph remembers its last message, and a comment or string that the last text left open.
 static void reset_cgraph(void) {
   agseterr(AGMAX);
-  agmemread("*/!\"!>>>>>>>>!");
+  agmemread("*/ >>>>>>>>\n#\"\n");
   agerr(AGWARN, "%s", "");
 }
 
