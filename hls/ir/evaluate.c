@@ -1,6 +1,7 @@
 #include "ir/evaluate.h"
 
 #include "ir/routine.h"
+#include "ir/short_cut.h"
 #include "support/number.h"
 
 static uint64_t shift_amount(Bits amount) {
@@ -106,48 +107,10 @@ static uint64_t evaluate_by_bits(const Node *node, const uint64_t *operands,
   return evaluate(node, wide).words[0];
 }
 
-// Only the common operations have a short cut, which may leave bits set above the width.
-static uint64_t evaluate_unmasked(const Node *node, const uint64_t *operands,
-                                  const uint32_t *widths) {
-  uint64_t left = operands[0], right = operands[node->operand_count > 1];
-  switch (node->opcode) {
-  case OP_SLICE:
-    return left >> node->attribute;
-  case OP_CONCAT:
-    return left << widths[1] | right;
-  case OP_ZERO_EXTEND:
-    return left;
-  case OP_SIGN_EXTEND:
-    return (uint64_t)signed_value(left, widths[0]);
-  case OP_NOT:
-    return ~left;
-  case OP_AND:
-    return left & right;
-  case OP_OR:
-    return left | right;
-  case OP_XOR:
-    return left ^ right;
-  case OP_SELECT:
-    return left ? right : operands[2];
-  case OP_ADD:
-    return left + right;
-  case OP_SUBTRACT:
-    return left - right;
-  case OP_MULTIPLY:
-    return left * right;
-  case OP_SIGNED_MULTIPLY:
-    return (uint64_t)signed_value(left, widths[0]) * (uint64_t)signed_value(right, widths[1]);
-  case OP_EQUAL:
-    return left == right;
-  case OP_LESS:
-    return left < right;
-  case OP_SIGNED_LESS:
-    return signed_value(left, widths[0]) < signed_value(right, widths[0]);
-  default:
-    return evaluate_by_bits(node, operands, widths);
-  }
-}
-
 uint64_t evaluate_narrow(const Node *node, const uint64_t *operands, const uint32_t *widths) {
-  return evaluate_unmasked(node, operands, widths) & low_mask(node->width);
+  if (!opcode_has_short_cut(node->opcode))
+    return evaluate_by_bits(node, operands, widths);
+  uint32_t last = node->operand_count - 1;
+  return short_cut_apply(short_cut_of(node, widths[0], widths[last]), operands[0],
+                         operands[last > 0], operands[last]);
 }

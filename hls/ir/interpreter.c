@@ -199,7 +199,7 @@ static void run_output(Interpreter *interpreter, const Node *node, NodeId id) {
   note_write(interpreter, id, node->attribute, 0);
 }
 
-static inline bool run_node(Interpreter *interpreter, NodeId id) {
+bool interpreter_run_node(Interpreter *interpreter, NodeId id) {
   const Node *node = graph_node(interpreter->graph, id);
   if (node_channel(interpreter->graph, id) &&
       graph_memory(interpreter->graph, node->attribute)->kind != MEMORY_ARGUMENT)
@@ -219,8 +219,6 @@ static inline bool run_node(Interpreter *interpreter, NodeId id) {
   return true;
 }
 
-bool interpreter_run_node(Interpreter *interpreter, NodeId id) { return run_node(interpreter, id); }
-
 const NodeValues *interpreter_values(const Interpreter *interpreter) {
   return &interpreter->values;
 }
@@ -228,7 +226,8 @@ const NodeValues *interpreter_values(const Interpreter *interpreter) {
 // Returns the first access that is undefined, if any.
 static NodeId run_nodes(Interpreter *interpreter, const Block *block) {
   FOR_EACH (id, block->nodes)
-    if (!run_node(interpreter, *id))
+    if (!node_values_try_short_cut(&interpreter->values, *id) &&
+        !interpreter_run_node(interpreter, *id))
       return *id;
   return NO_NODE;
 }

@@ -10,25 +10,30 @@ static Bits table_word(const Memory *table, Bits index) {
                    : bits_from_unsigned(table->width, 0);
 }
 
-Bits routine_evaluate(const Graph *routine, const Bits *arguments) {
-  Arena *arena = arena_create();
-  NodeValues values = node_values_create(arena, routine);
+Bits routine_run(const NodeValues *values, const Bits *arguments) {
+  const Graph *routine = values->graph;
   for (NodeId id = 1; id < routine->nodes.count; id++) {
     const Node *node = graph_node(routine, id);
     if (node->opcode == OP_INPUT)
-      copy_word(values.of[id], arguments[node->attribute].words, node->width);
+      copy_word(values->of[id], arguments[node->attribute].words, node->width);
   }
   FOR_EACH (id, graph_block(routine, ENTRY_BLOCK)->nodes) {
     const Node *node = graph_node(routine, *id);
     if (node->opcode != OP_LOAD) {
-      node_values_evaluate(&values, *id);
+      node_values_evaluate(values, *id);
       continue;
     }
     Bits word = table_word(graph_memory(routine, node->attribute),
-                           node_values_bits(&values, node->operands[INDEX]));
-    copy_word(values.of[*id], word.words, node->width);
+                           node_values_bits(values, node->operands[INDEX]));
+    copy_word(values->of[*id], word.words, node->width);
   }
-  Bits result = node_values_bits(&values, routine_result(routine));
+  return node_values_bits(values, routine_result(routine));
+}
+
+Bits routine_evaluate(const Graph *routine, const Bits *arguments) {
+  Arena *arena = arena_create();
+  NodeValues values = node_values_create(arena, routine);
+  Bits result = routine_run(&values, arguments);
   arena_destroy(arena);
   return result;
 }

@@ -11,6 +11,9 @@ static inline NodeId routine_result(const Graph *routine) {
 }
 
 Bits routine_evaluate(const Graph *routine, const Bits *arguments);
+// The same, in values of the routine that the caller keeps for the next time.
+struct NodeValues;
+Bits routine_run(const struct NodeValues *values, const Bits *arguments);
 
 // Builds the routine's body on these arguments. Each load gets a table of its own, so that none
 // waits for a port. `loads` starts empty; it lets bodies of one routine reuse an equal load.
