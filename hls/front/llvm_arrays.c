@@ -7,7 +7,6 @@
 #include "front/pragma_interface.h"
 #include "support/text.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 // A variable of the source, and its address or the pointer that it holds.

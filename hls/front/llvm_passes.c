@@ -15,8 +15,6 @@
 #include "front/llvm_subroutines.h"
 #include "support/text.h"
 
-#include <llvm-c/DebugInfo.h>
-
 // Nothing outside sees any function but the top, or any variable.
 static void hide_definitions(const LlvmUnit *unit) {
   FOR_EACH_FUNCTION (function, unit->module)

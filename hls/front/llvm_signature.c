@@ -8,7 +8,6 @@
 #include "support/text.h"
 
 #include <llvm-c/DebugInfo.h>
-#include <string.h>
 
 enum { LARGEST_KNOWN_SIZE = 1 << 30 };
 

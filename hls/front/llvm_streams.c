@@ -5,8 +5,6 @@
 #include "front/llvm_local_streams.h"
 #include "front/llvm_points_to.h"
 
-#include <string.h>
-
 // A probe is a load of less than a byte, which no C makes. Its width says what it asks.
 enum { WORD_PROBE_WIDTH = 1, ROOM_PROBE_WIDTH = 2 };
 

@@ -8,7 +8,6 @@
 #include "support/number.h"
 #include "support/text.h"
 
-#include <llvm-c/DebugInfo.h>
 #include <string.h>
 
 typedef struct {

@@ -1,5 +1,6 @@
 #include "front/pragma_interface.h"
 
+#include "front/pragma_syntax.h"
 #include "ir/identifier.h"
 #include "support/text.h"
 
@@ -78,10 +79,8 @@ static uint32_t find_port(Arena *arena, const Interface *interface, const Direct
   if (!port || !strcasecmp(port, "return"))
     return names.count;
   PUSH(arena, &names, "return");
-  const char *nearest = text_nearest(port, names);
   fail_at(directive->location, "'%s' has no argument '%s'\n%s", interface->name, port,
-          nearest ? text_format(arena, "did you mean '%s'?", nearest)
-                  : text_format(arena, "choose from %s", text_join(arena, names, ", ")));
+          suggest_word(arena, port, names));
 }
 
 static _Noreturn void fail_conflict(const Directive *directive, const Directive *other) {

@@ -56,13 +56,16 @@ static void refuse(Pragma *pragma, const char *reason) {
     pragma->directive.refusal = reason;
 }
 
+const char *suggest_word(Arena *arena, const char *word, StringVector known) {
+  const char *nearest = text_nearest(word, known);
+  return nearest ? text_format(arena, "did you mean '%s'?", nearest)
+                 : text_format(arena, "choose from %s", text_join(arena, known, ", "));
+}
+
 static void refuse_word(Arena *arena, Pragma *pragma, const char *word, const char *what,
                         StringVector known) {
-  const char *nearest = text_nearest(word, known);
-  refuse(pragma, text_format(arena, "'%s' is no %s\n%s", word, what,
-                             nearest ? text_format(arena, "did you mean '%s'?", nearest)
-                                     : text_format(arena, "choose from %s",
-                                                   text_join(arena, known, ", "))));
+  refuse(pragma,
+         text_format(arena, "'%s' is no %s\n%s", word, what, suggest_word(arena, word, known)));
 }
 
 // An option ends where one operand follows another, outside brackets. NULL if those do not match.

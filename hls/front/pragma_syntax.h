@@ -29,3 +29,5 @@ void pragma_match_options(Arena *arena, Pragma *pragma);
 // Once the expressions are evaluated and the place is known: completes or refuses the directive.
 void pragma_finish(Arena *arena, Pragma *pragma);
 bool option_is_variable(const PragmaOption *option);
+// The way out for a word that is none of those known.
+const char *suggest_word(Arena *arena, const char *word, StringVector known);
