@@ -61,7 +61,7 @@ def test_model_refuses_other_modes(run, repository, tmp_path, family, instance):
 
 def test_calls_cuts_a_testbench_short(weft, repository):
     kernels = repository / "examples/kernels"
-    options = ["--testbench", kernels / "gcd_tb.c", "--calls", 3, "--simulator", "icarus"]
+    options = ["--testbench", kernels / "gcd_tb.c", "--calls", 3, "--simulator", "builtin"]
     result = weft("sim", kernels / "gcd.c", *options)
     assert "replaying the first 3 of the testbench's 22 calls\nPASS: 3 calls" in result.stdout
 

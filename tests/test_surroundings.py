@@ -115,6 +115,14 @@ def test_a_failed_write_leaves_earlier_outputs_whole(weft, limited, tmp_path, co
     assert all(later[path] == earlier.get(path, False) for path in later)
 
 
+def test_an_exploration_ends_when_a_point_finds_no_room(weft, stand_in, tmp_path):
+    script = 'case "$*" in *speed*) ulimit -f 1; esac; exec "$@"'
+    path = stand_in("cramped", script)
+    result = weft("explore", MAC, "--launcher=cramped", env={"PATH": path}, status=1)
+    assert "error: cannot write in weft-out/mac_points/speed-10ns" in result.stderr
+    assert not list(tmp_path.glob("weft-out/mac_front*"))
+
+
 def test_a_tool_that_cannot_write_leaves_its_earlier_product(limited, stand_in, tmp_path):
     cells = tmp_path / "weft-out/mac_synth/cells.json"
     cells.parent.mkdir(parents=True)

@@ -14,8 +14,9 @@ $(OUT)/top.bin: $(OUT)/top.asc
 $(OUT)/top.asc: $(OUT)/top.json icebreaker.pcf
 	nextpnr-ice40 --quiet --up5k --package sg48 --seed 1 --pcf icebreaker.pcf --json $< --asc $@
 
+# A newer Yosys leaves $scopeinfo cells, which an older nextpnr would try to place.
 $(OUT)/top.json: $(VERILOG)
-	yosys -q -p 'read_verilog $^; synth_ice40 -dsp -top top -json $@'
+	yosys -q -p 'read_verilog $^; synth_ice40 -dsp -top top; delete t:$$scopeinfo; write_json $@'
 
 $(OUT)/sort.v $(OUT)/sort_wrapper.v &: sort.c
 	"$(WEFT)" build $< --target ice40 --device up5k --clock 83.3 --optimize area --wrapper -o $(OUT)

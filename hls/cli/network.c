@@ -40,8 +40,7 @@ static NetworkReport analyse(const Request *request, const Network *network) {
     fail_usage("--processors needs the actors' code, and this network has none");
   NetworkReport report = {network, .schedules = network_schedules(
                                        request->arena, network, request->source.network.schedule)};
-  report.throughput =
-      network_throughput(request->arena, network, report.schedules.repetitions, (TimingModel){0});
+  report.throughput = find_throughput(request->arena, network, report.schedules.repetitions);
   return report;
 }
 

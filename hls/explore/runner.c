@@ -118,6 +118,15 @@ static void read_outputs(const Runner *runner, const Job *job, CommandResult res
     note_failure(runner, point, result);
 }
 
+// A front without the points that found no room must not replace a whole one.
+static const char *find_lack_of_room(Arena *arena, const Job *job, const char *errors) {
+  static const int causes[] = {ENOSPC, EDQUOT, EFBIG};
+  for (size_t index = 0; index < COUNT_OF(causes); index++)
+    if (strstr(errors, strerror(causes[index])))
+      return text_format(arena, "cannot write in %s: %s", job->folder, strerror(causes[index]));
+  return NULL;
+}
+
 static bool finish_job(void *context, uint32_t index, CommandResult result) {
   Batch *batch = context;
   Runner *runner = batch->runner;
@@ -128,8 +137,9 @@ static bool finish_job(void *context, uint32_t index, CommandResult result) {
         text_format(runner->arena, "%s changed during the exploration\nrun it again", changed);
     return false;
   }
+  const char *lack = find_lack_of_room(runner->arena, job, result.errors);
   read_outputs(runner, job, result);
-  batch->failure = job->point->may_recover ? NULL : write_record(runner->arena, job);
+  batch->failure = job->point->may_recover ? lack : write_record(runner->arena, job);
   if (batch->failure)
     return false;
   job->is_finished = true;

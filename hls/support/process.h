@@ -9,7 +9,7 @@ typedef struct {
   StringVector words;              // the program, found on PATH, and its arguments
   const char *package;             // the Debian package to name if the program is missing
   const char *directory;           // where it runs; NULL for here
-  const char *temporary_directory; // from there; NULL for the user's
+  const char *temporary_directory; // NULL for the user's
   bool shows_output, drops_output; // else standard output is captured
   bool shows_errors;               // else standard error is captured
   uint32_t timeout_seconds;        // zero for none

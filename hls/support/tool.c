@@ -1,5 +1,5 @@
 // A scratch folder holds the earlier products and the tool's temporary files. The tool knows it by
-// a plain relative name, since Yosys and Icarus pass that through a shell.
+// a path with no part of the user's, since Yosys and Icarus pass that through shells unquoted.
 #include "support/tool.h"
 
 #include "support/file.h"
@@ -27,8 +27,9 @@ static void replace(const char *target, const char *source) {
 CommandResult tool_run(Arena *arena, Command command, const char *const *products) {
   if (command.package)
     program_require(arena, command.words.items[0], command.package);
-  command.temporary_directory = text_format(arena, ".weft-%d", getpid());
-  const char *scratch = path_join(arena, command.directory, command.temporary_directory);
+  const char *own_name = text_format(arena, ".weft-%d", getpid());
+  const char *scratch = path_join(arena, command.directory, own_name);
+  command.temporary_directory = path_join(arena, "/proc/self/cwd", own_name);
   sigset_t earlier = hold_requests_to_stop();
   directory_make(arena, scratch);
   for (const char *const *name = products; *name; name++)
