@@ -124,6 +124,36 @@ def test_loops_are_pipelined_only_on_request(build, scheduler):
     assert all(loop["interval"] == loop["depth"] for loop in plain["loops"])
 
 
+def test_textbook_branch_takes_no_unit_to_invert_its_condition(build, tmp_path):
+    (tmp_path / "f.c").write_text("void f(int a[4], int b) { if (b < a[0]) a[1] = b; }")
+    report = build(tmp_path / "f.c", "list", *TEXTBOOK, "--units", "alu=1")
+    assert [each["class"] for each in report["operations"]].count("alu") == 1
+
+
+def test_too_many_steps_are_refused(weft, tmp_path):
+    divisions = "".join(f"n{n + 1} [label=div]; n{n} -> n{n + 1};" for n in range(2000))
+    (tmp_path / "g.dot").write_text(
+        f"digraph g {{ node [width_bits=512 signed=false]; n0 [label=add]; {divisions} }}"
+    )
+    for words in (["g.dot", "--latency=1000000"], [FIR, "--latency=1000000", "--scheduler=alap"]):
+        assert "limit of 1000000 steps" in weft("build", *words, status=1).stderr
+
+
+def test_too_many_registers_are_refused(weft, tmp_path):
+    (tmp_path / "f.c").write_text("""int f(unsigned a) {
+  int s = 0;
+  for (int i = 0; i < 2000; i++) {
+#pragma HLS UNROLL
+    unsigned p = a * (a + i);
+#pragma HLS BIND_OP variable=p op=mul latency=1024
+    s ^= p;
+  }
+  return s;
+}""")
+    message = weft("build", "f.c", "--scheduler=asap", status=1).stderr
+    assert re.match(r"f.c:\d+:\d+: error: .* limit of 2000000 registers and wires", message)
+
+
 def random_graph(seed):
     chance = random.Random(seed)
     lines = ["digraph g { node [width_bits=12];"]
@@ -143,7 +173,8 @@ def random_graph(seed):
 def test_random_graph_cosimulates(weft, tmp_path, target, scheduler, constraint):
     (tmp_path / "g.dot").write_text(random_graph(target + scheduler + constraint))
     options = ["--target", target, "--scheduler", scheduler, constraint]
-    weft("sim", "g.dot", *options, "--verify", "--simulator", "icarus", "--calls", 10)
+    simulator = "icarus" if scheduler == "list" else "builtin"  # all share one printer
+    weft("sim", "g.dot", *options, "--verify", "--simulator", simulator, "--calls", 10)
 
 
 def test_compare_picks_a_limit_and_agrees_with_build(weft, build, tmp_path):

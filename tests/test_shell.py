@@ -114,6 +114,28 @@ def test_arguments_give_way_to_the_shells_names(build_text, lint_verilog, run, t
     run("gcc", "-Wall", "-Werror", "-fsyntax-only", "xtop.h")
 
 
+def test_names_beyond_ascii_give_legal_verilog_and_drivers(build_text, lint_verilog, run, tmp_path):
+    build_text(
+        "int größe(int été, int *数, short Été[4], int a$b)",
+        [f"s_axilite port={name} bundle=bús" for name in ("return", "été", "Été", "a$b")]
+        + ["m_axi port=数 bundle=mémoire"],
+        "static int zähler[600]; return zähler[été & 511] += 数[été] + Été[a$b & 3];",
+    )
+    [design], headers = tmp_path.glob("*.v"), sorted(tmp_path.glob("*.h"))
+    lint_verilog(design)
+    assert len(headers) == 2
+    assert all(re.sub("//.*", "", path.read_text()).isascii() for path in (design, *headers))
+    run("gcc", "-std=c99", "-pedantic", "-Wall", "-Werror", "-fsyntax-only", headers[0])
+
+
+def test_scalar_named_as_a_pin_is_not_timed_as_a_ram(build_text):
+    summaries = [
+        build_text(f"int top(int {name}, int b)", [], f"return {name} + b;").stdout
+        for name in ("a", "a_q0")
+    ]
+    assert summaries[0] == summaries[1]
+
+
 def test_function_without_outputs_keeps_its_core(build_text, lint_verilog, tmp_path):
     build_text("void top(void)", ["ap_ctrl_none port=return"], "")
     lint_verilog(tmp_path / "top.v")

@@ -2,9 +2,11 @@
 
 import json
 import sys
+from pathlib import Path
 
 import pytest
 
+STORED = sorted((Path(__file__).parent / "fuzzers/library").iterdir())
 HEADER = "weft-library 1\nextends xc7\n"
 KERNEL = "int top(int a, int b, int c) { return (a * b) ^ c; }\n"
 
@@ -68,6 +70,23 @@ def test_bad_library_gets_a_located_error(build, text, place, message):
     assert message in error
 
 
+def test_too_many_rows_or_devices_are_refused(build):
+    for line, limit in (("add {} lut=1\n", 10000), ("device d{}\n", 1000)):
+        error = build(HEADER + "".join(map(line.format, range(1, limit + 2))), status=1).stderr
+        assert f"my library:{limit + 3}:1: error: a library has at most {limit} " in error
+
+
+@pytest.mark.parametrize("library", STORED, ids=lambda path: path.name)
+def test_stored_library_still_opens(build, library):
+    assert "latency" in build(library.read_text()).stdout
+
+
+def test_dsp_block_may_have_any_widths(weft, tmp_path):
+    (tmp_path / "top.c").write_text("int top(short a, short b, int c) { return a * b + c; }\n")
+    (tmp_path / "narrow").write_text(HEADER + "dsp_widths 25 1\n")
+    weft("build", "top.c", "--target", "narrow", "--verify")
+
+
 def test_unknown_target_names_the_known_ones(weft, tmp_path):
     (tmp_path / "top.c").write_text(KERNEL)
     error = weft("build", "top.c", "--top", "top", "--target", "xc9", status=2).stderr
@@ -79,11 +98,15 @@ def test_library_may_be_saved_in_any_usual_way(build, repository, tmp_path):
     text = (repository / "techlib/xc7").read_text()
     head, *lines = text.splitlines()
     untidy = [line if line.startswith(("name", "device")) else line.upper() for line in lines]
-    results = []
-    for variant in (text, "\ufeff\r\n" + " \r\n\r\n\t".join([head, *reversed(untidy)])):
-        build(variant.replace("=", " = ") if results else variant)
-        results.append((tmp_path / "weft-out/top.v").read_text())
-    assert results[0] == results[1]
+    results = set()
+    for variant in (
+        text,
+        "\ufeff\r\n" + " \r\n\r\n\t".join([head, *reversed(untidy)]).replace("=", " = "),
+        "# Größe in µm²\r" + text.replace("\n", "\r"),
+    ):
+        build(variant)
+        results.add((tmp_path / "weft-out/top.v").read_text())
+    assert len(results) == 1
 
 
 def test_stepwise_library_sets_the_steps_of_a_multiply(build, tmp_path):

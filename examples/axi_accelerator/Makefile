@@ -6,8 +6,10 @@ OUT ?= weft-out
 
 .PHONY: test
 test: $(OUT)/scale.v
+	rm -f $(OUT)/results.xml
 	PYTHONPATH="$(CURDIR)" $(MAKE) -C $(OUT) -f "$$(cocotb-config --makefiles)/Makefile.sim" \
-	  SIM=icarus VERILOG_SOURCES=scale.v TOPLEVEL=scale MODULE=test_scale
+	  PYTHON_BIN="$$(cocotb-config --python-bin)" \
+	  SIM=icarus VERILOG_SOURCES=scale.v TOPLEVEL=scale MODULE=test_scale results.xml
 	! grep -q '<failure' $(OUT)/results.xml
 
 $(OUT)/scale.v: scale.c

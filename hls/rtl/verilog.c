@@ -213,11 +213,7 @@ static const Netlist *close_instances(Arena *arena, const Netlist *netlist) {
   return closed;
 }
 
-void verilog_print(FILE *stream, const Netlist *netlist) {
-  verilog_print_indexed(stream, netlist, NULL);
-}
-
-void verilog_print_indexed(FILE *stream, const Netlist *netlist, VerilogIndex *index) {
+static void print_module(FILE *stream, const Netlist *netlist, VerilogIndex *index) {
   Arena *arena = arena_create();
   netlist = close_instances(arena, netlist);
   Module module = {.stream = stream,
@@ -239,4 +235,29 @@ void verilog_print_indexed(FILE *stream, const Netlist *netlist, VerilogIndex *i
   if (index)
     index_names(&module, index);
   arena_destroy(arena);
+}
+
+// Verilator 5.006 rejects the name of this warning, PROCASSINIT, so it is matched by its text.
+static const char lint_waiver[] =
+    "\n`ifdef VERILATOR\n"
+    "// Registers have a value at power-up as well as after reset.\n"
+    "`verilator_config\n"
+    "lint_off -file `__FILE__ -match \"Procedural assignment to declaration with initial value*\"\n"
+    "`verilog\n"
+    "`endif\n";
+
+void verilog_print_file(FILE *stream, const Netlist *shell, const Netlist *core,
+                        VerilogIndex *index) {
+  if (shell) {
+    print_module(stream, shell, NULL);
+    fputc('\n', stream);
+  }
+  print_module(stream, core, index);
+  fputs(lint_waiver, stream);
+}
+
+void verilog_print(FILE *stream, const Netlist *netlist) { print_module(stream, netlist, NULL); }
+
+void verilog_print_indexed(FILE *stream, const Netlist *netlist, VerilogIndex *index) {
+  verilog_print_file(stream, NULL, netlist, index);
 }

@@ -164,7 +164,8 @@ void allocate_units(Arena *arena, const Graph *graph, const Target *target, cons
     bool is_pipelined = block_may_pipeline(graph, plan, id) &&
                         plan_for_loop(plan, block->loop.identity).least_interval <= 1;
     FOR_EACH (node, block->nodes) {
-      if (node_kind(graph, *node) == KIND_WIRING || node_kind(graph, *node) == KIND_EFFECT)
+      if (node_kind(graph, *node) == KIND_WIRING || node_kind(graph, *node) == KIND_EFFECT ||
+          is_left_to_controller(allocation, *node))
         continue;
       Resource wanted = {.shape = operator_of(graph, *node)};
       wanted.unit_class = operator_class(target->library, wanted.shape);

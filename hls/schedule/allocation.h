@@ -24,7 +24,13 @@ typedef struct {
   Operation *of_node; // for each node but wiring and leaves
   GraphCosts costs;
   Picoseconds gate_delay; // of joining a predicate with the controller's state
+  // For each node, whether it is left to the controller; NULL unless the library is stepwise.
+  const bool *is_control;
 } Allocation;
+
+static inline bool is_left_to_controller(const Allocation *allocation, NodeId node) {
+  return allocation->is_control && allocation->is_control[node];
+}
 
 Allocation allocate(Arena *arena, const Graph *graph, const Target *target, const Plan *plan);
 
@@ -34,6 +40,8 @@ void allocate_memories(Arena *arena, const Graph *graph, const Target *target, c
 void allocate_units(Arena *arena, const Graph *graph, const Target *target, const Plan *plan,
                     Allocation *allocation);
 
+// For each node, whether it only inverts a branch's condition, which is no operator of the source.
+bool *find_branch_negations(Arena *arena, const Graph *graph);
 // Whether the plan lets the iterations of a block overlap.
 bool block_may_pipeline(const Graph *graph, const Plan *plan, BlockId block);
 // The smallest unit that does the work of both.

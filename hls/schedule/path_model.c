@@ -1,7 +1,6 @@
 // Lays the operations of all blocks out in one order, as the items that cuts fall between.
 #include "schedule/path_model.h"
 
-#include "analysis/uses.h"
 #include "schedule/path_lengths.h"
 #include "support/heap.h"
 #include "support/number.h"
@@ -22,21 +21,6 @@ bool path_needs_guard(const PathModel *model, NodeId node) {
 NodeId path_condition(const PathModel *model, NodeId exit) {
   NodeId predicate = node_operand(model->graph, exit, PREDICATE);
   return model->is_negation[predicate] ? node_operand(model->graph, predicate, 0) : predicate;
-}
-
-static void find_negations(Arena *arena, PathModel *model) {
-  const Graph *graph = model->graph;
-  Uses uses = uses_find(arena, graph);
-  FOR_EACH (block, graph->blocks)
-    FOR_EACH (exit, block->exits) {
-      NodeId predicate = node_operand(graph, *exit, PREDICATE);
-      bool is_negation =
-          node_opcode(graph, predicate) == OP_NOT && users_of(&uses, predicate).count == 1;
-      for (uint32_t index = FIRST_ARGUMENT; index < graph_node(graph, *exit)->operand_count;
-           index++)
-        is_negation &= node_operand(graph, *exit, index) != predicate;
-      model->is_negation[predicate] = is_negation;
-    }
 }
 
 static NodeVector order_operations(Arena *arena, const PathModel *model, BlockId block) {
@@ -107,9 +91,8 @@ PathModel path_model(Arena *arena, const Schedule *blocks, const Target *target,
                      loops_find(arena, graph),
                      .first_item = NEW_ARRAY(arena, uint32_t, graph->blocks.count),
                      .starts_paths = NEW_ARRAY(arena, bool, graph->blocks.count),
-                     .is_negation = NEW_ARRAY(arena, bool, graph->nodes.count),
+                     .is_negation = find_branch_negations(arena, graph),
                      .limits = NEW_ARRAY(arena, uint32_t, blocks->allocation.resources.count)};
-  find_negations(arena, &model);
   find_limits(arena, &model, plan, is_frugal);
   FOR_EACH (block, model.forest.dominators.order) {
     add_items(arena, &model, *block);

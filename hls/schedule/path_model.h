@@ -25,7 +25,7 @@ typedef struct {
   VECTOR(Item) items;   // every path takes them in rising order
   uint32_t *first_item; // of each block
   bool *starts_paths;   // for each block: the entry, and where a back edge leads
-  bool *is_negation;    // for each node: only inverts a branch's condition, as a controller can
+  bool *is_negation;    // for each node; see find_branch_negations
   uint32_t *limits;     // for each resource; zero for any number
 } PathModel;
 

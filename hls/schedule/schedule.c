@@ -32,12 +32,16 @@ static void record(Scheduler *scheduler, BlockId id, const BlockProblem *block,
     fail_internal("in the schedule of block %u, %s", id, fault);
   Solution asap = schedule_asap(scheduler->scratch, problem);
   Solution alap = schedule_alap(scheduler->scratch, problem, solution->length);
-  for (uint32_t index = 0; index < block->first_carry; index++)
-    scheduler->schedule->nodes[block->nodes.items[index]] = (NodeSchedule){
-        (uint32_t)solution->starts[index].step, (uint32_t)asap.starts[index].step,
-        (uint32_t)alap.starts[index].step,
-        solution->units && operation_limit(problem, index) ? solution->units[index] : ANY_UNIT,
-        .guard = NO_NODE};
+  for (uint32_t index = 0; index < block->first_carry; index++) {
+    NodeId node = block->nodes.items[index];
+    scheduler->schedule->nodes[node] = (NodeSchedule){
+        .start = (uint32_t)solution->starts[index].step,
+        .asap = (uint32_t)asap.starts[index].step,
+        .alap = (uint32_t)alap.starts[index].step,
+        .unit =
+            solution->units && operation_limit(problem, index) ? solution->units[index] : ANY_UNIT,
+        .is_control = is_left_to_controller(&scheduler->schedule->allocation, node)};
+  }
   scheduler->schedule->blocks[id].length = solution->length;
 }
 

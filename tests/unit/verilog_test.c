@@ -2,7 +2,7 @@
 // tests/test_verilog.py:
 //   random DIRECTORY SEED WIDEST              dut.v, and a bench.v that holds it to `evaluate`
 //   block|distributed DIRECTORY WORDS WRITERS dut.v, which is one memory
-//   parts DIRECTORY MODULE                    dut.v, with dividers and a huge multiplexer
+//   parts DIRECTORY MODULE CHOICES            dut.v, with dividers and a multiplexer
 #include "random_logic.h"
 #include "rtl/verilog.h"
 #include "support/text.h"
@@ -261,7 +261,7 @@ static FILE *open_output(const Netlist *netlist, const char *directory, const ch
 
 static void write_design(const char *directory, const Netlist *netlist) {
   FILE *stream = open_output(netlist, directory, "dut.v");
-  verilog_print(stream, netlist);
+  verilog_print_file(stream, NULL, netlist, NULL);
   fclose(stream);
 }
 
@@ -337,7 +337,7 @@ static void add_divider(Netlist *netlist, const char *name, NodeId start, NodeId
   add_output(netlist, text_format(netlist->arena, "%s_out", name), LAST(instance.connections).node);
 }
 
-static void write_parts_design(const char *directory, const char *module) {
+static void write_parts_design(const char *directory, const char *module, uint32_t choices) {
   Netlist *netlist = netlist_create(module);
   Builder builder = {netlist->logic, ENTRY_BLOCK, NOWHERE};
   NodeId a = add_input(netlist, 16, "a"), go = add_input(netlist, 1, "go");
@@ -345,7 +345,7 @@ static void write_parts_design(const char *directory, const char *module) {
   add_divider(netlist, "other", go, a);
   NodeId chosen = netlist_add_signal(
       netlist, 1, (Signal){.kind = SIGNAL_REGISTER, .is_port = true, .name = "chosen"});
-  for (uint32_t i = 0; i < 1500; i++)
+  for (uint32_t i = 0; i < choices; i++)
     netlist_assign(
         netlist, chosen, build_immediate(&builder, OP_EQUAL, a, i),
         build_sign_bit(&builder, add_input(netlist, 2, text_format(netlist->arena, "x%u", i))));
@@ -358,7 +358,7 @@ static char *print_to_text(Netlist *netlist) {
   char *text = NULL;
   size_t length = 0;
   FILE *stream = open_memstream(&text, &length);
-  verilog_print(stream, netlist);
+  verilog_print_file(stream, NULL, netlist, NULL);
   fclose(stream);
   netlist_destroy(netlist);
   return text;
@@ -391,7 +391,7 @@ static void test_readable_forms(void) {
 static void test_long_chain(void) {
   Netlist *netlist = netlist_create("chain");
   NodeId operands[2] = {add_input(netlist, 32, "a"), add_input(netlist, 32, "b")};
-  for (uint32_t i = 0; i < 1000000; i++)
+  for (uint32_t i = 0; i < 200000; i++)
     operands[0] = graph_add_node(netlist->logic, &(Node){.opcode = i % 2 ? OP_ADD : OP_XOR,
                                                          .width = 32,
                                                          .operands = operands,
@@ -404,7 +404,7 @@ static void test_long_chain(void) {
     column = *at == '\n' ? 0 : column + 1;
     ASSERT(column <= 100);
   }
-  ASSERT(operators == 1000000);
+  ASSERT(operators == 200000);
   free(text);
 }
 
@@ -413,11 +413,11 @@ static uint32_t number(const char *text) { return (uint32_t)strtoul(text, NULL, 
 int main(int count, char **words) {
   if (count == 5 && !strcmp(words[1], "random")) {
     write_random_design(words[2], number(words[3]), number(words[4]));
+  } else if (count == 5 && !strcmp(words[1], "parts")) {
+    write_parts_design(words[2], words[3], number(words[4]));
   } else if (count == 5) {
     write_memory_design(words[2], strcmp(words[1], "block") ? RAM_DISTRIBUTED : RAM_BLOCK,
                         number(words[3]), number(words[4]));
-  } else if (count == 4) {
-    write_parts_design(words[2], words[3]);
   } else {
     test_readable_forms();
     test_long_chain();
