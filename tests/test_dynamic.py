@@ -232,3 +232,39 @@ def test_an_unbounded_recursion_has_no_expected_latency(weft, tmp_path):
     path.write_text(path.read_text().replace("uniform(1,4)", "geometric"))
     assert "no useful mean time" in weft("build", path, "--processors", 2).stderr
     assert report(tmp_path, "tree")["latency"]["expected"] is None
+
+
+def nested_fors(depth):
+    """Each level runs the next four times, with the token as its count."""
+    levels = "".join(
+        f"a{n} [function=scatter]; r{n} [function=Repeater]; s{n} [function=SumOfN];"
+        f"b{n} [function=gather]; a{n} -> r{n}; a{n} -> r{n}:control; a{n} -> s{n}:control;"
+        f"s{n} -> b{n}; {f'r{n - 1}' if n else 'x'} -> a{n}; b{n} -> {f's{n - 1}' if n else 'y'};"
+        for n in range(depth)
+    )
+    return f"{levels} w [function=heavy]; r{depth - 1} -> w -> s{depth - 1}"
+
+
+def test_nested_constructs_are_not_copied_at_every_level(weft, network, tmp_path):
+    weft("build", network(nested_fors(4), NO_COUNT), "--processors", 4)
+    orders = report(tmp_path)["dynamic"]["orders"]
+    assert all(1 <= len(re.findall(r"\bw\b", order)) <= 4 for order in orders)
+
+
+@pytest.mark.parametrize(
+    ("body", "ends", "message"),
+    [
+        (nested_fors(33), NO_COUNT, "nest more than 32 deep"),
+        (CASE + "f [function=light]; x -> f -> c; c:256 -> e:256; e -> y", ENDS, "256 branches"),
+        ("m [function=mix]; x -> m -> y; m -> m [delay=1048576]", NO_COUNT, "1048576 words"),
+        (
+            "node [function=light]; x -> n0; n4096 -> y;"
+            + "".join(f"n{n} -> n{n + 1};" for n in range(4096)),
+            NO_COUNT,
+            "more than 4096 times",
+        ),
+    ],
+    ids=["nesting", "branches", "words", "batches"],
+)
+def test_limits(weft, network, body, ends, message):
+    assert message in weft("build", network(body, ends), "--processors", 2, status=1).stderr

@@ -49,3 +49,12 @@ def test_the_estimate_and_a_stalling_multiplier_in_yosys(weft, tmp_path):
     assert measured["dsp"] == estimated["dsp"] == 1
     assert measured["lut"] == pytest.approx(estimated["lut"], rel=0.25)
     assert measured["ff"] < estimated["ff"] + 16, "the DSP block lacks the multiplier's registers"
+
+
+def test_too_large_a_circuit_is_refused(weft, tmp_path):
+    """Each value is steered past every way out that comes before its use."""
+    count = 330
+    loads = "".join(f"int v{n} = a[{n}];\n" for n in range(count))
+    ways = "".join(f"while (s & 1) s >>= 1; if (s == v{n}) return s; s++;\n" for n in range(count))
+    (tmp_path / "f.c").write_text(f"int f(volatile int a[{count}], int s) {{\n{loads}{ways}return 0; }}")
+    assert "more than 100000 components" in weft("build", "f.c", *ELASTIC, status=1).stderr

@@ -380,6 +380,7 @@ def test_the_last_default_processor_gives_the_time(analyse):
             "the cycles through A take more than",
         ),
         ([], "the network has no actors"),
+        (chain_of_counts([1] * 10001), "schedules at most 10000 and 50000"),
     ],
 )
 def test_networks_that_cannot_run(build, tmp_path, arcs, message):

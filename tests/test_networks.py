@@ -201,7 +201,7 @@ ERRORS = {
         "3:48: error: this has 2 numbers for 3 tokens"
     ),
     'a [function=twice]; x -> a -> y [delay=1, init="exit(1)"]': "'exit(1)' is not an integer",
-    "a [function=twice]; x -> a -> y [delay=99999999]": "more than the limit",
+    "a [function=twice]; x -> a -> y [delay=4194305]": "more than the limit of 16 MiB",
     "a [function=twice]; x -> a -> y [delays=1]": "'delays' is not an attribute of an edge",
     "s [function=subtract]; x -> s -> y; s -> s": "deadlock",
     "p [function=pair_sum]; s [function=subtract]; x -> p -> s -> y; x -> s": "rates",
@@ -228,3 +228,30 @@ def test_limits_of_subnetworks(weft, network, levels, message):
             f'node [network="level{level}.dot"]; x -> a -> b -> y', f"level{level + 1}.dot"
         )
     assert message in weft("build", name, status=1).stderr
+
+
+def test_a_schedule_too_long_to_build_is_refused(weft, network, tmp_path):
+    (tmp_path / "wide.c").write_text(
+        "void f(int x, const int back[121393], int on[121393]) {}\n"
+        "void g(const int on[75025], int back[75025]) {}\n"
+    )
+    body = "a [function=f]; b [function=g]; x -> a -> b -> y; b -> a [delay=196418]"
+    assert "builds at most 2004" in weft("build", network(body), "wide.c", status=1).stderr
+
+
+def test_equal_initial_tokens_need_no_table_and_are_restored_by_reset(weft, network):
+    name = network("s [function=subtract]; x -> s -> y; s -> s [delay=100000, init=7]")
+    output = weft("build", name, "--optimize", "area", "--dump-after", "promote").stdout
+    assert output.count("length 100000") == 1
+    assert "set at configuration" not in output
+
+
+def test_a_network_as_windows_saves_it(weft, network, tmp_path):
+    body = 'a [network="one é.GV"]; // größe\nx -> a [delay=2, init="1,\n2"]; a -> y'
+    verilog = []
+    for mark, ending in ("", "\n"), ("\ufeff", "\r\n"):
+        for name in network("t [function=twice]; x -> t -> y", "one é.GV"), network(body):
+            (tmp_path / name).write_text(mark + (tmp_path / name).read_text(), newline=ending)
+        weft("build", "net.dot")
+        verilog.append((tmp_path / "weft-out/net.v").read_text())
+    assert verilog[0] == verilog[1]

@@ -50,6 +50,17 @@ def test_an_image_pipeline_runs_at_the_rate_of_its_slowest_stage(weft, tmp_path,
     assert json.loads((tmp_path / "weft-out/mask.json").read_text())["area"]["bram"] == 0
 
 
+def test_a_4k_image_needs_only_line_buffers(weft):
+    summary = weft("build", EXAMPLE, "-DWIDTH=3840", "-DHEIGHT=2160").stdout
+    assert "scaled: 2 x 8 bits in registers (read through a window)" in summary
+
+
+def test_too_many_nests_stay_one_design(weft, tmp_path):
+    loops = "  for (int i = 0; i < n; i++) a[i] += n;\n" * 65
+    (tmp_path / "top.c").write_text(f"void top(int *a, int n) {{\n#pragma HLS DATAFLOW\n{loops}}}")
+    assert "the limit of 64 loop nests" in weft("build", "top.c", "--unroll", 1).stderr
+
+
 def test_a_buffer_is_sound_verilog(weft, tmp_path, lint_verilog):
     weft("sim", DIRECTORY / "tiles.c", "--simulator", "icarus", "--calls", 2, "--verify")
     lint_verilog(tmp_path / "weft-out/top.v")

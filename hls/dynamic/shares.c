@@ -325,6 +325,8 @@ static const Timetable *list_schedule(Planner *planner, BodyId id, uint32_t proc
     demands[index].share =
         share_construct(planner, run->members.items[index].index, surroundings, calls);
   }
+  if (planner->structure->bodies.items[id].constructs.count) // their shares decide their jobs
+    timetable = timetable_begin(planner->arena, planner->firings, id, demands, processors);
   timetable_place(planner->arena, planner->firings, timetable, demands);
   return timetable;
 }

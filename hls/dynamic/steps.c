@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { MOST_VARIABLES = 200000 };
+enum { MOST_VARIABLES = 20000 };
 
 // The call of a recursion that is being written.
 typedef struct {

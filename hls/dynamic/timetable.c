@@ -13,11 +13,13 @@ enum {
   MOST_COMPARED = 16,    // ready jobs
 };
 
+// Each job is a copy of its member's logic, so a batch is cut only if two firings fit side by side.
 static void add_jobs(Arena *arena, Timetable *timetable, Batch batch, const Demand *demand) {
   uint64_t parts = 1;
-  if (timetable->processors > 1 && !demand->is_in_order)
-    parts = (uint64_t)fmax(1, fmin(JOBS_A_PROCESSOR * timetable->processors,
-                                   demand->work * (double)batch.count / LEAST_JOB_CYCLES));
+  uint32_t abreast = timetable->processors / (demand->share ? demand->share->processors : 1);
+  if (abreast > 1 && !demand->is_in_order)
+    parts = (uint64_t)fmax(
+        1, fmin(JOBS_A_PROCESSOR * abreast, demand->work * (double)batch.count / LEAST_JOB_CYCLES));
   for (parts = MIN(parts, batch.count); parts; parts--) {
     uint64_t count = divide_up(batch.count, parts);
     PUSH(arena, &timetable->jobs, (Job){.batch = {batch.member, batch.first, count}});

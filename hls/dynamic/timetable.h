@@ -57,7 +57,7 @@ typedef struct {
   bool has_state;     // so it stays where it is, and fires in order
   bool is_in_order;   // with all others that are, wherever they run
   double work;        // cycles of a firing on one processor
-  const Share *share; // given once the jobs are known
+  const Share *share; // NULL for a construct, until the work beside it is known
 } Demand;
 
 // Cuts the run's batches into jobs, and finds their needs.

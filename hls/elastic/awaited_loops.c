@@ -4,6 +4,7 @@
 #include "elastic/awaited_loops.h"
 
 #include "elastic/order.h"
+#include "ir/sweep.h"
 
 typedef struct {
   const Steering *steering;
@@ -62,13 +63,9 @@ bool *find_awaited_loops(const Steering *steering, const LoopForest *forest) {
                    NEW_ARRAY(steering->scratch, bool, graph->blocks.count),
                    NEW_ARRAY(steering->scratch, bool, graph->nodes.count),
                    {0}};
-  uint32_t *positions = NEW_ARRAY(steering->scratch, uint32_t, graph->nodes.count);
-  FOR_EACH (block, forest->dominators.order) {
+  const uint32_t *positions = graph_parameter_positions(steering->scratch, graph);
+  FOR_EACH (block, forest->dominators.order)
     note_effects(&search, *block);
-    NodeVector parameters = graph_block(graph, *block)->parameters;
-    for (uint32_t position = 0; position < parameters.count; position++)
-      positions[parameters.items[position]] = position;
-  }
   uint32_t returned =
       graph_block(graph, ENTRY_BLOCK)->parameters.count + (graph->interface->result.width > 0);
   for (uint32_t position = 0; position < returned; position++)

@@ -12,20 +12,16 @@ uint64_t firing_graph_size(const RateGraph *graph) {
   return size;
 }
 
-static int64_t divide_down(int64_t dividend, int64_t divisor) {
-  return dividend / divisor - (dividend % divisor < 0);
-}
-
 // The firing of the source that makes the last token that this firing of the target takes.
 static int64_t supplier(const RateQueue *queue, int64_t firing) {
-  return divide_down((firing + 1) * (int64_t)queue->consumed - (int64_t)queue->initial - 1,
-                     (int64_t)queue->produced);
+  return divide_rounding_down((firing + 1) * (int64_t)queue->consumed - (int64_t)queue->initial - 1,
+                              (int64_t)queue->produced);
 }
 
 // The node's firings start at `first`; a negative `firing` is one of an earlier iteration.
 static void add_wait(FiringGraph *firings, const RateNode *node, uint32_t first, int64_t firing,
                      double cycles) {
-  int64_t iteration = divide_down(firing, (int64_t)node->repetitions);
+  int64_t iteration = divide_rounding_down(firing, (int64_t)node->repetitions);
   PUSH(firings->arena, &firings->waits,
        (Wait){first + (firing - iteration * (int64_t)node->repetitions), cycles,
               (double)-iteration});

@@ -8,16 +8,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_ARC_WORDS = 1 << 24 };
+enum { MOST_ARC_MEBIBYTES = 16 };
 
 #define SEPARATORS ",{} \t\r\n"
 
 uint64_t arc_words(const Arc *arc, uint64_t tokens) {
-  if (tokens > MOST_ARC_WORDS / arc->type.words)
+  if (tokens > ((uint64_t)MOST_ARC_MEBIBYTES << 20) / (arc->type.words * arc->type.word.size))
     fail_at(arc->location,
-            "this arc must hold %" PRIu64 " tokens, which is more than the limit of %d words\n"
+            "this arc must hold %" PRIu64 " tokens, which is more than the limit of %d MiB\n"
             "lower its delay, or change the rates in smaller steps",
-            tokens, MOST_ARC_WORDS);
+            tokens, MOST_ARC_MEBIBYTES);
   return tokens * arc->type.words;
 }
 

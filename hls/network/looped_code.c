@@ -8,6 +8,8 @@
 
 #include <inttypes.h>
 
+enum { MOST_FURTHER_APPEARANCES = 2000 }; // each is a copy of its actor's call
+
 // One end of an arc.
 typedef struct {
   const char *index; // of the next word; NULL where that is always the first
@@ -188,6 +190,12 @@ static void write_schedule(const Writer *writer, const LoopedSchedule *schedule)
 
 void write_looped_code(Arena *arena, Glue *glue, const Network *network,
                        const NetworkSchedule *schedule) {
+  uint64_t appearances = looped_appearances(&schedule->schedule);
+  if (appearances > network->actors.count + MOST_FURTHER_APPEARANCES)
+    fail_at(network->location,
+            "the schedule names actors %" PRIu64 " times, and weft builds at most %u\n"
+            "add initial tokens to its cycles, or give the rates larger common factors",
+            appearances, network->actors.count + MOST_FURTHER_APPEARANCES);
   Writer writer = {arena, glue, network, NEW_ARRAY(arena, const char *, network->actors.count),
                    NEW_ARRAY(arena, Buffer, network->arcs.count)};
   glue_function(glue, network->name, network->location);

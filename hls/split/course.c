@@ -64,8 +64,8 @@ bool happen_equally_often(const Outline *outline, NodeVector writes, NodeVector 
   return pair.loops[0] && pair.loops[1] &&
          run_by_turns(outline, anchor_of(outline, writes.items[0]),
                       anchor_of(outline, reads.items[0])) &&
-         are_alike(pair, node_operand(graph, pair.loops[0]->back_edges.items[0], PREDICATE),
-                   node_operand(graph, pair.loops[1]->back_edges.items[0], PREDICATE));
+         are_alike(pair, loop_repeat_condition(graph, pair.loops[0]),
+                   loop_repeat_condition(graph, pair.loops[1]));
 }
 
 bool meet_word_for_word(const Outline *outline, NodeVector writes, NodeVector reads) {

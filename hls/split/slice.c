@@ -112,8 +112,6 @@ static void find_deciders(Slicer *slicer) {
   const Outline *outline = &slicer->splitter->outline;
   FOR_EACH (id, outline->forest.dominators.order) {
     const Block *block = graph_block(slicer->graph, *id);
-    for (uint32_t position = 0; position < block->parameters.count; position++)
-      slicer->positions[block->parameters.items[position]] = position;
     if (block->exits.count > 1)
       FOR_EACH (exit, block->exits)
         for (BlockId decided = graph_node(slicer->graph, *exit)->attribute;
@@ -359,7 +357,7 @@ void slice_tasks(Splitter *splitter) {
   Slicer slicer = {.splitter = splitter,
                    .graph = graph,
                    .deciders = NEW_ARRAY(scratch, BlockVector, graph->blocks.count),
-                   .positions = NEW_ARRAY(scratch, uint32_t, graph->nodes.count)};
+                   .positions = graph_parameter_positions(scratch, graph)};
   for (NestId task = 0; task < splitter->outline.nests.count; task++)
     slicer.slices[task] = (Slice){NEW_ARRAY(scratch, bool, graph->nodes.count),
                                   NEW_ARRAY(scratch, bool, graph->blocks.count),

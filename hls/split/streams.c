@@ -85,7 +85,7 @@ static bool is_emptied_midway(const Splitter *splitter, const StreamRoute *route
 static BlockId last_block_of(const Outline *outline, const Loop *loop) {
   if (!loop)
     return outline->last;
-  BlockId latch = graph_node(outline->graph, loop->back_edges.items[0])->block;
+  BlockId latch = loop_latch(outline->graph, loop);
   return outline->nest_of[loop->header] == NO_NEST && run_by_turns(outline, loop->header, latch)
              ? latch
              : NO_BLOCK;

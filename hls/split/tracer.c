@@ -43,11 +43,9 @@ static void need(Tracer *tracer, NodeVector *pending, NodeId id) {
 static void find_needed(Tracer *tracer) {
   const Graph *graph = tracer->graph;
   const NodeVector *incoming = graph_incoming_exits(tracer->scratch, graph);
-  uint32_t *positions = NEW_ARRAY(tracer->scratch, uint32_t, graph->nodes.count);
+  const uint32_t *positions = graph_parameter_positions(tracer->scratch, graph);
   NodeVector pending = {0};
   FOR_EACH (block, graph->blocks) {
-    for (uint32_t position = 0; position < block->parameters.count; position++)
-      positions[block->parameters.items[position]] = position;
     FOR_EACH (exit, block->exits)
       need(tracer, &pending, node_operand(graph, *exit, PREDICATE));
     FOR_EACH (id, block->nodes)

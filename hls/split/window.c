@@ -66,8 +66,7 @@ static bool may_sweep(const Splitter *splitter, Sweep sweep, NodeVector loads) {
     if (!loop_contains(forest, sweep.columns, graph_node(graph, *load)->block))
       return false;
   return loop_can_warm_up(forest, outer) && loop_can_warm_up(forest, sweep.columns) &&
-         dominates(&forest->dominators, sweep.columns->header,
-                   graph_node(graph, outer->back_edges.items[0])->block);
+         dominates(&forest->dominators, sweep.columns->header, loop_latch(graph, outer));
 }
 
 typedef struct {
