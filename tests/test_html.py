@@ -3,11 +3,12 @@
 import json
 import re
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
+
+from tools.scaling.hardware import layered_graph
 
 ROOT = Path(__file__).parent.parent
 DIFFEQ = ROOT / "examples/graphs/diffeq.dot"
@@ -273,9 +274,8 @@ def test_node_names_stay_text(open_report, tmp_path):
     assert " * " in own_verilog(page, tmp_path)
 
 
-def test_ten_thousand_operations_answer_a_click(open_report, run, tmp_path):
-    graph = run(sys.executable, ROOT / "tools/layered_graph.py", 10000).stdout
-    (tmp_path / "large.dot").write_text(graph)
+def test_ten_thousand_operations_answer_a_click(open_report, tmp_path):
+    (tmp_path / "large.dot").write_text(layered_graph(10000)["layered.dot"])
     page = open_report("large.dot")
     for view in VIEWS:
         page.evaluate("view => goTo(view)", view.lower())

@@ -132,6 +132,17 @@ def test_no_schedule_is_not_a_cycle(analyze):
     assert "cannot be computed" not in error
 
 
+def test_too_large_a_search_is_refused(analyze):
+    """Each variable must wait for all of the one before, so its time has each parameter."""
+    parameters = ", ".join(f"P{index} = 2" for index in range(20))
+    system = f"param {parameters}; output int r; local int X0[P0]; X0[i] = 1;" + "".join(
+        f"local int X{n}[P0]; X{n}[i] = (X{n}[i - 1] else 0) + X{n - 1}[P0 - 1];"
+        for n in range(1, 14)
+    )
+    error = analyze(system + "r = X13[0];", status=1).stderr
+    assert "the limit of 500 unknowns" in error
+
+
 @pytest.mark.parametrize(
     ("name", "schedule", "kind"),
     [

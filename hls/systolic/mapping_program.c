@@ -9,7 +9,15 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
+// Each of isl's operations takes longer in a larger program, so their quota is not enough.
+enum { MOST_UNKNOWNS = 500 };
+
 uint32_t add_unknowns(IntegerProgram *program, uint32_t count) {
+  if (program->last_unknown + count > MOST_UNKNOWNS)
+    fail_at(program->system->location,
+            "the search for a schedule is past the limit of %d unknowns\ngive one with --schedule, "
+            "or use fewer variables",
+            MOST_UNKNOWNS);
   program->last_unknown += count;
   return program->last_unknown - count + 1;
 }

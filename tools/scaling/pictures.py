@@ -1,11 +1,9 @@
 """Pictures and reports."""
 
-from tools import layered_graph
+import json
+
 from tools.scaling import Case
-
-
-def graph(operations: int) -> dict[str, str]:
-    return {"layered.dot": "\n".join(layered_graph.lines(operations, seed=1))}
+from tools.scaling.hardware import layered_graph
 
 
 def branches(count: int) -> dict[str, str]:
@@ -19,7 +17,7 @@ def branches(count: int) -> dict[str, str]:
 
 def reports(count: int) -> dict[str, str]:
     return {
-        f"{index}.json": f'{{"clock_ns": 10, "latency": {{"min": {index + 1}}}, "area": {{"lut": 9}}}}'
+        f"{index}.json": json.dumps({"clock_ns": 10, "latency": {"min": index}, "area": {"lut": 9}})
         for index in range(count)
     }
 
@@ -28,7 +26,7 @@ CASES = [
     Case("branches, as a `cdfg`", 300, branches, "graph branches.c --kind cdfg --open all"),
     Case("branches, as a sliced `dfg`", 300, branches, "graph branches.c --slice return"),
     Case("branches, as a `steer` graph", 100, branches, "graph branches.c --kind steer"),
-    Case("operations, as a `schedule`", 1000, graph, "graph layered.dot --kind schedule"),
-    Case("operations, as a `datapath`", 1000, graph, "graph layered.dot --kind datapath"),
+    Case("operations, as a `schedule`", 1000, layered_graph, "graph layered.dot --kind schedule"),
+    Case("operations, as a `datapath`", 1000, layered_graph, "graph layered.dot --kind datapath"),
     Case("saved reports", 100, reports, "compare ."),
 ]

@@ -32,7 +32,9 @@ def dense(count: int) -> dict[str, str]:
 def taps(count: int) -> dict[str, str]:
     """One variable reads itself at that many distances."""
     reads = " + ".join(f"X[i - {distance}]" for distance in range(1, count + 1))
-    text = f"local int X[i : -{count} <= i < N];\nX[i : i < 0] = 1;\nX[i : i >= 0] = a[i] + {reads};"
+    text = (
+        f"local int X[i : -{count} <= i < N];\nX[i : i < 0] = 1;\nX[i : i >= 0] = a[i] + {reads};"
+    )
     return {"taps.sure": f"{HEAD}{text}\nr = X[N - 1];\n"}
 
 
