@@ -102,7 +102,7 @@ def test_library_may_be_saved_in_any_usual_way(build, repository, tmp_path):
     for variant in (
         text,
         "\ufeff\r\n" + " \r\n\r\n\t".join([head, *reversed(untidy)]).replace("=", " = "),
-        "# Größe in µm²\r" + text.replace("\n", "\r"),
+        "# Größe in µm²\r" + text.replace("\n", "\r").replace(" ", "\u00a0"),
     ):
         build(variant)
         results.add((tmp_path / "weft-out/top.v").read_text())

@@ -26,9 +26,6 @@ Place unit_input_place(uint32_t unit, uint32_t input);
 Place register_place(uint32_t held_in);
 // Where an operation's result comes out.
 Place result_place(const Binder *binder, NodeId node);
-// Where an operation finds an operand. Values of one unit that have no register yet count as one
-// source, since they are likely to get the same.
-Place operand_place(const Binder *binder, NodeId node, uint32_t operand);
 
 // The area that one more wire would add.
 double wire_cost(const Binder *binder, Place source, Place sink, uint32_t width);

@@ -46,7 +46,9 @@ static Place value_place(const Binder *binder, NodeId value, BlockId block, uint
   return unit && node->block == block ? place(AT_UNIT_REGISTER, unit, 0) : place(AT_NODE, value, 1);
 }
 
-Place operand_place(const Binder *binder, NodeId node, uint32_t operand) {
+// Where an operation finds an operand. Values of one unit that have no register yet count as one
+// source, since they are likely to get the same.
+static Place operand_place(const Binder *binder, NodeId node, uint32_t operand) {
   return value_place(binder, node_operand(binder->graph, node, operand),
                      graph_node(binder->graph, node)->block, binder->schedule->nodes[node].start);
 }

@@ -7,18 +7,6 @@
 
 enum { HORIZON = INT32_MAX / 2 };
 
-// The reservations count steps backwards from `end`, so that their first fit is the latest.
-static void place_latest(Reservations *mirror, int32_t end, uint32_t index, Solution *latest) {
-  const Problem *problem = mirror->problem;
-  const Operation *operation = &problem->operations.items[index];
-  int32_t origin = end - (int32_t)operation->occupancy;
-  int32_t wanted = origin - latest_start(problem, latest, index, HORIZON).step;
-  int32_t found = mirror->solution->starts[index].step = reservation_find(mirror, index, wanted);
-  reservation_take(mirror, index);
-  latest->starts[index] =
-      latest_start(problem, latest, index, (uint32_t)(origin - found) + operation->latency + 1);
-}
-
 Outcome solve_alap(Arena *arena, const Problem *problem, const Aim *aim) {
   Solution soonest = schedule_asap(arena, problem), latest = solution_create(arena, problem, 0),
            mirrored = solution_create(arena, problem, 0);
@@ -29,7 +17,7 @@ Outcome solve_alap(Arena *arena, const Problem *problem, const Aim *aim) {
   FOR_EACH (operation, problem->operations)
     end = MAX(end, HORIZON + (int32_t)operation->occupancy);
   for (uint32_t position = problem->operations.count; position--;) {
-    place_latest(&mirror, end, order[position], &latest);
+    place_latest(&mirror, end, HORIZON, order[position], &latest);
     first = MIN(first, latest.starts[order[position]].step);
   }
   // A solution's times say when operands do arrive, not when they may.

@@ -16,8 +16,7 @@ void place_by_keys(const Problem *problem, const int64_t *keys, Solution *soluti
   arena_destroy(arena);
 }
 
-// Sets each key to the operation's start once the schedule is packed against its end. Units are
-// reserved in mirrored time, so that the first free step there is the last one here.
+// Sets each key to the operation's start once the schedule is packed against its end.
 static void pack_backwards(const Problem *problem, const Solution *from, int64_t *keys,
                            uint64_t *seed) {
   Arena *arena = arena_create();
@@ -33,14 +32,8 @@ static void pack_backwards(const Problem *problem, const Solution *from, int64_t
   Solution latest = solution_create(arena, problem, 0), mirror = solution_create(arena, problem, 0);
   Reservations reservations = reservations_begin(arena, problem, &mirror);
   for (uint32_t position = count; position--;) {
-    uint32_t index = order[position];
-    Moment bound = latest_start(problem, &latest, index, from->length);
-    int32_t turn = end - (int32_t)operations[index].occupancy;
-    mirror.starts[index].step = reservation_find(&reservations, index, turn - bound.step);
-    reservation_take(&reservations, index);
-    int32_t step = turn - mirror.starts[index].step;
-    latest.starts[index] = step == bound.step ? bound : loosest_at(problem, index, step);
-    keys[index] = (int64_t)step * KEYS_PER_STEP;
+    place_latest(&reservations, end, from->length, order[position], &latest);
+    keys[order[position]] = (int64_t)latest.starts[order[position]].step * KEYS_PER_STEP;
   }
   arena_destroy(arena);
 }

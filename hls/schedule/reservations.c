@@ -123,3 +123,14 @@ bool place_in_order(Arena *arena, const Problem *problem, const uint32_t *order,
   solution_measure(problem, solution);
   return true;
 }
+
+void place_latest(Reservations *mirror, int32_t end, uint32_t length, uint32_t index,
+                  Solution *latest) {
+  const Problem *problem = mirror->problem;
+  Moment bound = latest_start(problem, latest, index, length);
+  int32_t origin = end - (int32_t)problem->operations.items[index].occupancy;
+  mirror->solution->starts[index].step = reservation_find(mirror, index, origin - bound.step);
+  reservation_take(mirror, index);
+  int32_t step = origin - mirror->solution->starts[index].step;
+  latest->starts[index] = step == bound.step ? bound : loosest_at(problem, index, step);
+}

@@ -26,3 +26,7 @@ void reservation_release(Reservations *reservations, uint32_t index);
 // any), its operands and a unit allow. False if one finds no unit.
 bool place_in_order(Arena *arena, const Problem *problem, const uint32_t *order,
                     const Moment *floors, Solution *solution);
+// Starts an operation as late as its successors, that length and a unit allow. The reservations
+// count steps backwards from `end`, so that their first fit is the last.
+void place_latest(Reservations *mirror, int32_t end, uint32_t length, uint32_t index,
+                  Solution *latest);

@@ -352,6 +352,14 @@ static Device choose_device(Arena *arena, const Library *library, const char *na
              names.count ? text_join(arena, names, ", ") : "");
 }
 
+// Text that was copied from a web page has no-break spaces.
+static const char *read_file(Arena *arena, const char *path) {
+  char *text = file_read_text(arena, path);
+  for (char *space = text; (space = strstr(space, "\u00a0"));)
+    space[0] = space[1] = ' ';
+  return text;
+}
+
 const Library *library_load(Arena *arena, const char *target, const char *device) {
   const char *text = built_in_text(arena, target);
   if (!text && access(target, F_OK) != 0)
@@ -361,7 +369,7 @@ const Library *library_load(Arena *arena, const char *target, const char *device
   *library = (Library){.default_clock = 10000, .weights = {1, 1, 1, 1}};
   library->tables = NEW(arena, LibraryTables);
   library->tables->logic_share = 1;
-  read_text(arena, library, target, text ? text : file_read_text(arena, target));
+  read_text(arena, library, target, text ? text : read_file(arena, target));
   check_tables(library, (Location){target, 1, 1});
   if (!library->name)
     library->name = path_stem(arena, target);

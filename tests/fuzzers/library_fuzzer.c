@@ -57,5 +57,6 @@ void fuzz_text(Arena *arena, const char *text, const char *path) {
                        .scheduling = {.scheduler = SCHEDULER_LIST, .pipelines = true}};
   for (uint32_t width = 1; width <= MAXIMUM_WIDTH; width *= 32)
     check_costs(library, library_logic_budget(library, settings.clock), width);
-  synthesize(arena, graph_parse(arena, "design", design_text), &settings);
+  Program program = {.graph = graph_parse(arena, "design", design_text)};
+  synthesize_program(arena, &program, &settings);
 }
