@@ -36,11 +36,10 @@ static void add_harness(Job *job, const char *top) {
     fputs(embedded_text("hls/synth/runtime/ice40_twin_inputs.v"),
           outputs_add(outputs, "twin-inputs.v"));
   outputs_commit(outputs);
-  // A newer Yosys notes what it has flattened in cells, which an older nextpnr would try to place.
   yosys_run(job->arena, job->directory, "harness",
             text_format(job->arena,
                         "read_json cells.json\nread_verilog the-harness.v\nhierarchy -top %s\n"
-                        "flatten\ndelete t:$scopeinfo\n%swrite_json harnessed.json",
+                        "flatten\n" YOSYS_DROP_SCOPES "%swrite_json harnessed.json",
                         top, has_twin_inputs ? "techmap -map twin-inputs.v\n" : ""),
             "harnessed.json");
 }

@@ -32,7 +32,7 @@ void yosys_map(Arena *arena, const char *directory, const Library *library, cons
   FamilyTools family = family_load(arena, library);
   const char *dsp = family_value(&family, library->dsp_widths[0] ? "with_dsp" : "without_dsp");
   yosys_run(arena, directory, "map",
-            text_format(arena, "read_verilog %s\n%s -top %s %s\n%s %s", source,
+            text_format(arena, "read_verilog %s\n%s -top %s %s\n" YOSYS_DROP_SCOPES "%s %s", source,
                         family_value(&family, "synthesise"), module, dsp ? dsp : "", writer,
                         product),
             product);

@@ -3,6 +3,10 @@
 
 #include "synth/family.h"
 
+// A newer Yosys notes what it has flattened in cells, which neither its `sta` nor an older nextpnr
+// can take.
+#define YOSYS_DROP_SCOPES "delete t:$scopeinfo\n"
+
 // Fails unless it is installed.
 void yosys_require(Arena *arena);
 // `product` is the file of the directory that the script writes, or NULL.
