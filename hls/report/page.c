@@ -1,6 +1,7 @@
 #include "report/page.h"
 
 #include "support/embedded.h"
+#include "support/file.h"
 #include "support/text.h"
 
 #include <string.h>
@@ -28,7 +29,10 @@ static void print_named(Arena *arena, FILE *stream, const char *name, const Page
       print_escaped(stream, piece->text);
       return;
     }
-  fputs(runtime_text(arena, name), stream);
+  if (strcmp(path_extension(name), ".html") == 0)
+    page_print(stream, name, pieces, piece_count);
+  else
+    fputs(runtime_text(arena, name), stream);
 }
 
 void page_print(FILE *stream, const char *page, const PagePiece *pieces, size_t piece_count) {

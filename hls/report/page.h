@@ -8,5 +8,5 @@ typedef struct {
   const char *name, *text;
 } PagePiece;
 
-// A name is that of a piece, or of a file beside the page.
+// A name is that of a piece, or of a file beside the page. One of HTML is filled in too.
 void page_print(FILE *stream, const char *page, const PagePiece *pieces, size_t piece_count);
