@@ -210,3 +210,32 @@ def test_the_depfile_has_the_profiles_testbench(weft, repository, tmp_path):
     kernels = repository / "examples/kernels"
     weft("build", kernels / "gcd.c", "--profile", kernels / "gcd_tb.c", "--depfile")
     assert "gcd_tb.c" in (tmp_path / "weft-out/gcd.d").read_text()
+
+
+def test_banks_go_to_the_loop_that_runs(build):
+    source = """int f(const short a[64], int n, int m) {
+      static short from[256], to[256];
+      if (__builtin_expect_with_probability(m, 1, 0.0000001))
+        for (int j = 0; j < 4096; j++)
+          for (int i = 0; i < 256; i++)
+            from[i] += a[j & 63];
+      for (int i = 0; i < 256; i++)
+        to[i] = from[i] + n;
+      return to[n & 255];
+    }"""
+    assert build(source, "--optimize", "speed")[0]["latency"]["expected"] < 256 / 8
+
+
+def test_a_loop_that_refills_a_buffer_is_not_flattened(build):
+    source = """int f(const char source[512], int place) {
+      static char buffer[512];
+      int sum = 0;
+      while (sum < 900) {
+        if (place % 512 == 0)
+          for (int i = 0; i < 512; i++)
+            buffer[i] = source[i];
+        sum += buffer[place++ % 512u];
+      }
+      return sum;
+    }"""
+    assert len(build(source, "--scheduler", "list", "--pipeline")[0]["loops"]) == 2

@@ -1,5 +1,6 @@
 #include "analysis/banking.h"
 
+#include "analysis/chances.h"
 #include "support/heap.h"
 #include "support/number.h"
 
@@ -13,7 +14,7 @@ TrafficVector find_traffic(Arena *arena, const LoopForest *forest) {
   const Graph *graph = forest->graph;
   TrafficVector all = {0};
   FOR_EACH (block, forest->dominators.order) {
-    Traffic traffic = {.runs = 1};
+    Traffic traffic = {.runs = likely_runs_of(forest, *block)};
     FOR_EACH (node, graph_block(graph, *block)->nodes) {
       if (!node_is_access(graph, *node))
         continue;
@@ -21,8 +22,7 @@ TrafficVector find_traffic(Arena *arena, const LoopForest *forest) {
         traffic.accesses = NEW_ARRAY(arena, NodeVector, graph->memories.count);
       PUSH(arena, &traffic.accesses[graph_node(graph, *node)->attribute], *node);
     }
-    for (const Loop *loop = forest->innermost[*block]; loop; loop = loop->parent)
-      traffic.runs *= loop_facts(graph, loop)->likely_trips;
+
     if (traffic.accesses)
       PUSH(arena, &all, traffic);
   }

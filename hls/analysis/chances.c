@@ -23,12 +23,17 @@ static double condition_chance(const Graph *graph, NodeId condition) {
 }
 
 // A long counted loop under a condition, in a loop that the data ends, mostly refills or flushes
-// a buffer that the other iterations use a word at a time.
-static double entry_weight(const Graph *graph, const Loop *from, const Loop *to) {
+// a buffer that the other iterations use a word at a time. Returns those words, or zero.
+static double buffer_words(const Graph *graph, const Loop *from, const Loop *to) {
   enum { LONG_LOOP = 256 };
   const LoopFacts *facts = loop_facts(graph, to);
   double words = (double)facts->trip_count * fmax(facts->copies, 1);
-  return from && !loop_facts(graph, from)->trip_count && words >= LONG_LOOP ? 1 / words : LOOP_BIAS;
+  return from && !loop_facts(graph, from)->trip_count && words >= LONG_LOOP ? words : 0;
+}
+
+static double entry_weight(const Graph *graph, const Loop *from, const Loop *to) {
+  double words = buffer_words(graph, from, to);
+  return words > 0 ? 1 / words : LOOP_BIAS;
 }
 
 static double exit_weight(const LoopForest *forest, NodeId exit) {
@@ -69,4 +74,23 @@ double *exit_chances(Arena *arena, const LoopForest *forest) {
       follow_traffic(forest->graph, exits, chances);
   }
   return chances;
+}
+
+bool loop_is_seldom_entered(const LoopForest *forest, const Loop *loop) {
+  const Graph *graph = forest->graph;
+  return !graph_has_traffic(graph) && buffer_words(graph, loop->parent, loop) > 0 &&
+         !dominates(&forest->dominators, loop->header, loop_latch(graph, loop->parent));
+}
+
+double likely_runs_of(const LoopForest *forest, BlockId block) {
+  const Graph *graph = forest->graph;
+  if (graph_has_traffic(graph))
+    return block_runs(graph, block);
+  double runs = 1;
+  for (const Loop *loop = forest->innermost[block]; loop; loop = loop->parent) {
+    runs *= loop_facts(graph, loop)->likely_trips;
+    if (loop_is_seldom_entered(forest, loop))
+      runs /= buffer_words(graph, loop->parent, loop);
+  }
+  return runs;
 }

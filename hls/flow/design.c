@@ -3,11 +3,7 @@
 #include "flow/tasks.h"
 
 void design_print_indexed_verilog(FILE *stream, const Design *design, VerilogIndex *index) {
-  if (design->shell) {
-    verilog_print(stream, design->shell);
-    fputc('\n', stream);
-  }
-  verilog_print_indexed(stream, design->netlist, index);
+  verilog_print_file(stream, design->shell, design->netlist, index);
 }
 
 void design_print_verilog(FILE *stream, const Design *design) {

@@ -1,6 +1,7 @@
 // Makes one loop of an outer loop and the one inside it, so that the pipeline never drains between
 // them. Each new iteration runs the inner body, after the outer loop's head if it is the first, and
 // before its tail if it is the last.
+#include "analysis/chances.h"
 #include "analysis/induction.h"
 #include "analysis/loop_accesses.h"
 #include "analysis/traffic.h"
@@ -54,7 +55,8 @@ static bool flattening_pays(const Optimizer *optimizer, const LoopForest *forest
          alone = port_cycles(optimizer->scratch, forest, inner);
   double units = fmax(count_costly(optimizer->graph, outer), 1) /
                  fmax(count_costly(optimizer->graph, inner), 1);
-  return trips * together * sqrt(units) <= trips * alone + together + USUAL_DRAIN;
+  return !loop_is_seldom_entered(forest, inner) &&
+         trips * together * sqrt(units) <= trips * alone + together + USUAL_DRAIN;
 }
 
 // A promise about the iterations of one loop does not hold for those of a nest.
