@@ -15,7 +15,7 @@ static const char **printed_names(Arena *arena, const Netlist *netlist) {
   FILE *stream = open_memstream(&text, &size);
   ASSERT(stream);
   VerilogIndex index = {.arena = arena};
-  verilog_print_indexed(stream, netlist, &index);
+  verilog_print_file(stream, NULL, netlist, &index);
   fclose(stream);
   free(text);
   return index.names;

@@ -25,7 +25,7 @@ def products(_: int) -> dict[str, str]:
 
 
 CASES = [
-    Case("random calls", 10_000, scalar, "sim f.c --calls {size} --simulator builtin"),
+    Case("random calls", 4_000, scalar, "sim f.c --calls {size} --simulator builtin"),
     Case("calls of a testbench", 10_000, testbench, "sim f.c --testbench tb.c"),
     Case("elements, built in", 20_000, array, "sim f.c --calls 3 --simulator builtin"),
     Case("elements, in Icarus", 1_000, array, "sim f.c --calls 3 --simulator icarus"),
