@@ -1,6 +1,8 @@
 """Floating point: each operator against the host, and how loops over floats are pipelined."""
 
+import dataclasses
 import json
+from collections import defaultdict
 
 import pytest
 
@@ -19,9 +21,24 @@ def report_of(tmp_path, top):
     return json.loads((tmp_path / "weft-out" / f"{top}.json").read_text())
 
 
-@pytest.mark.parametrize("operator", OPERATORS, ids=lambda operator: operator.name)
-def test_operator_agrees_with_host_at_one_result_a_cycle(weft, tmp_path, operator):
-    output = weft("sim", *sim_arguments(operator, 3000), "--simulator", "builtin").stdout
+def grouped(operators):
+    """Small exact operators that take the same operands share one simulation."""
+    groups = defaultdict(list)
+    for each in operators:
+        is_large = each.name.endswith(("add", "subtract", "multiply", "divide", "sqrt", "fmod"))
+        is_alone = is_large or each.reference
+        groups[each.name if is_alone else (each.operand, each.result, each.domain)].append(each)
+    return list(groups.values())
+
+
+@pytest.mark.parametrize(
+    "group", grouped(OPERATORS), ids=lambda group: "+".join(each.name for each in group)
+)
+def test_operator_agrees_with_host_at_one_result_a_cycle(weft, tmp_path, group):
+    expressions = ", ".join(each.expression for each in group)
+    operator = dataclasses.replace(group[0], expression=expressions)
+    options = [f"-DCOUNT={len(group)}", "--simulator", "builtin"]
+    output = weft("sim", *sim_arguments(operator, 3000), *options).stdout
     if operator.reference:
         assert 0 < worst_error(output) <= MOST_ERROR
     loops = report_of(tmp_path, "operator")["loops"]

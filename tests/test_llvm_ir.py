@@ -58,7 +58,7 @@ def port_widths(path):
 
 def test_ports_follow_the_signature(sanitized_weft, tmp_path):
     (tmp_path / "my top.LL").write_bytes(
-        ("\ufeff" + WRITTEN_BY_HAND).replace("\n", "\r\n").encode()
+        ("\ufeff; größe (\n" + WRITTEN_BY_HAND).replace("\n", "\r\n").encode()
     )
     assert "PASS" in sanitized_weft("sim", "my top.LL", *ICARUS).stdout
     ports = port_widths(tmp_path / "weft-out/top.v")
