@@ -58,6 +58,7 @@ Spread spread_of(const Graph *graph, const Linear *index, uint32_t run) {
 }
 
 Banks banks_of(const Graph *graph, const Linear *index, Banking banking) {
+  ASSERT(banking.count);
   Spread spread = spread_of(graph, index, banking.run);
   int64_t step = (int64_t)greatest_common_divisor(spread.factor, banking.count);
   return (Banks){(uint32_t)(spread.one - floor_divide(spread.one, step) * step), (uint32_t)step};

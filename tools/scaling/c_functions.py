@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tools.scaling import Case
+from . import Case
 
 
 def loops(count: int) -> str:
