@@ -1,5 +1,6 @@
 // isl's context, and the limit on its work. That is counted in isl's operations, so an input is
-// refused on all machines or on none.
+// refused on all machines or on none. Processor time bounds the rare input whose operations are
+// slow.
 #pragma once
 
 #include "support/diagnostic.h"
@@ -20,6 +21,7 @@ typedef enum {
 
 // Each stage has a quota of its own, past which the input is refused at that location.
 void effort_begin(EffortStage stage, Location location);
+void effort_end(void);
 // Between these, isl gives NULL past so many operations. The stage then has its whole quota again.
 void effort_try(unsigned long operations);
 void effort_resume(void);

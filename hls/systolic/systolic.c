@@ -37,6 +37,7 @@ Program systolic_analyze(Arena *arena, const Source *source) {
                             wishes->columns};
   Systolic systolic = {.system = system, .mapping = map_system(arena, system, &request)};
   systolic.basis = change_basis(arena, system, &systolic.mapping);
+  effort_end();
   program.systolic = arena_copy(arena, &systolic, 1, sizeof systolic);
   return program;
 }
@@ -78,11 +79,10 @@ static bool has_plain_ports(const Interface *interface) {
   return !interface->source;
 }
 
-const char *systolic_build(Arena *arena, Program *program, const Source *source,
-                           const Settings *settings) {
+static const char *build_hardware(Arena *arena, Program *program, const Source *source,
+                                  const Settings *settings) {
   Systolic *systolic = arena_copy(arena, program->systolic, 1, sizeof *systolic);
   const System *system = systolic->system;
-  effort_begin(EFFORT_HARDWARE, system->location);
   const char *excess = find_oversized(arena, system);
   if (excess)
     return excess;
@@ -98,5 +98,13 @@ const char *systolic_build(Arena *arena, Program *program, const Source *source,
   if (program->graph)
     graph_destroy(program->graph);
   program->graph = generate_loops(arena, system, &systolic->mapping, &excess);
+  return excess;
+}
+
+const char *systolic_build(Arena *arena, Program *program, const Source *source,
+                           const Settings *settings) {
+  effort_begin(EFFORT_HARDWARE, program->systolic->system->location);
+  const char *excess = build_hardware(arena, program, source, settings);
+  effort_end();
   return excess;
 }

@@ -2,8 +2,8 @@
 
 import json
 
-from tools.scaling import Case
-from tools.scaling.hardware import layered_graph
+from . import Case
+from .hardware import layered_graph
 
 
 def branches(count: int) -> dict[str, str]:

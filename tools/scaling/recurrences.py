@@ -1,6 +1,6 @@
 """Recurrence equations and systolic arrays."""
 
-from tools.scaling import Case
+from . import Case
 
 HEAD = "param N = 32;\ninput short a[N], b[N];\noutput int r;\n"
 
