@@ -56,5 +56,7 @@ def test_too_large_a_circuit_is_refused(weft, tmp_path):
     count = 330
     loads = "".join(f"int v{n} = a[{n}];\n" for n in range(count))
     ways = "".join(f"while (s & 1) s >>= 1; if (s == v{n}) return s; s++;\n" for n in range(count))
-    (tmp_path / "f.c").write_text(f"int f(volatile int a[{count}], int s) {{\n{loads}{ways}return 0; }}")
+    (tmp_path / "f.c").write_text(
+        f"int f(volatile int a[{count}], int s) {{\n{loads}{ways}return 0; }}"
+    )
     assert "more than 100000 components" in weft("build", "f.c", *ELASTIC, status=1).stderr

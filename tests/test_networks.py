@@ -130,7 +130,8 @@ def test_structs_and_matrices(weft, network, lint_verilog, tmp_path, goal):
     ],
 )
 def test_throughput_is_as_predicted(weft, network, tmp_path, body, period):
-    output = weft("sim", network(body), "--simulator", "icarus", "--stalls", 0).stdout
+    options = ["--simulator", "icarus", "--stalls", 0, "--calls", 20]
+    output = weft("sim", network(body), *options).stdout
     assert report(tmp_path)["network"]["throughput"]["period_cycles"] == period
     assert measured_interval(output) == period
 

@@ -15,5 +15,3 @@ typedef struct {
 // that long or Actor.latency after its start, and then frees its room and gives its tokens.
 // Hardware that is never later than this is at least as fast, and as free of deadlock.
 Throughput find_throughput(Arena *arena, const Network *network, const uint64_t *repetitions);
-#define network_throughput(arena, network, repetitions, model)                                     \
-  find_throughput(arena, network, repetitions)

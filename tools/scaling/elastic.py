@@ -25,7 +25,9 @@ def slow_branches(count: int) -> dict[str, str]:
 
 
 def accesses(count: int) -> dict[str, str]:
-    lines = "".join(f"    a[(s + {line}) & 255] = s += a[(i ^ s) & 255];\n" for line in range(count))
+    lines = "".join(
+        f"    a[(s + {line}) & 255] = s += a[(i ^ s) & 255];\n" for line in range(count)
+    )
     return function(f"  for (int i = 0; i < n; i++) {{\n{lines}  }}\n")
 
 
