@@ -255,9 +255,3 @@ void verilog_print_file(FILE *stream, const Netlist *shell, const Netlist *core,
   print_module(stream, core, index);
   fputs(lint_waiver, stream);
 }
-
-void verilog_print(FILE *stream, const Netlist *netlist) { print_module(stream, netlist, NULL); }
-
-void verilog_print_indexed(FILE *stream, const Netlist *netlist, VerilogIndex *index) {
-  verilog_print_file(stream, NULL, netlist, index);
-}

@@ -22,7 +22,3 @@ typedef struct {
 // The shell may be NULL. So may the index, which is of the core.
 void verilog_print_file(FILE *stream, const Netlist *shell, const Netlist *core,
                         VerilogIndex *index);
-
-void verilog_print(FILE *stream, const Netlist *netlist);
-// Also fills in the index, unless that is NULL.
-void verilog_print_indexed(FILE *stream, const Netlist *netlist, VerilogIndex *index);

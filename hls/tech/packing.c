@@ -187,6 +187,24 @@ static bool pack_small_operator(Packing *packing, NodeId id, Operator shape) {
   return true;
 }
 
+// For xc7, Yosys cuts a comparison into LUTs as if all bits above a constant bit were constant too.
+// It then takes one more level of LUTs, and half as much area again.
+static void pack_comparison(Packing *packing, NodeId id, Operator shape) {
+  const Library *library = packing->library;
+  const NodeId *operands = graph_node(packing->graph, id)->operands;
+  overlap_ripples(packing, id, TABLE_LESS, TABLE_ADD_LESS, shape.left_width);
+  bool is_cut_badly = false;
+  for (uint32_t index = 0; index < 2; index++) {
+    BitMask ones = packing->ones[operands[index]];
+    is_cut_badly |= ones & (ones + 1);
+  }
+  if (!is_cut_badly || shape.has_constant || library->family != FAMILY_XC7)
+    return;
+  Cost *cost = &packing->costs[id];
+  cost->input_delay += logic_cost(library, packing->lut_inputs, 1).input_delay;
+  cost->area = area_scale(cost->area, 1.5);
+}
+
 static void pack_operator(Packing *packing, NodeId id) {
   Operator shape = trimmed_shape(packing, id);
   bool is_comparison = node_kind(packing->graph, id) == KIND_COMPARISON;
@@ -198,7 +216,7 @@ static void pack_operator(Packing *packing, NodeId id) {
   if (shape.opcode == OP_ADD || shape.opcode == OP_SUBTRACT)
     pack_adder(packing, id, shape);
   else if (is_comparison && shape.opcode != OP_EQUAL && shape.opcode != OP_NOT_EQUAL)
-    overlap_ripples(packing, id, TABLE_LESS, TABLE_ADD_LESS, shape.left_width);
+    pack_comparison(packing, id, shape);
 }
 
 static bool is_wiring(const Packing *packing, NodeId id) {

@@ -177,6 +177,14 @@ static void test_textbook(const Bench *bench) {
   ASSERT(!bench->library->has_distributed_ram && !bench->library->device.name);
 }
 
+// Yosys 0.23 takes 2,285 ps for this, and 1,555 without the constant bit.
+static void test_comparison_above_a_constant_bit(Bench *bench) {
+  NodeId half = input(bench, 27);
+  NodeId doubled = build_concat(&bench->builder, half, build_bit(&bench->builder, false));
+  Picoseconds path = cost_of(bench, apply(bench, OP_LESS, doubled)).longest_path;
+  ASSERT(path > 2100 && path < 2400);
+}
+
 int main(void) {
   Arena *arena = arena_create();
   Bench xc7 = open_bench(arena, "xc7"), textbook = open_bench(arena, "textbook");
@@ -187,6 +195,7 @@ int main(void) {
   test_divider_plans(&xc7);
   test_divider_plans(&textbook);
   test_packing(&xc7);
+  test_comparison_above_a_constant_bit(&xc7);
   test_registers(&xc7);
   test_textbook(&textbook);
   netlist_destroy(xc7.netlist);

@@ -3,7 +3,7 @@
 import math
 import random
 
-from tools.scaling import Case
+from . import Case
 
 
 def layered_graph(operations: int) -> dict[str, str]:
