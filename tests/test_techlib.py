@@ -31,6 +31,7 @@ BAD_LIBRARIES = [
     (HEADER + "stepwise\n", "1:1", "no 'unit_alu' rows"),
     (HEADER + "clock 10000 ps\n", "3:13", "unexpected 'ps'"),
     (HEADER + "logic_share 70\n", "3:13", "from 0.01 to 1"),
+    (HEADER + "dsp_widths 25 1\n", "3:1", "at least 2"),
     (HEADER + "family virtex\n", "3:8", "unknown family 'virtex'"),
     (HEADER + "device a\ndevice A\n", "4:1", "already a device"),
     (HEADER + "device a pins=3\n", "3:10", "unknown field 'pins'"),
@@ -79,12 +80,6 @@ def test_too_many_rows_or_devices_are_refused(build):
 @pytest.mark.parametrize("library", STORED, ids=lambda path: path.name)
 def test_stored_library_still_opens(build, library):
     assert "latency" in build(library.read_text()).stdout
-
-
-def test_dsp_block_may_have_any_widths(weft, tmp_path):
-    (tmp_path / "top.c").write_text("int top(short a, short b, int c) { return a * b + c; }\n")
-    (tmp_path / "narrow").write_text(HEADER + "dsp_widths 25 1\n")
-    weft("build", "top.c", "--target", "narrow", "--verify")
 
 
 def test_unknown_target_names_the_known_ones(weft, tmp_path):

@@ -170,7 +170,7 @@ static void break_shift_registers(Netlist *netlist, const Library *library) {
 }
 
 void netlist_avoid_yosys_faults(Netlist *netlist, const Library *library) {
-  if (library->family != FAMILY_ECP5 && library->dsp_widths[1] > 1) // nothing is packed on ECP5
+  if (library->family != FAMILY_ECP5 && library->dsp_widths[0]) // nothing is packed on ECP5
     netlist_avoid_dsp_faults(netlist, library);
   if (library->family != FAMILY_XC7)
     return;

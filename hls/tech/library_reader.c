@@ -224,6 +224,15 @@ static void read_device(Reader *reader, Location location) {
   PUSH(reader->arena, &library->devices, device);
 }
 
+static void read_dsp_widths(Reader *reader, Location location) {
+  uint32_t *widths = reader->library->dsp_widths;
+  widths[0] = read_integer(reader, 0, LARGEST_NUMBER);
+  widths[1] = read_integer(reader, 0, widths[0]);
+  if (widths[0] == 1 || widths[1] == 1)
+    fail_at(location, "a signed factor of one bit is only a sign\n"
+                      "give widths of at least 2, or 0 0 where there are no DSP blocks");
+}
+
 static bool read_setting(Reader *reader, Word keyword) {
   Library *library = reader->library;
   if (word_is(keyword, "extends")) {
@@ -247,8 +256,7 @@ static bool read_setting(Reader *reader, Word keyword) {
   } else if (word_is(keyword, "weights")) {
     library->weights = read_area(reader);
   } else if (word_is(keyword, "dsp_widths")) {
-    library->dsp_widths[0] = read_integer(reader, 0, LARGEST_NUMBER);
-    library->dsp_widths[1] = read_integer(reader, 0, library->dsp_widths[0]);
+    read_dsp_widths(reader, keyword.location);
   } else {
     return false;
   }
