@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from tools.scaling import Case
+from . import Case
 
 
 def lines(count: int, line: Callable[[int], str]) -> str:
