@@ -1,6 +1,7 @@
 """Fixtures for all tests. `make test` builds what they run; WEFT_BUILD says where it is."""
 
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -81,7 +82,8 @@ def lint_verilog(run):
             ["yosys", "-q", "-f", "verilog", "-p", "hierarchy -check; proc; check -assert"],
         ):
             result = run(*command, path)
-            assert result.stdout + result.stderr == "", f"{command[0]} has warnings"
+            statistics = re.compile(r"^- V.*\n", re.M)  # which newer Verilators always print
+            assert statistics.sub("", result.stdout + result.stderr) == "", f"{command[0]} has warnings"
 
     return lint
 
