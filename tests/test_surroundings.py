@@ -50,12 +50,20 @@ def stand_in(tmp_path):
 @pytest.fixture
 def limited(run, build_directory):
     """limited(kilobytes, *arguments) gives the errors of a weft that can write no larger file."""
-    return lambda kilobytes, *words, **options: run(
-        *("bash", "-c", f'ulimit -f {kilobytes} && exec "$@"', "bash", build_directory / "weft"),
-        *words,
-        status=1,
-        **options,
-    ).stderr
+    return lambda kilobytes, *words, **options: (
+        run(
+            *(
+                "bash",
+                "-c",
+                f'ulimit -f {kilobytes} && exec "$@"',
+                "bash",
+                build_directory / "weft",
+            ),
+            *words,
+            status=1,
+            **options,
+        ).stderr
+    )
 
 
 def assert_gone(identifiers):
@@ -108,9 +116,10 @@ def test_an_interrupted_tool_leaves_nothing(weft, start, stand_in, tmp_path, wor
 
 @pytest.mark.parametrize("command", ["build", "graph", "explore", "synth", "sim"])
 def test_a_failed_write_leaves_earlier_outputs_whole(weft, limited, tmp_path, command):
-    weft("build", MAC)
+    source = MAC.with_name("butterfly.dot")
+    weft("build", source)
     earlier = files_under(tmp_path / "weft-out")
-    assert "File too large" in limited(1, command, MAC, "--clock", 7)
+    assert "File too large" in limited(1, command, source, "--clock", 7)
     later = files_under(tmp_path / "weft-out")
     assert all(later[path] == earlier.get(path, False) for path in later)
 
@@ -128,7 +137,9 @@ def test_a_tool_that_cannot_write_leaves_its_earlier_product(limited, stand_in, 
     cells.parent.mkdir(parents=True)
     cells.write_text("earlier")
     path = stand_in("yosys", "exec yes > cells.json")
-    assert "yosys cannot write in weft-out/mac_synth" in limited(64, "synth", MAC, env={"PATH": path})
+    assert "yosys cannot write in weft-out/mac_synth" in limited(
+        64, "synth", MAC, env={"PATH": path}
+    )
     assert cells.read_text() == "earlier"
     assert {path.name for path in cells.parent.iterdir()} == {"cells.json", "mac.v", "map.ys"}
 
@@ -156,7 +167,9 @@ def test_full_standard_output_is_an_error(run, build_directory, words):
 def test_a_missing_tool_is_named_before_any_work(weft, stand_in, tmp_path, words, present, advice):
     for name in present.split():
         stand_in(name, "exit 1")
-    result = weft(*words.split(), MAC, env={"PATH": str(tmp_path / "tools"), "CXX": "g++"}, status=1)
+    result = weft(
+        *words.split(), MAC, env={"PATH": str(tmp_path / "tools"), "CXX": "g++"}, status=1
+    )
     assert f"sudo apt-get {advice}\n" in result.stderr
     assert not (tmp_path / "weft-out").exists()
 

@@ -33,7 +33,7 @@ module top_tb;
     print_answer;
     send("9876543210FEDCBA");
     print_answer;
-    $finish;
+    $finish(0);
   end
 
   initial #(1000 * BIT) $fatal(1, "no answer");

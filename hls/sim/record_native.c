@@ -176,8 +176,8 @@ Recording record_native(Arena *arena, const Simulation *simulation, const char *
   const TraceHeader *header = end_trace(arena, file, &size);
   if (result.timed_out)
     fail_at((Location){.file = simulation->testbench},
-            "the C has not ended after %d seconds and %u calls\n" TRACE_IF_SLOW, TESTBENCH_SECONDS,
-            header->calls);
+            "the C has not ended after %d seconds; calls so far: %u\n" TRACE_IF_SLOW,
+            TESTBENCH_SECONDS, header->calls);
   if (result.status == SIGNAL_STATUS + SIGXFSZ)
     fail_at(NOWHERE, "cannot record the calls: %s", strerror(EFBIG));
   if (native_draws_inputs(simulation) && result.status != 0 && !header->fault.message[0])

@@ -51,7 +51,8 @@ static char *read_bytes(Arena *arena, const char *path, size_t *size) {
   FILE *copy = open_memstream(&bytes, size);
   ASSERT(copy);
   size_t total = status.st_size > LARGEST_INPUT ? (size_t)status.st_size : 0;
-  for (size_t length; total <= LARGEST_INPUT && (length = fread(piece, 1, sizeof piece, file));) {
+  while (total <= LARGEST_INPUT && !feof(file) && !ferror(file)) {
+    size_t length = fread(piece, 1, sizeof piece, file);
     total += fwrite(piece, 1, length, copy);
     if (ferror(copy) || memchr(piece, '\0', length))
       break;

@@ -1,6 +1,6 @@
 """Simulations of many calls and of long arrays, and explorations of many points."""
 
-from tools.scaling import Case
+from . import Case
 
 
 def scalar(_: int) -> dict[str, str]:
