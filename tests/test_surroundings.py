@@ -124,6 +124,11 @@ def test_a_failed_write_leaves_earlier_outputs_whole(weft, limited, tmp_path, co
     assert all(later[path] == earlier.get(path, False) for path in later)
 
 
+def test_the_c_is_not_blamed_for_a_limit_on_file_sizes(limited):
+    errors = limited(1, "build", TESTS / "sim/offset.c")
+    assert "clang cannot write its output: File too large" in errors
+
+
 def test_an_exploration_ends_when_a_point_finds_no_room(weft, stand_in, tmp_path):
     script = 'case "$*" in *speed*) ulimit -f 1; esac; exec "$@"'
     path = stand_in("cramped", script)

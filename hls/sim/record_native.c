@@ -178,8 +178,6 @@ Recording record_native(Arena *arena, const Simulation *simulation, const char *
     fail_at((Location){.file = simulation->testbench},
             "the C has not ended after %d seconds; calls so far: %u\n" TRACE_IF_SLOW,
             TESTBENCH_SECONDS, header->calls);
-  if (result.status == SIGNAL_STATUS + SIGXFSZ)
-    fail_at(NOWHERE, "cannot record the calls: %s", strerror(EFBIG));
   if (native_draws_inputs(simulation) && result.status != 0 && !header->fault.message[0])
     fail_at(NOWHERE, "the native program ended with status %d", result.status);
   check_run(header, simulation, result.status);

@@ -214,6 +214,9 @@ CommandResult command_run(Arena *arena, const Command *command) {
   if (result.was_interrupted)
     raise(interruption);
   release_requests_to_stop(earlier);
+  if (result.status == SIGNAL_STATUS + SIGXFSZ && !command->directory) // else tool_run tidies first
+    fail_at(NOWHERE, "%s cannot write its output: %s", basename(command->words.items[0]),
+            strerror(EFBIG));
   return result;
 }
 
