@@ -38,8 +38,8 @@ static NetworkReport analyse(const Request *request, const Network *network) {
               actor->name, actor->body ? "contains itself" : "fires as the data decides");
   if (request->source.network.processors)
     fail_usage("--processors needs the actors' code, and this network has none");
-  NetworkReport report = {network, .schedules = network_schedules(
-                                       request->arena, network, request->source.network.schedule)};
+  NetworkReport report = {
+      network, .schedules = network_schedules(request->arena, network, request->source.schedule)};
   report.throughput = find_throughput(request->arena, network, report.schedules.repetitions);
   return report;
 }

@@ -30,11 +30,6 @@ static void add_compiler_flag(Request *request, const Option *option, const char
        text_format(request->arena, "%s%s", option->name, text));
 }
 
-static void set_schedule(Request *request, const Option *option, const char *text) {
-  (void)option;
-  request->source.network.schedule = request->source.systolic.schedule = text;
-}
-
 static void set_array(Request *request, const Option *option, const char *text) {
   char *columns = text_copy(request->arena, text, strlen(text));
   request->source.systolic.rows = (uint32_t)read_count(option, strsep(&columns, "xX"));
@@ -159,7 +154,7 @@ const Option option_table[] = {
      PATH(source.profile)},
     {"--schedule", "TEXT", OPTIONS_DESIGN,
      "the schedule of an actor network, as in 'A(2B(2C))', or of recurrences",
-     .apply = set_schedule},
+     TEXT(source.schedule)},
     {"--array", "RxC", OPTIONS_DESIGN,
      "fold a systolic array onto R rows of C cells, or onto a line of R", .apply = set_array,
      .least = 1, .most = LONGEST_ARRAY_SIDE},

@@ -83,7 +83,7 @@ static void warn_of_unbounded(const Structure *structure) {
 
 Program build_dynamic_network(Arena *arena, Network *network, CSession *session,
                               const Source *source, const Settings *settings) {
-  if (source->network.schedule)
+  if (source->schedule)
     fail_usage("--schedule is for a static network without --processors");
   Cast *cast = NEW(arena, Cast);
   *cast = cast_actors(arena, network);

@@ -17,14 +17,13 @@ enum { MOST_PROCESSORS = 64 };
 
 // What the user asks of an actor network.
 typedef struct {
-  const char *schedule; // a looped one, such as "A(2B(2C))"; or NULL
-  uint32_t processors;  // zero where not given
+  uint32_t processors; // zero where not given
   Assumption assumption;
 } NetworkWishes;
 
 // What the user asks of a systolic array. The texts are NULL where not given.
 typedef struct {
-  const char *schedule, *projection, *basis;
+  const char *projection, *basis;
   uint32_t rows, columns; // of cells; both zero where not given, and no columns for a line
 } SystolicWishes;
 
@@ -40,6 +39,7 @@ typedef struct {
   uint32_t most_duplication;
   uint32_t stack_depth, heap_size; // in calls and bytes, where no bound is proven
   const char *profile;             // a testbench to measure branches and loops with, or NULL
+  const char *schedule;            // of a network, such as "A(2B(2C))", or of recurrences; or NULL
   NetworkWishes network;
   SystolicWishes systolic;
 } Source;

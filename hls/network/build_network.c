@@ -18,8 +18,8 @@ Program build_network(Arena *arena, Network *network, CSession *session, const S
   bind_actors(arena, session, network);
   settle_tokens(arena, network);
   NetworkReport *report = NEW(arena, NetworkReport);
-  *report = (NetworkReport){
-      .network = network, .schedules = network_schedules(arena, network, source->network.schedule)};
+  *report = (NetworkReport){.network = network,
+                            .schedules = network_schedules(arena, network, source->schedule)};
   Glue *glue = glue_begin(arena, session);
   write_looped_code(arena, glue, network, &report->schedules.chosen);
   Program program = settings->goal == GOAL_AREA

@@ -33,7 +33,7 @@ Program systolic_analyze(Arena *arena, const Source *source) {
   effort_begin(EFFORT_LOCALISING, system->location);
   system_localise(arena, system);
   const SystolicWishes *wishes = &source->systolic;
-  MappingRequest request = {wishes->schedule, wishes->projection, wishes->basis, wishes->rows,
+  MappingRequest request = {source->schedule, wishes->projection, wishes->basis, wishes->rows,
                             wishes->columns};
   Systolic systolic = {.system = system, .mapping = map_system(arena, system, &request)};
   systolic.basis = change_basis(arena, system, &systolic.mapping);
