@@ -83,7 +83,9 @@ def lint_verilog(run):
         ):
             result = run(*command, path)
             statistics = re.compile(r"^- V.*\n", re.M)  # which newer Verilators always print
-            assert statistics.sub("", result.stdout + result.stderr) == "", f"{command[0]} has warnings"
+            assert statistics.sub("", result.stdout + result.stderr) == "", (
+                f"{command[0]} has warnings"
+            )
 
     return lint
 

@@ -111,7 +111,7 @@ static void find_writes(Splitter *splitter, ArrayRoute *route, bool skips_zeros)
     }
   Trace all = trace_of(splitter, route->writers, reference_of(splitter, route));
   route->writes = (Trace){.is_whole = false};
-  FOR_EACH_EVENT(cursor, &all) {
+  FOR_EACH_EVENT (cursor, &all) {
     Event event = trace_event(&cursor);
     if (node_opcode(graph, event.access) != OP_STORE)
       continue;
@@ -127,7 +127,7 @@ static bool takes_as_written(const Trace *writes, const Trace *reads) {
   if (reads->length != writes->length || !trace_is_sure(reads))
     return false;
   TraceCursor write = trace_begin(writes);
-  FOR_EACH_EVENT(read, reads) {
+  FOR_EACH_EVENT (read, reads) {
     if (trace_event(&read).index != trace_event(&write).index)
       return false;
     trace_advance(&write);
@@ -172,7 +172,7 @@ static bool is_written_afresh(Splitter *splitter, const ArrayRoute *route) {
   uint64_t length = graph_memory(graph, route->array)->length, count = 0;
   Trace trace = trace_of(splitter, splitter->accesses[route->array], reference_of(splitter, route));
   bool *is_written = NEW_ARRAY(splitter->scratch, bool, length);
-  FOR_EACH_EVENT(cursor, &trace) {
+  FOR_EACH_EVENT (cursor, &trace) {
     Event event = trace_event(&cursor);
     if (node_opcode(graph, event.access) == OP_LOAD) {
       if (event.index == UNKNOWN_INDEX ? count < length

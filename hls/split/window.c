@@ -29,7 +29,7 @@ static bool find_written(const Trace *writes, WrittenWords *found) {
   *found = (WrittenWords){.first = writes->stored.items[0].index};
   uint64_t row = found->first;
   uint32_t column = 0;
-  FOR_EACH_EVENT(cursor, writes) {
+  FOR_EACH_EVENT (cursor, writes) {
     found->last = trace_event(&cursor).index;
     if (!found->pitch && found->last == row + column)
       found->run++;
@@ -107,7 +107,7 @@ static ReadVector list_reads(Splitter *splitter, NestId nest, MemoryId array, co
   ReadList list = {splitter->scratch,
                    .of_load = NEW_ARRAY(splitter->scratch, uint32_t, graph->nodes.count)};
   uint32_t iteration = UINT32_MAX;
-  FOR_EACH_EVENT(cursor, trace_of_nest(splitter, nest)) {
+  FOR_EACH_EVENT (cursor, trace_of_nest(splitter, nest)) {
     Event event = trace_event(&cursor);
     if (!event.access && event.index == columns->header &&
         ++iteration % trips_of(graph, columns) == 0)
