@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -42,7 +43,7 @@ def run(tmp_path):
         result = subprocess.run(
             [str(word) for word in words],
             cwd=cwd,
-            env=os.environ | SANITIZER_OPTIONS | (env or {}),
+            env=os.environ | SANITIZER_OPTIONS | {"MAKEFLAGS": ""} | (env or {}),
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,
@@ -69,6 +70,18 @@ def weft(run):
 def sanitized_weft(run):
     """The same as `weft`, under AddressSanitizer and UBSan."""
     return lambda *arguments, **options: run(BUILD / "sanitized/weft", *arguments, **options)
+
+
+@pytest.fixture
+def make_example(run, tmp_path):
+    """make_example(name, *words, env={}) runs make on a copy of examples/NAME in tmp_path."""
+
+    def make(name, *words, env=None):
+        example = REPOSITORY / "examples" / name
+        shutil.copytree(example, tmp_path, ignore=lambda *_: ["weft-out"], dirs_exist_ok=True)
+        return run("make", f"WEFT={BUILD / 'weft'}", *words, env=env)
+
+    return make
 
 
 @pytest.fixture

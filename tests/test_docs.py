@@ -49,7 +49,7 @@ def is_goal_of_makefile(goal):
 def test_shown_commands_work(page, run, build_directory, tmp_path):
     shutil.copytree(ROOT / "examples", tmp_path / "examples", ignore=lambda *_: ["weft-out"])
     (tmp_path / "build").symlink_to(build_directory)
-    variables = {"PATH": f"{build_directory}:{os.environ['PATH']}", "MAKEFLAGS": ""}
+    variables = {"PATH": f"{build_directory}:{os.environ['PATH']}"}
     folder = tmp_path
     for command, shown_output in shown_steps(page):
         words = shlex.split(command, comments=True)

@@ -11,7 +11,7 @@ int twice(int x) { return 2 * x; }
 def make(run, repository, build_directory):
     def run_make(*words):
         build = f"BUILD={build_directory.relative_to(repository)}"
-        run("make", build, *words, cwd=repository, env={"MAKEFLAGS": ""})
+        run("make", build, *words, cwd=repository)
 
     return run_make
 

@@ -63,7 +63,7 @@ def test_broken_hardware_is_caught(weft, run, tmp_path, source):
     for line in lines(source, "broken"):
         port, expression, message = re.fullmatch(r"(\w+) = (.*); (.*)", line).groups()
         (folder / "testbench.v").write_text(spoil(testbench, port, expression))
-        output = run("make", "-s", "icarus", cwd=folder, status=2, env={"MAKEFLAGS": ""}).stdout
+        output = run("make", "-s", "icarus", cwd=folder, status=2).stdout
         assert re.match(f"FAIL: call \\d+: .*({message})", output), f"{line}: {output}"
 
 
@@ -72,7 +72,7 @@ def test_stalls_cost_cycles_and_follow_the_seed(weft, run, tmp_path):
 
     def cycles(*variables):
         folder = tmp_path / "weft-out/fifo_arrays_sim"
-        output = run("make", "-s", "icarus", *variables, cwd=folder, env={"MAKEFLAGS": ""}).stdout
+        output = run("make", "-s", "icarus", *variables, cwd=folder).stdout
         return int(re.search(r"cycles: total (\d+)", output)[1])
 
     assert cycles("STALLS=0") < cycles() < cycles("STALLS=90")
@@ -86,9 +86,8 @@ def test_a_register_that_reset_misses_is_caught(weft, run, tmp_path):
     folder = tmp_path / "weft-out/fifo_arrays_sim"
     design = tmp_path / "weft-out/fifo_arrays.v"
     design.write_text(design.read_text().replace("if (ap_rst)", "if (ap_rst && $time < 50)"))
-    quietly = {"cwd": folder, "env": {"MAKEFLAGS": ""}}
-    assert "PASS" in run("make", "-s", "icarus", "RESET=", **quietly).stdout
-    assert "FAIL" in run("make", "-s", "icarus", status=2, **quietly).stdout
+    assert "PASS" in run("make", "-s", "icarus", "RESET=", cwd=folder).stdout
+    assert "FAIL" in run("make", "-s", "icarus", status=2, cwd=folder).stdout
 
 
 def test_make_follows_a_dependency_file(weft, run, repository, tmp_path):
@@ -102,7 +101,7 @@ def test_make_follows_a_dependency_file(weft, run, repository, tmp_path):
     (tmp_path / "Makefile").write_text("o\\ ut/gain.v:\n\t@echo stale\ninclude o\\ ut/gain.d\n")
 
     def is_stale():
-        return "stale" in run("make", env={"MAKEFLAGS": ""}).stdout
+        return "stale" in run("make").stdout
 
     assert not is_stale()
     for path in (header, library, folder / "gain.c"):
@@ -114,9 +113,7 @@ def test_make_follows_a_dependency_file(weft, run, repository, tmp_path):
     assert is_stale()
 
 
-def test_stream_filter_example(run, repository, build_directory):
-    makefile = repository / "examples/stream_filter/Makefile"
-    settings = [f"WEFT={build_directory}/weft", "WEFT_FLAGS=--simulator icarus"]
-    output = run("make", "-f", makefile, *settings, env={"MAKEFLAGS": ""}).stdout
+def test_stream_filter_example(make_example):
+    output = make_example("stream_filter", "WEFT_FLAGS=--simulator icarus").stdout
     assert "PASS: 32 calls agree" in output
     assert "without stalls: 10000 words in 10000 cycles" in output

@@ -75,10 +75,8 @@ def test_refusal(sanitized_weft, tmp_path, text, message):
 
 
 @pytest.mark.parametrize("flags", [UNOPTIMISED, "-O0", "-O2 -g", "-O3"])
-def test_template_example(run, repository, build_directory, tmp_path, flags):
-    settings = [f"WEFT={build_directory}/weft", f"CXXFLAGS={flags}"]
-    settings += ["WEFT_FLAGS=--verify --simulator icarus"]
-    result = run("make", "-f", repository / "examples/cpp/Makefile", *settings)
+def test_template_example(make_example, tmp_path, flags):
+    result = make_example("cpp", f"CXXFLAGS={flags}", "WEFT_FLAGS=--verify --simulator icarus")
     assert "PASS: 2 calls" in result.stdout
     name = "filtered" if "-g" in flags else "argument1"
     ports = port_widths(tmp_path / "weft-out/filter.v")

@@ -59,13 +59,9 @@ def test_bench_passes(name, build, lint_verilog, run, tmp_path):
     assert_cocotb_passed(result, tmp_path)
 
 
-def test_example_passes(run, repository, build_directory, tmp_path):
-    result = run(
-        *("make", f"WEFT={build_directory / 'weft'}", f"OUT={tmp_path}"),
-        cwd=repository / "examples/axi_accelerator",
-        env={"PATH": f"{sys.prefix}/bin:{os.environ['PATH']}", "RANDOM_SEED": "1"},
-    )
-    assert_cocotb_passed(result, tmp_path)
+def test_example_passes(make_example, tmp_path):
+    variables = {"PATH": f"{sys.prefix}/bin:{os.environ['PATH']}", "RANDOM_SEED": "1"}
+    assert_cocotb_passed(make_example("axi_accelerator", env=variables), tmp_path / "weft-out")
 
 
 @pytest.mark.parametrize("name", WITH_AXI)

@@ -65,9 +65,7 @@ def replay(weft, run, tmp_path):
     weft("sim", TESTS / "sim/offset.c", *ICARUS, "--calls", 10, "--max-cycles", 50, "-o", "o ut")
     shutil.copy(TESTS / "sim/offset.v", tmp_path / "o ut")
     folder = tmp_path / "o ut/offset_sim"
-    return lambda *words, status=0: run(
-        "make", "-s", *words, cwd=folder, status=status, env={"MAKEFLAGS": ""}
-    )
+    return lambda *words, status=0: run("make", "-s", *words, cwd=folder, status=status)
 
 
 @pytest.mark.parametrize("simulator", ["icarus", "verilator"])

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 
 import pytest
 
@@ -243,13 +242,12 @@ def test_wrapper_needs_lengths(weft, write, tmp_path):
     assert not (tmp_path / "weft-out").exists()
 
 
-def test_bitstream_example(run, repository, build_directory, tmp_path):
-    example = tmp_path / "example"
-    shutil.copytree(repository / "examples/bitstream", example, ignore=lambda *_: ["weft-out"])
-    goals = ["weft-out/top.bin", "simulate", f"WEFT={build_directory / 'weft'}"]
-    result = run("make", "--silent", *goals, cwd=example, env={"MAKEFLAGS": ""})
+def test_bitstream_example(run, make_example, tmp_path):
+    result = make_example(
+        "bitstream", "--silent", "--no-print-directory", "weft-out/top.bin", "simulate"
+    )
     assert result.stdout.splitlines()[-2:] == ["bcefhiknooqrtuwx", "0123456789ABCDEF"]
-    run("iceunpack", example / "weft-out/top.bin", "unpacked.asc")
+    run("iceunpack", "weft-out/top.bin", "unpacked.asc")
     assert ".device 5k" in (tmp_path / "unpacked.asc").read_text()
 
 

@@ -76,7 +76,7 @@ def test_each_access_happens_once_and_in_order(weft, run, lint_verilog, tmp_path
     lint_verilog(tmp_path / "weft-out/top.v")
     testbench = tmp_path / "weft-out/top_sim/testbench.v"
     testbench.write_text(testbench.read_text().replace("endmodule", MONITOR))
-    output = run("make", "-sB", "icarus", cwd=testbench.parent, env={"MAKEFLAGS": ""}).stdout
+    output = run("make", "-sB", "icarus", cwd=testbench.parent).stdout
 
     cycles = {}
     for time, event in re.findall(r"^@(\d+) (\S+)$", output, re.MULTILINE):

@@ -1,7 +1,7 @@
 # `make` compiles scale.c and runs the cocotb test in Icarus. It needs the packages of
 # tests/requirements.txt on the PATH, as in:  PATH=$PWD/../../build/venv/bin:$PATH make
 
-WEFT ?= ../../build/weft
+WEFT ?= $(or $(wildcard ../../build/weft),weft)
 OUT ?= weft-out
 
 .PHONY: test
@@ -13,4 +13,4 @@ test: $(OUT)/scale.v
 	! grep -q '<failure' $(OUT)/results.xml
 
 $(OUT)/scale.v: scale.c
-	$(WEFT) build $< -o $(OUT)
+	"$(WEFT)" build $< -o $(OUT)

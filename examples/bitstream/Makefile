@@ -1,6 +1,6 @@
 # From sort.c to a bitstream for the iCEBreaker. The other goals are simulate, program and clean.
 
-WEFT ?= ../../build/weft
+WEFT ?= $(or $(wildcard ../../build/weft),weft)
 OUT ?= weft-out
 VERILOG := top.v serial.v $(OUT)/sort.v $(OUT)/sort_wrapper.v
 

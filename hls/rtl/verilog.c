@@ -239,7 +239,7 @@ static void print_module(FILE *stream, const Netlist *netlist, VerilogIndex *ind
 
 // Verilator 5.006 rejects the name of this warning, PROCASSINIT, so it is matched by its text.
 static const char lint_waiver[] =
-    "\n`ifdef VERILATOR\n"
+    "\n`ifdef verilator\n"
     "// Registers have a value at power-up as well as after reset.\n"
     "`verilator_config\n"
     "lint_off -file `__FILE__ -match \"Procedural assignment to declaration with initial value*\"\n"
