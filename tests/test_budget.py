@@ -108,3 +108,17 @@ def test_only_a_named_device_is_a_limit(build):
 def test_device_brings_its_own_blocks(build, device, blocks):
     report, _ = build(function("short", "int", "a * b"), "--target", "ice40", "--device", device)
     assert report["area"]["dsp"] == blocks
+
+
+def test_products_of_all_sizes_share_a_unit_to_meet_a_budget(build):
+    source = """void top(int scale, int gain, int sums[12], const int terms[12]) {
+      for (int i = 0; i < 12; i++)
+        sums[i] = (long long)sums[i] * gain >> 16;
+      for (int i = 0; i < 12; i++)
+        sums[i] += (unsigned long long)((long long)scale * terms[i]) * terms[11 - i] >> 32;
+    }
+    """
+    options = ["--target", "ecp5", "--budget", "lut=2000,dsp=4", "--simulator", "builtin"]
+    report, _ = build(source, *options, "--verify", command="sim")
+    assert report["area"]["lut"] <= 2000
+    assert report["area"]["dsp"] <= 4

@@ -22,5 +22,6 @@ Plan random_plan(Arena *arena, Linearity *linearity, Plan plan, uint64_t seed) {
       plan = try_any_move(arena, plan, random_next(&seed) % 4 ? speeding_moves : trimming_moves,
                           site, &seed);
   }
+  plan.merges_pools = random_next(&seed) % 4 == 0; // which no move does
   return plan;
 }

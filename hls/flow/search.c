@@ -240,12 +240,32 @@ static void walk(Search *search, const Plan *plan, bool moves) {
     PUSH(search->arena, &search->seen, *seen);
 }
 
+// A pool is as large as its busiest loop needs, so no one move may shrink it. A walk from this plan
+// comes at the budget from below.
+static Plan most_frugal(const Search *search, const Plan *start) {
+  Plan plan = plan_copy(search->arena, start);
+  plan.spending = SPEND_NOTHING;
+  plan.pool_size = 1;
+  plan.merges_pools = true;
+  for (uint32_t loop = 0; loop < plan.loop_count; loop++) {
+    plan.loops[loop].is_sequential = true;
+    if (!plan.loops[loop].keeps_width)
+      plan.loops[loop].unroll = 1;
+  }
+  pin_plan(search->linearity->forest, &plan);
+  return plan;
+}
+
 // Spilling to LUTs mends a lack of blocks at once, and would hide the designs that share them. So
 // it has a walk of its own.
 static Plan walk_and_spill(Search *search, Plan plan, bool moves) {
   const Target *target = &search->flow->target;
   walk(search, &plan, moves);
   const Candidate *first = search->seen.items[0], *chosen = choose(search);
+  if (moves && chosen->breach > 0) {
+    Plan frugal = most_frugal(search, &plan);
+    walk(search, &frugal, true);
+  }
   plan.spills_products = target->library->dsp_widths[0]
                              ? fmax(first->resources.dsp, chosen->resources.dsp) > target->room.dsp
                              : first->whole.has_pools;

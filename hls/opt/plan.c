@@ -33,7 +33,8 @@ bool plans_equal(const Plan *left, const Plan *right) {
       return false;
   return left->shares_multipliers == right->shares_multipliers &&
          left->spending == right->spending && left->overlaps_calls == right->overlaps_calls &&
-         left->pool_size == right->pool_size && left->spills_products == right->spills_products &&
+         left->merges_pools == right->merges_pools && left->pool_size == right->pool_size &&
+         left->spills_products == right->spills_products &&
          left->spills_memories == right->spills_memories;
 }
 

@@ -29,6 +29,7 @@ typedef struct {
   uint32_t loop_count;
   Spending spending;
   bool shares_multipliers;
+  bool merges_pools; // operations share a unit however they differ in size
   // Products and memories that find no block left in the target's room are built from LUTs.
   bool spills_products, spills_memories;
   bool overlaps_calls; // of a graph of one block, which is then a pipeline

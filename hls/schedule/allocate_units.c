@@ -47,7 +47,8 @@ static bool has_room(const Target *target, const Resource *pool) {
 }
 
 // Whether one unit for both is not much larger than either needs, and is no slower than the clock.
-static bool suits(const Target *target, const Resource *pool, const Resource *wanted) {
+static bool suits(const Target *target, const Plan *plan, const Resource *pool,
+                  const Resource *wanted) {
   if (pool->unit_class != wanted->unit_class || pool->directive != wanted->directive)
     return false;
   if (pool->unit_class == UNIT_ROUTINE)
@@ -55,10 +56,11 @@ static bool suits(const Target *target, const Resource *pool, const Resource *wa
   if (pool->limit || target->library->is_stepwise)
     return true;
   Operator cover = operator_cover(pool->shape, wanted->shape);
+  double smaller =
+      MIN(pool_area(target, pool, pool->shape), pool_area(target, pool, wanted->shape));
   return pool->is_pipelined == wanted->is_pipelined &&
          pool_cost(target, pool, cover).input_delay <= target->budget &&
-         pool_area(target, pool, cover) <= 1.4 * MIN(pool_area(target, pool, pool->shape),
-                                                     pool_area(target, pool, wanted->shape));
+         (plan->merges_pools || pool_area(target, pool, cover) <= 1.4 * smaller);
 }
 
 static bool is_pooled(const Target *target, const Plan *plan, const Resource *wanted,
@@ -74,11 +76,11 @@ static bool is_pooled(const Target *target, const Plan *plan, const Resource *wa
          pool_area(target, wanted, shape) > 1.5 * library_weigh(library, multiplexers);
 }
 
-static void join_pool(Arena *arena, const Target *target, Allocation *allocation,
+static void join_pool(Arena *arena, const Target *target, const Plan *plan, Allocation *allocation,
                       const Resource *wanted, NodeId node) {
   Resource *pool = NULL;
   FOR_EACH (resource, allocation->resources)
-    pool = !pool && suits(target, resource, wanted) ? resource : pool;
+    pool = !pool && suits(target, plan, resource, wanted) ? resource : pool;
   if (!pool) {
     PUSH(arena, &allocation->resources, *wanted);
     pool = &LAST(allocation->resources);
@@ -177,7 +179,7 @@ void allocate_units(Arena *arena, const Graph *graph, const Target *target, cons
         wanted.limit = directive_number(wanted.directive, KEY_LIMIT, 0);
       if (!take_wished_latency(graph, target, &wanted, *node, &allocation->of_node[*node]) &&
           is_pooled(target, plan, &wanted, block->loop.identity))
-        join_pool(arena, target, allocation, &wanted, *node);
+        join_pool(arena, target, plan, allocation, &wanted, *node);
     }
   }
   for (uint32_t index = 0; index < allocation->resources.count; index++) {
