@@ -74,6 +74,11 @@ def test_refusal(sanitized_weft, tmp_path, text, message):
     assert message in sanitized_weft("build", "f.ll", status=1).stderr
 
 
+def test_a_type_that_names_itself(sanitized_weft, repository):
+    result = sanitized_weft("build", repository / "tests/fuzzers/llvm/circular_type.ll")
+    assert "latency  1 cycle" in result.stdout
+
+
 @pytest.mark.parametrize("flags", [UNOPTIMISED, "-O0", "-O2 -g", "-O3"])
 def test_template_example(make_example, tmp_path, flags):
     result = make_example("cpp", f"CXXFLAGS={flags}", "WEFT_FLAGS=--verify --simulator icarus")

@@ -15,7 +15,7 @@ enum {
   DWARF_REFERENCE_TYPE = 0x10,
   DWARF_RVALUE_REFERENCE_TYPE = 0x42
 };
-enum { LONGEST_TYPE_CHAIN = 1000 };
+enum { LONGEST_CHAIN = 1000 }; // of types or scopes, which in a file of IR may go round in a circle
 
 // LLVM keeps one copy of each string in metadata, so its address identifies it.
 static uint32_t string_number(LlvmUnit *unit, const char *characters, unsigned length) {
@@ -126,8 +126,8 @@ bool is_in_dataflow(LlvmUnit *unit, LLVMValueRef instruction) {
 static const char *function_at(LlvmUnit *unit, LLVMMetadataRef place) {
   enum { SCOPE_OPERAND = 1, FUNCTION_NAME_OPERAND = 2 };
   LLVMValueRef scope = LLVMMetadataAsValue(unit->context, LLVMDILocationGetScope(place));
-  while (scope && !metadata_is(scope, LLVMDISubprogramMetadataKind))
-    scope = metadata_operand(unit, scope, SCOPE_OPERAND);
+  for (int step = 0; scope && !metadata_is(scope, LLVMDISubprogramMetadataKind); step++)
+    scope = step < LONGEST_CHAIN ? metadata_operand(unit, scope, SCOPE_OPERAND) : NULL;
   LLVMValueRef name = scope ? metadata_operand(unit, scope, FUNCTION_NAME_OPERAND) : NULL;
   unsigned length = 0;
   const char *characters = name ? LLVMGetMDString(name, &length) : NULL;
@@ -225,10 +225,14 @@ LLVMValueRef described_value(LLVMValueRef call) {
   return value;
 }
 
+static bool is_typedef_or_qualifier(LLVMValueRef type) {
+  return metadata_is(type, LLVMDIDerivedTypeMetadataKind) &&
+         !LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(type));
+}
+
 static bool is_array_variable(const LlvmUnit *unit, LLVMValueRef variable) {
   LLVMValueRef type = metadata_operand(unit, variable, TYPE_OPERAND);
-  while (metadata_is(type, LLVMDIDerivedTypeMetadataKind) &&
-         !LLVMDITypeGetSizeInBits(LLVMValueAsMetadata(type))) // a typedef or qualifier
+  for (int step = 0; step < LONGEST_CHAIN && is_typedef_or_qualifier(type); step++)
     type = metadata_operand(unit, type, TYPE_OPERAND);
   return type && LLVMGetDINodeTag(LLVMValueAsMetadata(type)) == DWARF_ARRAY_TYPE;
 }
@@ -283,7 +287,7 @@ static ValueType read_basic_type(LLVMValueRef node) {
 
 static ValueType read_number_type(const LlvmUnit *unit, LLVMValueRef type, bool is_pointer) {
   int pointers = 0;
-  for (int step = 0; type && step < LONGEST_TYPE_CHAIN; step++) {
+  for (int step = 0; type && step < LONGEST_CHAIN; step++) {
     if (metadata_is(type, LLVMDIBasicTypeMetadataKind))
       return pointers == is_pointer ? read_basic_type(type) : (ValueType){0};
     unsigned tag = LLVMGetDINodeTag(LLVMValueAsMetadata(type));
