@@ -4,13 +4,16 @@
 WEFT ?= $(or $(wildcard ../../build/weft),weft)
 OUT ?= weft-out
 
+# cocotb's own makefiles do not work from a path with a space, so this starts Icarus itself.
 .PHONY: test
 test: $(OUT)/scale.v
 	rm -f $(OUT)/results.xml
-	PYTHONPATH="$(CURDIR)" $(MAKE) -C $(OUT) -f "$$(cocotb-config --makefiles)/Makefile.sim" \
-	  PYTHON_BIN="$$(cocotb-config --python-bin)" \
-	  SIM=icarus VERILOG_SOURCES=scale.v TOPLEVEL=scale MODULE=test_scale results.xml
-	! grep -q '<failure' $(OUT)/results.xml
+	iverilog -o $(OUT)/scale.vvp $<
+	cd $(OUT) && VIRTUAL_ENV="$$("$$(cocotb-config --python-bin)" -c 'import sys; print(sys.prefix)')" \
+	  LIBPYTHON_LOC="$$(cocotb-config --libpython)" PYTHONPATH="$(CURDIR)" \
+	  TOPLEVEL=scale MODULE=test_scale \
+	  vvp -M "$$(cocotb-config --lib-dir)" -m libcocotbvpi_icarus scale.vvp
+	grep -q '<testcase' $(OUT)/results.xml && ! grep -q '<failure' $(OUT)/results.xml
 
 $(OUT)/scale.v: scale.c
 	"$(WEFT)" build $< -o $(OUT)
