@@ -8,7 +8,8 @@ OUT ?= weft-out
 .PHONY: test
 test: $(OUT)/scale.v
 	rm -f $(OUT)/results.xml
-	iverilog -o $(OUT)/scale.vvp $<
+	echo +timescale+1ns/1ps > $(OUT)/timescale.f
+	iverilog -f $(OUT)/timescale.f -o $(OUT)/scale.vvp $<
 	cd $(OUT) && VIRTUAL_ENV="$$("$$(cocotb-config --python-bin)" -c 'import sys; print(sys.prefix)')" \
 	  LIBPYTHON_LOC="$$(cocotb-config --libpython)" PYTHONPATH="$(CURDIR)" \
 	  TOPLEVEL=scale MODULE=test_scale \
